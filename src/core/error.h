@@ -1,0 +1,62 @@
+// What goes wrong, said so that the user can mend it.
+#pragma once
+
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace esker {
+
+// A text that the user wrote: a recipe, or one option of a command line.
+struct SourceText {
+  std::string name;
+  std::string text;
+};
+
+// A stretch of one line. Lines and columns count from 1, columns in characters.
+struct Location {
+  std::shared_ptr<const SourceText> source;  // Null if the place is unknown.
+  int line = 1;
+  int column = 1;
+  int length = 1;
+};
+
+// `what()` is the whole message, ready to print.
+class Error : public std::runtime_error {
+ public:
+  Error(const Location& where, const std::string& cause, const std::string& mend);
+
+  const Location& where() const { return where_; }
+  const std::string& cause() const { return cause_; }
+  const std::string& mend() const { return mend_; }
+
+ private:
+  Location where_;
+  std::string cause_;
+  std::string mend_;
+};
+
+// The user can mend it: a bad recipe, file, path or option.
+class InputError : public Error {
+ public:
+  using Error::Error;
+  explicit InputError(const std::string& cause, const std::string& mend = "") : Error({}, cause, mend) {}
+};
+
+// The machine failed: a full disk, a broken installation.
+class SystemError : public Error {
+ public:
+  explicit SystemError(const std::string& cause, const std::string& mend = "") : Error({}, cause, mend) {}
+};
+
+class Cancelled : public Error {
+ public:
+  Cancelled() : Error({}, "interrupted", "") {}
+};
+
+// The mend for a word that is not among `known`: the nearest one if any is near, else the list.
+std::string suggest(std::string_view word, const std::vector<std::string>& known);
+
+}  // namespace esker

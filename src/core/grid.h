@@ -1,0 +1,48 @@
+// Where samples lie on the ground.
+#pragma once
+
+#include "core/geometry.h"
+
+namespace esker {
+
+// A lattice with samples on all four edges of `extent`. Row 0 is north. It carries on past the edges, so any index,
+// negative too, has a position; if it wraps, the last column and row are the first ones again.
+struct Grid {
+  Extent extent;
+  Index columns = 2;
+  Index rows = 2;
+  bool wrap = false;
+
+  // The grid with `samples` along the longer side, and cells as near to square as fit.
+  static Grid with_resolution(const Extent& extent, Index samples, bool wrap = false);
+  // The grid with the largest cells that are no larger than `spacing`.
+  static Grid with_spacing(const Extent& extent, Vec2 spacing, bool wrap = false);
+
+  // A position comes from its index alone, so that every window agrees on it.
+  double x(Index column) const { return extent.origin.x + extent.size.x * share(column, columns - 1); }
+  double y(Index row) const { return extent.origin.y + extent.size.y * share(rows - 1 - row, rows - 1); }
+  Vec2 position(Index column, Index row) const { return {x(column), y(row)}; }
+
+  // The fractional column and row of a position.
+  double column_at(double east) const { return (east - extent.origin.x) / extent.size.x * double(columns - 1); }
+  double row_at(double north) const { return (1 - (north - extent.origin.y) / extent.size.y) * double(rows - 1); }
+
+  Vec2 spacing() const { return {extent.size.x / double(columns - 1), extent.size.y / double(rows - 1)}; }
+  double coarsest_spacing() const { return std::max(spacing().x, spacing().y); }
+
+  // Every sample, both edges included.
+  Window whole() const { return {0, 0, columns, rows}; }
+  // What a file holds: a wrapped grid leaves out its repeated edges.
+  Window written() const { return wrap ? Window{0, 0, columns - 1, rows - 1} : whole(); }
+  // The ground from a window's first samples to its last.
+  Extent extent_of(const Window& window) const;
+
+  friend bool operator==(const Grid&, const Grid&) = default;
+
+ private:
+  double share(Index index, Index cells) const {
+    return double(wrap ? floor_mod(index, cells) : index) / double(cells);
+  }
+};
+
+}  // namespace esker

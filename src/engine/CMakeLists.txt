@@ -1,0 +1,1 @@
+esker_folder(engine PUBLIC esker_core)

@@ -1,0 +1,119 @@
+// What an op is written against. An op is a struct whose members are its parameters, with:
+//
+//   static constexpr auto name, summary;  static constexpr Role role;
+//   static void describe(Parameters<Op>&);
+//   void apply(const Block&) const;                      point and local ops
+//   std::vector<Raster> bake(const Baking&) const;       whole ops: the result, then one raster for each of `outputs`
+//
+// and, where it needs them:
+//
+//   void prepare(const Setting&);                        checks keys together, and derives what every block shares
+//   Reach reach(const Grid&) const;                      point if absent; must also work before `prepare`
+//   Window reads(const Grid&, const Window&) const;      a local op's input for one block, if less than its halo
+//   Footprint footprint(const Setting&) const;           where the layer acts; called without `prepare`
+//   std::optional<Georeference> native_grid(const Setting&) const;   the world's default if this layer is first
+//   static constexpr std::array outputs{"foam", ...};    more fields that a whole op offers
+//
+// After `prepare` an op is immutable, and many threads call it. A sample's bits may depend on its grid and its index,
+// never on the block that holds it.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "core/grid.h"
+#include "core/hash.h"
+#include "core/progress.h"
+#include "core/raster.h"
+#include "engine/parameters.h"
+
+namespace esker {
+
+enum class Role {
+  generator,  // Reads nothing; adds by default.
+  source,     // Reads nothing; replaces by default.
+  filter,     // Reads the layers beneath it in its own stack.
+  measure,    // Reads the terrain, even from within a field.
+};
+
+// How far an op looks when asked for samples of some grid.
+struct Reach {
+  enum class Kind { point, local, whole };
+
+  Kind kind = Kind::point;
+  Halo halo;
+  std::optional<Grid> grid;
+
+  static Reach point() { return {}; }
+  static Reach local(Halo halo) { return {Kind::local, halo, {}}; }
+  // The engine runs the op on `other`, whose own reach must be local, and resamples the result.
+  static Reach local_on(const Grid& other) { return {Kind::local, {}, other}; }
+  // The engine bakes the op once on `bake`, and resamples it. If that grid wraps, the bake repeats without end.
+  static Reach whole(const Grid& bake) { return {Kind::whole, {}, bake}; }
+};
+
+// One rectangle of work. All views have `out`'s window.
+struct Block {
+  const Grid& grid;
+  View out;         // Kernels may write whole vectors: each row has room up to a multiple of kMaxLanes.
+  ConstView input;  // Filters and measures only. Indices reach into the halo: input(-1, 0).
+  std::span<const ConstView> fields;  // One for each field parameter, in order; `data` is null if it was not given.
+
+  Index width() const { return out.width(); }
+  Index height() const { return out.height(); }
+  double x(Index c) const { return grid.x(out.window.column + c); }
+  double y(Index r) const { return grid.y(out.window.row + r); }
+
+  // Sets each sample to value(c, r).
+  void generate(auto value) const {
+    for (Index r = 0; r < height(); ++r) {
+      float* row = out.row(r);
+      for (Index c = 0; c < width(); ++c) row[c] = float(value(c, r));
+    }
+  }
+  // Sets each sample to change(input).
+  void transform(auto change) const {
+    generate([&](Index c, Index r) { return change(input(c, r)); });
+  }
+};
+
+// Writes 0 to 1 into a block: how fully the layer acts there. Empty if it acts everywhere.
+using Footprint = std::function<void(const Block&)>;
+
+// All that a whole op bakes from. Rasters cover grid.whole(), so a wrapped one holds its repeated edges.
+// A filter returns the changed terrain; the engine keeps the change, and adds it to the input in full detail.
+struct Baking {
+  Grid grid;
+  Raster input;  // Filters and measures only.
+  std::vector<Raster> fields;
+  const Progress& progress;
+};
+
+struct Georeference {
+  Grid grid;
+  std::string crs;  // WKT; empty if none.
+};
+
+// A layer's surroundings. The world's resolution is left out on purpose: nothing prepared or baked may depend on it.
+class Setting {
+ public:
+  virtual ~Setting() = default;
+
+  Extent extent;
+  bool wrap = false;
+  std::optional<double> sea_level;
+  std::string crs;
+  double cell = 1;  // Metres between samples at the recipe's own resolution, before any override.
+  Hash seed = 0;    // The layer's, mixed with the recipe's.
+
+  // The lowest and highest of the layers beneath (for a measure, of the terrain), on a fixed 257 x 257 grid.
+  virtual Range relief() const = 0;
+  // Any window of the same layers, on a grid of the op's choosing.
+  virtual Raster beneath(const Grid& grid, const Window& window) const = 0;
+  // Throws an error that points at `key`, or at the layer if the key was not given.
+  [[noreturn]] virtual void fail(std::string_view key, const std::string& cause, const std::string& mend) const = 0;
+};
+
+}  // namespace esker

@@ -1,0 +1,81 @@
+// An op with its type erased, as the registry lists it and the engine runs it.
+#pragma once
+
+#include "engine/op.h"
+
+namespace esker {
+
+class AnyOp {
+ public:
+  virtual ~AnyOp() = default;
+  virtual void* members() = 0;  // For Parameter::store.
+  virtual void prepare(const Setting& setting) = 0;
+  virtual Reach reach(const Grid& grid) const = 0;
+  virtual std::optional<Window> reads(const Grid& grid, const Window& window) const = 0;
+  virtual void apply(const Block& block) const = 0;
+  virtual std::vector<Raster> bake(const Baking& baking) const = 0;
+  virtual Footprint footprint(const Setting& setting) const = 0;
+  virtual std::optional<Georeference> native_grid(const Setting& setting) const = 0;
+};
+
+struct OpType {
+  std::string name;
+  std::string summary;
+  Role role = Role::generator;
+  std::vector<Parameter> parameters;
+  std::vector<std::string> outputs;
+  std::unique_ptr<AnyOp> (*create)() = nullptr;
+
+  bool reads_input() const { return role == Role::filter || role == Role::measure; }
+};
+
+using Registry = std::vector<OpType>;
+
+namespace detail {
+
+template <class Op>
+class ErasedOp final : public AnyOp {
+ public:
+  void* members() override { return &op_; }
+  void prepare([[maybe_unused]] const Setting& setting) override {
+    if constexpr (requires { &Op::prepare; }) op_.prepare(setting);
+  }
+  Reach reach([[maybe_unused]] const Grid& grid) const override {
+    if constexpr (requires { &Op::reach; }) return op_.reach(grid);
+    return Reach::point();
+  }
+  std::optional<Window> reads([[maybe_unused]] const Grid& grid, [[maybe_unused]] const Window& window) const override {
+    if constexpr (requires { &Op::reads; }) return op_.reads(grid, window);
+    return {};
+  }
+  void apply([[maybe_unused]] const Block& block) const override {
+    if constexpr (requires { &Op::apply; }) op_.apply(block);
+  }
+  std::vector<Raster> bake([[maybe_unused]] const Baking& baking) const override {
+    if constexpr (requires { &Op::bake; }) return op_.bake(baking);
+    return {};
+  }
+  Footprint footprint([[maybe_unused]] const Setting& setting) const override {
+    if constexpr (requires { &Op::footprint; }) return op_.footprint(setting);
+    return {};
+  }
+  std::optional<Georeference> native_grid([[maybe_unused]] const Setting& setting) const override {
+    if constexpr (requires { &Op::native_grid; }) return op_.native_grid(setting);
+    return {};
+  }
+
+ private:
+  Op op_{};
+};
+
+}  // namespace detail
+
+template <class Op>
+OpType op_type() {
+  OpType type{Op::name, Op::summary, Op::role, Parameters<Op>::table()};
+  if constexpr (requires { Op::outputs; }) type.outputs.assign(Op::outputs.begin(), Op::outputs.end());
+  type.create = []() -> std::unique_ptr<AnyOp> { return std::make_unique<detail::ErasedOp<Op>>(); };
+  return type;
+}
+
+}  // namespace esker

@@ -1,0 +1,33 @@
+// A terrain as its user described it, with the world settled and the layers still unchecked.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "core/grid.h"
+#include "engine/value.h"
+
+namespace esker {
+
+struct World {
+  Grid grid;
+  std::string crs;  // WKT; empty if none.
+  std::optional<double> sea_level;
+  double cell = 1;  // Metres between samples at the recipe's own resolution, which an override leaves alone.
+};
+
+struct FieldRecipe {
+  std::string name;
+  Location where;
+  std::vector<Table> layers;
+};
+
+struct Recipe {
+  std::filesystem::path folder;  // Paths start here.
+  std::int64_t seed = 0;
+  World world;
+  std::vector<Table> layers;
+  std::vector<FieldRecipe> fields;
+};
+
+}  // namespace esker

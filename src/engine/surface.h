@@ -1,0 +1,38 @@
+// A function of position and spacing: a terrain's heights, or one of its fields.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "core/grid.h"
+#include "core/progress.h"
+#include "core/raster.h"
+#include "core/rows.h"
+
+namespace esker {
+
+struct Node;
+
+// Immutable, cheap to copy and safe to share among threads. Each call works in parallel, and bakes what it needs.
+class Surface {
+ public:
+  explicit Surface(std::shared_ptr<const Node> node) : node_(std::move(node)) {}
+
+  Raster read(const Grid& grid, const Window& window, const Progress& progress = {}) const;
+
+  // Hands `window` to `sink` in bands of whole rows, north first and one at a time, while the next is being made.
+  void stream(const Grid& grid, const Window& window, const std::function<void(ConstView)>& sink,
+              const Progress& progress = {}) const;
+
+  // Takes memory for a block, not for the window.
+  Statistics statistics(const Grid& grid, const Window& window, const Progress& progress = {}) const;
+
+  // Throws if `window` leaves the world and some layer is baked for the world only. The calls above do not check:
+  // like a halo, they get the bake continued.
+  void check_window(const Grid& grid, const Window& window) const;
+
+ private:
+  std::shared_ptr<const Node> node_;
+};
+
+}  // namespace esker

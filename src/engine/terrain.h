@@ -1,0 +1,37 @@
+// A recipe, checked and ready to be asked for samples.
+#pragma once
+
+#include "engine/op_type.h"
+#include "engine/recipe.h"
+#include "engine/surface.h"
+
+namespace esker {
+
+class BakeCache;
+class Assembly;
+
+struct LayerSummary {
+  std::string name;  // May be empty.
+  std::string op;
+  bool enabled = true;
+  Reach reach;  // On the world's grid.
+};
+
+// Cheap to copy and safe to share among threads.
+class Terrain {
+ public:
+  // Terrains that are given the same `bakes` reuse each other's. `registry` must outlive the terrain.
+  Terrain(Recipe recipe, const Registry& registry, const Progress& progress = {},
+          std::shared_ptr<BakeCache> bakes = nullptr);
+
+  const World& world() const;
+  Surface heights() const;
+  // One of the recipe's fields, a named layer's footprint, or a measure such as "slope", of the finished terrain.
+  Surface field(const std::string& name, const Progress& progress = {}) const;
+  std::vector<LayerSummary> layers() const;
+
+ private:
+  std::shared_ptr<Assembly> assembly_;
+};
+
+}  // namespace esker

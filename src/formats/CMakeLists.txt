@@ -1,0 +1,1 @@
+esker_folder(formats PUBLIC esker_core)

@@ -1,0 +1,63 @@
+// Heightmap files, read by window and written by rows. The extension picks the format, in any letter case.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "core/raster.h"
+
+namespace esker {
+
+struct HeightmapInfo {
+  Index columns = 0;
+  Index rows = 0;
+  // From the centre of the south-west sample to that of the north-east one; none if the file does not say.
+  std::optional<Extent> extent;
+  std::string crs;          // WKT; empty if none.
+  bool in_degrees = false;  // `extent` is longitude and latitude.
+  // For integer samples with no stated scale, which read as they are stored: the lowest and highest code.
+  std::optional<Range> unscaled_codes;
+};
+
+class HeightmapReader {
+ public:
+  virtual ~HeightmapReader() = default;
+  virtual const HeightmapInfo& info() const = 0;
+  // Fills `out` from its window, which lies within the file. Metres, with NaN for voids. Safe from many threads.
+  virtual void read(View out) const = 0;
+};
+
+std::unique_ptr<HeightmapReader> open_heightmap(const std::filesystem::path& path);
+
+// What a writer must know before the first row.
+struct HeightmapLayout {
+  Index columns = 0;
+  Index rows = 0;
+  Extent extent;  // As in HeightmapInfo.
+  Vec2 spacing;   // Follows from the extent, unless a side has one sample.
+  std::string crs;
+  Range range;  // Integer formats: the metres at the lowest and highest code. Heights outside it are clipped.
+};
+
+// Nothing appears at the path before `commit`, and a writer destroyed without it leaves no trace.
+class HeightmapWriter {
+ public:
+  virtual ~HeightmapWriter() = default;
+  // The next rows, north first, at full width. One call at a time, from any thread.
+  virtual void write(ConstView rows) = 0;
+  virtual void commit() = 0;
+};
+
+struct HeightmapFormat {
+  std::string name;      // For reports.
+  bool integer = false;  // It needs a range, and cannot hold voids.
+};
+
+// Throws unless the extension is that of a format that can be written.
+HeightmapFormat writable_format(const std::filesystem::path& path);
+
+std::unique_ptr<HeightmapWriter> create_heightmap(const std::filesystem::path& path, const HeightmapLayout& layout);
+
+}  // namespace esker

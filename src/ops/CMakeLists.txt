@@ -1,0 +1,1 @@
+esker_folder(ops PUBLIC esker_engine PRIVATE esker_formats)

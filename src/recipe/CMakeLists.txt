@@ -1,0 +1,3 @@
+find_package(tomlplusplus REQUIRED)
+
+esker_folder(recipe PUBLIC esker_engine esker_ops PRIVATE tomlplusplus::tomlplusplus)

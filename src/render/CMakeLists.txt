@@ -1,0 +1,1 @@
+esker_folder(render PUBLIC esker_engine)

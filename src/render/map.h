@@ -1,0 +1,19 @@
+// A terrain from above: shaded relief in height colours, with a legend and a scale bar.
+#pragma once
+
+#include "core/image.h"
+#include "engine/terrain.h"
+
+namespace esker {
+
+struct MapOptions {
+  std::string title;
+  std::string field;             // Coloured instead of the heights, over the terrain's shading; empty for none.
+  std::optional<Window> window;  // Of the world's grid; all of it by default.
+  std::optional<Range> range;    // What the ends of the colour scale mean; the extremes by default.
+  Index size = 1024;             // Pixels along the longer side of the land.
+};
+
+Image render_map(const Terrain& terrain, const MapOptions& options, const Progress& progress = {});
+
+}  // namespace esker

@@ -1,0 +1,13 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(esker_tests ${sources})
+target_include_directories(esker_tests PRIVATE .)
+target_link_libraries(esker_tests PRIVATE
+  esker_recipe esker_render esker_formats GTest::gmock GTest::gtest_main rapidcheck)
+target_compile_definitions(esker_tests PRIVATE ESKER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# Tests spend their time in the library, and compile three times as fast this way.
+target_compile_options(esker_tests PRIVATE -O0)
+gtest_discover_tests(esker_tests DISCOVERY_MODE PRE_TEST)
