@@ -1,1 +1,16 @@
-esker_folder(formats PUBLIC esker_core)
+find_package(GDAL REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(ZLIB REQUIRED)
+pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
+pkg_check_modules(spng REQUIRED IMPORTED_TARGET spng)
+
+esker_folder(formats EXCLUDE "/formats/gdal/[^/]*$" PUBLIC esker_core
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::isal PkgConfig::spng ZLIB::ZLIB ${CMAKE_DL_LIBS})
+
+# GDAL is slow to start and brings GPL libraries, so only this module links it.
+file(GLOB module_sources CONFIGURE_DEPENDS gdal/*.cpp gdal/*.h)
+add_library(esker_gdal MODULE ${module_sources})
+target_link_libraries(esker_gdal PRIVATE esker_core GDAL::GDAL)
+add_dependencies(esker_formats esker_gdal)
+target_compile_definitions(esker_formats PRIVATE ESKER_GDAL_MODULE="$<TARGET_FILE_NAME:esker_gdal>")

@@ -5,10 +5,14 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "core/raster.h"
 
 namespace esker {
+
+// The most columns or rows of a file, read or written.
+inline constexpr Index kMaxFileSide = 2'000'000;
 
 struct HeightmapInfo {
   Index columns = 0;
@@ -19,6 +23,8 @@ struct HeightmapInfo {
   bool in_degrees = false;  // `extent` is longitude and latitude.
   // For integer samples with no stated scale, which read as they are stored: the lowest and highest code.
   std::optional<Range> unscaled_codes;
+  // Doubts about the file, for the user to see.
+  std::vector<std::string> warnings;
 };
 
 class HeightmapReader {

@@ -1,0 +1,47 @@
+// Shared by the parts of the GDAL module.
+#pragma once
+
+#include <gdal.h>
+#include <ogr_srs_api.h>
+
+#include "formats/heightmap.h"
+
+namespace esker::gdal {
+
+struct Release {
+  void operator()(OGRSpatialReferenceH crs) const { OSRRelease(crs); }
+};
+using Crs = std::unique_ptr<std::remove_pointer_t<OGRSpatialReferenceH>, Release>;
+
+// While it lives, what GDAL has to say on this thread comes here and is not printed.
+class Messages {
+ public:
+  Messages();
+  Messages(const Messages&) = delete;
+  Messages& operator=(const Messages&) = delete;
+  ~Messages();
+
+  bool failed() const { return !failure_.empty(); }
+  // The first failure, which is nearest the cause.
+  const std::string& failure() const { return failure_; }
+  // Whether libtiff passed over a tag that lies beyond the end of the file.
+  bool lost_tag() const { return lost_tag_; }
+
+ private:
+  std::string failure_;
+  bool lost_tag_ = false;
+};
+
+struct Close {
+  void operator()(GDALDatasetH dataset) const;
+};
+using Dataset = std::unique_ptr<void, Close>;
+
+// Null unless one of the allowed drivers can read it.
+Dataset open_dataset(const std::filesystem::path& path);
+
+std::unique_ptr<HeightmapReader> open_reader(const std::filesystem::path& path);
+std::unique_ptr<HeightmapWriter> create_geotiff(const std::filesystem::path& draft, const std::filesystem::path& shown,
+                                                const HeightmapLayout& layout, int threads);
+
+}  // namespace esker::gdal

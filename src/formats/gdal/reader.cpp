@@ -1,0 +1,202 @@
+#include <cpl_conv.h>
+#include <fmt/format.h>
+
+#include <array>
+#include <mutex>
+
+#include "core/text.h"
+#include "formats/file.h"
+#include "formats/gdal/module.h"
+
+namespace esker::gdal {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr Index kMaxBlockBytes = Index(1) << 30;
+constexpr Index kSamplesAtOnce = 1 << 18;
+
+// Metres in the unit that a band names, if it is one that elevation models use.
+std::optional<double> metres_in(std::string_view unit) {
+  const std::string name = lowercase(trim(unit));
+  const auto among = [&](std::initializer_list<std::string_view> names) { return std::ranges::count(names, name) > 0; };
+  if (among({"m", "metre", "metres", "meter", "meters"})) return 1;
+  if (among({"ft", "foot", "feet", "international foot"})) return 0.3048;
+  if (among({"us survey foot", "us survey feet", "us-ft", "ftus", "foot_us", "sft"})) return 1200.0 / 3937;
+  if (among({"km", "kilometre", "kilometer"})) return 1000;
+  if (among({"dm", "decimetre", "decimeter"})) return 0.1;
+  if (among({"cm", "centimetre", "centimeter"})) return 0.01;
+  if (among({"mm", "millimetre", "millimeter"})) return 0.001;
+  return std::nullopt;
+}
+
+std::string wkt_of(OGRSpatialReferenceH crs) {
+  const std::array<const char*, 3> options = {"FORMAT=WKT2_2019", "MULTILINE=NO", nullptr};
+  char* text = nullptr;
+  OSRExportToWktEx(crs, &text, options.data());
+  const std::unique_ptr<char, decltype(&VSIFree)> owner(text, VSIFree);
+  return text != nullptr ? text : "";
+}
+
+class Reader final : public HeightmapReader {
+ public:
+  explicit Reader(fs::path path) : path_(std::move(path)) {
+    const Messages messages;
+    dataset_ = open_dataset(path_);
+    if (messages.lost_tag()) throw unreadable(path_, "it is cut off");
+    if (!dataset_ && messages.failed()) throw damaged(messages);
+    if (!dataset_ || GDALGetRasterCount(dataset_.get()) == 0) {
+      throw unreadable(path_, "it is in no heightmap format that esker reads",
+                       "convert it to GeoTIFF with gdal_translate");
+    }
+    band_ = GDALGetRasterBand(dataset_.get(), 1);
+    if ((GDALGetMaskFlags(band_) & GMF_ALL_VALID) == 0) mask_ = GDALGetMaskBand(band_);
+    read_size();
+    const double ground_unit = read_crs();
+    read_extent(ground_unit);
+    read_scale(ground_unit);
+    if (GDALGetRasterCount(dataset_.get()) > 1) {
+      info_.warnings.push_back(path_.string() + " has several bands: the first is read as height");
+    }
+    // The last block of a file is at one of these corners, so a cut-off file fails now.
+    for (const Index row : {Index(0), info_.rows - 1}) {
+      float corner = 0;
+      read_part({&corner, 1, {info_.columns - 1, row, 1, 1}});
+    }
+  }
+
+  const HeightmapInfo& info() const override { return info_; }
+
+  void read(View out) const override {
+    if (out.window.empty()) return;
+    const Index step = ceil_div(kSamplesAtOnce, out.width());
+    for (Index row = out.window.row; row < out.window.end_row(); row += step) {
+      read_part(out.crop(overlap(out.window, {out.window.column, row, out.width(), step})));
+    }
+  }
+
+ private:
+  InputError damaged(const Messages& messages) const {
+    return unreadable(path_, "it is cut off or corrupt", "GDAL says: " + messages.failure());
+  }
+
+  void read_size() {
+    info_.columns = GDALGetRasterXSize(dataset_.get());
+    info_.rows = GDALGetRasterYSize(dataset_.get());
+    if (std::max(info_.columns, info_.rows) > kMaxFileSide) {
+      throw unreadable(path_, fmt::format("it claims {} x {} samples, and the limit is {} a side", info_.columns,
+                                          info_.rows, kMaxFileSide));
+    }
+    const GDALDataType type = GDALGetRasterDataType(band_);
+    if (GDALDataTypeIsComplex(type) != 0) throw unreadable(path_, "its samples are complex numbers");
+    int width = 0;
+    int height = 0;
+    GDALGetBlockSize(band_, &width, &height);
+    if (Index(width) * height > kMaxBlockBytes / GDALGetDataTypeSizeBytes(type) / GDALGetRasterCount(dataset_.get())) {
+      throw unreadable(path_, fmt::format("it claims blocks of {} x {} samples, and the limit is 1 GiB", width, height),
+                       "tile it with gdal_translate -co TILED=YES");
+    }
+  }
+
+  // Restates a projection in metres, and returns the metres in the file's own unit.
+  double read_crs() {
+    OGRSpatialReferenceH stated = GDALGetSpatialRef(dataset_.get());
+    if (stated == nullptr) return 1;
+    const Crs crs(OSRClone(stated));
+    info_.in_degrees = OSRIsGeographic(stated) != 0;
+    const double unit = info_.in_degrees ? 1 : OSRGetLinearUnits(stated, nullptr);
+    if (OSRIsVertical(stated) != 0) vertical_unit_ = OSRGetTargetLinearUnits(stated, "VERT_CS", nullptr);
+    // A vertical system in feet would be untrue of heights in metres.
+    if (unit != 1 || vertical_unit_.value_or(1) != 1) OSRStripVertical(crs.get());
+    if (unit != 1 && OSRSetLinearUnitsAndUpdateParameters(crs.get(), SRS_UL_METER, 1) != OGRERR_NONE) {
+      throw unreadable(path_, "its coordinate system cannot be put in metres", "reproject it with gdalwarp");
+    }
+    info_.crs = wkt_of(crs.get());
+    return unit;
+  }
+
+  void read_extent(double unit) {
+    std::array<double, 6> transform{};
+    if (GDALGetGeoTransform(dataset_.get(), transform.data()) != CE_None) return;
+    for (double& term : transform) term *= unit;
+    const auto [left, step_x, shear_x, first_y, shear_y, step_y] = transform;
+    constexpr double kNegligibleCells = 1e-3;
+    if (!(std::abs(shear_x) * double(info_.rows) < kNegligibleCells * step_x &&
+          std::abs(shear_y) * double(info_.columns) < kNegligibleCells * std::abs(step_y) &&
+          std::isfinite(left + step_x + first_y + step_y))) {
+      throw unreadable(path_, "its grid is rotated, mirrored or of no size", "put it north up with gdalwarp");
+    }
+    // These two drivers give a positive step, yet return the northern row first.
+    const std::string_view driver = GDALGetDriverShortName(GDALGetDatasetDriver(dataset_.get()));
+    south_first_ = step_y > 0 && driver != "Terragen" && driver != "Leveller";
+    const double south = first_y + step_y * (step_y > 0 ? 0.5 : double(info_.rows) - 0.5);
+    info_.extent = Extent{{left + step_x / 2, south},
+                          {step_x * double(info_.columns - 1), std::abs(step_y) * double(info_.rows - 1)}};
+  }
+
+  void read_scale(double ground_unit) {
+    const std::string_view name = GDALGetRasterUnitType(band_);
+    const std::optional<double> unit = metres_in(name) ? metres_in(name) : vertical_unit_;
+    if (!unit && ground_unit != 1) {
+      throw unreadable(path_, "its coordinates are in feet or another unit than metres, and its heights state no unit",
+                       "state it on a GeoTIFF with gdal_edit.py -units ft, or -units m");
+    }
+    if (!unit && !name.empty()) {
+      info_.warnings.push_back(fmt::format("{} has heights in \"{}\", taken as metres", path_.string(), name));
+    }
+    scale_ = GDALGetRasterScale(band_, nullptr) * unit.value_or(1);
+    offset_ = GDALGetRasterOffset(band_, nullptr) * unit.value_or(1);
+    // Unsigned samples with no place, unit or scale are a picture, as a PNG is.
+    const GDALDataType type = GDALGetRasterDataType(band_);
+    if (!info_.extent && !unit && !scaled() && (type == GDT_Byte || type == GDT_UInt16)) {
+      info_.unscaled_codes = Range{0, double((1 << GDALGetDataTypeSizeBits(type)) - 1)};
+    }
+  }
+
+  bool scaled() const { return scale_ != 1 || offset_ != 0; }
+
+  void read_part(View out) const {
+    Window window = out.window;
+    if (south_first_) window.row = info_.rows - window.end_row();
+    std::vector<double> stored(window.samples());
+    std::vector<std::uint8_t> valid(window.samples(), 1);
+    {
+      const std::lock_guard lock(mutex_);
+      fetch(band_, window, GDT_Float64, stored.data());
+      if (mask_ != nullptr) fetch(mask_, window, GDT_Byte, valid.data());
+    }
+    for (Index r = 0; r < window.height; ++r) {
+      float* row = out.row(south_first_ ? window.height - 1 - r : r);
+      for (Index c = 0, i = r * window.width; c < window.width; ++c, ++i) {
+        const double height = scaled() ? stored[i] * scale_ + offset_ : stored[i];
+        row[c] = valid[i] != 0 && std::abs(height) < std::numeric_limits<float>::max() ? float(height) : kVoid;
+      }
+    }
+  }
+
+  void fetch(GDALRasterBandH band, const Window& window, GDALDataType type, void* out) const {
+    const Messages messages;
+    const int width = int(window.width);
+    const int height = int(window.height);
+    const CPLErr status =
+        GDALRasterIO(band, GF_Read, int(window.column), int(window.row), width, height, out, width, height, type, 0, 0);
+    if (status != CE_None || messages.failed()) throw damaged(messages);
+  }
+
+  fs::path path_;
+  Dataset dataset_;
+  GDALRasterBandH band_ = nullptr;
+  GDALRasterBandH mask_ = nullptr;  // Null if every sample is valid.
+  HeightmapInfo info_;
+  std::optional<double> vertical_unit_;  // Metres, if the coordinate system has one.
+  double scale_ = 1;
+  double offset_ = 0;
+  bool south_first_ = false;
+  mutable std::mutex mutex_;  // A dataset serves one thread at a time.
+};
+
+}  // namespace
+
+std::unique_ptr<HeightmapReader> open_reader(const fs::path& path) { return std::make_unique<Reader>(path); }
+
+}  // namespace esker::gdal

@@ -1,0 +1,20 @@
+// What the GDAL module offers. It is built from gdal/, and loaded on first use.
+#pragma once
+
+#include "formats/heightmap.h"
+
+namespace esker {
+
+struct GdalModule {
+  // `path` is a regular file.
+  std::unique_ptr<HeightmapReader> (*open)(const std::filesystem::path& path);
+  // Writes to `draft`, which `commit` only closes. Messages name `shown`.
+  std::unique_ptr<HeightmapWriter> (*create_geotiff)(const std::filesystem::path& draft,
+                                                     const std::filesystem::path& shown, const HeightmapLayout& layout,
+                                                     int threads);
+};
+
+// The module's one symbol. Call it once.
+extern "C" [[gnu::visibility("default")]] const GdalModule* esker_start_gdal();
+
+}  // namespace esker

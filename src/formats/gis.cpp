@@ -1,0 +1,69 @@
+#include "formats/gis.h"
+
+#include <dlfcn.h>
+
+#include "core/parallel.h"
+#include "formats/gdal_module.h"
+#include "formats/output_file.h"
+
+namespace esker {
+namespace {
+
+namespace fs = std::filesystem;
+
+const GdalModule& gdal() {
+  static const GdalModule* const module = [] {
+    std::error_code error;
+    const fs::path program = fs::read_symlink("/proc/self/exe", error);
+    if (error) throw SystemError("cannot find the GDAL module: the program's own path is unknown");
+    const fs::path library = program.parent_path().parent_path() / "lib" / ESKER_GDAL_MODULE;
+    void* handle = dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);
+    void* start = handle != nullptr ? dlsym(handle, "esker_start_gdal") : nullptr;
+    if (start == nullptr) {
+      throw SystemError(
+          std::string("cannot load the GDAL module: ") + dlerror(),
+          "GIS formats need GDAL installed, and the module in the folder lib beside the program's folder");
+    }
+    return reinterpret_cast<decltype(&esker_start_gdal)>(start)();
+  }();
+  return *module;
+}
+
+void refuse_virtual(const fs::path& path) {
+  if (path.string().starts_with("/vsi") || path.string().find("://") != std::string::npos) {
+    throw InputError(path.string() + " is a URL or a virtual path, and only plain files are allowed",
+                     "download or unpack the file first");
+  }
+}
+
+class GeoTiffOutput final : public HeightmapWriter {
+ public:
+  GeoTiffOutput(const fs::path& path, const HeightmapLayout& layout)
+      : file_(path), writer_(gdal().create_geotiff(file_.draft_path(), path, layout, thread_count())) {}
+
+  void write(ConstView rows) override { writer_->write(rows); }
+  void commit() override {
+    writer_->commit();
+    file_.commit();
+  }
+
+ private:
+  OutputFile file_;
+  std::unique_ptr<HeightmapWriter> writer_;
+};
+
+}  // namespace
+
+std::unique_ptr<HeightmapReader> open_gis(const fs::path& path) {
+  refuse_virtual(path);
+  // A connection string is no file, and stops here.
+  if (File::open(path).size() == 0) throw unreadable(path, "it is empty");
+  return gdal().open(path);
+}
+
+std::unique_ptr<HeightmapWriter> create_geotiff(const fs::path& path, const HeightmapLayout& layout) {
+  refuse_virtual(path);
+  return std::make_unique<GeoTiffOutput>(path, layout);
+}
+
+}  // namespace esker

@@ -1,0 +1,114 @@
+#include "formats/output_file.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <atomic>
+
+namespace esker {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr mode_t kNewFileMode = 0666;  // Less the umask.
+
+// Offers hidden names beside `target` until `claim` makes a file of one. `claim` sets errno when it fails.
+template <class Claim>
+fs::path claim_name(const fs::path& target, const fs::path& shown, Claim claim) {
+  static std::atomic<unsigned> serial;
+  for (;;) {
+    fs::path name = target.parent_path() / fmt::format(".esker-{}-{}.tmp", getpid(), serial++);
+    if (claim(name.c_str())) return name;
+    if (errno != EEXIST) throw_unwritable(shown, errno);
+  }
+}
+
+// Negative where the system has no unnamed files, or no /proc through which to name them later.
+int open_unnamed([[maybe_unused]] const fs::path& folder) {
+#ifdef O_TMPFILE
+  if (access("/proc/self/fd", X_OK) == 0) return open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, kNewFileMode);
+#endif
+  return -1;
+}
+
+}  // namespace
+
+fs::path past_links(fs::path path) {
+  constexpr int kMaxLinks = 40;
+  std::error_code error;
+  for (int link = 0; link < kMaxLinks && fs::is_symlink(path, error); ++link) {
+    path = path.parent_path() / fs::read_symlink(path, error);
+  }
+  return path;
+}
+
+OutputFile::OutputFile(const fs::path& path) : path_(path) {
+  if (path.empty()) throw InputError("the output's path is empty");
+  target_ = fs::absolute(past_links(path));
+  struct stat earlier {};
+  if (stat(target_.c_str(), &earlier) == 0) {
+    if (S_ISDIR(earlier.st_mode)) throw InputError("cannot write " + path.string() + ": it is a folder");
+    if (!S_ISREG(earlier.st_mode)) throw InputError("cannot write " + path.string() + ": it is not a file");
+    if (access(target_.c_str(), W_OK) != 0) throw_unwritable(path, errno);
+  } else if (errno != ENOENT) {
+    throw_unwritable(path, errno);
+  }
+  int descriptor = open_unnamed(target_.parent_path());
+  if (descriptor < 0) {
+    draft_name_ = claim_name(target_, path_, [&](const char* name) {
+      descriptor = open(name, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, kNewFileMode);
+      return descriptor >= 0;
+    });
+  }
+  draft_ = File(descriptor, path);
+  if (S_ISREG(earlier.st_mode)) fchmod(descriptor, earlier.st_mode & 0777);
+}
+
+OutputFile::~OutputFile() {
+  if (!draft_name_.empty()) unlink(draft_name_.c_str());
+}
+
+fs::path OutputFile::draft_path() const {
+  return draft_name_.empty() ? fs::path(fmt::format("/proc/self/fd/{}", draft_.descriptor())) : draft_name_;
+}
+
+void OutputFile::append(std::span<const std::byte> bytes) {
+  draft_.write(size_, bytes);
+  size_ += Index(bytes.size());
+}
+
+void OutputFile::commit() {
+  finish();
+  rename();
+}
+
+void OutputFile::commit_with(OutputFile& companion) {
+  const fs::path folder = target_.parent_path();
+  const File lock(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC), folder);
+  // A file system without locks still gets two whole files.
+  flock(lock.descriptor(), LOCK_EX);
+  finish();
+  companion.finish();
+  companion.rename();
+  rename();
+}
+
+void OutputFile::finish() {
+  if (draft_name_.empty()) {
+    const fs::path unnamed = draft_path();
+    draft_name_ = claim_name(target_, path_, [&](const char* name) {
+      return linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
+    });
+  }
+  draft_.close();
+}
+
+void OutputFile::rename() {
+  if (::rename(draft_name_.c_str(), target_.c_str()) != 0) throw_unwritable(path_, errno);
+  draft_name_.clear();
+}
+
+}  // namespace esker

@@ -1,0 +1,42 @@
+// An output that appears whole or not at all.
+#pragma once
+
+#include "formats/file.h"
+
+namespace esker {
+
+// Bytes go to a draft in the target's folder, which `commit` renames into place. Where the file system allows, the
+// draft has no name until then, so that even a killed process leaves nothing behind.
+class OutputFile {
+ public:
+  // Throws InputError if `path` cannot be written. A symbolic link is followed, and stays.
+  explicit OutputFile(const std::filesystem::path& path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  const std::filesystem::path& path() const { return path_; }
+  // Opens the draft, for a library that wants a path to write to.
+  std::filesystem::path draft_path() const;
+
+  void append(std::span<const std::byte> bytes);
+
+  void commit();
+  // Finishes both before it renames either, and keeps another process's pair from coming between them.
+  void commit_with(OutputFile& companion);
+
+ private:
+  void finish();
+  void rename();
+
+  std::filesystem::path path_;
+  std::filesystem::path target_;      // Absolute, and past any links.
+  std::filesystem::path draft_name_;  // Empty while the draft has none.
+  File draft_;
+  Index size_ = 0;
+};
+
+// Where `path` leads if it is a symbolic link, even to a file yet to be made.
+std::filesystem::path past_links(std::filesystem::path path);
+
+}  // namespace esker

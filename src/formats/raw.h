@@ -1,0 +1,17 @@
+// Bare little-endian samples: .r32 is float metres, and .r16 is codes.
+#pragma once
+
+#include "formats/file.h"
+#include "formats/heightmap.h"
+
+namespace esker {
+
+std::unique_ptr<HeightmapReader> open_r16(const std::filesystem::path& path);
+std::unique_ptr<HeightmapReader> open_r32(const std::filesystem::path& path);
+std::unique_ptr<HeightmapWriter> create_r16(const std::filesystem::path& path, const HeightmapLayout& layout);
+std::unique_ptr<HeightmapWriter> create_r32(const std::filesystem::path& path, const HeightmapLayout& layout);
+
+// Reads an open file that is laid out as .r16.
+std::unique_ptr<HeightmapReader> read_codes(File file, HeightmapInfo info, Range range);
+
+}  // namespace esker

@@ -1,0 +1,141 @@
+#include "formats/sidecar.h"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+namespace esker {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::json;
+
+constexpr int kVersion = 1;
+constexpr Index kMaxBytes = 1 << 20;
+
+// A link shares the sidecar of the file that it leads to, unless it has its own.
+fs::path sidecar_path(const fs::path& heightmap) {
+  const fs::path own = heightmap.string() + ".json";
+  std::error_code error;
+  return fs::exists(own, error) ? own : fs::path(past_links(heightmap).string() + ".json");
+}
+
+class Fields {
+ public:
+  explicit Fields(const fs::path& path) : path_(path) {
+    const File file = File::open(path);
+    if (file.size() > kMaxBytes) throw unreadable(path, "a sidecar is at most 1 MiB");
+    std::string text(file.size(), '\0');
+    file.read(0, std::as_writable_bytes(std::span(text)));
+    try {
+      json_ = Json::parse(text);
+    } catch (const Json::exception& error) {
+      const std::string message = error.what();
+      throw unreadable(path, message.substr(message.find("] ") + 2), "a sidecar is JSON, saved as UTF-8");
+    }
+    if (!json_.is_object()) throw unreadable(path, "a sidecar is one JSON object");
+  }
+
+  bool has(const char* key) const { return json_.contains(key); }
+
+  void allow_only(const std::vector<std::string>& known) const {
+    for (const auto& [key, value] : json_.items()) {
+      if (std::ranges::find(known, key) != known.end()) continue;
+      throw unreadable(path_, fmt::format("this sidecar can have no key \"{}\"", key), suggest(key, known));
+    }
+  }
+
+  Index count(const char* key) const {
+    const double value = at(key).is_number() ? at(key).get<double>() : 0;
+    if (value < 1 || value > kMaxFileSide || value != std::floor(value)) {
+      throw must_be(key, fmt::format("a whole number from 1 to {}", kMaxFileSide));
+    }
+    return Index(value);
+  }
+
+  Vec2 pair(const char* key) const {
+    const Json& value = at(key);
+    const auto fits = [](const Json& number) {
+      return number.is_number() && std::abs(number.get<double>()) <= std::numeric_limits<float>::max();
+    };
+    if (!value.is_array() || value.size() != 2 || !fits(value[0]) || !fits(value[1])) {
+      throw must_be(key, "two numbers of metres, as in [0, 1000]");
+    }
+    return {value[0].get<double>(), value[1].get<double>()};
+  }
+
+  std::string text(const char* key) const {
+    if (!at(key).is_string()) throw must_be(key, "a string");
+    return at(key).get<std::string>();
+  }
+
+  InputError must_be(const char* key, const std::string& what) const {
+    return unreadable(path_, fmt::format("\"{}\" must be {}", key, what));
+  }
+
+ private:
+  const Json& at(const char* key) const {
+    if (!has(key)) throw unreadable(path_, fmt::format("the sidecar lacks \"{}\"", key));
+    return json_.at(key);
+  }
+
+  fs::path path_;
+  Json json_;
+};
+
+}  // namespace
+
+std::optional<Sidecar> read_sidecar(const fs::path& heightmap, bool integer) {
+  Sidecar sidecar{sidecar_path(heightmap)};
+  if (std::error_code error; !fs::exists(sidecar.path, error)) return std::nullopt;
+  const Fields fields(sidecar.path);
+  if (const Index version = fields.count("version"); version != kVersion) {
+    throw unreadable(sidecar.path, fmt::format("it is of version {}, and this esker reads {}", version, kVersion));
+  }
+  std::vector<std::string> keys = {"version", "columns", "rows", "origin", "size", "crs"};
+  if (integer) keys.emplace_back("range");
+  fields.allow_only(keys);
+
+  HeightmapInfo& info = sidecar.info;
+  info.columns = fields.count("columns");
+  info.rows = fields.count("rows");
+  if (fields.has("origin") || fields.has("size")) {
+    const Vec2 size = fields.pair("size");
+    const auto spans = [](double side, Index samples) { return samples == 1 ? side >= 0 : side > 0; };
+    if (!spans(size.x, info.columns) || !spans(size.y, info.rows)) throw fields.must_be("size", "above zero");
+    info.extent = Extent{fields.has("origin") ? fields.pair("origin") : Vec2{}, size};
+  }
+  if (fields.has("crs")) info.crs = fields.text("crs");
+  info.in_degrees = info.crs.starts_with("GEOG");
+  if (integer) {
+    const Vec2 ends = fields.pair("range");
+    sidecar.range = {ends.x, ends.y};
+    if (sidecar.range.empty()) throw fields.must_be("range", "the low end, then the high end");
+  }
+  return sidecar;
+}
+
+InputError disagreement(const fs::path& heightmap, const Sidecar& sidecar, const std::string& found) {
+  return unreadable(heightmap,
+                    fmt::format("{} describes {} x {} samples of {} bits, but the file has {}", sidecar.path.string(),
+                                sidecar.info.columns, sidecar.info.rows, sidecar.range.empty() ? 32 : 16, found),
+                    "the file is cut off or changed: build it again, or correct the sidecar");
+}
+
+OutputWithSidecar::OutputWithSidecar(const fs::path& path, const HeightmapLayout& layout, bool integer)
+    : file_(path), sidecar_(sidecar_path(path)) {
+  const auto pair = [](double a, double b) { return fmt::format("[{}, {}]", a, b); };
+  const auto& [origin, size] = layout.extent;
+  std::string text = fmt::format("{{\n  \"version\": {}", kVersion);
+  const auto add = [&](const char* key, const auto& value) { text += fmt::format(",\n  \"{}\": {}", key, value); };
+  add("columns", layout.columns);
+  add("rows", layout.rows);
+  add("origin", pair(origin.x, origin.y));
+  add("size", pair(size.x, size.y));
+  if (integer) add("range", pair(layout.range.low, layout.range.high));
+  if (!layout.crs.empty()) add("crs", Json(layout.crs).dump(-1, ' ', false, Json::error_handler_t::replace));
+  text += "\n}\n";
+  sidecar_.append(std::as_bytes(std::span(text)));
+}
+
+}  // namespace esker
