@@ -7,6 +7,8 @@ add_executable(esker_tests ${sources})
 target_include_directories(esker_tests PRIVATE .)
 target_link_libraries(esker_tests PRIVATE
   esker_recipe esker_render esker_formats GTest::gmock GTest::gtest_main rapidcheck)
+find_package(PNG REQUIRED)
+target_link_libraries(esker_tests PRIVATE PNG::PNG)
 target_compile_definitions(esker_tests PRIVATE ESKER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Tests spend their time in the library, and compile three times as fast this way.
 target_compile_options(esker_tests PRIVATE -O0)
