@@ -1,0 +1,154 @@
+#include "ops/noise/fractal.h"
+
+#include "core/maths.h"
+#include "ops/noise/calibration.h"
+
+namespace esker::noise {
+namespace {
+
+// An octave is whole where its cells are this many samples wide, and gone at half that. Creases need more.
+constexpr double kSamplesForWhole = 3;
+constexpr double kSamplesForWholeCreases = 5;
+// A float could not show an octave so much fainter than the first.
+constexpr double kFaintest = 0x1p-40;
+
+// Each lattice has a hashed shift of its own, or all would be zero together where their points coincide.
+// With a period, the cells in it become a multiple of `multiple`.
+Axis axis_for(double frequency, double period, double multiple, Hash seed) {
+  if (period == 0) return {frequency, unit(seed), 0};
+  const double cells = std::max(1.0, std::round(period * frequency / multiple)) * multiple;
+  return {cells / period, unit(seed), cells};
+}
+
+// The lattice whose cells are `fineness` times smaller than the wavelength.
+Lattice lattice_for(const Settings& settings, Basis basis, double fineness, Hash seed) {
+  const Vec2 period = settings.period.value_or(Vec2{});
+  const double rows_in_a_repeat = basis == Basis::simplex ? 2 : 1;
+  return {axis_for(fineness / settings.wavelength.x, period.x, 1, mix(seed, 0)),
+          axis_for(fineness / settings.wavelength.y, period.y, rows_in_a_repeat, mix(seed, 1)),
+          std::uint32_t(mix(seed, 2))};
+}
+
+std::vector<Lattice> lattices_for(const Settings& settings, std::size_t count) {
+  std::vector<Lattice> lattices;
+  double fineness = 1;
+  for (std::size_t k = 0; k < count; ++k) {
+    lattices.push_back(lattice_for(settings, settings.basis, fineness, mix(settings.seed, k)));
+    fineness *= settings.lacunarity;
+  }
+  return lattices;
+}
+
+Lattice shifted(Lattice lattice, Vec2 metres) {
+  lattice.x.shift += metres.x * lattice.x.frequency;
+  lattice.y.shift += metres.y * lattice.y.frequency;
+  return lattice;
+}
+
+std::vector<double> amplitudes_for(const Settings& settings) {
+  const double octaves = settings.type == Type::smooth ? 1 : std::min<double>(settings.octaves, kMaxOctaves);
+  std::vector<double> amplitudes;
+  double amplitude = 1;
+  for (int k = 0; k < octaves && amplitude > kFaintest; ++k) {
+    amplitudes.push_back(amplitude * std::min(1.0, octaves - k));
+    amplitude *= settings.persistence;
+  }
+  return amplitudes;
+}
+
+Filler share_of(const Tail& tail, double share) {
+  return {float(share * tail[1]), float(share * tail[2]), float(share * tail[3])};
+}
+
+}  // namespace
+
+Fractal::Fractal(const Settings& settings) : settings_(settings), amplitudes_(amplitudes_for(settings)) {
+  pattern_ = {.type = settings.type,
+              .basis = settings.basis,
+              .cells = settings.cells,
+              .jitter = float(settings.jitter),
+              .offset = float(settings.offset),
+              .gain = float(settings.gain)};
+  if (settings.basis == Basis::cellular && settings.cells != Cells::flat) pattern_.curve = fit_cell_curve(pattern_);
+  tails_ = mean_tails(pattern_, amplitudes_);
+  lattices_ = lattices_for(settings, amplitudes_.size());
+  if (settings.heights) fit_heights(*settings.heights);
+
+  // These come after the fit, so that they move the land and never rescale it.
+  const Vec2 cell{1 / lattices_[0].x.frequency, 1 / lattices_[0].y.frequency};
+  const Vec2 shift{settings.shift.x * cell.x, settings.shift.y * cell.y};
+  for (Lattice& lattice : lattices_) lattice = shifted(lattice, shift);
+  pattern_.x_axis = maths::direction_degrees(settings.rotation);
+  if (settings.displacement != 0) {
+    pattern_.displacement = {shifted(lattice_for(settings, Basis::perlin, 1, mix(settings.seed, -1)), shift),
+                             shifted(lattice_for(settings, Basis::perlin, 1, mix(settings.seed, -2)), shift),
+                             cell * settings.displacement};
+  }
+}
+
+// The probes see no period: one of a cell or two would hold too little to measure.
+void Fractal::fit_heights(Range heights) {
+  Settings endless = settings_;
+  endless.period.reset();
+  const std::vector<Lattice> lattices = lattices_for(endless, amplitudes_.size());
+  Plan unfaded = plan({});
+  for (int k = 0; k < unfaded.count; ++k) unfaded.octaves[k].lattice = lattices[k];
+  const Range found = extremes(unfaded, settings_.wavelength);
+  scale_ = heights.span() / found.span();
+  bias_ = heights.low - found.low * scale_;
+}
+
+double Fractal::visibility(const Lattice& lattice, Vec2 spacing) const {
+  if (!settings_.antialias) return 1;
+  const auto [cosine, sine] = pattern_.x_axis;
+  const double cells_a_sample =
+      std::max(spacing.x * length({cosine * lattice.x.frequency, sine * lattice.y.frequency}),
+               spacing.y * length({sine * lattice.x.frequency, cosine * lattice.y.frequency}));
+  const bool creased = pattern_.type == Type::turbulence || pattern_.type == Type::ridged;
+  return maths::smoothstep(2 - (creased ? kSamplesForWholeCreases : kSamplesForWhole) * cells_a_sample);
+}
+
+// A faded sum is a blend of sums cut short, each made up by the mean of what it leaves out.
+Plan Fractal::plan(Vec2 spacing) const {
+  Plan plan{.pattern = pattern_};
+  double visible = 1;
+  double constant = 0;
+  for (const Lattice& lattice : lattices_) {
+    const double share = std::min(visible, visibility(lattice, spacing));
+    if (share == 0) break;
+    const double amplitude = amplitudes_[plan.count];
+    const Tail& tail = tails_[plan.count];
+    // Hetero is linear in each octave, so its lift alone keeps the mean.
+    const bool fading = share < visible && pattern_.type != Type::hetero;
+    plan.octaves[plan.count++] = {lattice, float(amplitude * share), float(amplitude * pattern_.offset), fading,
+                                  share_of(tail, visible - share)};
+    constant += (visible - share) * tail[0];
+    visible = share;
+  }
+  const Tail& rest = tails_[plan.count];
+  plan.filler = share_of(rest, pattern_.type == Type::hetero ? 1 : visible);
+  plan.scale = float(scale_);
+  plan.bias = float(bias_ + (constant + visible * rest[0]) * scale_);
+  return plan;
+}
+
+void Fractal::fill(const Grid& grid, View out) const {
+  const Plan faded = plan(grid.spacing());
+  if (pattern_.basis == Basis::perlin && !pattern_.rotated() && !pattern_.displacement) {
+    sum_on_grid(faded, grid, out);
+    return;
+  }
+  std::vector<double> x(out.width());
+  std::vector<double> y(out.width());
+  for (Index c = 0; c < out.width(); ++c) x[c] = grid.x(out.window.column + c);
+  for (Index r = 0; r < out.height(); ++r) {
+    std::fill(y.begin(), y.end(), grid.y(out.window.row + r));
+    sum_at_points(faded, x, y, {out.row(r), x.size()});
+  }
+}
+
+void Fractal::sample(std::span<const double> x, std::span<const double> y, Vec2 spacing, std::span<float> out) const {
+  sum_at_points(plan(spacing), x, y, out);
+}
+
+}  // namespace esker::noise

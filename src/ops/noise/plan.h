@@ -1,0 +1,94 @@
+// What the noise kernels are told, and their entry points.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "core/grid.h"
+#include "core/raster.h"
+
+namespace esker::noise {
+
+enum class Type { smooth, turbulence, fbm, hetero, hybrid, ridged };
+enum class Basis { perlin, simplex, cellular };
+enum class Cells { nearest, edge, flat };
+
+inline constexpr int kMaxOctaves = 32;
+
+// A coordinate in metres becomes one in cells: metres * frequency + shift.
+struct Axis {
+  double frequency = 1;
+  double shift = 0;
+  double period = 0;  // Cells after which the lattice repeats; 0 for never.
+};
+
+struct Lattice {
+  Axis x;
+  Axis y;
+  std::uint32_t seed = 0;
+};
+
+// Moves each look-up by two Perlin noises, times `metres`.
+struct Displacement {
+  Lattice x;
+  Lattice y;
+  Vec2 metres;
+};
+
+// A cellular distance d becomes the value d / (constant + slope * d) - 1.
+struct CellCurve {
+  float constant = 1;
+  float slope = 0;
+};
+
+// All that does not depend on the spacing or the octave.
+struct Pattern {
+  Type type = Type::fbm;
+  Basis basis = Basis::perlin;
+  Cells cells = Cells::nearest;
+  float jitter = 1;
+  CellCurve curve;
+  float offset = 0;
+  float gain = 0;
+  Vec2 x_axis{1, 0};  // The lattice's, in the world.
+  std::optional<Displacement> displacement;
+
+  bool rotated() const { return x_axis != Vec2{1, 0}; }
+};
+
+// The mean of an octave and all after it, as a cubic in the weight that reaches that octave; constant term first.
+using Tail = std::array<double, 4>;
+
+// The terms of a Tail that hold the weight, times the share of it that is wanted.
+struct Filler {
+  float linear = 0;
+  float square = 0;
+  float cube = 0;
+};
+
+struct Octave {
+  Lattice lattice;
+  float amplitude = 1;  // Faded.
+  float lift = 0;       // The unfaded amplitude times the offset.
+  bool fading = false;  // More faded than the octave before, so `filler` makes up the difference.
+  Filler filler;
+};
+
+// The sum for one spacing: height = (octaves + filler) * scale + bias.
+struct Plan {
+  Pattern pattern;
+  std::array<Octave, kMaxOctaves> octaves;
+  int count = 0;
+  Filler filler;  // For the octaves that have faded out.
+  float scale = 1;
+  float bias = 0;
+};
+
+void sum_at_points(const Plan& plan, std::span<const double> x, std::span<const double> y, std::span<float> out);
+
+// The same bits several times sooner, for Perlin noise that is neither rotated nor displaced. Writes whole vectors.
+void sum_on_grid(const Plan& plan, const Grid& grid, View out);
+
+}  // namespace esker::noise
