@@ -37,9 +37,12 @@ struct Probes {
   }
 };
 
+Plan one_octave_of(const Pattern& pattern) {
+  return {.pattern = {Type::fbm, pattern.basis, pattern.cells, pattern.jitter, pattern.curve}, .count = 1};
+}
+
 std::vector<float> probe_basis(const Pattern& pattern) {
-  Plan plan{.pattern = {Type::fbm, pattern.basis, pattern.cells, pattern.jitter, pattern.curve}, .count = 1};
-  return Probes{{{0, 0}, {64, 64}}, 64}.heights(plan);
+  return Probes{{{0, 0}, {64, 64}}, 64}.heights(one_octave_of(pattern));
 }
 
 // Equally likely values of the basis, with a mean of zero.
@@ -123,7 +126,8 @@ CellCurve fit_cell_curve(Pattern pattern) {
   pattern.curve = {};
   std::vector<float> distances = probe_basis(pattern);
   for (float& distance : distances) distance += 1;
-  const double greatest = std::ranges::max(distances);
+  const double greatest =
+      std::max<double>(extremes(one_octave_of(pattern), {1, 1}).high + 1, std::ranges::max(distances));
   double bend = 1;
   for (int round = 0; round < 12; ++round) {
     double total = 0;
