@@ -1,0 +1,13 @@
+find_path(STB_INCLUDE_DIR stb_perlin.h PATH_SUFFIXES stb)
+find_path(LIBNOISE_INCLUDE_DIR libnoise/noise.h)
+find_library(LIBNOISE_LIBRARY noise)
+if(NOT STB_INCLUDE_DIR OR NOT LIBNOISE_INCLUDE_DIR OR NOT LIBNOISE_LIBRARY)
+  message(STATUS "No esker_bench: it needs stb_perlin and libnoise (libstb-dev, libnoise-dev)")
+  return()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(esker_bench ${sources})
+target_include_directories(esker_bench SYSTEM PRIVATE ${STB_INCLUDE_DIR} ${LIBNOISE_INCLUDE_DIR})
+target_link_libraries(esker_bench PRIVATE esker_recipe esker_ops ${LIBNOISE_LIBRARY})
+target_compile_options(esker_bench PRIVATE -O3)

@@ -1,0 +1,16 @@
+// What the benchmark's topics share. A topic is one file, with one function that main.cpp lists.
+#pragma once
+
+#include <functional>
+
+namespace esker::bench {
+
+// The processor seconds of the fastest of several runs, on one thread. Other programs can only slow a run down.
+double seconds_for(const std::function<void()>& work);
+
+// Stops the compiler from dropping the work that made `result`.
+void keep(double result);
+
+void noise_topic();
+
+}  // namespace esker::bench
