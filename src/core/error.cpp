@@ -10,20 +10,12 @@
 namespace esker {
 namespace {
 
-std::string_view line_of(std::string_view text, int number) {
-  for (; number > 1; --number) {
-    const std::size_t end = text.find('\n');
-    text.remove_prefix(end == std::string_view::npos ? text.size() : end + 1);
-  }
-  return text.substr(0, text.find_first_of("\r\n"));
-}
-
 std::string compose(const Location& where, const std::string& cause, const std::string& mend) {
   constexpr std::size_t kLongestQuoted = 200;  // Bytes.
-  const std::string plain = "error: " + cause + (mend.empty() ? "" : "\n  " + mend);
+  std::string plain = "error: " + cause + (mend.empty() ? "" : "\n  " + mend);
   if (!where.source) return plain;
   const std::string place = fmt::format("{}:{}:{}: ", where.source->name, where.line, where.column);
-  std::string line(line_of(where.source->text, where.line));
+  std::string line(line_at(where));
   if (line.size() > kLongestQuoted) return place + plain;
   std::ranges::replace_if(
       line, [](unsigned char c) { return c < ' '; }, ' ');
@@ -51,6 +43,15 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }
 
 }  // namespace
+
+std::string_view line_at(const Location& where) {
+  std::string_view text = where.source->text;
+  for (int line = 1; line < where.line; ++line) {
+    const std::size_t end = text.find('\n');
+    text.remove_prefix(end == std::string_view::npos ? text.size() : end + 1);
+  }
+  return text.substr(0, text.find_first_of("\r\n"));
+}
 
 Error::Error(const Location& where, const std::string& cause, const std::string& mend)
     : std::runtime_error(compose(where, cause, mend)), where_(where), cause_(cause), mend_(mend) {}

@@ -23,6 +23,9 @@ struct Location {
   int length = 1;
 };
 
+// The whole line, without its ending. The place must be known.
+std::string_view line_at(const Location& where);
+
 // `what()` is the whole message, ready to print.
 class Error : public std::runtime_error {
  public:

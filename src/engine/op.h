@@ -93,7 +93,8 @@ struct Baking {
 
 struct Georeference {
   Grid grid;
-  std::string crs;  // WKT; empty if none.
+  std::string crs;     // WKT; empty if none.
+  bool placed = true;  // False if the file gives no size, so that its cells are taken as metres.
 };
 
 // A layer's surroundings. The world's resolution is left out on purpose: nothing prepared or baked may depend on it.

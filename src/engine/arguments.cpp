@@ -1,0 +1,202 @@
+#include "engine/arguments.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/text.h"
+#include "engine/quantity.h"
+
+namespace esker {
+namespace {
+
+using Type = Parameter::Type;
+using Shape = Parameter::Shape;
+
+bool contains(const std::vector<std::string>& words, const std::string& word) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+// Checks one key's value, and brings it to the form that Parameter::store takes.
+struct Resolver {
+  const Parameter& parameter;
+  const Bearings& bearings;
+
+  [[noreturn]] void fail(const Value& value, const std::string& need, const std::string& mend = "") const {
+    constexpr std::size_t kLongestQuoted = 60;
+    const std::string given = to_text(value);
+    throw InputError(
+        value.where,
+        fmt::format("\"{}\" must be {}{}", parameter.name, need, given.size() > kLongestQuoted ? "" : ", not " + given),
+        mend);
+  }
+
+  double of_relief(const Value& value, double percent) const {
+    if (!bearings.relief) return std::clamp(0.0, parameter.limits.low, parameter.limits.high);
+    const Range relief = bearings.relief();
+    if (!(relief.span() > 0)) {
+      throw InputError(value.where,
+                       fmt::format("\"{}\" is a percentage of the relief beneath, but that is level", parameter.name),
+                       "give it in metres, or put a layer with some relief before this one");
+    }
+    return (parameter.type == Type::level ? relief.low : 0) + relief.span() * (percent / 100);
+  }
+
+  double from_text(const Value& value, const std::string& text) const {
+    using enum Quantity::Kind;
+    const auto [number, kind] = parse_quantity(text, value.where);
+    const Type type = parameter.type;
+    const bool is_height = type == Type::rise || type == Type::level;
+    const bool is_length = is_height || type == Type::length || type == Type::place;
+    if (kind == plain || (kind == metres && is_length) || (kind == degrees && type == Type::angle)) return number;
+    if (kind == percent && is_height) return of_relief(value, number);
+    if (kind == cells && (type == Type::rise || type == Type::length)) return number * bearings.cell;
+    fail(value, is_length ? "a length" : type == Type::angle ? "in degrees" : "a number with no unit");
+  }
+
+  double number(const Value& value) const {
+    const auto* text = value.as<std::string>();
+    if (text == nullptr && value.as<double>() == nullptr) fail(value, "a number");
+    const double result = text != nullptr ? from_text(value, *text) : *value.as<double>();
+    const auto [low, high] = parameter.limits;
+    if (!std::isfinite(result)) fail(value, "a finite number");
+    if (result < low || result > high) {
+      fail(value, fmt::format("from {} to {}{}{}", low, high, parameter.unit.empty() ? "" : " ", parameter.unit));
+    }
+    if (parameter.type == Type::integer && result != std::floor(result)) fail(value, "a whole number");
+    return result;
+  }
+
+  std::string words(const Value& value) const {
+    const auto* text = value.as<std::string>();
+    if (text == nullptr) fail(value, "text in quotes");
+    if (parameter.type == Type::choice) {
+      if (!contains(parameter.choices, lowercase(*text))) {
+        throw InputError(value.where, fmt::format("\"{}\" cannot be {}", parameter.name, to_text(value)),
+                         suggest(*text, parameter.choices));
+      }
+      return lowercase(*text);
+    }
+    if (text->empty() || text->find('\0') != std::string::npos) fail(value, "a name");
+    return parameter.type == Type::file ? (bearings.folder / *text).string() : *text;
+  }
+
+  Value single(const Value& value) const {
+    switch (parameter.type) {
+      case Type::boolean:
+        if (value.as<bool>() == nullptr) fail(value, "true or false, without quotes");
+        return value;
+      case Type::choice:
+      case Type::text:
+      case Type::file:
+      case Type::field: return {words(value), value.where};
+      default: return {number(value), value.where};
+    }
+  }
+
+  Value list(const Value& value, Range count, bool of_rows) const {
+    const auto* items = value.as<Value::List>();
+    const auto size = items != nullptr ? double(items->size()) : -1;
+    if (size < count.low || size > count.high) {
+      const std::string how_many =
+          count.span() == 0 ? fmt::format("{}", count.low) : fmt::format("{} to {}", count.low, count.high);
+      fail(value, fmt::format("a list of {} {}", how_many, of_rows ? "lists" : "values"),
+           items != nullptr ? fmt::format("this one has {}", size) : "lists go in square brackets");
+    }
+    Value::List resolved;
+    for (const Value& item : *items) {
+      resolved.push_back(of_rows ? list(item, parameter.row_length, false) : single(item));
+    }
+    return {std::move(resolved), value.where};
+  }
+
+  Value operator()(const Value& value) const {
+    const bool alone = value.as<Value::List>() == nullptr;
+    switch (parameter.shape) {
+      case Shape::single: return single(value);
+      case Shape::pair:
+        if (alone && parameter.type != Type::place) return {Value::List(2, single(value)), value.where};
+        return list(value, {2, 2}, false);
+      case Shape::interval: {
+        Value ends = list(value, {2, 2}, false);
+        if (detail::Slot<Range>::from(ends).empty()) fail(value, "[low, high]", "put the lower value first");
+        return ends;
+      }
+      case Shape::list: return list(alone ? Value{Value::List{value}, value.where} : value, parameter.count, false);
+      case Shape::rows: return list(value, parameter.count, true);
+    }
+    return {};
+  }
+};
+
+void refuse_if_ignored(const Entry& entry, const Parameter& parameter, const Table& table,
+                       std::span<const Parameter> parameters) {
+  if (const auto* unmet = unmet_condition(parameter, table, parameters)) {
+    const std::string cause = unmet->choices.empty()
+                                  ? fmt::format("\"{}\" has no effect without \"{}\"", entry.key, unmet->key)
+                                  : fmt::format("\"{}\" has no effect unless {} is {}", entry.key, unmet->key,
+                                                fmt::join(unmet->choices, " or "));
+    throw InputError(entry.where, cause, fmt::format("remove it, or set \"{}\"", unmet->key));
+  }
+  for (const std::string& rival : parameter.rivals) {
+    if (table.find(rival) != nullptr) {
+      throw InputError(entry.where, fmt::format("\"{}\" and \"{}\" cannot both be given", entry.key, rival),
+                       "remove one of them");
+    }
+  }
+}
+
+}  // namespace
+
+void refuse_unknown_keys(const Table& table, std::string_view owner, std::span<const Parameter> parameters,
+                         std::span<const Parameter> more) {
+  std::vector<std::string> known;
+  for (const auto& list : {parameters, more}) {
+    for (const Parameter& parameter : list) known.push_back(parameter.name);
+  }
+  for (const Entry& entry : table.entries) {
+    if (!contains(known, entry.key)) {
+      throw InputError(entry.where, fmt::format("{} has no key \"{}\"", owner, entry.key), suggest(entry.key, known));
+    }
+  }
+}
+
+const Parameter::Condition* unmet_condition(const Parameter& parameter, const Table& table,
+                                            std::span<const Parameter> parameters) {
+  const auto met = [&](const Parameter::Condition& condition) {
+    const Entry* given = table.find(condition.key);
+    if (condition.choices.empty()) return given != nullptr;
+    const Value& value =
+        given != nullptr ? given->value : std::ranges::find(parameters, condition.key, &Parameter::name)->default_value;
+    return value.as<std::string>() != nullptr && contains(condition.choices, lowercase(*value.as<std::string>()));
+  };
+  const auto unmet = std::ranges::find_if_not(parameter.conditions, met);
+  return unmet == parameter.conditions.end() ? nullptr : &*unmet;
+}
+
+Table resolve_arguments(const Table& table, std::string_view owner, std::span<const Parameter> parameters,
+                        const Bearings& bearings) {
+  Table resolved{.where = table.where};
+  for (const Parameter& parameter : parameters) {
+    if (const Entry* entry = table.find(parameter.name)) {
+      resolved.entries.push_back({entry->key, entry->where, Resolver{parameter, bearings}(entry->value)});
+    }
+  }
+  for (const Parameter& parameter : parameters) {
+    if (const Entry* entry = table.find(parameter.name)) {
+      refuse_if_ignored(*entry, parameter, table, parameters);
+    } else if (parameter.is_required && unmet_condition(parameter, table, parameters) == nullptr) {
+      throw InputError(table.where, fmt::format("{} needs the key \"{}\"", owner, parameter.name),
+                       fmt::format("add {} = ... ({})", parameter.name, parameter.help));
+    }
+  }
+  return resolved;
+}
+
+void store_arguments(const Table& resolved, std::span<const Parameter> parameters, void* owner) {
+  for (const Parameter& parameter : parameters) {
+    if (const Entry* entry = resolved.find(parameter.name)) parameter.store(owner, entry->value);
+  }
+}
+
+}  // namespace esker

@@ -1,0 +1,191 @@
+#include "engine/assembly.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+namespace esker {
+namespace {
+
+// A measure that needs no key is a field under its own name.
+bool is_built_in_field(const OpType& type) {
+  return type.role == Role::measure && std::ranges::none_of(type.parameters, &Parameter::is_required);
+}
+
+// Runs one of an op's hooks, and points any error that names no place at the layer.
+auto blaming(const Layer& layer, auto hook) {
+  try {
+    return hook();
+  } catch (const InputError& error) {
+    if (error.where().source) throw;
+    throw InputError(layer.table->where, error.cause(), error.mend());
+  }
+}
+
+}  // namespace
+
+Assembly::Assembly(Recipe recipe, const Registry& registry, const Progress& progress, std::shared_ptr<BakeCache> bakes)
+    : recipe_(std::move(recipe)), registry_(registry), bakes_(std::move(bakes)), ground_{level_ground()} {
+  layers_ = read_stack(recipe_.layers, "", recipe_, registry_);
+  for (const FieldRecipe& field : recipe_.fields) {
+    stacks_[field.name] = read_stack(field.layers, field.name, recipe_, registry_);
+  }
+  check_names();
+  for (const Layer& layer : layers_) {
+    const Asker asker{ops_.size(), progress};
+    const NodePtr below = ground_.back();
+    const auto bound = layer.enabled ? bind(layer, below, asker) : nullptr;
+    ground_.push_back(bound ? lay(layer, bound, below, asker) : below);
+    ops_.push_back(bound);
+  }
+  // A fault in a field that nothing uses yet is still a fault.
+  for (const FieldRecipe& field : recipe_.fields) {
+    const auto used = fields_.lower_bound({field.name, 0});
+    if (used != fields_.end() && used->first.first == field.name) continue;
+    find_field(field.name, field.where, {layers_.size(), progress});
+  }
+}
+
+NodePtr Assembly::field(const std::string& name, const Progress& progress) {
+  const std::scoped_lock lock(mutex_);
+  return find_field(name, {}, {layers_.size(), progress});
+}
+
+void Assembly::check_names() const {
+  std::set<std::string> taken;
+  const auto claim = [&](const std::string& name, const Location& where) {
+    if (name.empty() || name.starts_with('!') || name.find('.') != std::string::npos ||
+        name.find_first_not_of("0123456789") == std::string::npos) {
+      throw InputError(where, fmt::format("\"{}\" cannot be a name", name),
+                       "a name is not a number, has no \".\", and does not start with \"!\"");
+    }
+    if (!taken.insert(name).second) {
+      throw InputError(where, fmt::format("the name \"{}\" is already taken by a layer or field", name), "rename one");
+    }
+  };
+  for (const FieldRecipe& field : recipe_.fields) claim(field.name, field.where);
+  for (const Layer& layer : layers_) {
+    if (!layer.name.empty()) claim(layer.name, layer.table->place_of("name"));
+  }
+}
+
+std::vector<std::string> Assembly::field_names() const {
+  std::set<std::string> names;
+  for (const FieldRecipe& field : recipe_.fields) names.insert(field.name);
+  for (const Layer& layer : layers_) {
+    if (!layer.name.empty()) names.insert(layer.name);
+    names.insert(layer.type->outputs.begin(), layer.type->outputs.end());
+  }
+  for (const OpType& type : registry_) {
+    if (is_built_in_field(type)) names.insert(type.name);
+  }
+  return {names.begin(), names.end()};
+}
+
+NodePtr Assembly::find_field(const std::string& name, const Location& where, const Asker& asker) {
+  if (const auto stack = stacks_.find(name); stack != stacks_.end()) {
+    return stack_field(name, stack->second, where, asker);
+  }
+  const auto layer = std::ranges::find(layers_, name, &Layer::name);
+  if (layer != layers_.end() && !name.empty()) {
+    if (!layer->enabled) return level_ground();
+    if (NodePtr footprint = footprint_of(*layer, asker.progress)) return footprint;
+  }
+  if (NodePtr output = output_field(name, asker)) return output;
+  const auto type = std::ranges::find(registry_, name, &OpType::name);
+  if (type != registry_.end() && is_built_in_field(*type)) {
+    const Table table{{{"op", where, {name, where}}}, where};
+    return op_node(bind(read_stack({&table, 1}, name, recipe_, registry_)[0], nullptr, asker), 0, recipe_.world.grid);
+  }
+  if (layer != layers_.end() && !name.empty()) {
+    throw InputError(where, fmt::format("{} acts everywhere, so it is not a field", layer->blame->label),
+                     "name a [[field.NAME]], or a layer with a footprint");
+  }
+  for (const Layer& later : layers_) {
+    if (std::ranges::count(later.type->outputs, name) > 0) {
+      throw InputError(where, fmt::format("the field \"{}\" comes from {}", name, later.blame->label),
+                       "use it only after that layer, with the layer enabled");
+    }
+  }
+  throw InputError(where, fmt::format("there is no field \"{}\"", name), suggest(name, field_names()));
+}
+
+NodePtr Assembly::stack_field(const std::string& name, const std::vector<Layer>& stack, const Location& where,
+                              Asker asker) {
+  if (const auto first = std::ranges::find(asker.within, name); first != asker.within.end()) {
+    throw InputError(
+        where,
+        fmt::format("field \"{}\" uses itself: {} -> {}", name, fmt::join(first, asker.within.end(), " -> "), name),
+        "use another field here");
+  }
+  if (asker.within.size() >= kDeepestFields) {
+    throw InputError(where, fmt::format("fields use one another more than {} deep", kDeepestFields), "merge some");
+  }
+  if (const auto known = fields_.find({name, asker.depth}); known != fields_.end()) return known->second;
+  asker.within.push_back(name);
+  NodePtr node = level_ground();
+  for (const Layer& layer : stack) {
+    if (layer.enabled) node = lay(layer, bind(layer, node, asker), node, asker);
+  }
+  return fields_[{name, asker.depth}] = node;
+}
+
+// "foam" is from the latest layer that offers it, "sea.foam" from the layer named "sea".
+NodePtr Assembly::output_field(const std::string& name, const Asker& asker) const {
+  for (std::size_t i = asker.depth; i-- > 0;) {
+    const std::vector<std::string>& outputs = layers_[i].type->outputs;
+    for (std::size_t output = 0; output < outputs.size() && ops_[i]; ++output) {
+      if (name == outputs[output] || name == layers_[i].name + "." + outputs[output]) {
+        return op_node(ops_[i], output + 1, recipe_.world.grid);
+      }
+    }
+  }
+  return nullptr;
+}
+
+// A footprint never depends on the ground, so that a layer may be masked by a later one's.
+NodePtr Assembly::footprint_of(const Layer& layer, const Progress& progress) {
+  if (const auto known = footprints_.find(layer.table); known != footprints_.end()) return known->second;
+  const Instance instance = instantiate(layer, recipe_);
+  Footprint footprint =
+      blaming(layer, [&] { return instance.op->footprint(LayerSetting(layer, recipe_.world, nullptr, progress)); });
+  return footprints_[layer.table] = footprint ? footprint_node(std::move(footprint), instance.key) : nullptr;
+}
+
+std::shared_ptr<const BoundOp> Assembly::bind(const Layer& layer, const NodePtr& below, const Asker& asker) {
+  const OpType& type = *layer.type;
+  const NodePtr input = type.role == Role::measure ? ground_[asker.depth] : below;
+  const LayerSetting setting(layer, recipe_.world, input, asker.progress);
+  Instance instance = instantiate(layer, recipe_, [&] { return setting.relief(); });
+  BoundOp bound{
+      .type = &type, .op = std::move(instance.op), .key = instance.key, .blame = layer.blame, .bakes = bakes_};
+  if (type.reads_input()) {
+    bound.input = input;
+    bound.key = mix(bound.key, input->key);
+  }
+  for (const Parameter& parameter : type.parameters) {
+    if (parameter.type != Parameter::Type::field) continue;
+    const Entry* entry = instance.arguments.find(parameter.name);
+    const NodePtr& field = bound.fields.emplace_back(
+        entry != nullptr ? find_field(*entry->value.as<std::string>(), entry->value.where, asker) : nullptr);
+    bound.key = mix(bound.key, field ? field->key : 0);
+  }
+  if (const auto known = prepared_.find(bound.key); known != prepared_.end()) return known->second;
+  blaming(layer, [&] { bound.op->prepare(setting); });
+  if (setting.looked_beneath() && !type.reads_input()) bound.key = mix(bound.key, input->key);
+  const Hash key = bound.key;
+  return prepared_[key] = std::make_shared<const BoundOp>(std::move(bound));
+}
+
+NodePtr Assembly::lay(const Layer& layer, const std::shared_ptr<const BoundOp>& bound, const NodePtr& below,
+                      const Asker& asker) {
+  std::vector<Mask> masks;
+  if (NodePtr footprint = footprint_of(layer, asker.progress)) masks.push_back({footprint});
+  for (const std::string& name : layer.mask) {
+    const bool inverted = name.starts_with('!');
+    masks.push_back({find_field(name.substr(inverted ? 1 : 0), layer.table->place_of("mask"), asker), inverted});
+  }
+  return blend_node(below, op_node(bound, 0, recipe_.world.grid), layer.blend, std::move(masks), layer.opacity);
+}
+
+}  // namespace esker

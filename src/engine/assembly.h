@@ -1,0 +1,59 @@
+// Wires a recipe's layers, fields and masks into a graph of nodes.
+#pragma once
+
+#include <map>
+#include <mutex>
+
+#include "engine/layer.h"
+#include "engine/op_node.h"
+
+namespace esker {
+
+inline constexpr std::size_t kDeepestFields = 32;  // Fields that use fields.
+
+// Safe from many threads once made.
+class Assembly {
+ public:
+  Assembly(Recipe recipe, const Registry& registry, const Progress& progress, std::shared_ptr<BakeCache> bakes);
+
+  const Recipe& recipe() const { return recipe_; }
+  const std::vector<Layer>& layers() const { return layers_; }
+  const NodePtr& heights() const { return ground_.back(); }
+  // Null for a disabled layer.
+  const BoundOp* op_of(std::size_t layer) const { return ops_[layer].get(); }
+  // Of the finished terrain.
+  NodePtr field(const std::string& name, const Progress& progress);
+
+ private:
+  // Who is asking for a field.
+  struct Asker {
+    std::size_t depth = 0;  // The terrain's layers that it sees.
+    const Progress& progress;
+    std::vector<std::string> within;  // The fields being assembled, outermost first.
+  };
+
+  void check_names() const;
+  std::vector<std::string> field_names() const;
+  NodePtr find_field(const std::string& name, const Location& where, const Asker& asker);
+  NodePtr stack_field(const std::string& name, const std::vector<Layer>& stack, const Location& where, Asker asker);
+  NodePtr output_field(const std::string& name, const Asker& asker) const;
+  NodePtr footprint_of(const Layer& layer, const Progress& progress);
+  std::shared_ptr<const BoundOp> bind(const Layer& layer, const NodePtr& below, const Asker& asker);
+  NodePtr lay(const Layer& layer, const std::shared_ptr<const BoundOp>& bound, const NodePtr& below,
+              const Asker& asker);
+
+  const Recipe recipe_;
+  const Registry& registry_;
+  std::shared_ptr<BakeCache> bakes_;
+  std::vector<Layer> layers_;
+  std::map<std::string, std::vector<Layer>> stacks_;
+  std::vector<NodePtr> ground_;  // The terrain after no layer, one layer, and so on.
+  std::vector<std::shared_ptr<const BoundOp>> ops_;
+
+  std::mutex mutex_;
+  std::map<std::pair<std::string, std::size_t>, NodePtr> fields_;  // By name and depth.
+  std::map<Hash, std::shared_ptr<const BoundOp>> prepared_;
+  std::map<const Table*, NodePtr> footprints_;
+};
+
+}  // namespace esker

@@ -1,0 +1,44 @@
+#include "engine/bake_cache.h"
+
+namespace esker {
+
+Bake BakeCache::get(Hash key, const std::function<std::vector<Raster>()>& make) {
+  const std::shared_ptr<Slot> slot = slot_for(key);
+  const std::scoped_lock lock(slot->making);
+  if (!slot->bake) {
+    slot->bake = std::make_shared<const std::vector<Raster>>(make());
+    record(key, slot->bake);
+  }
+  return slot->bake;
+}
+
+std::size_t BakeCache::made() const {
+  const std::scoped_lock lock(mutex_);
+  return made_;
+}
+
+std::shared_ptr<BakeCache::Slot> BakeCache::slot_for(Hash key) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = std::ranges::find(entries_, key, &Entry::key);
+  if (found == entries_.end()) {
+    entries_.push_front({key, std::make_shared<Slot>()});
+  } else {
+    entries_.splice(entries_.begin(), entries_, found);
+  }
+  return entries_.front().slot;
+}
+
+void BakeCache::record(Hash key, const Bake& bake) {
+  const std::scoped_lock lock(mutex_);
+  ++made_;
+  std::size_t kept = 0;
+  entries_.remove_if([&](Entry& entry) {
+    if (entry.key == key) {
+      for (const Raster& raster : *bake) entry.bytes += raster.samples().size_bytes();
+    }
+    kept += entry.bytes;
+    return kept > budget_ && entry.bytes > 0 && entry.key != key;
+  });
+}
+
+}  // namespace esker

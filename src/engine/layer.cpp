@@ -1,0 +1,131 @@
+#include "engine/layer.h"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "core/text.h"
+#include "engine/surface.h"
+
+namespace esker {
+namespace {
+
+Hash mix_file(Hash seed, const std::filesystem::path& path) {
+  std::error_code missing;  // The op reports that.
+  return mix(seed, file_size(path, missing), last_write_time(path, missing).time_since_epoch().count());
+}
+
+Hash mix_world(Hash seed, const World& world) {
+  seed = mix_text(mix_grid(seed, {world.grid.extent, 2, 2, world.grid.wrap}), world.crs);
+  return mix_number(mix_number(seed, world.cell), world.sea_level.value_or(kFarthest));
+}
+
+}  // namespace
+
+void LayerKeys::describe(Parameters<LayerKeys>& p) {
+  p.text("op", &LayerKeys::op, "What the layer does").required();
+  p.text("name", &LayerKeys::name, "For --set and messages; a layer with a footprint is also a field of this name");
+  p.boolean("enabled", &LayerKeys::enabled, "If false, the layer is skipped");
+  p.choice("blend", &LayerKeys::blend, {"add", "replace", "subtract", "multiply", "min", "max"},
+           "How it meets the layers beneath; by default generators add, and the rest replace")
+      .default_value = {};
+  p.field("mask", &LayerKeys::mask, "Fields that say where it acts, clamped to 0..1 and multiplied; \"!name\" inverts")
+      .items(0, 16);
+  p.number("opacity", &LayerKeys::opacity, "How fully it acts").within(0, 1);
+  p.integer("seed", &LayerKeys::seed, "Mixed with the recipe's; by default its number among layers of the same op")
+      .within(0, kLargestSeed);
+}
+
+const std::vector<Parameter>& layer_parameters() {
+  static const std::vector<Parameter> parameters = Parameters<LayerKeys>::table();
+  return parameters;
+}
+
+const OpType& op_type_of(const Table& layer, const Registry& registry) {
+  std::vector<std::string> names;
+  const Entry* entry = layer.find("op");
+  const auto* name = entry != nullptr ? entry->value.as<std::string>() : nullptr;
+  for (const OpType& type : registry) {
+    if (name != nullptr && type.name == lowercase(*name)) return type;
+    names.push_back(type.name);
+  }
+  if (name == nullptr) throw InputError(layer.place_of("op"), "a layer needs an op", "such as op = \"noise\"");
+  throw InputError(entry->value.where, fmt::format("there is no op \"{}\"", *name), suggest(*name, names));
+}
+
+std::vector<Layer> read_stack(std::span<const Table> tables, const std::string& field, const Recipe& recipe,
+                              const Registry& registry) {
+  std::vector<Layer> stack;
+  std::map<const OpType*, std::int64_t> seen;
+  for (const Table& table : tables) {
+    Layer& layer = stack.emplace_back();
+    layer.table = &table;
+    layer.type = &op_type_of(table, registry);
+    const OpType& type = *layer.type;
+    refuse_unknown_keys(table, type.name, type.parameters, layer_parameters());
+    layer.blend = type.role == Role::generator ? Blend::add : Blend::replace;
+    store_arguments(resolve_arguments(table, type.name, layer_parameters(), {}), layer_parameters(),
+                    static_cast<LayerKeys*>(&layer));
+    resolve_arguments(table, type.name, type.parameters, {recipe.folder, recipe.world.cell});
+
+    const std::int64_t number = ++seen[layer.type];
+    layer.mixed_seed = mix(mix_text(mix_text(recipe.seed, field), type.name), layer.seed.value_or(number));
+    const std::string which = layer.name.empty() ? std::to_string(stack.size()) : fmt::format("\"{}\"", layer.name);
+    const std::string within = field.empty() ? "" : fmt::format(" of field \"{}\"", field);
+    layer.blame =
+        std::make_shared<const Blame>(Blame{fmt::format("layer {} ({}){}", which, type.name, within), table.where});
+  }
+  return stack;
+}
+
+Instance instantiate(const Layer& layer, const Recipe& recipe, std::function<Range()> relief) {
+  const OpType& type = *layer.type;
+  Instance instance{type.create(), resolve_arguments(*layer.table, type.name, type.parameters,
+                                                     {recipe.folder, recipe.world.cell, std::move(relief)})};
+  store_arguments(instance.arguments, type.parameters, instance.op->members());
+  instance.key = mix_world(layer.mixed_seed, recipe.world);
+  for (const Parameter& parameter : type.parameters) {
+    const Entry* entry = instance.arguments.find(parameter.name);
+    instance.key = mix_text(instance.key, entry != nullptr ? to_text(entry->value) : "");
+    if (entry != nullptr && parameter.type == Parameter::Type::file) {
+      instance.key = mix_file(instance.key, *entry->value.as<std::string>());
+    }
+  }
+  return instance;
+}
+
+LayerSetting::LayerSetting(const Layer& layer, const World& world, NodePtr input, const Progress& progress)
+    : layer_(layer), input_(input ? std::move(input) : level_ground()), progress_(progress) {
+  extent = world.grid.extent;
+  wrap = world.grid.wrap;
+  sea_level = world.sea_level;
+  crs = world.crs;
+  cell = world.cell;
+  seed = layer.mixed_seed;
+}
+
+Range LayerSetting::relief() const {
+  constexpr Index kSamples = 257;
+  const Grid grid{extent, kSamples, kSamples, wrap};
+  looked_beneath_ = true;
+  if (!relief_) relief_ = Surface(input_).statistics(grid, grid.whole(), progress_).range;
+  return relief_->empty() ? Range{0, 0} : *relief_;
+}
+
+Raster LayerSetting::beneath(const Grid& grid, const Window& window) const {
+  looked_beneath_ = true;
+  return Surface(input_).read(grid, window, progress_);
+}
+
+void LayerSetting::fail(std::string_view key, const std::string& cause, const std::string& mend) const {
+  throw InputError(layer_.table->place_of(key), cause, mend);
+}
+
+std::optional<Georeference> native_grid(const Recipe& recipe, const Registry& registry) {
+  const std::vector<Layer> stack = read_stack(recipe.layers, "", recipe, registry);
+  const auto first = std::ranges::find_if(stack, &Layer::enabled);
+  if (first == stack.end()) return {};
+  return instantiate(*first, recipe).op->native_grid(LayerSetting(*first, recipe.world, nullptr, {}));
+}
+
+}  // namespace esker

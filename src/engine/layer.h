@@ -1,0 +1,77 @@
+// One layer of a recipe, with its keys checked but nothing yet computed.
+#pragma once
+
+#include <span>
+
+#include "engine/arguments.h"
+#include "engine/blend.h"
+#include "engine/op_type.h"
+#include "engine/recipe.h"
+
+namespace esker {
+
+inline constexpr std::size_t kMostLayers = 1024;  // In a recipe, its fields included.
+inline constexpr double kLargestSeed = 0x1p53 - 1;
+
+// The keys that every layer takes.
+struct LayerKeys {
+  std::string op;
+  std::string name;
+  bool enabled = true;
+  Blend blend = Blend::add;
+  std::vector<std::string> mask;
+  float opacity = 1;
+  std::optional<std::int64_t> seed;
+
+  static void describe(Parameters<LayerKeys>& p);
+};
+
+const std::vector<Parameter>& layer_parameters();
+
+// Throws unless the table's "op" is in the registry.
+const OpType& op_type_of(const Table& layer, const Registry& registry);
+
+struct Layer : LayerKeys {
+  const Table* table = nullptr;
+  const OpType* type = nullptr;
+  Hash mixed_seed = 0;
+  std::shared_ptr<const Blame> blame;
+};
+
+// `field` is the stack's name, or empty for the terrain's. The layers point into `tables` and `registry`.
+std::vector<Layer> read_stack(std::span<const Table> tables, const std::string& field, const Recipe& recipe,
+                              const Registry& registry);
+
+// A layer's op, holding the layer's arguments but not yet prepared.
+struct Instance {
+  std::unique_ptr<AnyOp> op;
+  Table arguments;  // Resolved.
+  Hash key = 0;     // Of the op, its arguments, the files that they name, its seed and the world.
+};
+
+Instance instantiate(const Layer& layer, const Recipe& recipe, std::function<Range()> relief = {});
+
+// The Setting that the engine hands to ops.
+class LayerSetting final : public Setting {
+ public:
+  // `input` may be null if the op will not ask for it.
+  LayerSetting(const Layer& layer, const World& world, NodePtr input, const Progress& progress);
+
+  Range relief() const override;
+  Raster beneath(const Grid& grid, const Window& window) const override;
+  [[noreturn]] void fail(std::string_view key, const std::string& cause, const std::string& mend) const override;
+
+  bool looked_beneath() const { return looked_beneath_; }
+
+ private:
+  const Layer& layer_;
+  NodePtr input_;
+  const Progress& progress_;
+  mutable std::optional<Range> relief_;
+  mutable bool looked_beneath_ = false;
+};
+
+// The grid of the file that the first enabled layer imports, if it does. Needs nothing of `recipe.world`.
+std::optional<Georeference> native_grid(const Recipe& recipe, const Registry& registry);
+
+}  // namespace esker

@@ -1,0 +1,51 @@
+// The graph that a recipe becomes. Each node is a function of grid and window.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+
+#include "core/grid.h"
+#include "core/hash.h"
+#include "core/progress.h"
+#include "core/raster.h"
+
+namespace esker {
+
+struct Node;
+using NodePtr = std::shared_ptr<const Node>;
+
+struct Need {
+  const Node* node = nullptr;
+  Grid grid;
+  std::function<Window(const Window&)> window;  // From the step's window to this input's; the same if empty.
+};
+
+// A node's work on one grid.
+struct Step {
+  std::vector<Need> needs;
+  // Gets one view a need, cut to its window. It may write whole vectors past the end of `out`'s rows.
+  std::function<void(View out, std::span<const ConstView> inputs)> run;
+};
+
+// A layer, as errors name it.
+struct Blame {
+  std::string label;
+  Location where;
+};
+
+struct Node {
+  Hash key = 0;  // Of all that its samples depend on, so equal keys mean equal samples.
+  // Makes any bake that it needs. Whatever it refers to, the node keeps alive.
+  std::function<Step(const Node& self, const Grid& grid, const Progress& progress)> on;
+  std::shared_ptr<const Blame> blame;    // The layer that it belongs to, if any.
+  std::shared_ptr<const Blame> bounded;  // The first layer in it or beneath it that is baked for the world only.
+};
+
+inline Hash mix_grid(Hash seed, const Grid& grid) {
+  const auto& [origin, size] = grid.extent;
+  for (const double number : {origin.x, origin.y, size.x, size.y}) seed = mix_number(seed, number);
+  return mix(seed, grid.columns, grid.rows, grid.wrap);
+}
+
+}  // namespace esker

@@ -1,0 +1,44 @@
+// The steps that make one node's samples on one grid, each once, inputs first.
+#pragma once
+
+#include <unordered_map>
+
+#include "engine/node.h"
+
+namespace esker {
+
+// Samples that any one layer may be asked for, halos included, to make one block.
+inline constexpr Index kMostBlockSamples = Index(1) << 26;
+
+class Plan {
+ public:
+  // `root` must outlive the plan.
+  Plan(const Node& root, const Grid& grid, const Progress& progress);
+
+  // Fills one block. Safe from many threads.
+  void run(View out) const;
+
+  // The side, in samples, of blocks near `window` that are worth their halos.
+  Index block_side(const Window& window) const;
+
+ private:
+  struct Stage {
+    const Node* node;
+    Step step;
+    std::vector<std::size_t> inputs;  // Stages, one a need.
+    std::size_t last_user = 0;
+  };
+  // What each stage must make for one block, and which part of that each need takes.
+  struct Windows {
+    std::vector<Window> made;
+    std::vector<std::vector<Window>> taken;
+  };
+
+  std::size_t add(const Node& node, const Grid& grid, const Progress& progress);
+  Windows windows_for(const Window& block) const;
+
+  std::vector<Stage> stages_;
+  std::unordered_map<Hash, std::size_t> stage_of_;
+};
+
+}  // namespace esker

@@ -1,0 +1,30 @@
+#include "engine/terrain.h"
+
+#include "engine/assembly.h"
+
+namespace esker {
+
+Terrain::Terrain(Recipe recipe, const Registry& registry, const Progress& progress, std::shared_ptr<BakeCache> bakes)
+    : assembly_(std::make_shared<Assembly>(std::move(recipe), registry, progress,
+                                           bakes ? std::move(bakes) : std::make_shared<BakeCache>())) {}
+
+const World& Terrain::world() const { return assembly_->recipe().world; }
+
+Surface Terrain::heights() const { return Surface(assembly_->heights()); }
+
+Surface Terrain::field(const std::string& name, const Progress& progress) const {
+  return Surface(assembly_->field(name, progress));
+}
+
+std::vector<LayerSummary> Terrain::layers() const {
+  std::vector<LayerSummary> summaries;
+  for (const Layer& layer : assembly_->layers()) {
+    const BoundOp* bound = assembly_->op_of(summaries.size());
+    const Reach reach = bound != nullptr ? bound->op->reach(world().grid)
+                                         : instantiate(layer, assembly_->recipe()).op->reach(world().grid);
+    summaries.push_back({layer.name, layer.type->name, layer.enabled, reach});
+  }
+  return summaries;
+}
+
+}  // namespace esker

@@ -1,0 +1,21 @@
+#include "ops/registry.h"
+
+// One line an op. Each names the function, at the end of the op's own file, that returns its type.
+#define ESKER_OPS(OP) \
+  OP(noise)           \
+  OP(constant)        \
+  OP(field)           \
+  OP(invert)
+
+namespace esker::ops {
+
+#define ESKER_DECLARE(op) OpType op();
+ESKER_OPS(ESKER_DECLARE)
+
+const Registry& registry() {
+#define ESKER_LIST(op) op(),
+  static const Registry all{ESKER_OPS(ESKER_LIST)};
+  return all;
+}
+
+}  // namespace esker::ops

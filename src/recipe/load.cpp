@@ -1,0 +1,95 @@
+#include "recipe/load.h"
+
+#include <fmt/core.h>
+
+#include <cstring>
+#include <fstream>
+
+#include "core/text.h"
+#include "engine/layer.h"
+#include "ops/registry.h"
+#include "recipe/settings.h"
+#include "recipe/world.h"
+
+namespace esker {
+namespace {
+
+constexpr int kVersion = 1;
+constexpr std::size_t kLargestRecipe = std::size_t(16) << 20;  // Bytes.
+
+struct TopKeys {
+  int version = kVersion;
+  std::int64_t seed = 0;
+
+  static void describe(Parameters<TopKeys>& p) {
+    p.integer("version", &TopKeys::version, "The version of the recipe format").within(kVersion, kVersion);
+    p.integer("seed", &TopKeys::seed, "Changes all that is random").within(0, kLargestSeed);
+  }
+};
+
+// Comes before all else, since a later version may have keys that this one does not know.
+void refuse_later_version(const Table& top) {
+  const Entry* entry = top.find("version");
+  const double* version = entry != nullptr ? entry->value.as<double>() : nullptr;
+  if (version != nullptr && *version > kVersion) {
+    throw InputError(entry->value.where,
+                     fmt::format("this recipe is version {}, and this esker reads version {}", *version, kVersion),
+                     "install a later esker");
+  }
+}
+
+void check_layer_count(const Document& document) {
+  if (document.layers.empty()) {
+    throw InputError(document.top.where, "the recipe has no layer", "add [[layer]], and under it op = \"noise\"");
+  }
+  std::size_t count = document.layers.size();
+  for (const FieldRecipe& field : document.fields) count += field.layers.size();
+  if (count > kMostLayers) {
+    throw InputError(document.top.where,
+                     fmt::format("the recipe has {} layers, and the limit is {}", count, kMostLayers),
+                     "build a part of it to a file, and import that");
+  }
+}
+
+Recipe settle(Document document, const std::filesystem::path& folder, const Overrides& overrides) {
+  refuse_later_version(document.top);
+  check_layer_count(document);
+  for (const std::string& setting : overrides.settings) apply_setting(document, setting, ops::registry());
+  const auto top = read_keys<TopKeys>(document.top, "a recipe");
+  Recipe recipe{folder, overrides.seed.value_or(top.seed), {}, std::move(document.layers), std::move(document.fields)};
+  recipe.world = settle_world(document.world, native_grid(recipe, ops::registry()), overrides.resolution);
+  return recipe;
+}
+
+std::string read_text(const std::filesystem::path& path) {
+  std::error_code failure;
+  const std::size_t size = file_size(path, failure);
+  if (failure) throw InputError(fmt::format("cannot read {}: {}", path.string(), failure.message()));
+  if (size > kLargestRecipe) {
+    throw InputError(
+        fmt::format("{} has {} bytes, and the limit for a recipe is {}", path.string(), size, kLargestRecipe));
+  }
+  std::string text(size, '\0');
+  if (!std::ifstream(path, std::ios::binary).read(text.data(), std::ssize(text))) {
+    throw InputError(fmt::format("cannot read {}: {}", path.string(), std::strerror(errno)));
+  }
+  return text;
+}
+
+}  // namespace
+
+Recipe parse_recipe(std::string text, std::string name, const std::filesystem::path& folder,
+                    const Overrides& overrides) {
+  const auto source = std::make_shared<const SourceText>(SourceText{std::move(name), std::move(text)});
+  return settle(read_toml(source), folder, overrides);
+}
+
+bool is_recipe(const std::filesystem::path& path) { return lowercase(path.extension().string()) == ".toml"; }
+
+Recipe load_recipe(const std::filesystem::path& path, const Overrides& overrides) {
+  if (is_recipe(path)) return parse_recipe(read_text(path), path.string(), path.parent_path(), overrides);
+  const Table import{{{"op", {}, {"import"}}, {"path", {}, {path.string()}}}};
+  return settle({.layers = {import}}, {}, overrides);
+}
+
+}  // namespace esker

@@ -1,0 +1,86 @@
+#include "recipe/settings.h"
+
+#include <fmt/core.h>
+
+#include "core/text.h"
+#include "engine/layer.h"
+#include "recipe/world.h"
+
+namespace esker {
+namespace {
+
+constexpr auto kSettingSource = "--set";
+
+// A shell strips quotes, so whatever is not TOML is text, or in brackets a list of texts.
+Value read_value(const std::string& text, const Location& where) {
+  if (auto value = read_toml_value(text, where)) return *std::move(value);
+  const bool bracketed = text.starts_with('[') && text.ends_with(']');
+  if (!bracketed) return {text, where};
+  Value::List items;
+  for (const std::string& part : split(std::string_view(text).substr(1, text.size() - 2), ',')) {
+    const std::string item(trim(part));
+    items.push_back(read_toml_value(item, where).value_or(Value{item, where}));
+  }
+  return {std::move(items), where};
+}
+
+Table& find_layer(std::vector<Table>& layers, const std::string& which, const Location& where) {
+  std::vector<std::string> known;
+  for (std::size_t i = 0; i < layers.size(); ++i) {
+    const Entry* entry = layers[i].find("name");
+    const auto* name = entry != nullptr ? entry->value.as<std::string>() : nullptr;
+    if (which == std::to_string(i + 1) || (name != nullptr && *name == which)) return layers[i];
+    known.push_back(name != nullptr ? *name : std::to_string(i + 1));
+  }
+  throw InputError(where, fmt::format("there is no layer \"{}\"", which), suggest(which, known));
+}
+
+std::vector<Table>& find_field(Document& document, const std::string& name, const Location& where) {
+  std::vector<std::string> known;
+  for (FieldRecipe& field : document.fields) {
+    if (field.name == name) return field.layers;
+    known.push_back(field.name);
+  }
+  throw InputError(where, fmt::format("the recipe has no field \"{}\"", name), suggest(name, known));
+}
+
+void set_and_displace(Table& table, const Entry& entry, std::span<const Parameter> parameters) {
+  table.set(entry);
+  const auto from_recipe = [&](const std::string& key) {
+    const Entry* given = table.find(key);
+    return given != nullptr && !(given->where.source && given->where.source->name == kSettingSource);
+  };
+  for (const Parameter& parameter : parameters) {
+    for (const std::string& rival : parameter.rivals) {
+      if (parameter.name == entry.key && from_recipe(rival)) table.erase(rival);
+      if (rival == entry.key && from_recipe(parameter.name)) table.erase(parameter.name);
+    }
+    const auto* unmet = unmet_condition(parameter, table, parameters);
+    if (unmet != nullptr && unmet->key == entry.key && from_recipe(parameter.name)) table.erase(parameter.name);
+  }
+}
+
+}  // namespace
+
+void apply_setting(Document& document, const std::string& setting, const Registry& registry) {
+  const auto source = std::make_shared<const SourceText>(SourceText{kSettingSource, setting});
+  const std::size_t equals = setting.find('=');
+  const Location key_place{source, 1, 1, int(std::min(equals, setting.size()))};
+  if (equals == std::string::npos) throw InputError(key_place, "--set takes KEY=VALUE", "such as world.size=8000");
+  const std::vector<std::string> path = split(trim(std::string_view(setting).substr(0, equals)), '.');
+  const Location value_place{source, 1, int(equals) + 2, int(setting.size() - equals) - 1};
+  const Entry entry{path.back(), key_place, read_value(std::string(trim(setting.substr(equals + 1))), value_place)};
+
+  const auto set_in_layer = [&](std::vector<Table>& layers, const std::string& which) {
+    Table& layer = find_layer(layers, which, key_place);
+    set_and_displace(layer, entry, op_type_of(layer, registry).parameters);
+  };
+  if (path.size() == 1) return document.top.set(entry);
+  if (path[0] == "world" && path.size() == 2) return set_and_displace(document.world, entry, world_parameters());
+  if (path[0] == "layer" && path.size() == 3) return set_in_layer(document.layers, path[1]);
+  if (path[0] == "field" && path.size() == 4) return set_in_layer(find_field(document, path[1], key_place), path[2]);
+  throw InputError(key_place, "this names no key of a recipe",
+                   "use seed, world.KEY, layer.NAME.KEY, layer.NUMBER.KEY or field.NAME.NUMBER.KEY");
+}
+
+}  // namespace esker

@@ -1,0 +1,13 @@
+// Applies KEY=VALUE overrides to a recipe.
+#pragma once
+
+#include "engine/op_type.h"
+#include "recipe/toml_reader.h"
+
+namespace esker {
+
+// KEY is seed, world.KEY, layer.WHICH.KEY or field.NAME.WHICH.KEY, where WHICH is a name or a number from 1.
+// Keys of the recipe that the new value displaces, or leaves without effect, are dropped.
+void apply_setting(Document& document, const std::string& setting, const Registry& registry);
+
+}  // namespace esker

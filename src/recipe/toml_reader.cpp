@@ -1,0 +1,124 @@
+#include "recipe/toml_reader.h"
+
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+namespace esker {
+namespace {
+
+struct Reader {
+  std::shared_ptr<const SourceText> source;
+  std::optional<Location> fixed;
+
+  Location locate(const toml::source_region& region) const {
+    const auto [line, column] = region.begin;
+    const int length = region.end.line == line ? int(region.end.column) - int(column) : 1;
+    return fixed.value_or(Location{source, int(line), int(column), std::max(length, 1)});
+  }
+
+  Value value(const toml::node& node, std::string_view key) const {
+    const Location where = locate(node.source());
+    if (const auto* flag = node.as_boolean()) return {flag->get(), where};
+    if (const auto* whole = node.as_integer()) return {double(whole->get()), where};
+    if (const auto* number = node.as_floating_point()) return {number->get(), where};
+    if (const auto* text = node.as_string()) return {text->get(), where};
+    const auto* array = node.as_array();
+    if (array == nullptr) {
+      throw InputError(where, fmt::format("\"{}\" cannot be a {}", key, node.is_table() ? "table" : "date or time"),
+                       "give a number, text in quotes, true, false or a list");
+    }
+    Value::List items;
+    for (const toml::node& item : *array) items.push_back(value(item, key));
+    return {std::move(items), where};
+  }
+
+  Entry entry(const toml::key& key, const toml::node& node) const {
+    return {std::string(key.str()), locate(key.source()), value(node, key.str())};
+  }
+
+  Table table(const toml::node& node, std::string_view name) const {
+    Table result{.where = locate(node.source())};
+    if (!node.is_table()) {
+      throw InputError(result.where, fmt::format("\"{}\" must be one table", name), fmt::format("write [{}]", name));
+    }
+    for (const auto& [key, item] : *node.as_table()) result.entries.push_back(entry(key, item));
+    std::ranges::stable_sort(result.entries, {}, [](const Entry& each) { return each.where.line; });
+    return result;
+  }
+
+  std::vector<Table> tables(const toml::node& node, const std::string& name) const {
+    if (!node.is_array_of_tables()) {
+      throw InputError(locate(node.source()), fmt::format("\"{}\" must be a list of tables", name),
+                       fmt::format("head each with [[{}]], in double brackets", name));
+    }
+    std::vector<Table> result;
+    for (const toml::node& item : *node.as_array()) result.push_back(table(item, name));
+    return result;
+  }
+
+  std::vector<FieldRecipe> fields(const toml::node& node) const {
+    if (!node.is_table()) throw InputError(locate(node.source()), "a field needs a name", "write [[field.NAME]]");
+    std::vector<FieldRecipe> result;
+    for (const auto& [key, stack] : *node.as_table()) {
+      const std::string name(key.str());
+      result.push_back({name, locate(key.source()), tables(stack, "field." + name)});
+    }
+    return result;
+  }
+};
+
+// Mends for what people type that TOML does not take.
+std::string mend_for(std::string_view line) {
+  for (const char* curly : {"“", "”", "‘", "’"}) {
+    if (line.find(curly) != std::string_view::npos) return "use straight quotes (\"), not curly ones";
+  }
+  const std::size_t equals = line.find('=');
+  if (equals == std::string_view::npos) return "";
+  const std::string_view value = line.substr(equals + 1, line.find('#', equals) - equals - 1);
+  if (value.find('\\') != std::string_view::npos) return "write paths with /, or put them in single quotes";
+  if (value.find_first_of("\"'[") != std::string_view::npos) return "";
+  if (value.find(',') != std::string_view::npos) return "write decimals with a point, and lists in square brackets";
+  if (value.find_first_not_of("0123456789.+- \t") == std::string_view::npos) return "";
+  return "put words, and numbers with units, in quotes";
+}
+
+}  // namespace
+
+Document read_toml(const std::shared_ptr<const SourceText>& source) {
+  const Reader reader{source};
+  toml::table root;
+  try {
+    root = toml::parse(source->text);
+  } catch (const toml::parse_error& error) {
+    const Location where = reader.locate(error.source());
+    throw InputError(where, "this is not valid TOML: " + std::string(error.description()), mend_for(line_at(where)));
+  }
+  Document document{.top = {.where = {source}}, .world = {.where = {source}}};
+  for (const auto& [key, node] : root) {
+    if (key == "world") {
+      document.world = reader.table(node, "world");
+    } else if (key == "layer") {
+      document.layers = reader.tables(node, "layer");
+    } else if (key == "field") {
+      document.fields = reader.fields(node);
+    } else if (node.is_table() || node.is_array_of_tables()) {
+      throw InputError(reader.locate(key.source()), fmt::format("a recipe has no table \"{}\"", key.str()),
+                       suggest(key.str(), {"world", "layer", "field"}));
+    } else {
+      document.top.entries.push_back(reader.entry(key, node));
+    }
+  }
+  return document;
+}
+
+std::optional<Value> read_toml_value(const std::string& text, const Location& where) {
+  try {
+    const toml::table root = toml::parse("value = " + text);
+    if (root.size() != 1) return {};
+    return Reader{.fixed = where}.value(*root.get("value"), text);
+  } catch (const toml::parse_error&) {
+    return {};
+  }
+}
+
+}  // namespace esker

@@ -1,0 +1,21 @@
+// TOML text to tables that remember where each key and value stood.
+#pragma once
+
+#include "engine/recipe.h"
+
+namespace esker {
+
+// A recipe as written, before overrides and before its world is settled.
+struct Document {
+  Table top;  // The keys outside any table.
+  Table world;
+  std::vector<Table> layers;
+  std::vector<FieldRecipe> fields;
+};
+
+Document read_toml(const std::shared_ptr<const SourceText>& source);
+
+// The value that `text` is in TOML, if it is one. All its parts are said to be at `where`.
+std::optional<Value> read_toml_value(const std::string& text, const Location& where);
+
+}  // namespace esker

@@ -1,0 +1,103 @@
+#include "recipe/world.h"
+
+#include <fmt/core.h>
+
+#include "engine/arguments.h"
+
+namespace esker {
+namespace {
+
+constexpr double kFinestSpacing = 1e-6;  // Metres.
+
+struct WorldKeys {
+  Vec2 size{8000, 8000};
+  Vec2 resolution{1025, 1025};
+  std::optional<Vec2> spacing;
+  Vec2 origin;
+  std::optional<double> sea_level;
+  bool wrap = false;
+
+  static void describe(Parameters<WorldKeys>& p) {
+    p.length("size", &WorldKeys::size, "From the first sample to the last, east and north").at_least(0.001);
+    p.integer("resolution", &WorldKeys::resolution, "Samples along the longer side, or [columns, rows]")
+        .within(2, double(kMostSamplesASide));
+    p.length("spacing", &WorldKeys::spacing, "The most that samples may lie apart, instead of a resolution")
+        .at_least(kFinestSpacing)
+        .instead_of("resolution");
+    p.place("origin", &WorldKeys::origin, "The south-west corner");
+    p.length("sea_level", &WorldKeys::sea_level, "The height of the sea, if there is one").within(-kHighest, kHighest);
+    p.boolean("wrap", &WorldKeys::wrap, "The map tiles, and files leave out its repeated edges");
+  }
+};
+
+bool is_list(const Entry& entry) { return entry.value.as<Value::List>() != nullptr; }
+
+Grid grid_of(const Extent& extent, Resolution resolution, bool wrap) {
+  return resolution.rows == 0 ? Grid::with_resolution(extent, resolution.columns, wrap)
+                              : Grid{extent, resolution.columns, resolution.rows, wrap};
+}
+
+Extent extent_of(const Table& table, const WorldKeys& keys, const std::optional<Georeference>& native) {
+  Extent extent = native ? native->grid.extent : Extent{keys.origin, keys.size};
+  if (table.find("origin") != nullptr) extent.origin = keys.origin;
+  if (const Entry* size = table.find("size")) {
+    // A picture has a shape but no size, so one number scales it.
+    const bool scales = native && !native->placed && !is_list(*size);
+    extent.size = scales ? extent.size * (keys.size.x / extent.longer_side()) : keys.size;
+  }
+  return extent;
+}
+
+Grid recipe_grid(const Table& table, const WorldKeys& keys, const std::optional<Georeference>& native) {
+  const Extent extent = extent_of(table, keys, native);
+  const Entry* resolution = table.find("resolution");
+  if (keys.spacing) return Grid::with_spacing(extent, *keys.spacing, keys.wrap);
+  if (resolution == nullptr && native) {
+    return native->placed ? Grid::with_spacing(extent, native->grid.spacing(), keys.wrap)
+                          : Grid{extent, native->grid.columns, native->grid.rows, keys.wrap};
+  }
+  const bool both = resolution != nullptr && is_list(*resolution);
+  return grid_of(extent, {Index(keys.resolution.x), both ? Index(keys.resolution.y) : 0}, keys.wrap);
+}
+
+void check_limits(const Grid& grid, const Location& where) {
+  if (std::max(grid.columns, grid.rows) > kMostSamplesASide) {
+    throw InputError(where,
+                     fmt::format("the world would have {} x {} samples, and the limit is {} a side", grid.columns,
+                                 grid.rows, kMostSamplesASide),
+                     "use a larger spacing, a lower resolution or a smaller size");
+  }
+  // A position has 53 bits, and a thousand steps must fit between samples.
+  const auto& [origin, size] = grid.extent;
+  const double farthest = std::max(std::abs(origin.x) + size.x, std::abs(origin.y) + size.y);
+  const double finest = std::max(farthest * 0x1p-42, kFinestSpacing);
+  const double spacing = std::min(grid.spacing().x, grid.spacing().y);
+  if (spacing < finest) {
+    throw InputError(where,
+                     fmt::format("samples would be {:.3g} m apart, and the limit {:.3g} m from the origin is {:.3g} m",
+                                 spacing, farthest, finest),
+                     "use a lower resolution, a larger size or a nearer origin");
+  }
+}
+
+}  // namespace
+
+const std::vector<Parameter>& world_parameters() {
+  static const std::vector<Parameter> parameters = Parameters<WorldKeys>::table();
+  return parameters;
+}
+
+World settle_world(const Table& table, const std::optional<Georeference>& native,
+                   const std::optional<Resolution>& override) {
+  const auto keys = read_keys<WorldKeys>(table, "[world]", {.cell = std::nan("")});
+  World world{recipe_grid(table, keys, native), native ? native->crs : "", keys.sea_level};
+  check_limits(world.grid, table.place_of(keys.spacing ? "spacing" : "resolution"));
+  world.cell = world.grid.coarsest_spacing();
+  if (override) {
+    world.grid = grid_of(world.grid.extent, *override, keys.wrap);
+    check_limits(world.grid, {});
+  }
+  return world;
+}
+
+}  // namespace esker
