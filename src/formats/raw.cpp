@@ -26,13 +26,13 @@ class RawReader final : public HeightmapReader {
     for (Index r = 0; r < out.height(); ++r) {
       const Index first = (out.window.row + r) * info_.columns + out.window.column;
       file_.read(first * Index(sizeof(Sample)), std::as_writable_bytes(std::span(stored)));
-      std::ranges::transform(stored, out.row(r), [this](Sample sample) { return metres(sample); });
+      std::ranges::transform(stored, out.row(r), [this](Sample sample) { return this->metres(sample); });
     }
   }
 
  private:
   float metres(std::uint16_t code) const { return height_of(code, range_); }
-  static float metres(float height) { return std::isfinite(height) ? height : kVoid; }
+  float metres(float height) const { return std::isfinite(height) ? height : kVoid; }
 
   File file_;
   HeightmapInfo info_;

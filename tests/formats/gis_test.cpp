@@ -83,6 +83,11 @@ TEST_F(Gis, ACorruptTileIsAnErrorThatGdalDoesNotPrint) {
   EXPECT_THAT(refusal, HasSubstr("a.tif: it is cut off or corrupt"));
 }
 
+TEST_F(Gis, AnAsciiGridThatLacksManyRowsIsRefused) {
+  const auto path = folder_.write("a.asc", "ncols 2\nnrows 200\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 2\n3 4\n");
+  EXPECT_THAT(refusal_to_open(path), HasSubstr("cut off"));
+}
+
 TEST(RealFiles, ReadAsOtherDecodersReadThem) {
   const auto list = real_data("formats/expected.json");
   if (!std::filesystem::exists(list)) GTEST_SKIP() << "no " << list;

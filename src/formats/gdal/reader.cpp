@@ -58,11 +58,7 @@ class Reader final : public HeightmapReader {
     if (GDALGetRasterCount(dataset_.get()) > 1) {
       info_.warnings.push_back(path_.string() + " has several bands: the first is read as height");
     }
-    // The last block of a file is at one of these corners, so a cut-off file fails now.
-    for (const Index row : {Index(0), info_.rows - 1}) {
-      float corner = 0;
-      read_part({&corner, 1, {info_.columns - 1, row, 1, 1}});
-    }
+    check_whole();
   }
 
   const HeightmapInfo& info() const override { return info_; }
@@ -78,6 +74,18 @@ class Reader final : public HeightmapReader {
  private:
   InputError damaged(const Messages& messages) const {
     return unreadable(path_, "it is cut off or corrupt", "GDAL says: " + messages.failure());
+  }
+
+  std::string_view driver() const { return GDALGetDriverShortName(GDALGetDatasetDriver(dataset_.get())); }
+
+  // The last block of a file is at an eastern corner, so a cut-off file fails here. An ASCII grid is read in order:
+  // asked for a row well beyond the cut, its driver does not return.
+  void check_whole() const {
+    const Index step = driver() == "AAIGrid" ? 1 : std::max<Index>(info_.rows - 1, 1);
+    for (Index row = 0; row < info_.rows; row += step) {
+      double sample = 0;
+      fetch(band_, {info_.columns - 1, row, 1, 1}, GDT_Float64, &sample);
+    }
   }
 
   void read_size() {
@@ -127,8 +135,7 @@ class Reader final : public HeightmapReader {
       throw unreadable(path_, "its grid is rotated, mirrored or of no size", "put it north up with gdalwarp");
     }
     // These two drivers give a positive step, yet return the northern row first.
-    const std::string_view driver = GDALGetDriverShortName(GDALGetDatasetDriver(dataset_.get()));
-    south_first_ = step_y > 0 && driver != "Terragen" && driver != "Leveller";
+    south_first_ = step_y > 0 && driver() != "Terragen" && driver() != "Leveller";
     const double south = first_y + step_y * (step_y > 0 ? 0.5 : double(info_.rows) - 0.5);
     info_.extent = Extent{{left + step_x / 2, south},
                           {step_x * double(info_.columns - 1), std::abs(step_y) * double(info_.rows - 1)}};
