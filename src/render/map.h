@@ -7,6 +7,9 @@
 namespace esker {
 
 struct MapOptions {
+  static constexpr Index kSmallest = 64;  // The limits of `size`.
+  static constexpr Index kLargest = 8192;
+
   std::string title;
   std::string field;             // Coloured instead of the heights, over the terrain's shading; empty for none.
   std::optional<Window> window;  // Of the world's grid; all of it by default.

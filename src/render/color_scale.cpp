@@ -1,0 +1,56 @@
+#include "render/color_scale.h"
+
+#include <array>
+
+namespace esker {
+namespace {
+
+// All stay well short of black and white, which leaves room for the shading.
+constexpr std::array<std::uint32_t, 9> kLand = {0x6f9a72, 0x86a978, 0xa3b882, 0xc0c48f, 0xd2c595,
+                                                0xcdb18a, 0xc0a28a, 0xc9bcb2, 0xe6e5e4};
+constexpr std::array<std::uint32_t, 5> kDeepToShallow = {0x2f5a8a, 0x3f72a3, 0x588fba, 0x7aadcd, 0xa9d2de};
+constexpr std::array<std::uint32_t, 7> kField = {0x524a8c, 0x486ba5, 0x3c8ba6, 0x42a79b, 0x72bf83, 0xb4cf68, 0xf0dd66};
+
+Range with_some_span(Range range) {
+  if (range.empty()) return {0, 1};
+  if (range.span() > 0) return range;
+  return {range.low, range.low + std::max(1.0, std::abs(range.low) / 1000)};
+}
+
+// Where `value` lies from `low` to `high`; a step if there is nothing between them.
+double share_of(double value, double low, double high) {
+  return high > low ? (value - low) / (high - low) : double(value > low);
+}
+
+}  // namespace
+
+Ramp::Ramp(std::span<const std::uint32_t> stops) {
+  for (const std::uint32_t stop : stops) stops_.push_back(to_linear(rgb(stop)));
+}
+
+Color Ramp::operator()(double share) const {
+  const double place = (share > 0 ? std::min(share, 1.0) : 0) * double(stops_.size() - 1);
+  const std::size_t first = std::min(std::size_t(place), stops_.size() - 2);
+  return mix(stops_[first], stops_[first + 1], float(place - double(first)));
+}
+
+ColorScale::ColorScale(Range range, Ramp land, std::optional<double> sea_level)
+    : range_(with_some_span(range)), land_(std::move(land)), water_(kDeepToShallow), sea_level_(sea_level) {}
+
+ColorScale ColorScale::for_heights(Range range, std::optional<double> sea_level) {
+  return {range, Ramp(kLand), sea_level};
+}
+
+ColorScale ColorScale::for_field(Range range) { return {range, Ramp(kField), std::nullopt}; }
+
+Color ColorScale::land(double value) const {
+  const double shore = std::max(range_.low, sea_level_.value_or(range_.low));
+  return land_(share_of(value, shore, range_.high));
+}
+
+Color ColorScale::water(double value) const {
+  const double shore = std::min(range_.high, sea_level_.value_or(range_.high));
+  return water_(share_of(value, range_.low, shore));
+}
+
+}  // namespace esker

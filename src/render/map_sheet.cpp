@@ -1,0 +1,85 @@
+#include "render/map_sheet.h"
+
+#include <fmt/format.h>
+
+#include "core/rows.h"
+#include "render/shading.h"
+
+namespace esker {
+namespace {
+
+// Pixels at a zoom of 1.
+constexpr double kMargin = 28;
+constexpr double kTitleSize = 21;
+constexpr double kGap = 16;
+constexpr double kScaleBarWidth = 260;
+constexpr double kLegendWidth = 440;
+constexpr double kNarrowestSheet = 300;
+constexpr double kSwatchWidth = 50;
+
+void draw_keys(Canvas& canvas, const MapLayout& layout, const MapSheet& sheet, const ColorScale& scale,
+               const Statistics& shown, double exaggeration) {
+  const double longer_side = double(std::max(layout.land.width, layout.land.height));
+  const std::string note = exaggeration == 1 ? "" : fmt::format("Slopes shaded ×{:g}", exaggeration);
+  // Thin land may be less than a pixel across, so the scale is read along its longer side.
+  const double pixel = layout.land.width >= layout.land.height ? sheet.relief.spacing.x : sheet.relief.spacing.y;
+  draw_scale_bar(canvas, layout.scale_bar, pixel, std::max(longer_side, 100 * layout.zoom), note);
+
+  KeyPlace legend = layout.legend;
+  if (shown.voids > 0) {
+    const double width = kSwatchWidth * layout.zoom;
+    draw_swatch(canvas, {legend.left + legend.width - width, legend.top, width, layout.zoom}, kVoidColor, "No data");
+    legend.width -= width + 1.5 * kGap * layout.zoom;
+  }
+  draw_legend(canvas, legend, scale, sheet.field.empty() ? "Height (m)" : sheet.field, shown.range);
+}
+
+}  // namespace
+
+MapLayout lay_out_map(Index land_width, Index land_height, bool titled) {
+  // Lettering grows with the map, but stays readable beside a small one.
+  const double zoom = std::max(0.85, double(std::max(land_width, land_height)) / 1024);
+  const auto pixels = [&](double length) { return std::round(length * zoom); };
+  const double margin = pixels(kMargin);
+  const double width = std::max(double(land_width), pixels(kNarrowestSheet));
+
+  MapLayout layout{.width = Index(width + 2 * margin), .zoom = zoom};
+  layout.title = {margin, margin - pixels(8), width, pixels(kTitleSize)};
+  const double land_top = titled ? layout.title.bottom() + pixels(kGap) : margin;
+  layout.land = {(layout.width - land_width) / 2, Index(land_top), land_width, land_height};
+
+  const double keys_top = land_top + double(land_height) + pixels(kGap);
+  layout.scale_bar = {margin, keys_top, pixels(kScaleBarWidth), zoom};
+  const double beside = std::min(width - pixels(kScaleBarWidth + kGap), pixels(kLegendWidth));
+  if (beside >= pixels(kNarrowestSheet)) {
+    layout.legend = {margin + width - beside, keys_top, beside, zoom};
+  } else {
+    layout.legend = {margin, keys_top + pixels(KeyPlace::kHeight + kGap), width, zoom};
+  }
+  layout.height = Index(layout.legend.top + pixels(KeyPlace::kHeight + kMargin - 6));
+  return layout;
+}
+
+Image draw_map(const MapSheet& sheet, const Progress& progress) {
+  const Relief& relief = sheet.relief;
+  const MapLayout layout = lay_out_map(relief.heights.width() - 1, relief.heights.height() - 1, !sheet.title.empty());
+  const Statistics shown = statistics_of(relief.values);
+  const Range range = sheet.range.value_or(shown.range);
+  const ColorScale scale =
+      sheet.field.empty() ? ColorScale::for_heights(range, sheet.sea_level) : ColorScale::for_field(range);
+  const double exaggeration = shading_exaggeration(relief.heights, relief.spacing);
+
+  Image image(layout.width, layout.height, kPaper);
+  const Window& land = layout.land;
+  draw_relief(image, land.column, land.row, relief, scale, exaggeration, progress);
+
+  Canvas canvas(image);
+  canvas.frame({double(land.column), double(land.row), double(land.width), double(land.height)},
+               line_thickness(layout.zoom), kFaintInk);
+  canvas.text(TextLine(sheet.title, layout.title.height, layout.title.width), layout.title.left, layout.title.bottom(),
+              kInk);
+  draw_keys(canvas, layout, sheet, scale, shown, exaggeration);
+  return image;
+}
+
+}  // namespace esker

@@ -1,0 +1,34 @@
+// A whole map from plain samples: the title, the land, and the keys beneath.
+#pragma once
+
+#include <string>
+
+#include "render/legend.h"
+#include "render/relief.h"
+
+namespace esker {
+
+struct MapSheet {
+  Relief relief;
+  std::string title;
+  std::string field;  // The name of the relief's values; empty if they are its heights.
+  std::optional<Range> range;
+  std::optional<double> sea_level;
+};
+
+struct MapLayout {
+  Index width = 0;
+  Index height = 0;
+  double zoom = 1;
+  Box title;  // Its bottom is the baseline.
+  Window land;
+  KeyPlace scale_bar;
+  KeyPlace legend;
+};
+
+// For land of this many pixels. The sheet is wide enough for the keys, however narrow the land.
+MapLayout lay_out_map(Index land_width, Index land_height, bool titled);
+
+Image draw_map(const MapSheet& sheet, const Progress& progress = {});
+
+}  // namespace esker

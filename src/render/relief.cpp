@@ -1,0 +1,44 @@
+#include "render/relief.h"
+
+#include "core/parallel.h"
+#include "render/shading.h"
+
+namespace esker {
+namespace {
+
+Rgb cell_color(const Relief& relief, Index column, Index row, const ColorScale& scale, double exaggeration) {
+  constexpr float kSeaBedShading = 0.3F;
+
+  const ConstView& values = relief.values;
+  const std::initializer_list<double> corners = {values(column, row), values(column + 1, row), values(column, row + 1),
+                                                 values(column + 1, row + 1)};
+  double value = 0;
+  for (const double corner : corners) value += corner / 4;
+  const Vec2 gradient = cell_gradient(relief.heights, column, row, relief.spacing) * exaggeration;
+  if (!std::isfinite(value + gradient.x)) return kVoidColor;
+
+  const Color light = light_on(gradient);
+  const Color land = shade(scale.land(value), light);
+  const auto [lowest, highest] = std::minmax(corners);
+  const double sea_level = scale.sea_level().value_or(lowest);
+  if (lowest >= sea_level) return to_srgb(land);
+
+  // A cell that the shore crosses is part water, which smooths the coast.
+  const Color water = shade(scale.water(value), mix({1, 1, 1}, light, kSeaBedShading));
+  const double dry = highest > sea_level ? (highest - sea_level) / (highest - lowest) : 0;
+  return to_srgb(mix(water, land, float(dry)));
+}
+
+}  // namespace
+
+void draw_relief(Image& image, Index left, Index top, const Relief& relief, const ColorScale& scale,
+                 double exaggeration, const Progress& progress) {
+  parallel_for(relief.heights.height() - 1, [&](Index row) {
+    progress.check();
+    for (Index column = 0; column + 1 < relief.heights.width(); ++column) {
+      image(left + column, top + row) = cell_color(relief, column, row, scale, exaggeration);
+    }
+  });
+}
+
+}  // namespace esker
