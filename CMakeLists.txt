@@ -18,10 +18,11 @@ add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wn
 include(cmake/Folders.cmake)
 
 # Each folder may use those before it.
-foreach(folder core formats engine ops render recipe)
+foreach(folder core formats engine ops render recipe targets)
   add_subdirectory(src/${folder})
 endforeach()
 add_subdirectory(apps/cli)
+add_subdirectory(apps/reference EXCLUDE_FROM_ALL)
 
 if(ESKER_TESTS)
   enable_testing()

@@ -6,10 +6,12 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(esker_tests ${sources})
 target_include_directories(esker_tests PRIVATE .)
 target_link_libraries(esker_tests PRIVATE
-  esker_recipe esker_render esker_formats GTest::gmock GTest::gtest_main rapidcheck)
+  esker_targets esker_recipe esker_render esker_formats GTest::gmock GTest::gtest_main rapidcheck)
 find_package(PNG REQUIRED)
 target_link_libraries(esker_tests PRIVATE PNG::PNG)
-target_compile_definitions(esker_tests PRIVATE ESKER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(esker_tests PRIVATE
+  ESKER_SOURCE_DIR="${PROJECT_SOURCE_DIR}" ESKER_PROGRAM="$<TARGET_FILE:esker_cli>")
+add_dependencies(esker_tests esker_cli)
 # Tests spend their time in the library, and compile three times as fast this way.
 target_compile_options(esker_tests PRIVATE -O0)
 gtest_discover_tests(esker_tests DISCOVERY_MODE PRE_TEST)

@@ -117,6 +117,10 @@ Raster LayerSetting::beneath(const Grid& grid, const Window& window) const {
   return Surface(input_).read(grid, window, progress_);
 }
 
+void LayerSetting::warn(const std::string& doubt) const {
+  if (progress_.on_warning) progress_.on_warning(doubt);
+}
+
 void LayerSetting::fail(std::string_view key, const std::string& cause, const std::string& mend) const {
   throw InputError(layer_.table->place_of(key), cause, mend);
 }

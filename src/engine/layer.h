@@ -59,6 +59,7 @@ class LayerSetting final : public Setting {
 
   Range relief() const override;
   Raster beneath(const Grid& grid, const Window& window) const override;
+  void warn(const std::string& doubt) const override;
   [[noreturn]] void fail(std::string_view key, const std::string& cause, const std::string& mend) const override;
 
   bool looked_beneath() const { return looked_beneath_; }

@@ -4,6 +4,7 @@
 #define ESKER_OPS(OP) \
   OP(noise)           \
   OP(constant)        \
+  OP(import_heights)  \
   OP(field)           \
   OP(invert)
 

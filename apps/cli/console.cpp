@@ -1,0 +1,59 @@
+#include "console.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+
+namespace esker::cli {
+namespace {
+
+std::atomic<bool> interrupted = false;
+
+void interrupt(int signal) {
+  interrupted = true;
+  std::signal(signal, SIG_DFL);
+}
+
+}  // namespace
+
+Console::Console() {
+  std::signal(SIGINT, interrupt);
+  std::signal(SIGTERM, interrupt);
+  std::signal(SIGXFSZ, SIG_IGN);  // The write fails instead, and is reported.
+  progress_.cancel = &interrupted;
+  progress_.on_warning = [this](const std::string& doubt) { warn(doubt); };
+  if (isatty(STDERR_FILENO) != 0) {
+    progress_.on_report = [this](std::string_view stage, double share) { draw(stage, share); };
+  }
+}
+
+Console::~Console() { erase_bar(); }
+
+double Console::seconds() const {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+}
+
+void Console::say(const std::string& line) {
+  const std::scoped_lock lock(mutex_);
+  erase_bar();
+  std::fputs((line + "\n").c_str(), stderr);
+}
+
+void Console::draw(std::string_view stage, double share) {
+  constexpr int kWidth = 30;
+  const std::scoped_lock lock(mutex_);
+  if (seconds() < next_draw_) return;
+  next_draw_ = seconds() + 0.1;
+  drawn_ = true;
+  const std::string done(std::size_t(std::clamp(share, 0.0, 1.0) * kWidth), '#');
+  std::fputs(fmt::format("\r{:10} [{:{}}] {:3.0f}%\x1b[K", stage, done, kWidth, share * 100).c_str(), stderr);
+}
+
+void Console::erase_bar() {
+  if (drawn_) std::fputs("\r\x1b[K", stderr);
+  drawn_ = false;
+}
+
+}  // namespace esker::cli

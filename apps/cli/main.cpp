@@ -1,0 +1,59 @@
+#include <fmt/core.h>
+
+#include <cstdlib>
+
+#include "commands.h"
+#include "core/parallel.h"
+#include "core/simd.h"
+#include "engine/layer.h"
+#include "recipe/reference.h"
+
+namespace esker::cli {
+namespace {
+
+void run_ops(const Options& options) {
+  std::span<const OpType> types = ops::registry();
+  if (!options.input.empty()) types = {&op_type_of({{{"op", {}, {options.input}}}}, ops::registry()), 1};
+  fmt::print("{}", options.json ? ops_json(types) : options.input.empty() ? ops_overview(types) : op_help(types[0]));
+}
+
+void run(const Options& options) {
+  if (const char* cap = std::getenv("ESKER_SIMD")) cap_simd(cap);
+  Console console;
+  with_threads(options.threads, [&] {
+    switch (options.command) {
+      case Options::Command::build: return run_build(options, console);
+      case Options::Command::render: return run_render(options, console);
+      case Options::Command::info: return run_info(options, console);
+      case Options::Command::ops: return run_ops(options);
+      case Options::Command::none: return;
+    }
+  });
+  if (std::fflush(stdout) != 0) throw SystemError("cannot write to standard output");
+}
+
+int fail(int status, const char* prefix, const char* message) {
+  std::fprintf(stderr, "%s%s\n", prefix, message);
+  return status;
+}
+
+}  // namespace
+}  // namespace esker::cli
+
+int main(int argc, char** argv) {
+  using esker::cli::fail;
+  try {
+    esker::cli::run(esker::cli::parse_options(argc, argv));
+    return 0;
+  } catch (const esker::Cancelled& error) {
+    return fail(130, "", error.cause().c_str());
+  } catch (const esker::InputError& error) {
+    return fail(2, "", error.what());
+  } catch (const esker::Error& error) {
+    return fail(1, "", error.what());
+  } catch (const std::bad_alloc&) {
+    return fail(1, "error: ", "out of memory");
+  } catch (const std::exception& error) {
+    return fail(1, "error: ", error.what());
+  }
+}

@@ -1,0 +1,109 @@
+#include "options.h"
+
+#include <CLI/CLI.hpp>
+
+#include "engine/layer.h"
+#include "option_values.h"
+#include "render/map.h"
+
+namespace esker::cli {
+namespace {
+
+constexpr Index kMostThreads = 1024;
+
+CLI::Option* add_value(CLI::App& command, const std::string& name, const std::string& form, const std::string& help,
+                       const std::function<void(const std::string&)>& take) {
+  return command.add_option_function<std::string>(name, take, help)->type_name(form);
+}
+
+CLI::App& add_command(CLI::App& app, Options& options, Options::Command which, const std::string& name,
+                      const std::string& help) {
+  CLI::App& command = *app.add_subcommand(name, help);
+  command.callback([&options, which] { options.command = which; });
+  command.add_flag("--json", options.json, "Print the report as JSON, on standard output");
+  return command;
+}
+
+void add_terrain_options(CLI::App& command, Options& options) {
+  Overrides& overrides = options.overrides;
+  add_value(command, "--resolution", "N|COLUMNSxROWS", "Samples along the longer side, or along both",
+            [&](const std::string& text) { overrides.resolution = parse_resolution(text); });
+  add_value(command, "--seed", "N", "Replace the recipe's seed",
+            [&](const std::string& text) { overrides.seed = parse_whole("--seed", text, 0, Index(kLargestSeed)); });
+  add_value(command, "--set", "KEY=VALUE", "Change a key, as in layer.2.octaves=5; repeatable",
+            [&](const std::string& text) { overrides.settings.push_back(text); })
+      ->trigger_on_parse();
+  add_value(command, "--window", "COLUMN,ROW,WIDTH,HEIGHT", "Part of the world's grid, from its north-west corner",
+            [&](const std::string& text) { options.window = parse_window(text); });
+  command.add_option("--field", options.field, "A field instead of the heights, such as slope")->type_name("NAME");
+  add_value(command, "--threads", "N", "By default, one a core",
+            [&](const std::string& text) { options.threads = int(parse_whole("--threads", text, 1, kMostThreads)); });
+}
+
+void add_input(CLI::App& command, Options& options) {
+  command.add_option("RECIPE", options.input, "A recipe (.toml) or a heightmap")->required()->type_name("FILE");
+  add_terrain_options(command, options);
+}
+
+void add_output(CLI::App& command, Options& options, const std::string& kinds, const std::string& range_help) {
+  add_value(command, "-o,--output", "FILE", kinds, [&](const std::string& text) { options.output = text; })->required();
+  add_value(command, "--range", "LOW,HIGH", range_help,
+            [&](const std::string& text) { options.range = parse_range(text); });
+}
+
+void add_commands(CLI::App& app, Options& options) {
+  using Command = Options::Command;
+  CLI::App& build = add_command(app, options, Command::build, "build", "Write a heightmap");
+  add_input(build, options);
+  add_output(build, options, ".png, .r16, .r32 or .tif", "The metres at an integer format's lowest and highest code");
+
+  CLI::App& render = add_command(app, options, Command::render, "render", "Draw a picture");
+  add_input(render, options);
+  add_output(render, options, "A .png", "The values at the ends of the colour scale");
+  render.add_option("--view", "The kind of picture")->check(CLI::IsMember({"map"}));
+  add_value(render, "--size", "N", "Pixels along the longer side of the land", [&](const std::string& text) {
+    options.size = parse_whole("--size", text, MapOptions::kSmallest, MapOptions::kLargest);
+  });
+
+  add_input(add_command(app, options, Command::info, "info", "Describe a terrain, or its first error"), options);
+
+  add_command(app, options, Command::ops, "ops", "List the ops, or the keys of one")
+      .add_option("NAME", options.input, "An op");
+}
+
+// The mend for the first argument that nothing took.
+std::string suggest_for(const CLI::App& app, const std::string& argument) {
+  std::vector<std::string> known;
+  if (app.get_subcommands().empty()) {
+    for (const CLI::App* command : app.get_subcommands({})) known.push_back(command->get_name());
+  } else if (argument.starts_with('-')) {
+    for (const CLI::Option* option : std::as_const(*app.get_subcommands()[0]).get_options()) {
+      if (option->nonpositional()) known.push_back(option->get_name());
+    }
+  }
+  return suggest(argument.substr(0, argument.find('=')), known);
+}
+
+}  // namespace
+
+Options parse_options(int argc, const char* const* argv) {
+  Options options;
+  CLI::App app("esker turns a short recipe into terrain.", "esker");
+  app.set_version_flag("--version", "esker " ESKER_VERSION);
+  app.require_subcommand(1);
+  add_commands(app, options);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& printed) {
+    app.exit(printed);
+    return {};
+  } catch (const CLI::ParseError& error) {
+    const std::vector<std::string> unknown = app.remaining(true);
+    if (!unknown.empty()) throw InputError("unexpected \"" + unknown[0] + "\"", suggest_for(app, unknown[0]));
+    const std::string command = app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + " ";
+    throw InputError(error.what(), "see esker " + command + "--help");
+  }
+  return options;
+}
+
+}  // namespace esker::cli

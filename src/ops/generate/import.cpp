@@ -1,0 +1,136 @@
+// Heights from a file, read by window.
+#include <fmt/core.h>
+
+#include <array>
+
+#include "core/resample.h"
+#include "core/scratch.h"
+#include "engine/op_type.h"
+#include "formats/heightmap.h"
+
+namespace esker::ops {
+namespace {
+
+struct Import {
+  enum class Units { m, ft, cm };
+
+  std::string path;
+  std::optional<Range> range;
+  Units units = Units::m;
+  std::optional<double> nodata;
+
+  static constexpr auto name = "import";
+  static constexpr auto summary = "Heights from a file, in its own place or else stretched over the world";
+  static constexpr Role role = Role::source;
+
+  static void describe(Parameters<Import>& p) {
+    p.file("path", &Import::path, "A heightmap, from the recipe's folder").required();
+    p.length("range", &Import::range, "The heights at the lowest and highest code of an integer file with no scale")
+        .within(-kHighest, kHighest);
+    p.choice("units", &Import::units, {"m", "ft", "cm"}, "The unit of the file's heights").instead_of("range");
+    p.number("nodata", &Import::nodata, "A stored value that marks voids, if the file does not say so itself")
+        .within(-3.5e38, 3.5e38);
+  }
+
+  std::optional<Georeference> native_grid(const Setting& setting) const {
+    const HeightmapInfo info = open(setting)->info();
+    const Extent of_cells{{}, {double(info.columns - 1), double(info.rows - 1)}};
+    return Georeference{{info.extent.value_or(of_cells), info.columns, info.rows}, info.crs, info.extent.has_value()};
+  }
+
+  // A file that covers only part of the world leaves the rest as it was.
+  Footprint footprint(const Setting& setting) const {
+    const Grid file = placed(open(setting)->info(), setting);
+    const Vec2 half_cell = file.spacing() * 0.5;
+    const Vec2 low = file.extent.origin - half_cell;
+    const Vec2 high = file.extent.origin + file.extent.size + half_cell;
+    const auto inside = [low, high](Vec2 at) {
+      return at.x >= low.x && at.x <= high.x && at.y >= low.y && at.y <= high.y;
+    };
+    if (inside(setting.extent.origin) && inside(setting.extent.origin + setting.extent.size)) return {};
+    return [inside](const Block& block) {
+      block.generate([&](Index c, Index r) { return inside({block.x(c), block.y(r)}) ? 1 : 0; });
+    };
+  }
+
+  void prepare(const Setting& setting) {
+    file_ = open(setting);
+    const HeightmapInfo& info = file_->info();
+    if (setting.wrap) setting.fail("path", "a file laid over the world cannot wrap", "turn world.wrap off");
+    for (const std::string& doubt : info.warnings) setting.warn(doubt);
+    if (!info.crs.empty() && !setting.crs.empty() && info.crs != setting.crs) {
+      setting.warn(fmt::format("{} may not be in the world's coordinate system, and is not reprojected", path));
+    }
+    grid_ = placed(info, setting);
+    scale_ = std::array{1.0, 0.3048, 0.01}.at(std::size_t(units));
+    if (!range) return;
+    if (!info.unscaled_codes) {
+      setting.fail("range", fmt::format("{} already gives its heights in metres", path), "remove \"range\"");
+    }
+    scale_ = range->span() / info.unscaled_codes->span();
+    offset_ = range->low - info.unscaled_codes->low * scale_;
+  }
+
+  void apply(const Block& block) const {
+    Scratch part;
+    const auto read = [&](const Window& window) -> ConstView {
+      part = Scratch(window);
+      file_->read(part.view());
+      if (scale_ != 1 || offset_ != 0 || nodata) to_metres(part.view());
+      return part.view();
+    };
+    Resampler{grid_, block.grid, Edges::continued}.apply(read, block.out);
+  }
+
+ private:
+  std::unique_ptr<HeightmapReader> open(const Setting& setting) const {
+    std::unique_ptr<HeightmapReader> file;
+    try {
+      file = open_heightmap(path);
+    } catch (const InputError& error) {
+      setting.fail("path", error.cause(), error.mend());
+    }
+    if (file->info().in_degrees) {
+      setting.fail("path", fmt::format("{} is laid out in degrees, and a world is in metres", path),
+                   "project it first, as with gdalwarp -t_srs and its UTM zone");
+    }
+    if (std::min(file->info().columns, file->info().rows) < 2) {
+      setting.fail("path", fmt::format("{} is one sample wide", path), "a heightmap needs at least 2 x 2");
+    }
+    return file;
+  }
+
+  Grid placed(const HeightmapInfo& info, const Setting& setting) const {
+    const Extent& world = setting.extent;
+    const Extent file = info.extent.value_or(world);
+    const Vec2 apart = file.center() - world.center();
+    if (2 * std::abs(apart.x) >= file.size.x + world.size.x || 2 * std::abs(apart.y) >= file.size.y + world.size.y) {
+      setting.fail("path",
+                   fmt::format("{} lies outside the world: its south-west corner is at [{:.10g}, {:.10g}]", path,
+                               file.origin.x, file.origin.y),
+                   "make it the first layer, or set world.origin");
+    }
+    return {file, info.columns, info.rows};
+  }
+
+  void to_metres(View view) const {
+    constexpr double kLargest = std::numeric_limits<float>::max();
+    const float marker = nodata ? float(std::clamp(*nodata, -kLargest, kLargest)) : kVoid;
+    for (Index r = 0; r < view.height(); ++r) {
+      for (float& sample : std::span(view.row(r), view.width())) {
+        sample = sample == marker ? kVoid : float(sample * scale_ + offset_);
+      }
+    }
+  }
+
+  std::unique_ptr<HeightmapReader> file_;
+  Grid grid_;
+  double scale_ = 1;
+  double offset_ = 0;
+};
+
+}  // namespace
+
+OpType import_heights() { return op_type<Import>(); }
+
+}  // namespace esker::ops

@@ -1,0 +1,1 @@
+esker_folder(targets PUBLIC esker_engine esker_formats)

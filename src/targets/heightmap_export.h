@@ -1,0 +1,24 @@
+// Writes a surface as one heightmap file.
+#pragma once
+
+#include "engine/recipe.h"
+#include "engine/surface.h"
+
+namespace esker {
+
+struct HeightmapExport {
+  std::filesystem::path path;
+  Window window;               // Of the world's grid.
+  std::optional<Range> range;  // Integer formats only: their full scale. By default, the samples' extremes.
+};
+
+struct HeightmapReport {
+  std::string format;
+  Statistics statistics;
+  std::optional<Range> range;  // Integer formats only.
+};
+
+HeightmapReport export_heightmap(const Surface& surface, const World& world, const HeightmapExport& request,
+                                 const Progress& progress = {});
+
+}  // namespace esker
