@@ -6,6 +6,8 @@
   OP(constant)        \
   OP(import_heights)  \
   OP(field)           \
+  OP(blur)            \
+  OP(slope)           \
   OP(invert)
 
 namespace esker::ops {

@@ -1,0 +1,58 @@
+// How steep the ground is.
+#include <array>
+
+#include "engine/op_type.h"
+#include "ops/derive/between.h"
+
+namespace esker::ops {
+namespace {
+
+constexpr Range kAngles{0, 90};
+
+// Good to 3e-5 degrees. Halving the angle brings its tangent into 0..1 without a branch, so loops over this vectorise.
+// The polynomial is Abramowitz & Stegun's 4.4.49.
+float degrees_of_gradient(float east, float south) {
+  constexpr std::array kTerms{0.0028662257F,  -0.0161657367F, 0.0429096138F,
+                              -0.0752896400F, 0.1065626393F,  -0.1420889944F,
+                              0.1999355085F,  -0.3333314528F, 1.0F};
+  const float squared = east * east + south * south;
+  const float tangent = std::sqrt(squared) / (1 + std::sqrt(1 + squared));
+  float sum = 0;
+  for (const float term : kTerms) sum = sum * (tangent * tangent) + term;
+  return std::min(sum * tangent * float(360 / maths::kPi), float(kAngles.high));
+}
+
+struct Slope : Between {
+  static constexpr auto name = "slope";
+  static constexpr auto summary = "Steepness in degrees, or a mask of the ground between two angles";
+  static constexpr Role role = Role::measure;
+
+  static void describe(Parameters<Slope>& p) {
+    p.angle("between", &Slope::between, kBetweenHelp).within(kAngles.low, kAngles.high);
+    as_feather(p.angle("feather", &Slope::feather,
+                       "Width of the fade across each end; by default a quarter of the interval, up to 5")
+                   .within(kAngles.low, kAngles.high));
+  }
+
+  static Reach reach(const Grid&) { return Reach::local({1, 1}); }
+
+  // Horn's (1981) differences over the eight neighbours.
+  void apply(const Block& block) const {
+    const auto per_x = float(1 / (8 * block.grid.spacing().x));
+    const auto per_y = float(1 / (8 * block.grid.spacing().y));
+    block.generate([per_x, per_y, in = block.input](Index c, Index r) {
+      const auto across = [&](Index row) { return in(c + 1, row) - in(c - 1, row); };
+      const auto down = [&](Index column) { return in(column, r + 1) - in(column, r - 1); };
+      const float void_or_zero = 0 * in(c, r);
+      return degrees_of_gradient((across(r - 1) + 2 * across(r) + across(r + 1)) * per_x + void_or_zero,
+                                 (down(c - 1) + 2 * down(c) + down(c + 1)) * per_y);
+    });
+    to_mask(block.out, kAngles, 5);
+  }
+};
+
+}  // namespace
+
+OpType slope() { return op_type<Slope>(); }
+
+}  // namespace esker::ops
