@@ -3,6 +3,7 @@
 // One line an op. Each names the function, at the end of the op's own file, that returns its type.
 #define ESKER_OPS(OP) \
   OP(noise)           \
+  OP(spectral)        \
   OP(constant)        \
   OP(import_heights)  \
   OP(field)           \
