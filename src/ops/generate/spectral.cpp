@@ -76,7 +76,7 @@ struct Spectrum {
 struct Spectral {
   double amplitude = 800;
   std::optional<double> wavelength;
-  double falloff = 2.1;
+  double falloff = 2.2;
   double octaves = 16;
   int bake_side = 4097;
 
