@@ -12,7 +12,9 @@ namespace {
 struct Axis {
   double offset = 0;
   double ratio = 1;
-  Index cells = 1;  // The source's.
+  Index cells = 1;   // The source's.
+  Index period = 0;  // The target's cells, if it wraps.
+  Index lap = 0;     // Source cells from one period to the next, if the source repeats with it.
 };
 
 // Sample i is the weighted sum of entries starts[i] to starts[i + 1].
@@ -44,11 +46,15 @@ void add_tap(Taps& taps, Index index, double weight, Index cells, Edges edges) {
 
 Taps taps_along(const Axis& axis, Index first, Index count, Edges edges) {
   constexpr double kRounding = 1e-6;  // Cells.
-  const double stretch = axis.ratio < 1 + kRounding ? 1 : axis.ratio;
+  // Stretched to a whole period, the kernel already weighs all of a periodic source alike.
+  const double widest = edges == Edges::periodic ? double(axis.cells) : axis.ratio;
+  const double stretch = axis.ratio < 1 + kRounding ? 1 : std::min(axis.ratio, widest);
   Taps taps;
   std::vector<double> weights;
   for (Index i = first; i < first + count; ++i) {
-    double centre = axis.offset + double(i) * axis.ratio;
+    // Every period of a wrapped target gets the same weights, and so the same bits.
+    const Index laps = axis.period > 0 ? floor_div(i, axis.period) : 0;
+    double centre = axis.offset + double(i - laps * axis.period) * axis.ratio;
     if (std::abs(centre - std::round(centre)) < kRounding) centre = std::round(centre);
     const auto lowest = Index(std::floor(centre - kKernelRadius * stretch)) + 1;
     double total = 0;
@@ -56,7 +62,9 @@ Taps taps_along(const Axis& axis, Index first, Index count, Edges edges) {
     for (Index j = lowest; double(j) < centre + kKernelRadius * stretch; ++j) {
       total += weights.emplace_back(interpolation_kernel((double(j) - centre) / stretch));
     }
-    for (Index k = 0; k < std::ssize(weights); ++k) add_tap(taps, lowest + k, weights[k] / total, axis.cells, edges);
+    for (Index k = 0; k < std::ssize(weights); ++k) {
+      add_tap(taps, lowest + k + laps * axis.lap, weights[k] / total, axis.cells, edges);
+    }
     taps.starts.push_back(taps.indices.size());
   }
   const auto [low, high] = std::ranges::minmax(taps.indices);
@@ -66,17 +74,20 @@ Taps taps_along(const Axis& axis, Index first, Index count, Edges edges) {
   return taps;
 }
 
+bool wrap_together(const Grid& from, const Grid& to) { return from.wrap && from.extent.size == to.extent.size; }
+
 Taps column_taps(const Resampler& resampler, const Window& window) {
   const auto& [from, to, edges] = resampler;
   const Axis axis{(to.extent.origin.x - from.extent.origin.x) / from.spacing().x, to.spacing().x / from.spacing().x,
-                  from.columns - 1};
+                  from.columns - 1, to.wrap ? to.columns - 1 : 0, wrap_together(from, to) ? from.columns - 1 : 0};
   return taps_along(axis, window.column, window.width, edges);
 }
 
 Taps row_taps(const Resampler& resampler, const Window& window) {
   const auto& [from, to, edges] = resampler;
   const double drop = (from.extent.origin.y - to.extent.origin.y) + (from.extent.size.y - to.extent.size.y);
-  const Axis axis{drop / from.spacing().y, to.spacing().y / from.spacing().y, from.rows - 1};
+  const Axis axis{drop / from.spacing().y, to.spacing().y / from.spacing().y, from.rows - 1, to.wrap ? to.rows - 1 : 0,
+                  wrap_together(from, to) ? from.rows - 1 : 0};
   return taps_along(axis, window.row, window.height, edges);
 }
 

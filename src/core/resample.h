@@ -21,6 +21,7 @@ inline constexpr Index kKernelRadius = 3;
 double interpolation_kernel(double distance);
 
 // Enlarges by interpolating, and reduces by averaging. Where positions and spacing agree, samples pass unchanged.
+// If `to` wraps, so does the result.
 struct Resampler {
   Grid from;
   Grid to;

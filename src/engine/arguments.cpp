@@ -21,6 +21,7 @@ bool contains(const std::vector<std::string>& words, const std::string& word) {
 struct Resolver {
   const Parameter& parameter;
   const Bearings& bearings;
+  mutable bool provisional = false;  // Some number stands in for one that the bearings cannot yet give.
 
   [[noreturn]] void fail(const Value& value, const std::string& need, const std::string& mend = "") const {
     constexpr std::size_t kLongestQuoted = 60;
@@ -31,8 +32,13 @@ struct Resolver {
         mend);
   }
 
+  double stand_in() const {
+    provisional = true;
+    return std::clamp(0.0, parameter.limits.low, parameter.limits.high);
+  }
+
   double of_relief(const Value& value, double percent) const {
-    if (!bearings.relief) return std::clamp(0.0, parameter.limits.low, parameter.limits.high);
+    if (!bearings.relief) return stand_in();
     const Range relief = bearings.relief();
     if (!(relief.span() > 0)) {
       throw InputError(value.where,
@@ -50,7 +56,9 @@ struct Resolver {
     const bool is_length = is_height || type == Type::length || type == Type::place;
     if (kind == plain || (kind == metres && is_length) || (kind == degrees && type == Type::angle)) return number;
     if (kind == percent && is_height) return of_relief(value, number);
-    if (kind == cells && (type == Type::rise || type == Type::length)) return number * bearings.cell;
+    if (kind == cells && !std::isnan(bearings.cell) && (type == Type::rise || type == Type::length)) {
+      return bearings.cell == 0 ? stand_in() : number * bearings.cell;
+    }
     fail(value, is_length ? "a length" : type == Type::angle ? "in degrees" : "a number with no unit");
   }
 
@@ -119,7 +127,9 @@ struct Resolver {
         return list(value, {2, 2}, false);
       case Shape::interval: {
         Value ends = list(value, {2, 2}, false);
-        if (detail::Slot<Range>::from(ends).empty()) fail(value, "[low, high]", "put the lower value first");
+        if (!provisional && detail::Slot<Range>::from(ends).empty()) {
+          fail(value, "[low, high]", "put the lower value first");
+        }
         return ends;
       }
       case Shape::list: return list(alone ? Value{Value::List{value}, value.where} : value, parameter.count, false);

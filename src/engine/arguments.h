@@ -11,8 +11,8 @@ namespace esker {
 // What relative values are relative to.
 struct Bearings {
   std::filesystem::path folder;
-  double cell = 1;                // Metres.
-  std::function<Range()> relief;  // Asked only for a percentage. If empty, a percentage stands for the lowest value.
+  double cell = 1;                // Metres; 0 until the world is settled, NaN where cells mean nothing.
+  std::function<Range()> relief;  // Asked only for a percentage. If empty, a valid number stands in.
 };
 
 // Throws at the first key that is in neither list. `owner` names the table in the message.

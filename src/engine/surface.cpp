@@ -83,6 +83,7 @@ void Surface::stream(const Grid& grid, const Window& window, const std::function
     progress.report("building", double(top) / double(window.height));
   }
   sink(ready);
+  progress.report("building", 1);
 }
 
 Statistics Surface::statistics(const Grid& grid, const Window& window, const Progress& progress) const {

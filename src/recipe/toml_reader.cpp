@@ -68,7 +68,9 @@ struct Reader {
 };
 
 // Mends for what people type that TOML does not take.
-std::string mend_for(std::string_view line) {
+std::string mend_for(std::string_view fault, std::string_view line) {
+  if (fault.find("utf-8") != std::string_view::npos) return "save the file as UTF-8";
+  if (line.find("\u00A0") != std::string_view::npos) return "use plain spaces, not no-break ones";
   for (const char* curly : {"“", "”", "‘", "’"}) {
     if (line.find(curly) != std::string_view::npos) return "use straight quotes (\"), not curly ones";
   }
@@ -91,7 +93,8 @@ Document read_toml(const std::shared_ptr<const SourceText>& source) {
     root = toml::parse(source->text);
   } catch (const toml::parse_error& error) {
     const Location where = reader.locate(error.source());
-    throw InputError(where, "this is not valid TOML: " + std::string(error.description()), mend_for(line_at(where)));
+    throw InputError(where, "this is not valid TOML: " + std::string(error.description()),
+                     mend_for(error.description(), line_at(where)));
   }
   Document document{.top = {.where = {source}}, .world = {.where = {source}}};
   for (const auto& [key, node] : root) {

@@ -94,6 +94,11 @@ World settle_world(const Table& table, const std::optional<Georeference>& native
   check_limits(world.grid, table.place_of(keys.spacing ? "spacing" : "resolution"));
   world.cell = world.grid.coarsest_spacing();
   if (override) {
+    for (const Index samples : {override->columns, override->rows == 0 ? override->columns : override->rows}) {
+      if (samples < 2 || samples > kMostSamplesASide) {
+        throw InputError(fmt::format("a resolution must be from 2 to {}, not {}", kMostSamplesASide, samples));
+      }
+    }
     world.grid = grid_of(world.grid.extent, *override, keys.wrap);
     check_limits(world.grid, {});
   }
