@@ -70,7 +70,8 @@ TEST(Recipe, LengthsTakeUnits) {
       {"1.5 km", 1500},    {"250cm", 2.5F}, {" -3 MM ", -0.003F}, {"+10 ft", 3.048F},
       {"1 mi", 1609.344F}, {"1e2", 100},    {"2 cells", 2000}};
   for (const auto& [text, metres] : lengths) {
-    EXPECT_FLOAT_EQ(build(kSmall + "layer = [{op = 'constant', height = '" + text + "'}]")(0, 0), metres) << text;
+    const std::string layer = "layer = [{op = 'constant', height = '" + text + "'}]";
+    EXPECT_FLOAT_EQ(build(kSmall + layer)(0, 0), metres) << text;
   }
 }
 
@@ -164,9 +165,8 @@ TEST(World, PastItsLimitsIsRefused) {
       {"origin = 5", "a list of 2"},
       {"size = 0.1\norigin = [1e10, 0]", "a nearer origin"},
   };
-  for (const auto& [world, cause] : cases) {
-    EXPECT_THAT(error_of(kNoise + "[world]\n" + world), HasSubstr(cause)) << world;
-  }
+  const std::string heading = kNoise + "[world]\n";
+  for (const auto& [world, cause] : cases) EXPECT_THAT(error_of(heading + world), HasSubstr(cause)) << world;
   for (const Resolution resolution : {Resolution{1}, {-5}, {9, 1}, {Index(1) << 62}}) {
     EXPECT_THAT(error_of(kNoise, {.resolution = resolution}), HasSubstr("from 2 to 16777217"));
   }
