@@ -1,14 +1,14 @@
 find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(esker_tests ${sources})
 target_include_directories(esker_tests PRIVATE .)
 target_link_libraries(esker_tests PRIVATE
-  esker_targets esker_recipe esker_render esker_formats GTest::gmock GTest::gtest_main rapidcheck)
+  esker_targets esker_recipe esker_render esker_formats GTest::gmock GTest::gtest_main)
+find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
-target_link_libraries(esker_tests PRIVATE PNG::PNG)
+target_link_libraries(esker_tests PRIVATE nlohmann_json::nlohmann_json PNG::PNG)
 target_compile_definitions(esker_tests PRIVATE
   ESKER_SOURCE_DIR="${PROJECT_SOURCE_DIR}" ESKER_PROGRAM="$<TARGET_FILE:esker_cli>")
 add_dependencies(esker_tests esker_cli)

@@ -15,8 +15,7 @@ void parallel_for(Index count, const std::function<void(Index)>& body) {
   }
   // With a context of its own, a failure in an enclosing loop cannot cut this one short and leave half a result.
   tbb::task_group_context context(tbb::task_group_context::isolated);
-  tbb::this_task_arena::isolate(
-      [&] { tbb::parallel_for(Index(0), count, body, tbb::simple_partitioner(), context); });
+  tbb::this_task_arena::isolate([&] { tbb::parallel_for(Index(0), count, body, tbb::simple_partitioner(), context); });
 }
 
 void with_threads(int threads, const std::function<void()>& work) {

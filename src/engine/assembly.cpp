@@ -148,14 +148,14 @@ NodePtr Assembly::footprint_of(const Layer& layer, const Progress& progress) {
   if (const auto known = footprints_.find(layer.table); known != footprints_.end()) return known->second;
   const Instance instance = instantiate(layer, recipe_);
   Footprint footprint =
-      blaming(layer, [&] { return instance.op->footprint(LayerSetting(layer, recipe_.world, nullptr, progress)); });
+      blaming(layer, [&] { return instance.op->footprint(LayerSetting(layer, recipe_, nullptr, progress)); });
   return footprints_[layer.table] = footprint ? footprint_node(std::move(footprint), instance.key) : nullptr;
 }
 
 std::shared_ptr<const BoundOp> Assembly::bind(const Layer& layer, const NodePtr& below, const Asker& asker) {
   const OpType& type = *layer.type;
   const NodePtr input = type.role == Role::measure ? ground_[asker.depth] : below;
-  const LayerSetting setting(layer, recipe_.world, input, asker.progress);
+  const LayerSetting setting(layer, recipe_, input, asker.progress);
   Instance instance = instantiate(layer, recipe_, [&] { return setting.relief(); });
   BoundOp bound{
       .type = &type, .op = std::move(instance.op), .key = instance.key, .blame = layer.blame, .bakes = bakes_};

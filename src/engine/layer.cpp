@@ -94,8 +94,9 @@ Instance instantiate(const Layer& layer, const Recipe& recipe, std::function<Ran
   return instance;
 }
 
-LayerSetting::LayerSetting(const Layer& layer, const World& world, NodePtr input, const Progress& progress)
-    : layer_(layer), input_(input ? std::move(input) : level_ground()), progress_(progress) {
+LayerSetting::LayerSetting(const Layer& layer, const Recipe& recipe, NodePtr input, const Progress& progress)
+    : layer_(layer), recipe_(recipe), input_(input ? std::move(input) : level_ground()), progress_(progress) {
+  const World& world = recipe.world;
   extent = world.grid.extent;
   wrap = world.grid.wrap;
   sea_level = world.sea_level;
@@ -129,7 +130,7 @@ std::optional<Georeference> native_grid(const Recipe& recipe, const Registry& re
   const std::vector<Layer> stack = read_stack(recipe.layers, "", recipe, registry);
   const auto first = std::ranges::find_if(stack, &Layer::enabled);
   if (first == stack.end()) return {};
-  return instantiate(*first, recipe).op->native_grid(LayerSetting(*first, recipe.world, nullptr, {}));
+  return instantiate(*first, recipe).op->native_grid(LayerSetting(*first, recipe, nullptr, {}));
 }
 
 }  // namespace esker

@@ -55,10 +55,11 @@ Instance instantiate(const Layer& layer, const Recipe& recipe, std::function<Ran
 class LayerSetting final : public Setting {
  public:
   // `input` may be null if the op will not ask for it.
-  LayerSetting(const Layer& layer, const World& world, NodePtr input, const Progress& progress);
+  LayerSetting(const Layer& layer, const Recipe& recipe, NodePtr input, const Progress& progress);
 
   Range relief() const override;
   Raster beneath(const Grid& grid, const Window& window) const override;
+  std::shared_ptr<void>& open_file(const std::string& path) const override { return recipe_.open_files[path]; }
   void warn(const std::string& doubt) const override;
   [[noreturn]] void fail(std::string_view key, const std::string& cause, const std::string& mend) const override;
 
@@ -66,6 +67,7 @@ class LayerSetting final : public Setting {
 
  private:
   const Layer& layer_;
+  const Recipe& recipe_;
   NodePtr input_;
   const Progress& progress_;
   mutable std::optional<Range> relief_;

@@ -113,6 +113,8 @@ class Setting {
   virtual Range relief() const = 0;
   // Any window of the same layers, on a grid of the op's choosing.
   virtual Raster beneath(const Grid& grid, const Window& window) const = 0;
+  // A slot that lasts as long as the recipe, so that each hook need not open the same file again.
+  virtual std::shared_ptr<void>& open_file(const std::string& path) const = 0;
   virtual void warn(const std::string& doubt) const = 0;
   // Throws an error that points at `key`, or at the layer if the key was not given.
   [[noreturn]] virtual void fail(std::string_view key, const std::string& cause, const std::string& mend) const = 0;

@@ -47,8 +47,8 @@ struct Parameter {
   Shape shape = Shape::single;
   std::string help;
   std::string unit;
-  Value default_value;  // Absent if required, or if the op derives it, as `help` then says.
-  Range limits;         // Of every number in the value, in metres or degrees.
+  Value default_value;   // Absent if required, or if the op derives it, as `help` then says.
+  Range limits;          // Of every number in the value, in metres or degrees.
   Range count{1, 4096};  // Of a list's items.
   Range row_length{2, 2};
   bool is_required = false;
@@ -166,7 +166,8 @@ class Parameters {
           Enum(std::find(names.begin(), names.end(), *value.as<std::string>()) - names.begin());
     };
     const Value fallback{names.at(std::size_t(defaults_.*member))};
-    Parameter& added = detail::add_parameter(table_, key, Type::choice, Parameter::Shape::single, help, fallback, store);
+    Parameter& added =
+        detail::add_parameter(table_, key, Type::choice, Parameter::Shape::single, help, fallback, store);
     added.choices = names;
     return added;
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 
 #include "core/grid.h"
@@ -28,6 +29,7 @@ struct Recipe {
   World world;
   std::vector<Table> layers;
   std::vector<FieldRecipe> fields;
+  mutable std::map<std::string, std::shared_ptr<void>> open_files;  // See Setting::open_file.
 };
 
 }  // namespace esker

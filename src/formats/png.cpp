@@ -5,7 +5,6 @@
 
 #include <array>
 #include <cstring>
-#include <mutex>
 
 #include "formats/codes.h"
 #include "formats/png_encoder.h"
@@ -40,9 +39,6 @@ class PngDecoder {
   Index rows() const { return header_.height; }
   int bits() const { return indexed() ? 8 : header_.bit_depth; }
   std::string shape() const { return fmt::format("{} x {} samples of {} bits", columns(), rows(), bits()); }
-  bool may_be_colour() const {
-    return header_.color_type != SPNG_COLOR_TYPE_GRAYSCALE && header_.color_type != SPNG_COLOR_TYPE_GRAYSCALE_ALPHA;
-  }
   bool met_colour() const { return met_colour_; }
 
   // Writes every sample to `codes`, laid out as .r16.
@@ -130,56 +126,6 @@ class PngDecoder {
   bool met_colour_ = false;
 };
 
-// Decodes at the first read, so that asking a large file for its size costs nothing.
-class PngReader final : public HeightmapReader {
- public:
-  explicit PngReader(const fs::path& path)
-      : decoder_(std::make_unique<PngDecoder>(path)), info_{decoder_->columns(), decoder_->rows()} {
-    if (const auto sidecar = read_sidecar(path, true)) {
-      if (sidecar->info.columns != info_.columns || sidecar->info.rows != info_.rows || decoder_->bits() != 16) {
-        throw disagreement(path, *sidecar, decoder_->shape());
-      }
-      info_ = sidecar->info;
-      range_ = sidecar->range;
-    } else {
-      info_.unscaled_codes = Range{0, double((1 << decoder_->bits()) - 1)};
-    }
-    if (decoder_->may_be_colour() && decode().met_colour()) {
-      info_.warnings.push_back(path.string() +
-                               " is in colour and may be no heightmap: its brightness is read as height");
-    }
-  }
-
-  const HeightmapInfo& info() const override { return info_; }
-  void read(View out) const override {
-    decode();
-    codes_->read(out);
-  }
-
- private:
-  const PngDecoder& decode() const {
-    const std::scoped_lock lock(mutex_);
-    if (failure_) std::rethrow_exception(failure_);
-    if (codes_) return *decoder_;
-    try {
-      File file = File::temporary();
-      decoder_->decode(file);
-      codes_ = read_codes(std::move(file), info_, range_);
-    } catch (...) {
-      failure_ = std::current_exception();  // A decoder cannot start again.
-      throw;
-    }
-    return *decoder_;
-  }
-
-  std::unique_ptr<PngDecoder> decoder_;
-  HeightmapInfo info_;
-  Range range_{0, kTopCode};
-  mutable std::mutex mutex_;
-  mutable std::unique_ptr<HeightmapReader> codes_;
-  mutable std::exception_ptr failure_;
-};
-
 class PngWriter final : public HeightmapWriter {
  public:
   PngWriter(const fs::path& path, const HeightmapLayout& layout)
@@ -202,7 +148,26 @@ class PngWriter final : public HeightmapWriter {
 
 }  // namespace
 
-std::unique_ptr<HeightmapReader> open_png(const fs::path& path) { return std::make_unique<PngReader>(path); }
+std::unique_ptr<HeightmapReader> open_png(const fs::path& path) {
+  PngDecoder decoder(path);
+  HeightmapInfo info{decoder.columns(), decoder.rows()};
+  Range range{0, kTopCode};
+  if (const auto sidecar = read_sidecar(path, true)) {
+    if (sidecar->info.columns != info.columns || sidecar->info.rows != info.rows || decoder.bits() != 16) {
+      throw disagreement(path, *sidecar, decoder.shape());
+    }
+    info = sidecar->info;
+    range = sidecar->range;
+  } else {
+    info.unscaled_codes = Range{0, double((1 << decoder.bits()) - 1)};
+  }
+  File codes = File::temporary();
+  decoder.decode(codes);
+  if (decoder.met_colour()) {
+    info.warnings.push_back(path.string() + " is in colour and may be no heightmap: its brightness is read as height");
+  }
+  return read_codes(std::move(codes), std::move(info), range);
+}
 
 std::unique_ptr<HeightmapWriter> create_png(const fs::path& path, const HeightmapLayout& layout) {
   return std::make_unique<PngWriter>(path, layout);

@@ -6,7 +6,7 @@
 
 namespace esker {
 
-// Takes any kind of PNG. The first read decodes the whole file, into a temporary one.
+// Takes any kind of PNG. It decodes the whole file now, into a temporary one.
 std::unique_ptr<HeightmapReader> open_png(const std::filesystem::path& path);
 std::unique_ptr<HeightmapWriter> create_png(const std::filesystem::path& path, const HeightmapLayout& layout);
 

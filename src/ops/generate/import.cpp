@@ -83,13 +83,14 @@ struct Import {
   }
 
  private:
-  std::unique_ptr<HeightmapReader> open(const Setting& setting) const {
-    std::unique_ptr<HeightmapReader> file;
+  std::shared_ptr<HeightmapReader> open(const Setting& setting) const {
+    std::shared_ptr<void>& slot = setting.open_file(path);
     try {
-      file = open_heightmap(path);
+      if (!slot) slot = open_heightmap(path);
     } catch (const InputError& error) {
       setting.fail("path", error.cause(), error.mend());
     }
+    auto file = std::static_pointer_cast<HeightmapReader>(slot);
     if (file->info().in_degrees) {
       setting.fail("path", fmt::format("{} is laid out in degrees, and a world is in metres", path),
                    "project it first, as with gdalwarp -t_srs and its UTM zone");
@@ -123,7 +124,7 @@ struct Import {
     }
   }
 
-  std::unique_ptr<HeightmapReader> file_;
+  std::shared_ptr<HeightmapReader> file_;
   Grid grid_;
   double scale_ = 1;
   double offset_ = 0;

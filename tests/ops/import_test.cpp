@@ -1,0 +1,103 @@
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "formats/heightmap.h"
+#include "support/files.h"
+#include "support/recipes.h"
+
+namespace esker::test {
+namespace {
+
+using testing::HasSubstr;
+
+// Writes height(x, y) on `grid`, and returns a layer that imports it.
+std::string import_of(const std::filesystem::path& path, const Grid& grid, double (*height)(double, double)) {
+  Raster samples(grid.whole());
+  for (Index r = 0; r < grid.rows; ++r) {
+    for (Index c = 0; c < grid.columns; ++c) samples(c, r) = float(height(grid.x(c), grid.y(r)));
+  }
+  const auto writer = create_heightmap(path, {grid.columns, grid.rows, grid.extent, grid.spacing(), "", {0, 65535}});
+  writer->write(samples.view());
+  writer->commit();
+  return fmt::format("[[layer]]\nop = 'import'\npath = '{}'\n", path.string());
+}
+
+double largest_error(const Terrain& terrain, const Window& window, double (*height)(double, double)) {
+  const Grid& grid = terrain.world().grid;
+  const Raster built = terrain.heights().read(grid, window);
+  Raster expected(window);
+  for (Index r = 0; r < window.height; ++r) {
+    for (Index c = 0; c < window.width; ++c) {
+      expected(c, r) = float(height(grid.x(window.column + c), grid.y(window.row + r)));
+    }
+  }
+  return largest_difference(built.view(), expected.view());
+}
+
+const Grid kFileGrid{{{500000, 4000000}, {1200, 600}}, 41, 31};
+double hills(double x, double y) { return 300 + 100 * std::sin(x / 70) * std::cos(y / 50); }
+double plane(double x, double y) { return 1000 + (x - 500000) / 4 - (y - 4000000) / 2; }
+
+TEST(Import, AloneItGivesTheFilesGridAndSamples) {
+  const TempFolder folder;
+  const Terrain terrain = load(import_of(folder / "a.r32", kFileGrid, hills));
+  EXPECT_EQ(terrain.world().grid, kFileGrid);
+  EXPECT_EQ(largest_error(terrain, kFileGrid.whole(), hills), 0);
+}
+
+TEST(Import, EnlargedItFollowsTheSmoothSurfaceBetweenItsSamples) {
+  const TempFolder folder;
+  const Terrain terrain = load(import_of(folder / "a.r32", kFileGrid, hills), {.resolution = Resolution{161, 121}});
+  EXPECT_LT(largest_error(terrain, {12, 12, 137, 97}, hills), 0.02);  // Bilinear is out by 4 m.
+}
+
+TEST(Import, AHaloContinuesItsSlopePastTheEdge) {
+  const TempFolder folder;
+  const Terrain terrain = load(import_of(folder / "a.r32", kFileGrid, plane), {.resolution = Resolution{100}});
+  EXPECT_LT(largest_error(terrain, terrain.world().grid.whole().grown({30, 30}), plane), 0.002);
+}
+
+TEST(Import, ASmallerWorldIsACropOfTheFile) {
+  const TempFolder folder;
+  const Terrain terrain =
+      load("[world]\norigin = [500300, 4000100]\nsize = [600, 200]\n" + import_of(folder / "a.r32", kFileGrid, hills));
+  EXPECT_EQ(terrain.world().grid.spacing(), (Vec2{30, 20}));
+  EXPECT_EQ(largest_error(terrain, terrain.world().grid.whole(), hills), 0);
+}
+
+TEST(Import, WhereTheFileEndsTheLayersBeneathRemain) {
+  const TempFolder folder;
+  const Raster heights = build(
+      "[world]\norigin = [499400, 4000000]\nsize = [1800, 600]\nspacing = [30, 20]\n"
+      "[[layer]]\nop = 'constant'\nheight = 7\n" +
+      import_of(folder / "a.r32", kFileGrid, plane));
+  EXPECT_EQ(heights(19, 30), 7);
+  EXPECT_EQ(heights(20, 30), 1000);
+}
+
+TEST(Import, AFileOutsideTheWorldIsAnError) {
+  const TempFolder folder;
+  EXPECT_THAT(error_of("[[layer]]\nop = 'constant'\n" + import_of(folder / "a.r32", kFileGrid, plane)),
+              HasSubstr("lies outside the world"));
+}
+
+TEST(Import, RangeAndSizeGiveAPictureItsScale) {
+  const TempFolder folder;
+  const std::string layer = import_of(folder / "a.png", kFileGrid, plane);
+  EXPECT_THAT(error_of(layer + "range = [0, 1]"), HasSubstr("already gives its heights in metres"));
+  std::filesystem::remove(folder / "a.png.json");
+  const std::string recipe = "[world]\nsize = 80\n" + layer + "range = [-10, 645.35]";
+  EXPECT_EQ(load(recipe).world().grid, (Grid{{{}, {80, 60}}, 41, 31}));
+  EXPECT_NEAR(build(recipe)(0, 30), 0, 1e-4);  // Code 1000, at a centimetre a code.
+}
+
+TEST(Import, UnitsScaleAndNodataVoids) {
+  const TempFolder folder;
+  const Raster heights = build(import_of(folder / "a.r32", kFileGrid, plane) + "units = 'ft'\nnodata = 700");
+  EXPECT_FLOAT_EQ(heights(0, 30), 304.8F);
+  EXPECT_TRUE(std::isnan(heights(0, 0)));
+  EXPECT_FALSE(std::isnan(heights(1, 0)));
+}
+
+}  // namespace
+}  // namespace esker::test
