@@ -6,8 +6,8 @@ namespace esker {
 namespace {
 
 // All stay well short of black and white, which leaves room for the shading.
-constexpr std::array<std::uint32_t, 9> kLand = {0x6f9a72, 0x86a978, 0xa3b882, 0xc0c48f, 0xd2c595,
-                                                0xcdb18a, 0xc0a28a, 0xc9bcb2, 0xe6e5e4};
+constexpr std::array<std::uint32_t, 9> kLand = {0x68906c, 0x7d9f72, 0x97ac7b, 0xb0b586, 0xc1b78e,
+                                                0xbda887, 0xb39d89, 0xc0b6ad, 0xe2e1e0};
 constexpr std::array<std::uint32_t, 5> kDeepToShallow = {0x2f5a8a, 0x3f72a3, 0x588fba, 0x7aadcd, 0xa9d2de};
 constexpr std::array<std::uint32_t, 7> kField = {0x524a8c, 0x486ba5, 0x3c8ba6, 0x42a79b, 0x72bf83, 0xb4cf68, 0xf0dd66};
 

@@ -8,6 +8,7 @@ namespace {
 
 Rgb cell_color(const Relief& relief, Index column, Index row, const ColorScale& scale, double exaggeration) {
   constexpr float kSeaBedShading = 0.3F;
+  constexpr float kFieldShading = 0.5F;  // A field's lightness is its value, which full shadows would hide.
 
   const ConstView& values = relief.values;
   const std::initializer_list<double> corners = {values(column, row), values(column + 1, row), values(column, row + 1),
@@ -18,7 +19,8 @@ Rgb cell_color(const Relief& relief, Index column, Index row, const ColorScale& 
   if (!std::isfinite(value + gradient.x)) return kVoidColor;
 
   const Color light = light_on(gradient);
-  const Color land = shade(scale.land(value), light);
+  const bool is_field = values.data != relief.heights.data;
+  const Color land = shade(scale.land(value), is_field ? mix({1, 1, 1}, light, kFieldShading) : light);
   const auto [lowest, highest] = std::minmax(corners);
   const double sea_level = scale.sea_level().value_or(lowest);
   if (lowest >= sea_level) return to_srgb(land);

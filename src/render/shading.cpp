@@ -8,7 +8,7 @@
 namespace esker {
 namespace {
 
-// A broad lamp, which gives ((1 + cos a) / 2)^3 at an angle a from the normal. Unlike Lambert's cos a, that goes on
+// A broad lamp, which gives ((1 + cos a) / 2)^4 at an angle a from the normal. Unlike Lambert's cos a, that goes on
 // falling past 90 degrees, so slopes that face away keep their detail.
 class Lamp {
  public:
@@ -26,7 +26,10 @@ class Lamp {
   }
 
  private:
-  static double falloff(double cosine) { return (1 + cosine) * (1 + cosine) * (1 + cosine) / 8; }
+  static double falloff(double cosine) {
+    const double square = (1 + cosine) * (1 + cosine) / 4;
+    return square * square;
+  }
 
   Vec2 across_;
   double up_;
