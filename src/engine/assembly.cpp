@@ -118,9 +118,12 @@ NodePtr Assembly::stack_field(const std::string& name, const std::vector<Layer>&
         fmt::format("field \"{}\" uses itself: {} -> {}", name, fmt::join(first, asker.within.end(), " -> "), name),
         "use another field here");
   }
-  if (asker.within.size() >= kDeepestFields) {
+  const std::size_t nesting = std::max<std::size_t>(nesting_[name], 1);
+  std::size_t through = asker.within.size() + nesting;
+  if (through > kDeepestFields) {
     throw InputError(where, fmt::format("fields use one another more than {} deep", kDeepestFields), "merge some");
   }
+  for (const std::string& outer : asker.within) nesting_[outer] = std::max(nesting_[outer], through--);
   if (const auto known = fields_.find({name, asker.depth}); known != fields_.end()) return known->second;
   asker.within.push_back(name);
   NodePtr node = level_ground();
@@ -146,10 +149,12 @@ NodePtr Assembly::output_field(const std::string& name, const Asker& asker) cons
 // A footprint never depends on the ground, so that a layer may be masked by a later one's.
 NodePtr Assembly::footprint_of(const Layer& layer, const Progress& progress) {
   if (const auto known = footprints_.find(layer.table); known != footprints_.end()) return known->second;
-  const Instance instance = instantiate(layer, recipe_);
-  Footprint footprint =
-      blaming(layer, [&] { return instance.op->footprint(LayerSetting(layer, recipe_, nullptr, progress)); });
-  return footprints_[layer.table] = footprint ? footprint_node(std::move(footprint), instance.key) : nullptr;
+  Instance instance = instantiate(layer, recipe_);
+  const std::shared_ptr<const AnyOp> op = std::move(instance.op);
+  const Footprint footprint =
+      blaming(layer, [&] { return op->footprint(LayerSetting(layer, recipe_, nullptr, progress)); });
+  const auto with_its_op = [op, footprint](const Block& block) { footprint(block); };  // It may refer to the op.
+  return footprints_[layer.table] = footprint ? footprint_node(with_its_op, instance.key) : nullptr;
 }
 
 std::shared_ptr<const BoundOp> Assembly::bind(const Layer& layer, const NodePtr& below, const Asker& asker) {

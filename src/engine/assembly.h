@@ -52,6 +52,7 @@ class Assembly {
 
   std::mutex mutex_;
   std::map<std::pair<std::string, std::size_t>, NodePtr> fields_;  // By name and depth.
+  std::map<std::string, std::size_t> nesting_;  // The longest chain of fields known to start at each.
   std::map<Hash, std::shared_ptr<const BoundOp>> prepared_;
   std::map<const Table*, NodePtr> footprints_;
 };

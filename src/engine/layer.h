@@ -74,7 +74,7 @@ class LayerSetting final : public Setting {
   mutable bool looked_beneath_ = false;
 };
 
-// The grid of the file that the first enabled layer imports, if it does. Needs nothing of `recipe.world`.
+// The grid of the file that the first enabled layer imports, if it does. `recipe.world` need not be settled.
 std::optional<Georeference> native_grid(const Recipe& recipe, const Registry& registry);
 
 }  // namespace esker
