@@ -4,6 +4,8 @@
 
 #include <set>
 
+#include "engine/material.h"
+
 namespace esker {
 namespace {
 
@@ -38,6 +40,7 @@ Assembly::Assembly(Recipe recipe, const Registry& registry, const Progress& prog
     ground_.push_back(bound ? lay(layer, bound, below, asker) : below);
     ops_.push_back(bound);
   }
+  for (const Table& material : recipe_.materials) add_material(material, progress);
   // A fault in a field that nothing uses yet is still a fault.
   for (const FieldRecipe& field : recipe_.fields) {
     const auto used = fields_.lower_bound({field.name, 0});
@@ -182,14 +185,28 @@ std::shared_ptr<const BoundOp> Assembly::bind(const Layer& layer, const NodePtr&
   return prepared_[key] = std::make_shared<const BoundOp>(std::move(bound));
 }
 
+std::vector<Mask> Assembly::masks_of(const std::vector<std::string>& names, const Table& table, const Asker& asker) {
+  std::vector<Mask> masks;
+  for (const std::string& name : names) {
+    const bool inverted = name.starts_with('!');
+    masks.push_back({find_field(name.substr(inverted ? 1 : 0), table.place_of("mask"), asker), inverted});
+  }
+  return masks;
+}
+
+void Assembly::add_material(const Table& table, const Progress& progress) {
+  const MaterialKeys keys = read_material(table, materials_.size());
+  if (std::ranges::count(materials_, keys.name, &Material::name) > 0) {
+    throw InputError(table.place_of("name"), fmt::format("two materials are named \"{}\"", keys.name), "rename one");
+  }
+  materials_.push_back({keys.name, parse_color(keys.color, table.place_of("color")),
+                        Surface(mask_node(masks_of(keys.mask, table, {layers_.size(), progress})))});
+}
+
 NodePtr Assembly::lay(const Layer& layer, const std::shared_ptr<const BoundOp>& bound, const NodePtr& below,
                       const Asker& asker) {
-  std::vector<Mask> masks;
+  std::vector<Mask> masks = masks_of(layer.mask, *layer.table, asker);
   if (NodePtr footprint = footprint_of(layer, asker.progress)) masks.push_back({footprint});
-  for (const std::string& name : layer.mask) {
-    const bool inverted = name.starts_with('!');
-    masks.push_back({find_field(name.substr(inverted ? 1 : 0), layer.table->place_of("mask"), asker), inverted});
-  }
   return blend_node(below, op_node(bound, 0, recipe_.world.grid), layer.blend, std::move(masks), layer.opacity);
 }
 

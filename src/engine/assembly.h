@@ -6,6 +6,7 @@
 
 #include "engine/layer.h"
 #include "engine/op_node.h"
+#include "engine/terrain.h"
 
 namespace esker {
 
@@ -19,6 +20,7 @@ class Assembly {
   const Recipe& recipe() const { return recipe_; }
   const std::vector<Layer>& layers() const { return layers_; }
   const NodePtr& heights() const { return ground_.back(); }
+  const std::vector<Material>& materials() const { return materials_; }
   // Null for a disabled layer.
   const BoundOp* op_of(std::size_t layer) const { return ops_[layer].get(); }
   // Of the finished terrain.
@@ -39,6 +41,8 @@ class Assembly {
   NodePtr output_field(const std::string& name, const Asker& asker) const;
   NodePtr footprint_of(const Layer& layer, const Progress& progress);
   std::shared_ptr<const BoundOp> bind(const Layer& layer, const NodePtr& below, const Asker& asker);
+  std::vector<Mask> masks_of(const std::vector<std::string>& names, const Table& table, const Asker& asker);
+  void add_material(const Table& table, const Progress& progress);
   NodePtr lay(const Layer& layer, const std::shared_ptr<const BoundOp>& bound, const NodePtr& below,
               const Asker& asker);
 
@@ -49,6 +53,7 @@ class Assembly {
   std::map<std::string, std::vector<Layer>> stacks_;
   std::vector<NodePtr> ground_;  // The terrain after no layer, one layer, and so on.
   std::vector<std::shared_ptr<const BoundOp>> ops_;
+  std::vector<Material> materials_;
 
   std::mutex mutex_;
   std::map<std::pair<std::string, std::size_t>, NodePtr> fields_;  // By name and depth.

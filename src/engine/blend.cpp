@@ -60,11 +60,24 @@ namespace esker {
 
 HWY_EXPORT(blend_kernel);
 
+namespace {
+
+NodePtr uniform_node(float value) {
+  const auto on = [value](const Node&, const Grid&, const Progress&) {
+    return Step{.run = [value](View out, std::span<const ConstView>) { fill(out, value); }};
+  };
+  return std::make_shared<const Node>(Node{mix_number(0, value), on});
+}
+
+}  // namespace
+
 NodePtr level_ground() {
-  static const auto node = std::make_shared<const Node>(Node{.on = [](const Node&, const Grid&, const Progress&) {
-    return Step{.run = [](View out, std::span<const ConstView>) { fill(out, 0); }};
-  }});
+  static const NodePtr node = uniform_node(0);
   return node;
+}
+
+NodePtr mask_node(std::vector<Mask> masks) {
+  return blend_node(level_ground(), uniform_node(1), Blend::replace, std::move(masks), 1);
 }
 
 NodePtr blend_node(NodePtr below, NodePtr top, Blend blend, std::vector<Mask> masks, float opacity) {

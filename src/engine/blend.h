@@ -18,4 +18,7 @@ NodePtr level_ground();
 // below + (blended - below) * masks * opacity, exact where that product is 0 or 1. A void in a mask counts as 0.
 NodePtr blend_node(NodePtr below, NodePtr top, Blend blend, std::vector<Mask> masks, float opacity);
 
+// The product of the masks; 1 if there are none.
+NodePtr mask_node(std::vector<Mask> masks);
+
 }  // namespace esker

@@ -29,6 +29,7 @@ struct Recipe {
   World world;
   std::vector<Table> layers;
   std::vector<FieldRecipe> fields;
+  std::vector<Table> materials;
   mutable std::map<std::string, std::shared_ptr<void>> open_files;  // See Setting::open_file.
 };
 

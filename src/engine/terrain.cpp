@@ -16,6 +16,8 @@ Surface Terrain::field(const std::string& name, const Progress& progress) const 
   return Surface(assembly_->field(name, progress));
 }
 
+const std::vector<Material>& Terrain::materials() const { return assembly_->materials(); }
+
 std::vector<LayerSummary> Terrain::layers() const {
   std::vector<LayerSummary> summaries;
   for (const Layer& layer : assembly_->layers()) {

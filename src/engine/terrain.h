@@ -1,6 +1,7 @@
 // A recipe, checked and ready to be asked for samples.
 #pragma once
 
+#include "core/image.h"
 #include "engine/op_type.h"
 #include "engine/recipe.h"
 #include "engine/surface.h"
@@ -17,6 +18,13 @@ struct LayerSummary {
   Reach reach;  // On the world's grid.
 };
 
+// Materials are in order: each is painted over those before it, as fully as `cover` says.
+struct Material {
+  std::string name;
+  Rgb color;
+  Surface cover;  // 0 to 1; the first material's is 1 everywhere.
+};
+
 // Cheap to copy and safe to share among threads.
 class Terrain {
  public:
@@ -29,6 +37,7 @@ class Terrain {
   // One of the recipe's fields, a named layer's footprint, or a measure such as "slope", of the finished terrain.
   Surface field(const std::string& name, const Progress& progress = {}) const;
   std::vector<LayerSummary> layers() const;
+  const std::vector<Material>& materials() const;
 
  private:
   std::shared_ptr<Assembly> assembly_;

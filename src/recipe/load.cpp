@@ -56,8 +56,12 @@ Recipe settle(Document document, const std::filesystem::path& folder, const Over
   check_layer_count(document);
   for (const std::string& setting : overrides.settings) apply_setting(document, setting, ops::registry());
   const auto top = read_keys<TopKeys>(document.top, "a recipe");
-  Recipe recipe{
-      folder, overrides.seed.value_or(top.seed), {.cell = 0}, std::move(document.layers), std::move(document.fields)};
+  Recipe recipe{folder,
+                overrides.seed.value_or(top.seed),
+                {.cell = 0},
+                std::move(document.layers),
+                std::move(document.fields),
+                std::move(document.materials)};
   recipe.world = settle_world(document.world, native_grid(recipe, ops::registry()), overrides.resolution);
   return recipe;
 }

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/layer.h"
+#include "engine/material.h"
 #include "recipe/world.h"
 
 namespace esker {
@@ -159,6 +160,7 @@ std::string reference_page(const Registry& registry) {
       "Every key of a recipe. [Recipes](recipes.md) explains the types of value, roles and reach.\n";
   page += "\n## [world]\n" + keys_table(world_parameters());
   page += "\n## Every layer\n" + keys_table(layer_parameters());
+  page += "\n## [[material]]\n" + keys_table(Parameters<MaterialKeys>::table());
   for (const OpType& type : registry) {
     page += fmt::format("\n## {}\n\n{}\n{}", type.name, introduction(type), keys_table(type.parameters));
   }

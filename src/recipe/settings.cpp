@@ -24,7 +24,8 @@ Value read_value(const std::string& text, const Location& where) {
   return {std::move(items), where};
 }
 
-Table& find_layer(std::vector<Table>& layers, const std::string& which, const Location& where) {
+// A layer or a material, as `kind` says.
+Table& find_table(std::vector<Table>& layers, std::string_view kind, const std::string& which, const Location& where) {
   std::vector<std::string> known;
   for (std::size_t i = 0; i < layers.size(); ++i) {
     const Entry* entry = layers[i].find("name");
@@ -32,7 +33,7 @@ Table& find_layer(std::vector<Table>& layers, const std::string& which, const Lo
     if (which == std::to_string(i + 1) || (name != nullptr && *name == which)) return layers[i];
     known.push_back(name != nullptr ? *name : std::to_string(i + 1));
   }
-  throw InputError(where, fmt::format("there is no layer \"{}\"", which), suggest(which, known));
+  throw InputError(where, fmt::format("there is no {} \"{}\"", kind, which), suggest(which, known));
 }
 
 std::vector<Table>& find_field(Document& document, const std::string& name, const Location& where) {
@@ -72,15 +73,17 @@ void apply_setting(Document& document, const std::string& setting, const Registr
   const Entry entry{path.back(), key_place, read_value(std::string(trim(setting.substr(equals + 1))), value_place)};
 
   const auto set_in_layer = [&](std::vector<Table>& layers, const std::string& which) {
-    Table& layer = find_layer(layers, which, key_place);
+    Table& layer = find_table(layers, "layer", which, key_place);
     set_and_displace(layer, entry, op_type_of(layer, registry).parameters);
   };
   if (path.size() == 1) return document.top.set(entry);
   if (path[0] == "world" && path.size() == 2) return set_and_displace(document.world, entry, world_parameters());
   if (path[0] == "layer" && path.size() == 3) return set_in_layer(document.layers, path[1]);
+  if (path[0] == "material" && path.size() == 3)
+    return find_table(document.materials, "material", path[1], key_place).set(entry);
   if (path[0] == "field" && path.size() == 4) return set_in_layer(find_field(document, path[1], key_place), path[2]);
   throw InputError(key_place, "this names no key of a recipe",
-                   "use seed, world.KEY, layer.NAME.KEY, layer.NUMBER.KEY or field.NAME.NUMBER.KEY");
+                   "use seed, world.KEY, layer.NAME.KEY, layer.NUMBER.KEY, material.NAME.KEY or field.NAME.NUMBER.KEY");
 }
 
 }  // namespace esker

@@ -6,8 +6,8 @@
 
 namespace esker {
 
-// KEY is seed, world.KEY, layer.WHICH.KEY or field.NAME.WHICH.KEY, where WHICH is a name or a number from 1.
-// Keys of the recipe that the new value displaces, or leaves without effect, are dropped.
+// KEY is seed, world.KEY, layer.WHICH.KEY, material.WHICH.KEY or field.NAME.WHICH.KEY, where WHICH is a name or a
+// number from 1. Keys of the recipe that the new value displaces, or leaves without effect, are dropped.
 void apply_setting(Document& document, const std::string& setting, const Registry& registry);
 
 }  // namespace esker

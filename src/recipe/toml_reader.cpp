@@ -102,11 +102,13 @@ Document read_toml(const std::shared_ptr<const SourceText>& source) {
       document.world = reader.table(node, "world");
     } else if (key == "layer") {
       document.layers = reader.tables(node, "layer");
+    } else if (key == "material") {
+      document.materials = reader.tables(node, "material");
     } else if (key == "field") {
       document.fields = reader.fields(node);
     } else if (node.is_table() || node.is_array_of_tables()) {
       throw InputError(reader.locate(key.source()), fmt::format("a recipe has no table \"{}\"", key.str()),
-                       suggest(key.str(), {"world", "layer", "field"}));
+                       suggest(key.str(), {"world", "layer", "field", "material"}));
     } else {
       document.top.entries.push_back(reader.entry(key, node));
     }

@@ -11,6 +11,7 @@ struct Document {
   Table world;
   std::vector<Table> layers;
   std::vector<FieldRecipe> fields;
+  std::vector<Table> materials;
 };
 
 Document read_toml(const std::shared_ptr<const SourceText>& source);

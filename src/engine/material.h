@@ -1,0 +1,25 @@
+// What the ground is made of.
+#pragma once
+
+#include "core/image.h"
+#include "engine/parameters.h"
+
+namespace esker {
+
+inline constexpr std::size_t kMostMaterials = 32;
+
+struct MaterialKeys {
+  std::string name;
+  std::string color = "#808080";
+  std::vector<std::string> mask;
+
+  static void describe(Parameters<MaterialKeys>& p);
+};
+
+// Checks the keys of the material that is `index` in the recipe's order.
+MaterialKeys read_material(const Table& table, std::size_t index);
+
+// "#rrggbb" or "#rgb".
+Rgb parse_color(const std::string& text, const Location& where);
+
+}  // namespace esker
