@@ -10,6 +10,7 @@ namespace esker::cli {
 
 void run_build(const Options& options, Console& console);
 void run_render(const Options& options, Console& console);
+void run_compare(const Options& options, Console& console);
 void run_info(const Options& options, Console& console);
 
 inline Terrain load_terrain(const Options& options, const Console& console) {

@@ -24,6 +24,7 @@ void run(const Options& options) {
     switch (options.command) {
       case Options::Command::build: return run_build(options, console);
       case Options::Command::render: return run_render(options, console);
+      case Options::Command::compare: return run_compare(options, console);
       case Options::Command::info: return run_info(options, console);
       case Options::Command::ops: return run_ops(options);
       case Options::Command::none: return;

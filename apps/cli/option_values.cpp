@@ -15,6 +15,28 @@ namespace {
   throw InputError(fmt::format("{} takes {}, not \"{}\"", option, form, text));
 }
 
+using enum Quantity::Kind;
+
+// Numbers between commas, each bare or in a unit of its kind.
+std::vector<double> parse_numbers(std::string_view option, std::string_view text, std::string_view form,
+                                  const std::vector<Quantity::Kind>& kinds) {
+  const std::vector<std::string> parts = split(text, ',');
+  if (parts.size() != kinds.size()) refuse(option, text, form);
+  std::vector<double> numbers;
+  for (const std::string& part : parts) {
+    Quantity quantity;
+    try {
+      quantity = parse_quantity(part, {});
+    } catch (const InputError&) {
+      refuse(option, text, form);
+    }
+    const bool right_kind = quantity.kind == plain || quantity.kind == kinds[numbers.size()];
+    if (!right_kind || !(std::abs(quantity.number) <= kFarthest)) refuse(option, text, form);
+    numbers.push_back(quantity.number);
+  }
+  return numbers;
+}
+
 }  // namespace
 
 Index parse_whole(std::string_view option, std::string_view text, Index low, Index high) {
@@ -27,10 +49,10 @@ Index parse_whole(std::string_view option, std::string_view text, Index low, Ind
   return value;
 }
 
-Resolution parse_resolution(std::string_view text) {
+Resolution parse_sides(std::string_view option, std::string_view text, Index low, Index high) {
   const std::vector<std::string> sides = split(lowercase(text), 'x');
-  if (sides.size() > 2) refuse("--resolution", text, "N or COLUMNSxROWS");
-  const auto side = [&](std::size_t i) { return parse_whole("--resolution", sides[i], 2, kMostSamplesASide); };
+  if (sides.size() > 2) refuse(option, text, "one number, or two joined by x");
+  const auto side = [&](std::size_t i) { return parse_whole(option, sides[i], low, high); };
   return {side(0), sides.size() == 2 ? side(1) : 0};
 }
 
@@ -46,23 +68,24 @@ Window parse_window(std::string_view text) {
 }
 
 Range parse_range(std::string_view text) {
-  const auto refuse_range = [&] { refuse("--range", text, "LOW,HIGH in metres, the lower first"); };
-  const std::vector<std::string> parts = split(text, ',');
-  if (parts.size() != 2) refuse_range();
-  const auto end = [&](std::size_t i) {
-    Quantity quantity{.number = kVoid};
-    try {
-      quantity = parse_quantity(parts[i], {});
-    } catch (const InputError&) {
-      refuse_range();
-    }
-    const bool is_length = quantity.kind == Quantity::Kind::plain || quantity.kind == Quantity::Kind::metres;
-    if (!is_length || !(std::abs(quantity.number) <= kFarthest)) refuse_range();
-    return quantity.number;
-  };
-  const Range range{end(0), end(1)};
-  if (!(range.low < range.high)) refuse_range();
-  return range;
+  constexpr auto kForm = "LOW,HIGH in metres, the lower first";
+  const std::vector<double> ends = parse_numbers("--range", text, kForm, {metres, metres});
+  if (ends[0] >= ends[1]) refuse("--range", text, kForm);
+  return {ends[0], ends[1]};
+}
+
+Camera parse_camera(std::string_view text) {
+  constexpr auto kForm = "X,Y,HEIGHT,HEADING,PITCH in metres and degrees, with a pitch from -90 to 90";
+  const auto numbers = parse_numbers("--camera", text, kForm, {metres, metres, metres, degrees, degrees});
+  if (std::abs(numbers[4]) > 90) refuse("--camera", text, kForm);
+  return {{numbers[0], numbers[1]}, numbers[2], {numbers[3], numbers[4]}};
+}
+
+Bearing parse_sun(std::string_view text) {
+  constexpr auto kForm = "HEADING,PITCH in degrees, with a pitch from 0 to 90";
+  const std::vector<double> angles = parse_numbers("--sun", text, kForm, {degrees, degrees});
+  if (angles[1] < 0 || angles[1] > 90) refuse("--sun", text, kForm);
+  return {angles[0], angles[1]};
 }
 
 }  // namespace esker::cli

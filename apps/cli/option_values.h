@@ -2,12 +2,16 @@
 #pragma once
 
 #include "recipe/load.h"
+#include "render/perspective.h"
 
 namespace esker::cli {
 
 Index parse_whole(std::string_view option, std::string_view text, Index low, Index high);
-Resolution parse_resolution(std::string_view text);
+// N or AxB.
+Resolution parse_sides(std::string_view option, std::string_view text, Index low, Index high);
 Window parse_window(std::string_view text);
 Range parse_range(std::string_view text);
+Camera parse_camera(std::string_view text);
+Bearing parse_sun(std::string_view text);
 
 }  // namespace esker::cli

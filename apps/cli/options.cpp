@@ -4,12 +4,14 @@
 
 #include "engine/layer.h"
 #include "option_values.h"
+#include "recipe/world.h"
 #include "render/map.h"
 
 namespace esker::cli {
 namespace {
 
 constexpr Index kMostThreads = 1024;
+constexpr Index kMostFrames = 10000;
 
 CLI::Option* add_value(CLI::App& command, const std::string& name, const std::string& form, const std::string& help,
                        const std::function<void(const std::string&)>& take) {
@@ -26,8 +28,9 @@ CLI::App& add_command(CLI::App& app, Options& options, Options::Command which, c
 
 void add_terrain_options(CLI::App& command, Options& options) {
   Overrides& overrides = options.overrides;
-  add_value(command, "--resolution", "N|COLUMNSxROWS", "Samples along the longer side, or along both",
-            [&](const std::string& text) { overrides.resolution = parse_resolution(text); });
+  add_value(
+      command, "--resolution", "N|COLUMNSxROWS", "Samples along the longer side, or along both",
+      [&](const std::string& text) { overrides.resolution = parse_sides("--resolution", text, 2, kMostSamplesASide); });
   add_value(command, "--seed", "N", "Replace the recipe's seed",
             [&](const std::string& text) { overrides.seed = parse_whole("--seed", text, 0, Index(kLargestSeed)); });
   add_value(command, "--set", "KEY=VALUE", "Change a key, as in layer.2.octaves=5; repeatable",
@@ -51,19 +54,43 @@ void add_output(CLI::App& command, Options& options, const std::string& kinds, c
             [&](const std::string& text) { options.range = parse_range(text); });
 }
 
+void add_picture_options(CLI::App& command, Options& options, const std::string& size_help) {
+  add_output(command, options, "A .png", "The values at the ends of the colour scale");
+  add_value(command, "--view", "map|perspective", "By default a map", [&](const std::string& text) {
+    if (text != "map" && text != "perspective") {
+      throw InputError("there is no view \"" + text + "\"", suggest(text, {"map", "perspective"}));
+    }
+    options.view = text == "map" ? Options::View::map : Options::View::perspective;
+  });
+  add_value(command, "--size", "N|WIDTHxHEIGHT", size_help, [&](const std::string& text) {
+    options.size = parse_sides("--size", text, MapOptions::kSmallest, MapOptions::kLargest);
+  });
+  add_value(command, "--camera", "X,Y,HEIGHT,HEADING,PITCH", "Where a perspective is seen from; degrees from north",
+            [&](const std::string& text) { options.camera = parse_camera(text); });
+  add_value(command, "--sun", "HEADING,PITCH", "Where a perspective's sun stands",
+            [&](const std::string& text) { options.sun = parse_sun(text); });
+}
+
 void add_commands(CLI::App& app, Options& options) {
   using Command = Options::Command;
   CLI::App& build = add_command(app, options, Command::build, "build", "Write a heightmap");
   add_input(build, options);
   add_output(build, options, ".png, .r16, .r32 or .tif", "The metres at an integer format's lowest and highest code");
+  add_value(build, "--frames", "N", "Write N frames of one loop, numbered where the name has {frame}",
+            [&](const std::string& text) { options.frames = parse_whole("--frames", text, 1, kMostFrames); });
 
   CLI::App& render = add_command(app, options, Command::render, "render", "Draw a picture");
   add_input(render, options);
-  add_output(render, options, "A .png", "The values at the ends of the colour scale");
-  render.add_option("--view", "The kind of picture")->check(CLI::IsMember({"map"}));
-  add_value(render, "--size", "N", "Pixels along the longer side of the land", [&](const std::string& text) {
-    options.size = parse_whole("--size", text, MapOptions::kSmallest, MapOptions::kLargest);
-  });
+  add_picture_options(render, options, "Pixels along a map's longer side, or a perspective's width and height");
+
+  CLI::App& compare = add_command(app, options, Command::compare, "compare", "Draw terrains side by side");
+  compare.add_option("RECIPE", options.inputs, "Recipes (.toml) or heightmaps")->required()->type_name("FILE");
+  add_terrain_options(compare, options);
+  add_picture_options(compare, options, "The same as render's, for each panel");
+  add_value(compare, "--vary", "KEY=A,B,C", "A panel for each value of a key, named as for --set; up to twice",
+            [&](const std::string& text) { options.sweeps.push_back(text); })
+      ->trigger_on_parse();
+  compare.add_flag("--spectrum", options.spectrum, "Add a plot of their power spectra");
 
   add_input(add_command(app, options, Command::info, "info", "Describe a terrain, or its first error"), options);
 

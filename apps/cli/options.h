@@ -2,11 +2,13 @@
 #pragma once
 
 #include "recipe/load.h"
+#include "render/perspective.h"
 
 namespace esker::cli {
 
 struct Options {
-  enum class Command { none, build, render, info, ops };
+  enum class Command { none, build, render, compare, info, ops };
+  enum class View { map, perspective };
 
   Command command = Command::none;  // `none` once help or the version has been printed.
   std::string input;                // A recipe, a heightmap, or an op's name.
@@ -15,7 +17,14 @@ struct Options {
   std::optional<Window> window;
   std::optional<Range> range;
   std::string field;
-  std::optional<Index> size;  // A picture's, in pixels.
+  std::optional<Index> frames;
+  View view = View::map;
+  std::optional<Resolution> size;  // A picture's, in pixels.
+  std::optional<Camera> camera;
+  std::optional<Bearing> sun;
+  std::vector<std::string> inputs;  // Those to compare.
+  std::vector<std::string> sweeps;  // Each KEY=A,B,C.
+  bool spectrum = false;
   int threads = 0;
   bool json = false;
 };

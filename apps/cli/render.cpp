@@ -20,7 +20,7 @@ void run_render(const Options& options, Console& console) {
   { const OutputFile writable(options.output); }  // Fails now, rather than after the work.
 
   MapOptions map{std::filesystem::path(options.input).stem(), options.field, options.window, options.range};
-  map.size = options.size.value_or(map.size);
+  if (options.size) map.size = options.size->columns;
   const Image image = render_map(load_terrain(options, console), map, console.progress());
   console.progress().check();
   write_png(options.output, image);

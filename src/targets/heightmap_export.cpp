@@ -23,9 +23,7 @@ void check_samples(const Statistics& statistics, const HeightmapFormat& format) 
 
 }  // namespace
 
-HeightmapReport export_heightmap(const Surface& surface, const World& world, const HeightmapExport& request,
-                                 const Progress& progress) {
-  const Grid& grid = world.grid;
+void check_export(const Surface& surface, const World& world, const HeightmapExport& request) {
   const Window& window = request.window;
   const HeightmapFormat format = writable_format(request.path);
   if (request.range && !format.integer) {
@@ -37,9 +35,16 @@ HeightmapReport export_heightmap(const Surface& surface, const World& world, con
                                  window.width, window.height, kMaxFileSide, kMostSamples),
                      "write a part with --window");
   }
-  surface.check_window(grid, window);
-  { const OutputFile writable(request.path); }  // Fails now, rather than after the work.
+  surface.check_window(world.grid, window);
+  const OutputFile writable(request.path);
+}
 
+HeightmapReport export_heightmap(const Surface& surface, const World& world, const HeightmapExport& request,
+                                 const Progress& progress) {
+  check_export(surface, world, request);
+  const Grid& grid = world.grid;
+  const Window& window = request.window;
+  const HeightmapFormat format = writable_format(request.path);
   HeightmapReport report{.format = format.name, .range = request.range};
   const bool measure_first = format.integer && !request.range;
   Raster held;

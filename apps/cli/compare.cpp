@@ -1,0 +1,116 @@
+#include <fmt/format.h>
+
+#include "commands.h"
+#include "formats/png.h"
+#include "picture.h"
+#include "recipe/sweep.h"
+#include "render/comparison.h"
+#include "report.h"
+
+namespace esker::cli {
+namespace {
+
+constexpr Index kMostPanels = 64;
+constexpr Index kMostPixels = Index(1) << 26;
+
+struct Variant {
+  std::string input;
+  Overrides overrides;
+  std::vector<std::string> label;
+};
+
+// Every recipe with every value of every sweep, the last sweep changing fastest.
+std::vector<Variant> variants_of(const Options& options, const std::vector<Sweep>& sweeps) {
+  auto count = double(options.inputs.size());
+  for (const Sweep& sweep : sweeps) count *= double(sweep.values.size());
+  if (sweeps.size() > 2) throw InputError("--vary can be given twice at most");
+  if (count > kMostPanels)
+    throw InputError(fmt::format("that makes {} panels, and the limit is {}", count, kMostPanels));
+
+  std::vector<Variant> variants;
+  for (const std::string& input : options.inputs) {
+    variants.push_back({input, options.overrides});
+    if (sweeps.empty() || options.inputs.size() > 1) variants.back().label = {std::filesystem::path(input).stem()};
+  }
+  for (const auto& [key, values] : sweeps) {
+    std::vector<Variant> swept;
+    for (const Variant& variant : variants) {
+      for (const std::string& value : values) {
+        Variant& next = swept.emplace_back(variant);
+        next.overrides.settings.push_back(fmt::format("{}={}", key, value));
+        next.label.push_back(fmt::format("{} {}", key.substr(key.rfind('.') + 1), value));
+      }
+    }
+    variants = std::move(swept);
+  }
+  return variants;
+}
+
+Index columns_for(Index panels, const std::vector<Sweep>& sweeps) {
+  if (!sweeps.empty() && std::ssize(sweeps.back().values) < panels) return std::ssize(sweeps.back().values);
+  return panels <= 4 ? panels : Index(std::ceil(std::sqrt(double(panels))));
+}
+
+std::string length_text(double metres) {
+  return metres >= 1000 ? fmt::format("{:.4g} km", metres / 1000) : fmt::format("{:.4g} m", metres);
+}
+
+}  // namespace
+
+void run_compare(const Options& options, Console& console) {
+  check_picture_options(options);
+  std::vector<Sweep> sweeps;
+  for (const std::string& text : options.sweeps) {
+    sweeps.push_back(parse_sweep(text));
+    if (options.overrides.seed && sweeps.back().key == "seed") throw InputError("--seed would undo --vary seed");
+  }
+  const std::vector<Variant> variants = variants_of(options, sweeps);
+  Comparison comparison{.columns = columns_for(std::ssize(variants), sweeps),
+                        .field = options.field,
+                        .window = options.window,
+                        .spectrum = options.spectrum};
+  if (options.size) comparison.size = options.size->columns;
+  const Index side = std::max(comparison.size, options.size ? options.size->rows : 0);
+  if (side * side * std::ssize(variants) > kMostPixels) {
+    throw InputError(fmt::format("the sheet would pass the limit of {} pixels", kMostPixels), "use a smaller --size");
+  }
+  std::vector<Recipe> recipes;  // All are read first, so that the last one's fault does not wait for the others' work.
+  recipes.reserve(variants.size());
+  for (const Variant& variant : variants) recipes.push_back(load_recipe(variant.input, variant.overrides));
+
+  Json panels = Json::array();
+  for (std::size_t i = 0; i < variants.size(); ++i) {
+    const double start = console.seconds();
+    const Terrain terrain(std::move(recipes[i]), ops::registry(), console.progress());
+    const Grid& grid = terrain.world().grid;
+    const Window window = options.window.value_or(grid.whole());
+    const Surface surface = chosen_surface(terrain, options, console);
+    surface.check_window(grid, window);
+    const Statistics statistics = surface.statistics(grid, window, console.progress());
+    const double seconds = console.seconds() - start;
+
+    const std::string label = fmt::format("{}", fmt::join(variants[i].label, ", "));
+    comparison.range.include(statistics.range);
+    comparison.panels.push_back(
+        {label,
+         fmt::format("{}, {} × {} in {:.{}f} ms", length_text(grid.extent_of(window).longer_side()), window.width,
+                     window.height, seconds * 1000, seconds < 0.01 ? 1 : 0),
+         terrain});
+    panels.push_back({{"label", label}, {"seconds", seconds}});
+    panels.back().update(samples_json(window.width, window.height, statistics));
+  }
+  comparison.range = options.range.value_or(comparison.range);
+  const Image image = render_comparison(comparison, console.progress());
+  console.progress().check();
+  write_png(options.output, image);
+
+  if (options.json) {
+    return print_json(
+        {{"output", options.output.string()}, {"width", image.width}, {"height", image.height}, {"panels", panels}},
+        console);
+  }
+  console.say(fmt::format("wrote {}: {} panels on a {} x {} sheet, {}", options.output.string(), panels.size(),
+                          image.width, image.height, effort_text(console)));
+}
+
+}  // namespace esker::cli

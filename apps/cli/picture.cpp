@@ -1,0 +1,37 @@
+#include "picture.h"
+
+#include <fmt/core.h>
+
+#include "core/text.h"
+#include "formats/output_file.h"
+
+namespace esker::cli {
+
+void check_picture_options(const Options& options) {
+  if (lowercase(options.output.extension().string()) != ".png") {
+    throw InputError(fmt::format("a picture is a PNG, so it cannot be {}", options.output.string()), "end it in .png");
+  }
+  for (const std::string& input : options.inputs.empty() ? std::vector{options.input} : options.inputs) {
+    std::error_code missing;
+    if (equivalent(options.output, input, missing)) {
+      throw InputError(fmt::format("the picture would replace the heightmap {}", input), "give it another name");
+    }
+  }
+  if (options.view == Options::View::map) {
+    if (options.camera || options.sun) {
+      throw InputError(fmt::format("a map has no {}", options.camera ? "--camera" : "--sun"), "add --view perspective");
+    }
+    if (options.size && options.size->rows != 0) {
+      throw InputError("a map has the shape of its land", "give --size one number, for the longer side");
+    }
+  }
+  const OutputFile writable(options.output);
+}
+
+PerspectiveOptions perspective_options(const Options& options, Index width) {
+  const Resolution size = options.size.value_or(Resolution{width});
+  const Index height = size.rows != 0 ? size.rows : std::max(size.columns * 9 / 16, PerspectiveOptions::kSmallest);
+  return {size.columns, height, options.field, options.window, options.range, options.camera, options.sun};
+}
+
+}  // namespace esker::cli

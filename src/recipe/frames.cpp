@@ -1,0 +1,57 @@
+#include "recipe/frames.h"
+
+#include <fmt/core.h>
+
+#include "engine/layer.h"
+
+namespace esker {
+namespace {
+
+bool moves(const Layer& layer) {
+  const auto has = [&](const char* key) {
+    return std::ranges::count(layer.type->parameters, key, &Parameter::name) > 0;
+  };
+  return layer.enabled && has("time") && has("loop");
+}
+
+}  // namespace
+
+Recipe later_in_loop(Recipe recipe, double share, const Registry& registry) {
+  std::optional<double> common_loop;
+  const auto advance = [&](std::vector<Table>& tables, const std::string& field) {
+    const std::vector<Layer> stack = read_stack(tables, field, recipe, registry);
+    for (std::size_t i = 0; i < stack.size(); ++i) {
+      if (!moves(stack[i])) continue;
+      const Table arguments = instantiate(stack[i], recipe).arguments;
+      const Entry* loop = arguments.find("loop");
+      if (loop == nullptr) {
+        throw InputError(tables[i].where, fmt::format("{} has no loop to take frames from", stack[i].blame->label),
+                         "give its length in seconds, as loop = 20");
+      }
+      const double seconds = *loop->value.as<double>();
+      if (common_loop.value_or(seconds) != seconds) {
+        throw InputError(loop->value.where, "the layers' loops differ", fmt::format("make each {}", *common_loop));
+      }
+      common_loop = seconds;
+      const Entry* time = arguments.find("time");
+      const double start = time != nullptr ? *time->value.as<double>() : 0;
+      const Location where = tables[i].place_of("time");
+      tables[i].set({"time", where, {start + share * seconds, where}});
+    }
+  };
+  advance(recipe.layers, "");
+  for (FieldRecipe& field : recipe.fields) advance(field.layers, field.name);
+  if (!common_loop) throw InputError("no layer of this recipe moves, so it has no frames", "leave out --frames");
+  return recipe;
+}
+
+std::filesystem::path frame_path(const std::filesystem::path& pattern, Index frame) {
+  constexpr std::string_view kSlot = "{frame}";
+  const std::string number = fmt::format("{:04}", frame);
+  std::string path = pattern.string();
+  const std::size_t slot = path.find(kSlot);
+  if (slot != std::string::npos) return path.replace(slot, kSlot.size(), number);
+  return path.insert(path.size() - pattern.extension().string().size(), "_" + number);
+}
+
+}  // namespace esker
