@@ -8,7 +8,13 @@
   OP(import_heights)  \
   OP(field)           \
   OP(blur)            \
+  OP(remap)           \
+  OP(curve)           \
+  OP(clamp)           \
+  OP(terrace)         \
   OP(slope)           \
+  OP(height)          \
+  OP(distance)        \
   OP(invert)
 
 namespace esker::ops {

@@ -1,0 +1,44 @@
+// How high the ground is.
+#include "engine/op_type.h"
+#include "ops/derive/between.h"
+
+namespace esker::ops {
+namespace {
+
+struct Height : Between {
+  static constexpr auto name = "height";
+  static constexpr auto summary = "The terrain's height, or a mask of the ground between two heights";
+  static constexpr Role role = Role::measure;
+
+  static void describe(Parameters<Height>& p) {
+    p.level("between", &Height::between,
+            "Gives a mask instead: 1 between these two heights, and 0 outside them; an end at 0% or 100% is open");
+    as_feather(
+        p.rise("feather", &Height::feather,
+               "Width of the fade across each end; by default a quarter of the interval, up to 10% of the relief"));
+  }
+
+  void prepare(const Setting& setting) {
+    if (!between) return;
+    const Range relief = setting.relief();
+    // Finer grids have peaks and pits past the relief. Any other end holds, as land outside the world may reach it.
+    if (float(between->low) == float(relief.low)) limits_.low = between->low;
+    if (float(between->high) == float(relief.high)) limits_.high = between->high;
+    widest_fade_ = std::max(relief.span() / 10, 0.0);
+  }
+
+  void apply(const Block& block) const {
+    copy(block.input, block.out);
+    to_mask(block.out, limits_, widest_fade_);
+  }
+
+ private:
+  Range limits_ = kUnlimited;
+  double widest_fade_ = 0;
+};
+
+}  // namespace
+
+OpType height() { return op_type<Height>(); }
+
+}  // namespace esker::ops
