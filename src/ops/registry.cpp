@@ -5,8 +5,11 @@
   OP(noise)           \
   OP(spectral)        \
   OP(constant)        \
+  OP(ocean)           \
+  OP(deposition)      \
   OP(import_heights)  \
   OP(field)           \
+  OP(caldera)         \
   OP(blur)            \
   OP(remap)           \
   OP(curve)           \
