@@ -8,6 +8,37 @@
 #include "report.h"
 
 namespace esker::cli {
+namespace {
+
+Image map_of(const Options& options, Console& console) {
+  if (options.camera || options.sun) {
+    throw InputError(fmt::format("{} has no effect on a map", options.camera ? "--camera" : "--sun"),
+                     "add --view perspective");
+  }
+  if (options.size && options.size->rows != 0) {
+    throw InputError("a map has the shape of its land, so --size cannot be a width and a height",
+                     "give one number: the pixels along the longer side");
+  }
+  MapOptions map{std::filesystem::path(options.input).stem(), options.field, options.window, options.range};
+  if (options.size) map.size = options.size->columns;
+  return render_map(load_terrain(options, console), map, console.progress());
+}
+
+Image perspective_of(const Options& options, Console& console) {
+  PerspectiveOptions view{.field = options.field,
+                          .window = options.window,
+                          .range = options.range,
+                          .camera = options.camera,
+                          .sun = options.sun};
+  if (options.size) {
+    view.width = options.size->columns;
+    const Index wide_screen = std::min(view.width, PerspectiveOptions::kLargest) * 9 / 16;
+    view.height = options.size->rows != 0 ? options.size->rows : std::max(wide_screen, PerspectiveOptions::kSmallest);
+  }
+  return render_perspective(load_terrain(options, console), view, console.progress());
+}
+
+}  // namespace
 
 void run_render(const Options& options, Console& console) {
   if (lowercase(options.output.extension().string()) != ".png") {
@@ -19,9 +50,7 @@ void run_render(const Options& options, Console& console) {
   }
   { const OutputFile writable(options.output); }  // Fails now, rather than after the work.
 
-  MapOptions map{std::filesystem::path(options.input).stem(), options.field, options.window, options.range};
-  if (options.size) map.size = options.size->columns;
-  const Image image = render_map(load_terrain(options, console), map, console.progress());
+  const Image image = options.view == Options::View::map ? map_of(options, console) : perspective_of(options, console);
   console.progress().check();
   write_png(options.output, image);
 

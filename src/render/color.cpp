@@ -24,7 +24,12 @@ std::uint8_t code_of(float light) {
 }  // namespace
 
 Color to_linear(Rgb color) {
-  return {float(decode(color.red / 255.0)), float(decode(color.green / 255.0)), float(decode(color.blue / 255.0))};
+  static const auto lights = [] {
+    std::array<float, 256> table{};
+    for (int code = 0; code < 256; ++code) table[code] = float(decode(code / 255.0));
+    return table;
+  }();
+  return {lights[color.red], lights[color.green], lights[color.blue]};
 }
 
 Rgb to_srgb(Color color) { return {code_of(color.red), code_of(color.green), code_of(color.blue)}; }

@@ -1,0 +1,184 @@
+#include "render/perspective/land.h"
+
+#include <utility>
+
+#include "core/parallel.h"
+#include "render/color_scale.h"
+#include "render/map_grid.h"
+#include "render/paint.h"
+#include "render/shading.h"
+
+namespace esker::perspective {
+namespace {
+
+constexpr Index kMostCells = 2048;  // Along the terrain's longer side.
+constexpr double kApron = 0.22;     // Its width, as a share of a typical side.
+
+// Fills voids smoothly, from ever coarser means of the samples that there are.
+void fill_voids(Raster& heights) {
+  if (std::ranges::all_of(heights.samples(), [](float height) { return std::isfinite(height); })) return;
+  if (heights.width() <= 2 && heights.height() <= 2) {
+    const Range range = statistics_of(heights.view()).range;
+    for (float& height : heights.samples()) {
+      if (!std::isfinite(height)) height = range.empty() ? 0 : float(range.middle());
+    }
+    return;
+  }
+  Raster coarse(std::max<Index>(ceil_div(heights.width(), 2), 2), std::max<Index>(ceil_div(heights.height(), 2), 2));
+  parallel_for(coarse.height(), [&](Index row) {
+    for (Index column = 0; column < coarse.width(); ++column) {
+      double sum = 0;
+      int count = 0;
+      for (Index r = 2 * row; r < std::min(2 * row + 2, heights.height()); ++r) {
+        for (Index c = 2 * column; c < std::min(2 * column + 2, heights.width()); ++c) {
+          if (!std::isfinite(heights(c, r))) continue;
+          sum += heights(c, r);
+          ++count;
+        }
+      }
+      coarse(column, row) = count > 0 ? float(sum / count) : kVoid;
+    }
+  });
+  fill_voids(coarse);
+  parallel_for(heights.height(), [&](Index row) {
+    for (Index column = 0; column < heights.width(); ++column) {
+      if (std::isfinite(heights(column, row))) continue;
+      const Vec2 at{double(column) / 2 - 0.25, double(row) / 2 - 0.25};
+      heights(column, row) = Cell(at, coarse.width(), coarse.height()).blend(std::as_const(coarse));
+    }
+  });
+}
+
+bool is_island(const Raster& heights, double sea_level) {
+  Index dry = 0;
+  for (Index c = 0; c < heights.width(); ++c) {
+    dry += Index(heights(c, 0) > sea_level) + Index(heights(c, heights.height() - 1) > sea_level);
+  }
+  for (Index r = 0; r < heights.height(); ++r) {
+    dry += Index(heights(0, r) > sea_level) + Index(heights(heights.width() - 1, r) > sea_level);
+  }
+  return dry < (heights.width() + heights.height()) / 10;
+}
+
+double mean_slope(const Raster& heights, Vec2 spacing, double floor) {
+  const Index step = ceil_div(std::max(heights.width(), heights.height()), 200);
+  double sum = 0;
+  Index count = 0;
+  for (Index r = 0; r + 1 < heights.height(); r += step) {
+    for (Index c = 0; c + 1 < heights.width(); c += step) {
+      if (heights(c, r) < floor) continue;
+      sum += length(cell_gradient(heights.view(), c, r, spacing));
+      ++count;
+    }
+  }
+  return sum / double(std::max<Index>(count, 1));
+}
+
+Survey survey_of(const Raster& heights, const MapGrid& map, std::optional<double> sea_level) {
+  const Range range = statistics_of(heights.view()).range;
+  const Vec2 spacing = map.grid.spacing();
+  Survey survey{.core = {0, 0, heights.width(), heights.height()}, .datum = range.low};
+  survey.core.column = survey.core.row = Index(std::ceil(kApron * survey.side()));
+  survey.cell = heights.width() >= heights.height() ? spacing.x : spacing.y;
+  survey.north_west =
+      map.grid.position(0, 0) + Vec2{double(map.window.column) * spacing.x, -double(map.window.row) * spacing.y};
+  if (sea_level && *sea_level > range.low) {
+    survey.sea = (*sea_level - range.low) / survey.cell;
+    survey.island = is_island(heights, *sea_level);
+  }
+  survey.heights = {survey.floor(), std::max<double>(survey.floor(), range.span() / survey.cell)};
+  survey.mean_slope = mean_slope(heights, spacing, sea_level.value_or(range.low));
+  return survey;
+}
+
+// One column or row of the core and its apron.
+struct Line {
+  Index source = 0;    // The terrain's line that it repeats.
+  double outside = 0;  // 0 in the core, and 1 at the apron's edge.
+};
+
+// The apron mirrors the terrain, or repeats one that wraps.
+std::vector<Line> lines_of(Index samples, Index apron, bool wrap) {
+  const Index cells = samples - 1;
+  std::vector<Line> lines;
+  for (Index i = -apron; i <= cells + apron; ++i) {
+    const Index source = wrap ? floor_mod(i, cells) : cells - std::abs(floor_mod(i, 2 * cells) - cells);
+    lines.push_back({source, double(std::max({-i, i - cells, Index(0)})) / double(apron)});
+  }
+  return lines;
+}
+
+Image paint_field(const Raster& field, std::optional<Range> range) {
+  const ColorScale scale = ColorScale::for_field(range.value_or(statistics_of(field.view()).range));
+  Image paint(field.width(), field.height(), rgb(0xb4b4b4));
+  parallel_for(field.height(), [&](Index row) {
+    for (Index column = 0; column < field.width(); ++column) {
+      if (std::isfinite(field(column, row))) paint(column, row) = to_srgb(scale(field(column, row)));
+    }
+  });
+  return paint;
+}
+
+bool is_liquid(const Terrain& terrain) {
+  const std::vector<LayerSummary> layers = terrain.layers();
+  const auto first = std::ranges::find_if(layers, &LayerSummary::enabled);
+  return first != layers.end() && first->op == "ocean";
+}
+
+}  // namespace
+
+Vec3 Survey::place_of(Vec2 at, double height) const {
+  return {double(core.column) + (at.x - north_west.x) / cell, double(core.row) + (north_west.y - at.y) / cell,
+          (height - datum) / cell};
+}
+
+Land sample_land(const Terrain& terrain, const PerspectiveOptions& options, const Progress& progress) {
+  const World& world = terrain.world();
+  const Window window = options.window.value_or(world.grid.whole());
+  const MapGrid map =
+      map_grid(world.grid, window, std::min(std::max(options.width, options.height) * 5 / 4, kMostCells));
+  const auto read = [&](const Surface& surface) {
+    surface.check_window(world.grid, window);
+    return surface.read(map.grid, map.window, progress);
+  };
+
+  // The field comes first, so that a misspelt name is refused before any long work.
+  Finish finish = Finish::kNatural;
+  Image colors;
+  if (!options.field.empty()) {
+    finish = Finish::kField;
+    colors = paint_field(read(terrain.field(options.field, progress)), options.range);
+  } else if (!terrain.materials().empty()) {
+    finish = Finish::kMaterials;
+    colors = paint_materials(terrain.materials(), map.grid, map.window, progress);
+  }
+  const Raster given = read(terrain.heights());
+  Raster filled = given;
+  fill_voids(filled);
+
+  const bool liquid = is_liquid(terrain);
+  const Survey survey = survey_of(filled, map, liquid ? std::nullopt : world.sea_level);
+  const bool wrap = world.grid.wrap && window == world.grid.whole() && !survey.island;
+  const std::vector<Line> columns = lines_of(given.width(), survey.core.column, wrap);
+  const std::vector<Line> rows = lines_of(given.height(), survey.core.row, wrap);
+
+  Raster heights(std::ssize(columns), std::ssize(rows));
+  Shares mist(heights.width(), heights.height());
+  Image paint = finish == Finish::kNatural ? Image() : Image(heights.width(), heights.height());
+  parallel_for(heights.height(), [&](Index r) {
+    for (Index c = 0; c < heights.width(); ++c) {
+      const Index column = columns[c].source;
+      const Index row = rows[r].source;
+      const double outside = length({columns[c].outside, rows[r].outside});
+      // The apron sinks as it goes, so that it hides nothing and no copy of a peak stands on the skyline.
+      const float kept = smoothstep(survey.island ? 0.8 : 1.25, 0, outside);
+      heights(c, r) = float((filled(column, row) - survey.datum) / survey.cell) * kept;
+      const bool known = std::isfinite(given(column, row));
+      mist.set(c, r, survey.island ? float(!known) * kept : known ? smoothstep(0, 1, outside) : 1);
+      if (finish != Finish::kNatural) paint(c, r) = colors(column, row);
+    }
+  });
+  return {survey, HeightField(std::move(heights)), std::move(mist), finish, std::move(paint), liquid};
+}
+
+}  // namespace esker::perspective

@@ -1,0 +1,118 @@
+#include "render/perspective.h"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "core/parallel.h"
+#include "render/perspective/scene.h"
+
+namespace esker {
+namespace {
+
+using namespace perspective;
+
+void check(const PerspectiveOptions& options) {
+  const auto [shorter, longer] = std::minmax(options.width, options.height);
+  if (shorter < PerspectiveOptions::kSmallest || longer > PerspectiveOptions::kLargest) {
+    throw InputError(
+        fmt::format("a perspective cannot be {} x {} pixels", options.width, options.height),
+        fmt::format("keep each side from {} to {}", PerspectiveOptions::kSmallest, PerspectiveOptions::kLargest));
+  }
+  if (options.range && !(std::isfinite(options.range->span()) && options.range->span() > 0)) {
+    throw InputError(fmt::format("colours cannot run from {} to {}", options.range->low, options.range->high),
+                     "give a range of two finite numbers, the lower first");
+  }
+  if (options.window && options.window->empty()) {
+    throw InputError("the window holds no samples", "give it a width and a height of 1 or more");
+  }
+  if (const auto& sun = options.sun; sun && !(std::isfinite(sun->heading) && sun->pitch > 0 && sun->pitch <= 90)) {
+    throw InputError(fmt::format("the sun cannot be at a heading of {} and a pitch of {}", sun->heading, sun->pitch),
+                     "give it a pitch above 0, and up to 90");
+  }
+  if (const auto& camera = options.camera;
+      camera && !(std::isfinite(camera->looking.heading) && std::abs(camera->looking.pitch) <= 90)) {
+    throw InputError(fmt::format("the camera cannot have a heading of {} and a pitch of {}", camera->looking.heading,
+                                 camera->looking.pitch),
+                     "give it a pitch from -90, straight down, to 90");
+  }
+}
+
+Pose pose_of(const Camera& camera, const Land& land) {
+  constexpr double kMostSides = 100;
+  const Survey& survey = land.survey;
+  const Vec3 eye = survey.place_of(camera.at, camera.height);
+  if (!(std::sqrt(dot(eye, eye)) < kMostSides * double(std::max(survey.core.width, survey.core.height)))) {
+    throw InputError(fmt::format("the camera is too far from the land, whose north-west corner is at {:.0f}, {:.0f}",
+                                 survey.north_west.x, survey.north_west.y),
+                     fmt::format("bring it within {} times the land's length", kMostSides));
+  }
+  const double surface = std::max<double>(land.ground.height_at(eye.ground()), survey.floor());
+  if (eye.z <= surface) {
+    throw InputError(fmt::format("the camera, at a height of {} m, is under the surface", camera.height),
+                     fmt::format("raise it above {:.1f} m", survey.datum + surface * survey.cell));
+  }
+  return {eye, camera.looking.heading * kDegree, camera.looking.pitch * kDegree};
+}
+
+bool stands_out(const Image& image, Index x, Index y) {
+  constexpr int kContrast = 30;  // Summed over the three channels.
+  const Rgb here = image(x, y);
+  const auto differs = [&](Index column, Index row) {
+    const Rgb there = image(std::clamp<Index>(column, 0, image.width - 1), std::clamp<Index>(row, 0, image.height - 1));
+    return std::abs(here.red - there.red) + std::abs(here.green - there.green) + std::abs(here.blue - there.blue) >
+           kContrast;
+  };
+  return differs(x - 1, y) || differs(x + 1, y) || differs(x, y - 1) || differs(x, y + 1);
+}
+
+// A ray through each pixel's middle, then four more through each pixel that differs from a neighbour.
+Image photograph(const Scene& scene, const Lens& lens, Index width, Index height, const Progress& progress) {
+  constexpr std::array<Vec2, 4> kRotatedGrid{{{0.35, 0.1}, {0.9, 0.35}, {0.65, 0.9}, {0.1, 0.65}}};
+  const auto shoot = [&](Index x, Index y, Vec2 within) {
+    return develop(scene.trace(lens.ray(double(x) + within.x, double(y) + within.y)));
+  };
+
+  Image draft(width, height);
+  progress.report("drawing", 0);
+  parallel_for(height, [&](Index y) {
+    progress.check();
+    for (Index x = 0; x < width; ++x) draft(x, y) = shoot(x, y, {0.5, 0.5});
+  });
+
+  Image image = draft;
+  progress.report("drawing", 0.4);
+  parallel_for(height, [&](Index y) {
+    progress.check();
+    for (Index x = 0; x < width; ++x) {
+      if (!stands_out(draft, x, y)) continue;
+      Color sum = to_linear(draft(x, y));
+      for (const Vec2 within : kRotatedGrid) sum = sum + to_linear(shoot(x, y, within));
+      image(x, y) = to_srgb(sum * (1.0F / (kRotatedGrid.size() + 1)));
+    }
+  });
+  progress.report("drawing", 1);
+  return image;
+}
+
+}  // namespace
+
+Image render_perspective(const Terrain& terrain, const PerspectiveOptions& options, const Progress& progress) {
+  check(options);
+  const Land land = sample_land(terrain, options, progress);
+  const Survey& survey = land.survey;
+  const Pose pose = options.camera ? pose_of(*options.camera, land) : default_pose(land, options.width, options.height);
+  const Vec3 sun = options.sun ? direction_of(options.sun->heading * kDegree, options.sun->pitch * kDegree)
+                               : default_sun(land, pose);
+
+  Range heights = survey.heights;
+  if (options.range && options.field.empty()) {
+    heights.low = survey.sea.value_or(survey.place_of({}, options.range->low).z);
+    heights.high = std::max(heights.low, survey.place_of({}, options.range->high).z);
+  }
+  const Lens lens(pose, options.width, options.height);
+  const Scene scene(land, heights, pose.eye, sun, lens.pixel_angle());
+  return photograph(scene, lens, options.width, options.height, progress);
+}
+
+}  // namespace esker

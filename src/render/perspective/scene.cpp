@@ -1,0 +1,143 @@
+#include "render/perspective/scene.h"
+
+#include "render/perspective/cover.h"
+#include "render/perspective/grain.h"
+
+namespace esker::perspective {
+namespace {
+
+constexpr double kFarthest = 1e9;
+constexpr Color kDeepWater{0.006F, 0.035F, 0.07F};
+constexpr Color kShallowWater{0.025F, 0.2F, 0.21F};
+constexpr Color kSeaBed{0.42F, 0.42F, 0.29F};
+constexpr Color kFoam{0.7F, 0.72F, 0.72F};
+constexpr Color kBounce{0.16F, 0.14F, 0.1F};  // Light from the slopes that hide the sky.
+
+// The sky comes down to meet land that ends short of the true horizon.
+Atmosphere atmosphere_for(const Land& land, Vec3 eye, Vec3 sun) {
+  const Survey& survey = land.survey;
+  const Raster& heights = land.ground.heights();
+  const Vec3 to_middle = Vec3{double(heights.width()) / 2, double(heights.height()) / 2, survey.heights.middle()} - eye;
+  const double half = double(std::max(survey.core.width, survey.core.height)) / 2;
+  const double depth = std::sqrt(dot(to_middle, to_middle)) + half;
+  if (survey.island) return {sun, 0, 1.6 * depth};
+  return {sun, std::min(0.0, to_middle.z / (depth + double(survey.core.row) / 2)), depth};
+}
+
+}  // namespace
+
+Scene::Scene(const Land& land, Range heights, Vec3 eye, Vec3 sun, double pixel_angle)
+    : land_(land),
+      heights_(heights),
+      side_(land.survey.side()),
+      emphasis_(land.liquid ? 1 : land.survey.emphasis()),
+      pixel_angle_(pixel_angle),
+      air_(atmosphere_for(land, eye, sun)),
+      sun_(sun_exposure(land.ground.heights(), land.survey.floor(), sun)),
+      sky_(sky_exposure(land.ground.heights(), land.survey.floor(), float(emphasis_))) {}
+
+Color Scene::trace(const Ray& ray) const {
+  const std::optional<double> sea = land_.survey.sea;
+  const double to_sea = sea && ray.direction.z < 0 ? (*sea - ray.origin.z) / ray.direction.z : kFarthest;
+  if (const auto distance = land_.ground.hit(ray, to_sea)) {
+    return seen(ground_light(ray, *distance, *distance * pixel_angle_), ray, *distance);
+  }
+  if (to_sea < kFarthest) return seen(sea_light(ray, to_sea, to_sea * pixel_angle_), ray, to_sea);
+  return air_.sky(ray.direction);
+}
+
+Color Scene::seen(Color light, const Ray& ray, double distance) const {
+  const Vec3 at = ray.at(distance);
+  const double lowness = std::clamp((heights_.high - at.z) / std::max(heights_.span(), 0.02 * side_), 0.0, 1.0);
+  const double clarity = land_.finish == Finish::kField ? 0.5 : 1;
+  const Color hazy = air_.through_haze(light, ray.direction, distance * clarity, lowness);
+  const float mist = land_.ground.cell_at(at.ground()).blend(land_.mist);
+  return mist > 0 ? mix(hazy, air_.sky(ray.direction), mist * mist) : hazy;
+}
+
+Color Scene::paint_at(const Cell& cell) const {
+  return cell.blend([&](Index column, Index row) { return to_linear(land_.paint(column, row)); });
+}
+
+Color Scene::lit(Color color, Vec3 normal, const Cell& cell) const {
+  const float open = cell.blend(sky_);
+  const float direct = cell.blend(sun_) * float(std::max(dot(normal, air_.sun()), 0.0));
+  const float ambient = open * float(0.55 + 0.45 * normal.z);
+  return filtered(air_.sunlight() * direct + Atmosphere::skylight() * ambient + kBounce * (1 - ambient), color);
+}
+
+Color Scene::ground_light(const Ray& ray, double distance, double blur) const {
+  const Survey& survey = land_.survey;
+  const Vec3 at = ray.at(distance);
+  const Cell cell = land_.ground.cell_at(at.ground());
+  const Vec2 gradient = land_.ground.gradient_at(at.ground());
+  if (land_.finish == Finish::kField) return lit(paint_at(cell) * 0.5F, normal_of(gradient * emphasis_), cell);
+
+  // Height shifts the noise, so that it is not drawn out into streaks on a cliff.
+  const Grain fine = grain_at(at.ground() + Vec2{0.5, 0.7} * at.z, side_ / 110, 1.1 * blur, 0.8);
+  if (land_.liquid) {
+    const Color color = land_.finish == Finish::kMaterials ? paint_at(cell) : kDeepWater;
+    const Vec3 normal = normal_of(gradient + fine.slope * 0.04);
+    const Color body = lit(color * 0.7F, normal, cell);
+    // Foam, which is pale, does not shine.
+    return mix(water_light(body, ray, at, normal, cell.blend(sun_)), body, smoothstep(0.1, 0.5, color.red));
+  }
+
+  const double patches = grain_at(at.ground(), side_ / 9, side_ / 150, 0.65).value;
+  Cover cover;
+  if (land_.finish == Finish::kMaterials) {
+    cover = {paint_at(cell) * float(0.72 + 0.06 * patches), 0.04 + 0.14 * std::min(length(gradient), 1.0)};
+  } else {
+    // A plane of this slope would hide a share of the sky; whatever more is hidden tells of a hollow.
+    const double slope = length(gradient);
+    const double shown = slope * emphasis_;
+    const double shelter = 1 - cell.blend(sky_) - 0.31 * shown / std::sqrt(1 + 0.7 * shown * shown) - 0.03;
+    cover = natural_cover({(at.z - heights_.low) * survey.cell, heights_.span() * survey.cell, survey.sea.has_value(),
+                           slope, survey.mean_slope, shelter, patches, fine.value});
+  }
+  return lit(cover.color * float(1 + 0.06 * fine.value), normal_of(gradient * emphasis_ + fine.slope * cover.roughness),
+             cell);
+}
+
+Color Scene::sea_light(const Ray& ray, double distance, double blur) const {
+  const Survey& survey = land_.survey;
+  const Vec3 at = ray.at(distance);
+  const Cell cell = land_.ground.cell_at(at.ground());
+  const Grain ripples = grain_at({0.45 * at.x, at.y}, side_ / 170, 1.5 * blur, 0.7);
+
+  // Water is as clear as it takes to show the shallows, and is opaque by the deepest point.
+  const double clear = std::min(0.3 * at.z, std::max(25 / survey.cell, 0.004 * side_));
+  const double bed = land_.ground.height_at(at.ground());
+  const auto depth = float(std::max(at.z - bed, 0.0) / std::max(clear, 1e-9));
+  const Color sand = land_.finish == Finish::kNatural ? kSeaBed : paint_at(cell) * 0.65F;
+  Color color = mix(kDeepWater, kShallowWater, std::exp(-0.8F * depth) * smoothstep(0, 0.5 * at.z, bed));
+  color = mix(color, sand, std::exp(-5 * depth) * smoothstep(0, 0.5 * at.z, bed));
+  color = mix(color, kFoam, 0.5F * smoothstep(0.05, 0, depth * (1 + 0.5 * ripples.value)));
+
+  const Cell open = survey.island && bed <= 0 ? land_.ground.cell_at({0, 0}) : cell;
+  const float sunny = open.blend(sun_);
+  // Light spreads in water, which weakens the shadows on it.
+  const Color light = air_.sunlight() * float((0.35 + 0.65 * sunny) * air_.sun().z) + Atmosphere::skylight();
+  return water_light(filtered(light, color), ray, at, normal_of(ripples.slope * 0.035), sunny);
+}
+
+Color Scene::water_light(Color body, const Ray& ray, Vec3 at, Vec3 normal, float sunny) const {
+  const double facing = std::clamp(-dot(ray.direction, normal), 0.0, 1.0);
+  Vec3 bounced = ray.direction + normal * (2 * facing);
+  bounced.z = std::max(std::abs(bounced.z), 0.01);
+  const Ray mirrored{at + Vec3{0, 0, 0.01}, normalized(bounced)};
+  // Waves too small to see tilt toward the eye, so water mirrors a higher sky than glass would.
+  Color reflection = air_.clear_sky(normalized(bounced + Vec3{0, 0, 0.06}));
+  if (const auto distance = land_.liquid ? std::nullopt : land_.ground.hit(mirrored, kFarthest)) {
+    reflection = mix(reflection, seen(ground_light(mirrored, *distance, side_ / 100), mirrored, *distance), 0.8F);
+  }
+
+  // Schlick's approximation to Fresnel's law, held back at grazing angles as it is on a rough surface.
+  const double grazing = 1 - facing;
+  const double mirror = 0.02 + 0.7 * grazing * grazing * grazing * grazing * grazing;
+  const double off_sun = 1 - dot(normal, normalized(air_.sun() - ray.direction));
+  const float glint = 9 * sunny * std::exp(float(-500 * off_sun));
+  return mix(body, reflection + air_.sunlight() * glint, float(mirror));
+}
+
+}  // namespace esker::perspective

@@ -1,0 +1,37 @@
+// The land and its water, lit.
+#pragma once
+
+#include "render/perspective/atmosphere.h"
+#include "render/perspective/framing.h"
+
+namespace esker::perspective {
+
+class Scene {
+ public:
+  // `land` must outlive the scene. `heights` are those that colours are spread over, in cells.
+  Scene(const Land& land, Range heights, Vec3 eye, Vec3 sun, double pixel_angle);
+
+  // The light that comes back along a ray from the eye.
+  Color trace(const Ray& ray) const;
+
+ private:
+  // In all of these, `blur` is the width of a pixel where the ray lands.
+  Color ground_light(const Ray& ray, double distance, double blur) const;
+  Color sea_light(const Ray& ray, double distance, double blur) const;
+  Color paint_at(const Cell& cell) const;
+  Color lit(Color color, Vec3 normal, const Cell& cell) const;
+  // `body` is the light from within the water.
+  Color water_light(Color body, const Ray& ray, Vec3 at, Vec3 normal, float sunny) const;
+  Color seen(Color light, const Ray& ray, double distance) const;
+
+  const Land& land_;
+  Range heights_;
+  double side_;
+  double emphasis_;
+  double pixel_angle_;
+  Atmosphere air_;
+  Shares sun_;
+  Shares sky_;
+};
+
+}  // namespace esker::perspective

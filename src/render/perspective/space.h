@@ -1,0 +1,72 @@
+// The space that rays travel in: x is the column and y the row, so it runs south; z is up. All three are in cells.
+#pragma once
+
+#include <numbers>
+
+#include "render/color.h"
+
+namespace esker::perspective {
+
+struct Vec3 {
+  double x = 0;
+  double y = 0;
+  double z = 0;
+
+  Vec2 ground() const { return {x, y}; }
+
+  friend Vec3 operator+(Vec3 a, Vec3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+  friend Vec3 operator-(Vec3 a, Vec3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+  friend Vec3 operator*(Vec3 a, double factor) { return {a.x * factor, a.y * factor, a.z * factor}; }
+  friend double dot(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+};
+
+inline Vec3 normalized(Vec3 a) { return a * (1 / std::sqrt(dot(a, a))); }
+inline Vec3 normal_of(Vec2 gradient) { return normalized({-gradient.x, -gradient.y, 1}); }
+
+inline constexpr double kDegree = std::numbers::pi / 180;
+
+// Radians: clockwise from north, and up from level.
+inline Vec3 direction_of(double heading, double pitch) {
+  return {std::sin(heading) * std::cos(pitch), -std::cos(heading) * std::cos(pitch), std::sin(pitch)};
+}
+
+struct Ray {
+  Vec3 origin;
+  Vec3 direction;  // Of length 1.
+
+  Vec3 at(double distance) const { return origin + direction * distance; }
+};
+
+// Eases from 0 at `from` to 1 at `to`, which may be the lesser.
+inline float smoothstep(double from, double to, double value) {
+  const double share = std::clamp((value - from) / (to - from), 0.0, 1.0);
+  return float(share * share * (3 - 2 * share));
+}
+
+// `light` after it has met something of this colour.
+inline Color filtered(Color light, Color color) {
+  return {light.red * color.red, light.green * color.green, light.blue * color.blue};
+}
+
+// The cell of a lattice that holds a point, or is nearest to it, and the point's place in that cell.
+struct Cell {
+  Index column;
+  Index row;
+  float east;
+  float south;
+
+  Cell(Vec2 at, Index columns, Index rows)
+      : column(Index(std::clamp(at.x, 0.0, double(columns - 2)))),
+        row(Index(std::clamp(at.y, 0.0, double(rows - 2)))),
+        east(float(std::clamp(at.x - double(column), 0.0, 1.0))),
+        south(float(std::clamp(at.y - double(row), 0.0, 1.0))) {}
+
+  // Bilinear, between the values of `sample(column, row)` at the corners.
+  template <class Sample>
+  auto blend(const Sample& sample) const {
+    return (sample(column, row) * (1 - east) + sample(column + 1, row) * east) * (1 - south) +
+           (sample(column, row + 1) * (1 - east) + sample(column + 1, row + 1) * east) * south;
+  }
+};
+
+}  // namespace esker::perspective
