@@ -12,5 +12,6 @@ double seconds_for(const std::function<void()>& work);
 void keep(double result);
 
 void noise_topic();
+void faults_topic();
 
 }  // namespace esker::bench

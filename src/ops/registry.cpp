@@ -4,6 +4,11 @@
 #define ESKER_OPS(OP) \
   OP(noise)           \
   OP(spectral)        \
+  OP(random_heights)  \
+  OP(steps)           \
+  OP(faults)          \
+  OP(midpoint)        \
+  OP(diamond_square)  \
   OP(constant)        \
   OP(ocean)           \
   OP(deposition)      \

@@ -1,9 +1,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include <complex>
-#include <numbers>
-
+#include "ops/waves.h"
 #include "support/recipes.h"
 
 namespace esker::test {
@@ -11,20 +9,6 @@ namespace {
 
 std::string recipe(const std::string& world, const std::string& keys) {
   return fmt::format("[world]\n{}\n[[layer]]\nop = \"spectral\"\n{}", world, keys);
-}
-
-// One term of the plain Fourier transform, in metres.
-std::complex<double> wave_in(const Raster& land, Index across, Index down) {
-  const auto width = double(land.width() - 1);
-  const auto height = double(land.height() - 1);
-  std::complex<double> sum;
-  for (Index r = 0; r + 1 < land.height(); ++r) {
-    for (Index c = 0; c + 1 < land.width(); ++c) {
-      const double turns = double(across * c) / width + double(down * r) / height;
-      sum += std::polar(1.0, -2 * std::numbers::pi * turns) * double(land(c, r));
-    }
-  }
-  return sum * (2 / (width * height));
 }
 
 TEST(Spectral, PowerFallsAsTwiceTheFalloffWithinTheBandAndIsNilOutside) {
