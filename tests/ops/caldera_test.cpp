@@ -56,6 +56,18 @@ TEST(Caldera, CrossesTheEdgeOnlyOfAWrappedWorld) {
   EXPECT_EQ(wrong_samples(land(split, keys), split, 200, [](double x) { return x < 500; }), 0);
 }
 
+TEST(Caldera, WarnsIfItSwallowsAFarHigherPeak) {
+  const auto warnings = [](const std::string& at) {
+    std::string all;
+    const std::string toml = R"(layer = [{op = "deposition"}, {op = "caldera", depth = 100, at = )" + at + "}]";
+    const Terrain terrain(parse_recipe(toml, "test.toml", {}), ops::registry(),
+                          {.on_warning = [&](const std::string& doubt) { all += doubt; }});
+    return all;
+  };
+  EXPECT_EQ(warnings("[4000, 4000]"), "");
+  EXPECT_THAT(warnings("[5500, 4000]"), testing::HasSubstr("higher than its `at`"));
+}
+
 TEST(Caldera, RefusesASummitOutsideTheWorld) {
   EXPECT_THAT(error_of(R"(layer = [{op = "noise"}, {op = "caldera", at = [9000, 10]}])"),
               testing::HasSubstr("outside the world"));

@@ -23,6 +23,7 @@ class Territory {
       front = spread(front, is_high);
       summit.insert(summit.end(), front.begin(), front.end());
     }
+    top_ = ground.samples()[std::ranges::max(summit, {}, [&](Index i) { return ground.samples()[i]; })];
     for (Index i = 0; i < std::ssize(owners_); ++i) {
       if (owners_[i] != Owner::nobody || !is_high(i)) continue;
       owners_[i] = Owner::other;
@@ -35,6 +36,9 @@ class Territory {
       summit = spread(summit, [](Index) { return true; });
     }
   }
+
+  // The highest ground that is joined to the summit.
+  float top() const { return top_; }
 
   // 1 on the summit and 0 away from it, with no step between.
   double share(Vec2 position) const {
@@ -77,6 +81,7 @@ class Territory {
   Index width_;
   Index height_;
   std::vector<Owner> owners_;
+  float top_ = 0;
 };
 
 struct Caldera {
@@ -104,7 +109,12 @@ struct Caldera {
     const float top = ground.samples()[start];
     if (std::isnan(top)) setting.fail("at", "the ground at the summit is a void", "move `at`, or fill the voids");
     cut_ = float(top - (depth ? *depth : 0.2 * setting.relief().span()));
-    territory_.emplace(grid, ground, start, cut_);
+    const float joined = territory_.emplace(grid, ground, start, cut_).top();
+    if (joined - top > top - cut_) {
+      setting.warn(fmt::format(
+          "the caldera also takes in ground {:.4g} m higher than its `at`; use less depth, or move `at` to the summit",
+          joined - top));
+    }
   }
 
   void apply(const Block& block) const {
