@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "render/checks.h"
 #include "render/map_grid.h"
 #include "render/map_sheet.h"
+#include "render/paint.h"
 
 namespace esker {
 namespace {
@@ -13,13 +15,7 @@ void check(const MapOptions& options) {
     throw InputError(fmt::format("a map cannot be {} pixels long", options.size),
                      fmt::format("use a size from {} to {}", MapOptions::kSmallest, MapOptions::kLargest));
   }
-  if (options.range && !(std::isfinite(options.range->span()) && options.range->span() > 0)) {
-    throw InputError(fmt::format("colours cannot run from {} to {}", options.range->low, options.range->high),
-                     "give a range of two finite numbers, the lower first");
-  }
-  if (options.window && options.window->empty()) {
-    throw InputError("the window holds no samples", "give it a width and a height of 1 or more");
-  }
+  check_range_and_window(options.range, options.window);
 }
 
 }  // namespace
@@ -38,7 +34,16 @@ Image render_map(const Terrain& terrain, const MapOptions& options, const Progre
   const Raster field = options.field.empty() ? Raster() : read(terrain.field(options.field, progress));
   const Raster heights = read(terrain.heights());
   const Relief relief{heights.view(), options.field.empty() ? heights.view() : field.view(), map.grid.spacing()};
-  return draw_map({relief, options.title, options.field, options.range, world.sea_level}, progress);
+  MapSheet sheet{relief, options.title, options.field, options.range, world.sea_level};
+
+  // A range is one of heights, and so asks for their colours.
+  Image paint;
+  if (!terrain.materials().empty() && options.field.empty() && !options.range) {
+    paint = paint_materials(terrain.materials(), map.grid, map.window, progress);
+    sheet.relief.paint = &paint;
+    for (const Material& material : terrain.materials()) sheet.swatches.push_back({material.name, material.color});
+  }
+  return draw_map(sheet, progress);
 }
 
 }  // namespace esker

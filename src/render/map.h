@@ -1,4 +1,4 @@
-// A terrain from above: shaded relief in height colours, with a legend and a scale bar.
+// A terrain from above: shaded relief in the colours of its materials or its heights, with a legend and a scale bar.
 #pragma once
 
 #include "core/image.h"

@@ -16,6 +16,7 @@ constexpr double kScaleBarWidth = 260;
 constexpr double kLegendWidth = 440;
 constexpr double kNarrowestSheet = 300;
 constexpr double kSwatchWidth = 50;
+constexpr double kNamedSwatchWidth = 70;
 
 void draw_keys(Canvas& canvas, const MapLayout& layout, const MapSheet& sheet, const ColorScale& scale,
                const Statistics& shown, double exaggeration) {
@@ -24,6 +25,8 @@ void draw_keys(Canvas& canvas, const MapLayout& layout, const MapSheet& sheet, c
   // Thin land may be less than a pixel across, so the scale is read along its longer side.
   const double pixel = layout.land.width >= layout.land.height ? sheet.relief.spacing.x : sheet.relief.spacing.y;
   draw_scale_bar(canvas, layout.scale_bar, pixel, std::max(longer_side, 100 * layout.zoom), note);
+
+  if (!sheet.swatches.empty()) return;
 
   KeyPlace legend = layout.legend;
   if (shown.voids > 0) {
@@ -34,9 +37,20 @@ void draw_keys(Canvas& canvas, const MapLayout& layout, const MapSheet& sheet, c
   draw_legend(canvas, legend, scale, sheet.field.empty() ? "Height (m)" : sheet.field, shown.range);
 }
 
+// Those of the paint, and of whatever else the map shows.
+std::vector<Swatch> swatches_of(const MapSheet& sheet, const ColorScale& scale, const Statistics& shown) {
+  std::vector<Swatch> swatches = sheet.swatches;
+  if (swatches.empty()) return swatches;
+  if (sheet.sea_level && shown.range.low < *sheet.sea_level) {
+    swatches.push_back({"Water", to_srgb(scale.water((shown.range.low + *sheet.sea_level) / 2))});
+  }
+  if (shown.voids > 0) swatches.push_back({"No data", kVoidColor});
+  return swatches;
+}
+
 }  // namespace
 
-MapLayout lay_out_map(Index land_width, Index land_height, bool titled) {
+MapLayout lay_out_map(Index land_width, Index land_height, bool titled, Index swatches) {
   // Lettering grows with the map, but stays readable beside a small one.
   const double zoom = std::max(0.85, double(std::max(land_width, land_height)) / 1024);
   const auto pixels = [&](double length) { return std::round(length * zoom); };
@@ -56,17 +70,30 @@ MapLayout lay_out_map(Index land_width, Index land_height, bool titled) {
   } else {
     layout.legend = {margin, keys_top + pixels(KeyPlace::kHeight + kGap), width, zoom};
   }
-  layout.height = Index(layout.legend.top + pixels(KeyPlace::kHeight + kMargin - 6));
+
+  // Swatches take the legend's place, in as many rows as they need.
+  const double pitch = pixels(kNamedSwatchWidth + kGap);
+  const auto across = Index((layout.legend.width + pixels(kGap)) / pitch);
+  for (Index i = 0; i < swatches; ++i) {
+    const Index line = i / across;
+    layout.swatches.push_back({layout.legend.left + double(i % across) * pitch,
+                               layout.legend.top + double(line) * pixels(KeyPlace::kHeight), pixels(kNamedSwatchWidth),
+                               zoom});
+  }
+  const KeyPlace& last = swatches > 0 ? layout.swatches.back() : layout.legend;
+  layout.height = Index(last.top + pixels(KeyPlace::kHeight + kMargin - 6));
   return layout;
 }
 
 Image draw_map(const MapSheet& sheet, const Progress& progress) {
   const Relief& relief = sheet.relief;
-  const MapLayout layout = lay_out_map(relief.heights.width() - 1, relief.heights.height() - 1, !sheet.title.empty());
   const Statistics shown = statistics_of(relief.values);
   const Range range = sheet.range.value_or(shown.range);
   const ColorScale scale =
       sheet.field.empty() ? ColorScale::for_heights(range, sheet.sea_level) : ColorScale::for_field(range);
+  const std::vector<Swatch> swatches = swatches_of(sheet, scale, shown);
+  const MapLayout layout =
+      lay_out_map(relief.heights.width() - 1, relief.heights.height() - 1, !sheet.title.empty(), std::ssize(swatches));
   const double exaggeration = shading_exaggeration(relief.heights, relief.spacing);
 
   Image image(layout.width, layout.height, kPaper);
@@ -79,6 +106,8 @@ Image draw_map(const MapSheet& sheet, const Progress& progress) {
   canvas.text(TextLine(sheet.title, layout.title.height, layout.title.width), layout.title.left, layout.title.bottom(),
               kInk);
   draw_keys(canvas, layout, sheet, scale, shown, exaggeration);
+  for (std::size_t i = 0; i < swatches.size(); ++i)
+    draw_swatch(canvas, layout.swatches[i], swatches[i].color, swatches[i].name);
   return image;
 }
 

@@ -8,12 +8,18 @@
 
 namespace esker {
 
+struct Swatch {
+  std::string name;
+  Rgb color;
+};
+
 struct MapSheet {
   Relief relief;
   std::string title;
   std::string field;  // The name of the relief's values; empty if they are its heights.
   std::optional<Range> range;
   std::optional<double> sea_level;
+  std::vector<Swatch> swatches;  // The key to the relief's paint, in place of a colour scale.
 };
 
 struct MapLayout {
@@ -24,10 +30,11 @@ struct MapLayout {
   Window land;
   KeyPlace scale_bar;
   KeyPlace legend;
+  std::vector<KeyPlace> swatches;
 };
 
 // For land of this many pixels. The sheet is wide enough for the keys, however narrow the land.
-MapLayout lay_out_map(Index land_width, Index land_height, bool titled);
+MapLayout lay_out_map(Index land_width, Index land_height, bool titled, Index swatches = 0);
 
 Image draw_map(const MapSheet& sheet, const Progress& progress = {});
 

@@ -6,6 +6,12 @@
 namespace esker {
 namespace {
 
+Color cell_paint(const Image& paint, Index column, Index row) {
+  const Color north = mix(to_linear(paint(column, row)), to_linear(paint(column + 1, row)), 0.5F);
+  const Color south = mix(to_linear(paint(column, row + 1)), to_linear(paint(column + 1, row + 1)), 0.5F);
+  return mix(north, south, 0.5F);
+}
+
 Rgb cell_color(const Relief& relief, Index column, Index row, const ColorScale& scale, double exaggeration) {
   constexpr float kSeaBedShading = 0.3F;
   constexpr float kFieldShading = 0.5F;  // A field's lightness is its value, which full shadows would hide.
@@ -20,7 +26,8 @@ Rgb cell_color(const Relief& relief, Index column, Index row, const ColorScale& 
 
   const Color light = light_on(gradient);
   const bool is_field = values.data != relief.heights.data;
-  const Color land = shade(scale.land(value), is_field ? mix({1, 1, 1}, light, kFieldShading) : light);
+  const Color tint = relief.paint != nullptr ? cell_paint(*relief.paint, column, row) : scale.land(value);
+  const Color land = shade(tint, is_field ? mix({1, 1, 1}, light, kFieldShading) : light);
   const auto [lowest, highest] = std::minmax(corners);
   const double sea_level = scale.sea_level().value_or(lowest);
   if (lowest >= sea_level) return to_srgb(land);

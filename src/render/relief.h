@@ -14,6 +14,7 @@ struct Relief {
   ConstView heights;
   ConstView values;  // What the colours show: the heights again, or a field.
   Vec2 spacing;
+  const Image* paint = nullptr;  // A pixel a sample; if given, it colours the land in place of the values.
 };
 
 // Draws with its top left corner at (`left`, `top`); the image has room for it.

@@ -5,10 +5,10 @@
 namespace esker::perspective {
 namespace {
 
-constexpr Color kHaze{0.66F, 0.74F, 0.86F};
-constexpr Color kWarmHaze{1.35F, 1.1F, 0.82F};
-constexpr Color kZenith{0.11F, 0.26F, 0.66F};
-constexpr Color kCloud{1.3F, 1.2F, 1.1F};
+constexpr Color kHaze{0.6F, 0.78F, 1.05F};
+constexpr Color kWarmHaze{2.1F, 1.55F, 0.95F};
+constexpr Color kZenith{0.08F, 0.25F, 0.68F};
+constexpr Color kCloud{1.7F, 1.5F, 1.3F};
 constexpr Color kLowSun{1, 0.6F, 0.3F};
 constexpr Color kHighSun{1, 0.92F, 0.8F};
 
@@ -23,12 +23,12 @@ Atmosphere::Atmosphere(Vec3 sun, double horizon, double depth)
 
 Color Atmosphere::haze(Vec3 direction) const {
   const double toward = (1 + dot(direction, sun_)) / 2;
-  return mix(kHaze, kWarmHaze, float(toward * toward * toward));
+  return mix(kHaze, kWarmHaze, float(toward * toward * toward * toward));
 }
 
 Color Atmosphere::clear_sky(Vec3 direction) const {
   const double above = std::max(direction.z - horizon_, 0.0);
-  const double blue = 1 - std::exp(float(-11 * above * above / (above + 0.02)));
+  const double blue = 1 - std::exp(float(-13 * above * above / (above + 0.02)));
   const double from_sun = 1 - dot(direction, sun_);
   const double glow = 0.012 / (from_sun + 0.004) * smoothstep(0.5, 0, from_sun);
   return mix(haze(direction), kZenith, float(blue)) + sunlight_ * float(0.25 * glow);
@@ -38,15 +38,15 @@ Color Atmosphere::sky(Vec3 direction) const {
   const Color clear = clear_sky(direction);
   const double above = direction.z - horizon_;
   if (above <= 0) return clear;
-  const double clouds = grain_at(direction.ground() * (1 / (above + 0.07)) + Vec2{31, 7}, 1.5, 0.02, 0.52).value;
-  return mix(clear, kCloud, 0.6F * smoothstep(0, 1.1, clouds) * smoothstep(0.01, 0.09, above));
+  const double clouds = grain_at(direction.ground() * (1 / (above + 0.07)) + Vec2{31, 7}, 1.1, 0.01, 0.56).value;
+  return mix(clear, kCloud, 0.6F * smoothstep(0.1, 1.2, clouds) * smoothstep(0.01, 0.09, above));
 }
 
 // Air scatters blue the most, so land turns blue before it turns pale.
 Color Atmosphere::through_haze(Color light, Vec3 direction, double distance, double lowness) const {
   const double far = distance / depth_;
-  const auto thickness = float(std::min(far * far, 1.2 * far) * (0.075 + 0.12 * lowness * lowness));
-  const Color kept{std::exp(-0.7F * thickness), std::exp(-0.95F * thickness), std::exp(-1.4F * thickness)};
+  const auto thickness = float(std::min(far * far, 1.2 * far) * (0.1 + 0.15 * lowness * lowness));
+  const Color kept{std::exp(-0.55F * thickness), std::exp(-0.85F * thickness), std::exp(-1.35F * thickness)};
   return filtered(light, kept) + filtered(haze(direction), {1 - kept.red, 1 - kept.green, 1 - kept.blue});
 }
 

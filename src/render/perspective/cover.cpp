@@ -5,15 +5,15 @@
 namespace esker::perspective {
 namespace {
 
-constexpr Color kMeadow{0.105F, 0.15F, 0.035F};
-constexpr Color kDryGrass{0.22F, 0.19F, 0.07F};
-constexpr Color kWoods{0.028F, 0.062F, 0.024F};
-constexpr Color kDarkRock{0.13F, 0.115F, 0.105F};
-constexpr Color kPaleRock{0.31F, 0.265F, 0.215F};
-constexpr Color kSnow{0.82F, 0.84F, 0.88F};
+constexpr Color kMeadow{0.095F, 0.135F, 0.045F};
+constexpr Color kDryGrass{0.2F, 0.175F, 0.085F};
+constexpr Color kWoods{0.03F, 0.058F, 0.03F};
+constexpr Color kDarkRock{0.095F, 0.092F, 0.085F};
+constexpr Color kPaleRock{0.25F, 0.23F, 0.19F};
+constexpr Color kSnow{0.8F, 0.81F, 0.82F};
 constexpr Color kSand{0.56F, 0.47F, 0.31F};
 
-constexpr double kLowestSnow = 1100;  // Metres above the lowest ground.
+constexpr double kLowestSnow = 1200;  // Metres above the lowest ground.
 
 }  // namespace
 
@@ -35,10 +35,10 @@ Cover natural_cover(const Site& site) {
   lay(kWoods * float(1 + 0.3 * site.speckle), 0.2, 0.9F * smoothstep(0.05, 0.3, wooded));
 
   const double cliff = std::clamp(1.55 * site.usual_slope, 0.6, 1.1);
-  const double bare = site.slope / cliff + 0.6 * smoothstep(0.55, 1.1, cold) + 0.12 * site.speckle - 0.8 * site.shelter;
+  const double bare = site.slope / cliff + 0.6 * smoothstep(0.55, 1.1, cold) + 0.15 * site.speckle - 0.8 * site.shelter;
   const float weathered =
       smoothstep(-1.2, 1.2, 0.6 * site.speckle + 0.5 * site.patches + 1.5 * (1.1 - site.slope / cliff));
-  lay(mix(kDarkRock, kPaleRock, weathered), 0.22, smoothstep(0.9, 1.2, bare));
+  lay(mix(kDarkRock, kPaleRock, weathered), 0.28, smoothstep(0.88, 1.22, bare));
 
   const double snowy =
       cold + 0.9 * site.shelter + 0.04 * site.speckle - 0.55 * smoothstep(0.5, 1.5, site.slope / cliff);

@@ -3,10 +3,10 @@
 namespace esker::perspective {
 namespace {
 
-// Half the picture's width and height, at a distance of 1. The diagonal spans 60 degrees.
+// Half the picture's width and height, at a distance of 1. The diagonal spans 56 degrees.
 Vec2 half_view(Index width, Index height) {
   const Vec2 size{double(width), double(height)};
-  return size * (std::tan(30 * kDegree) / length(size));
+  return size * (std::tan(28 * kDegree) / length(size));
 }
 
 // Some thousands of points on what is to be framed, from the core's middle: x to the camera's right, and y ahead.
@@ -68,7 +68,7 @@ Pose frame_island(const std::vector<Vec3>& points, Vec2 view, double side) {
 // Puts the skyline high in the picture, and backs away until the near edge comes to its foot.
 Pose frame_landscape(const std::vector<Vec3>& points, Vec2 view, double side) {
   const Bounds bounds = bounds_of(points);
-  const double rise = std::max(0.2 * side, 1.05 * (bounds.up.high - bounds.mean_height));
+  const double rise = std::max(0.15 * side, 0.09 * side + 1.1 * (bounds.up.high - bounds.mean_height));
   Pose pose{{0, bounds.ahead.low, bounds.mean_height + rise}};
   for (int step = 0; step < 200; ++step) {
     pose.eye.y -= 0.04 * rise;
@@ -83,7 +83,7 @@ Pose frame_landscape(const std::vector<Vec3>& points, Vec2 view, double side) {
       near_edge += to.z / to.y;
       ++count;
     }
-    pose.pitch = std::atan(skyline) - std::atan(0.64 * view.y);
+    pose.pitch = std::atan(skyline) - std::atan(0.6 * view.y);
     if (count > 0 && std::atan(near_edge / count) > pose.pitch - std::atan(1.08 * view.y)) break;
   }
   return pose;
@@ -113,15 +113,17 @@ Pose default_pose(const Land& land, Index width, Index height) {
 
   std::vector<Vec3> points = subject_of(land, middle, ahead, survey.island);
   if (points.empty()) points = subject_of(land, middle, ahead, false);
-  const double side = std::min(survey.side(), 1.2 * double(std::min(core.width, core.height)));
+  // Waves are best seen from low down.
+  const double side =
+      std::min(survey.side(), 1.2 * double(std::min(core.width, core.height))) * (land.liquid ? 0.4 : 1);
   const Pose pose = survey.island ? frame_island(points, view, side) : frame_landscape(points, view, side);
   const Vec2 at = middle + Vec2{-ahead.y, ahead.x} * pose.eye.x + ahead * pose.eye.y;
   return {{at.x, at.y, pose.eye.z}, heading, pose.pitch};
 }
 
 Vec3 default_sun(const Land& land, const Pose& pose) {
-  const double pitch = std::clamp(7 + 34 * land.survey.mean_slope, 12.0, 32.0);
-  return direction_of(pose.heading - (land.liquid ? 32 : 84) * kDegree, pitch * kDegree);
+  const double pitch = std::clamp(9 + 27 * land.survey.mean_slope, 13.0, 30.0);
+  return direction_of(pose.heading - (land.liquid ? 24 : 84) * kDegree, pitch * kDegree);
 }
 
 }  // namespace esker::perspective

@@ -6,13 +6,14 @@
 #include "render/color_scale.h"
 #include "render/map_grid.h"
 #include "render/paint.h"
+#include "render/relief.h"
 #include "render/shading.h"
 
 namespace esker::perspective {
 namespace {
 
 constexpr Index kMostCells = 2048;  // Along the terrain's longer side.
-constexpr double kApron = 0.22;     // Its width, as a share of a typical side.
+constexpr double kApron = 0.3;      // Its width, as a share of a typical side.
 
 // Fills voids smoothly, from ever coarser means of the samples that there are.
 void fill_voids(Raster& heights) {
@@ -110,7 +111,7 @@ std::vector<Line> lines_of(Index samples, Index apron, bool wrap) {
 
 Image paint_field(const Raster& field, std::optional<Range> range) {
   const ColorScale scale = ColorScale::for_field(range.value_or(statistics_of(field.view()).range));
-  Image paint(field.width(), field.height(), rgb(0xb4b4b4));
+  Image paint(field.width(), field.height(), kVoidColor);
   parallel_for(field.height(), [&](Index row) {
     for (Index column = 0; column < field.width(); ++column) {
       if (std::isfinite(field(column, row))) paint(column, row) = to_srgb(scale(field(column, row)));
@@ -162,6 +163,7 @@ Land sample_land(const Terrain& terrain, const PerspectiveOptions& options, cons
   const std::vector<Line> columns = lines_of(given.width(), survey.core.column, wrap);
   const std::vector<Line> rows = lines_of(given.height(), survey.core.row, wrap);
 
+  const float plain = survey.island ? 0 : float(0.25 * survey.heights.high);
   Raster heights(std::ssize(columns), std::ssize(rows));
   Shares mist(heights.width(), heights.height());
   Image paint = finish == Finish::kNatural ? Image() : Image(heights.width(), heights.height());
@@ -170,9 +172,10 @@ Land sample_land(const Terrain& terrain, const PerspectiveOptions& options, cons
       const Index column = columns[c].source;
       const Index row = rows[r].source;
       const double outside = length({columns[c].outside, rows[r].outside});
-      // The apron sinks as it goes, so that it hides nothing and no copy of a peak stands on the skyline.
-      const float kept = smoothstep(survey.island ? 0.8 : 1.25, 0, outside);
-      heights(c, r) = float((filled(column, row) - survey.datum) / survey.cell) * kept;
+      // The apron's hills sink as it goes, so that they hide nothing and no copy of a peak stands on the skyline.
+      const float kept = smoothstep(survey.island ? 0.6 : 1.5, 0, outside);
+      const auto height = float((filled(column, row) - survey.datum) / survey.cell);
+      heights(c, r) = height - std::max(height - plain, 0.0F) * (1 - kept);
       const bool known = std::isfinite(given(column, row));
       mist.set(c, r, survey.island ? float(!known) * kept : known ? smoothstep(0, 1, outside) : 1);
       if (finish != Finish::kNatural) paint(c, r) = colors(column, row);

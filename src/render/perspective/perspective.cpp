@@ -5,6 +5,7 @@
 #include <array>
 
 #include "core/parallel.h"
+#include "render/checks.h"
 #include "render/perspective/scene.h"
 
 namespace esker {
@@ -19,13 +20,7 @@ void check(const PerspectiveOptions& options) {
         fmt::format("a perspective cannot be {} x {} pixels", options.width, options.height),
         fmt::format("keep each side from {} to {}", PerspectiveOptions::kSmallest, PerspectiveOptions::kLargest));
   }
-  if (options.range && !(std::isfinite(options.range->span()) && options.range->span() > 0)) {
-    throw InputError(fmt::format("colours cannot run from {} to {}", options.range->low, options.range->high),
-                     "give a range of two finite numbers, the lower first");
-  }
-  if (options.window && options.window->empty()) {
-    throw InputError("the window holds no samples", "give it a width and a height of 1 or more");
-  }
+  check_range_and_window(options.range, options.window);
   if (const auto& sun = options.sun; sun && !(std::isfinite(sun->heading) && sun->pitch > 0 && sun->pitch <= 90)) {
     throw InputError(fmt::format("the sun cannot be at a heading of {} and a pitch of {}", sun->heading, sun->pitch),
                      "give it a pitch above 0, and up to 90");

@@ -74,7 +74,7 @@ Color Scene::ground_light(const Ray& ray, double distance, double blur) const {
   if (land_.finish == Finish::kField) return lit(paint_at(cell) * 0.5F, normal_of(gradient * emphasis_), cell);
 
   // Height shifts the noise, so that it is not drawn out into streaks on a cliff.
-  const Grain fine = grain_at(at.ground() + Vec2{0.5, 0.7} * at.z, side_ / 110, 1.1 * blur, 0.8);
+  const Grain fine = grain_at(at.ground() + Vec2{0.3, -0.8} * at.z, side_ / 110, 0.9 * blur, 0.85);
   if (land_.liquid) {
     const Color color = land_.finish == Finish::kMaterials ? paint_at(cell) : kDeepWater;
     const Vec3 normal = normal_of(gradient + fine.slope * 0.04);

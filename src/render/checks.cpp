@@ -1,0 +1,19 @@
+#include "render/checks.h"
+
+#include <fmt/core.h>
+
+#include "core/error.h"
+
+namespace esker {
+
+void check_range_and_window(const std::optional<Range>& range, const std::optional<Window>& window) {
+  if (range && !(std::isfinite(range->span()) && range->span() > 0)) {
+    throw InputError(fmt::format("colours cannot run from {} to {}", range->low, range->high),
+                     "give a range of two finite numbers, the lower first");
+  }
+  if (window && window->empty()) {
+    throw InputError("the window holds no samples", "give it a width and a height of 1 or more");
+  }
+}
+
+}  // namespace esker
