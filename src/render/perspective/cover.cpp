@@ -30,12 +30,12 @@ Cover natural_cover(const Site& site) {
   lay(kMeadow, 0.04, 1);
   lay(kDryGrass, 0.05, smoothstep(0, 0.9, dryness));
 
-  const double wooded = 0.9 * std::min(site.slope, 0.45) + 2.2 * site.shelter - 0.3 * site.patches +
-                        0.22 * site.speckle - 0.25 * share - 1.2 * smoothstep(0.35, 0.9, cold);
+  const double wooded = 0.9 * std::min(site.slope, 0.45) + 2.2 * site.shelter - 0.2 * site.patches +
+                        0.16 * site.speckle - 0.25 * share - 1.2 * smoothstep(0.35, 0.9, cold);
   lay(kWoods * float(1 + 0.3 * site.speckle), 0.2, 0.9F * smoothstep(0.05, 0.3, wooded));
 
-  const double cliff = std::clamp(1.55 * site.usual_slope, 0.6, 1.1);
-  const double bare = site.slope / cliff + 0.6 * smoothstep(0.55, 1.1, cold) + 0.15 * site.speckle - 0.8 * site.shelter;
+  const double cliff = std::clamp(1.55 * site.usual_slope, 0.6, 1.0);
+  const double bare = site.slope / cliff + 0.6 * smoothstep(0.55, 1.1, cold) + 0.15 * site.speckle - 0.8 * std::min(site.shelter, 0.12);
   const float weathered =
       smoothstep(-1.2, 1.2, 0.6 * site.speckle + 0.5 * site.patches + 1.5 * (1.1 - site.slope / cliff));
   lay(mix(kDarkRock, kPaleRock, weathered), 0.28, smoothstep(0.88, 1.22, bare));

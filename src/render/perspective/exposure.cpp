@@ -11,6 +11,7 @@ namespace {
 struct Shadow {
   float full = -1e30F;
   float partial = -1e30F;
+  float penumbra = 0;  // Its depth below `partial`, which grows with the distance from what casts it.
 };
 
 // Raises each of a row's `horizons` to the slope up to the sample that is `east` and `south` of it.
@@ -51,9 +52,10 @@ Shares sun_exposure(const Raster& heights, float floor, Vec3 sun) {
       const Shadow slanted = i == 0 || j == 0 ? straight : before[i];
       const float full = straight.full * (1 - diagonal) + (slanted.full * diagonal - steep_drop);
       const float partial = straight.partial * (1 - diagonal) + (slanted.partial * diagonal - gentle_drop);
+      const float penumbra = straight.penumbra * (1 - diagonal) + (slanted.penumbra * diagonal + steep_drop - gentle_drop);
       const float height = std::max(heights(column, row), floor);
-      exposure.set(column, row, height >= partial ? 1 : height <= full ? 0 : smoothstep(full, partial, height));
-      now[i + 1] = {std::max(full, height), std::max(partial, height)};
+      exposure.set(column, row, height >= partial ? 1 : height <= full ? 0 : smoothstep(partial - penumbra, partial, height));
+      now[i + 1] = {std::max(full, height), std::max(partial, height), height >= partial ? 0 : penumbra};
     }
     std::swap(before, now);
   }

@@ -153,15 +153,14 @@ Land sample_land(const Terrain& terrain, const PerspectiveOptions& options, cons
     finish = Finish::kMaterials;
     colors = paint_materials(terrain.materials(), map.grid, map.window, progress);
   }
-  const Raster given = read(terrain.heights());
-  Raster filled = given;
+  Raster filled = read(terrain.heights());
   fill_voids(filled);
 
   const bool liquid = is_liquid(terrain);
   const Survey survey = survey_of(filled, map, liquid ? std::nullopt : world.sea_level);
   const bool wrap = world.grid.wrap && window == world.grid.whole() && !survey.island;
-  const std::vector<Line> columns = lines_of(given.width(), survey.core.column, wrap);
-  const std::vector<Line> rows = lines_of(given.height(), survey.core.row, wrap);
+  const std::vector<Line> columns = lines_of(filled.width(), survey.core.column, wrap);
+  const std::vector<Line> rows = lines_of(filled.height(), survey.core.row, wrap);
 
   const float plain = survey.island ? 0 : float(0.25 * survey.heights.high);
   Raster heights(std::ssize(columns), std::ssize(rows));
@@ -176,8 +175,7 @@ Land sample_land(const Terrain& terrain, const PerspectiveOptions& options, cons
       const float kept = smoothstep(survey.island ? 0.6 : 1.5, 0, outside);
       const auto height = float((filled(column, row) - survey.datum) / survey.cell);
       heights(c, r) = height - std::max(height - plain, 0.0F) * (1 - kept);
-      const bool known = std::isfinite(given(column, row));
-      mist.set(c, r, survey.island ? float(!known) * kept : known ? smoothstep(0, 1, outside) : 1);
+      mist.set(c, r, survey.island ? 0 : smoothstep(0, 1, outside));
       if (finish != Finish::kNatural) paint(c, r) = colors(column, row);
     }
   });

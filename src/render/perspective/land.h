@@ -37,7 +37,7 @@ enum class Finish {
 struct Land {
   Survey survey;
   HeightField ground;
-  Shares mist;  // What hides the voids, and the apron's outer edge.
+  Shares mist;  // What hides the apron's outer edge.
   Finish finish = Finish::kNatural;
   Image paint;          // A pixel a sample; empty for none.
   bool liquid = false;  // The ground is itself the surface of a sea.
