@@ -35,7 +35,8 @@ Cover natural_cover(const Site& site) {
   lay(kWoods * float(1 + 0.3 * site.speckle), 0.2, 0.9F * smoothstep(0.05, 0.3, wooded));
 
   const double cliff = std::clamp(1.55 * site.usual_slope, 0.6, 1.0);
-  const double bare = site.slope / cliff + 0.6 * smoothstep(0.55, 1.1, cold) + 0.15 * site.speckle - 0.8 * std::min(site.shelter, 0.12);
+  const double bare =
+      site.slope / cliff + 0.6 * smoothstep(0.55, 1.1, cold) + 0.15 * site.speckle - 0.8 * std::min(site.shelter, 0.12);
   const float weathered =
       smoothstep(-1.2, 1.2, 0.6 * site.speckle + 0.5 * site.patches + 1.5 * (1.1 - site.slope / cliff));
   lay(mix(kDarkRock, kPaleRock, weathered), 0.28, smoothstep(0.88, 1.22, bare));

@@ -52,9 +52,13 @@ Shares sun_exposure(const Raster& heights, float floor, Vec3 sun) {
       const Shadow slanted = i == 0 || j == 0 ? straight : before[i];
       const float full = straight.full * (1 - diagonal) + (slanted.full * diagonal - steep_drop);
       const float partial = straight.partial * (1 - diagonal) + (slanted.partial * diagonal - gentle_drop);
-      const float penumbra = straight.penumbra * (1 - diagonal) + (slanted.penumbra * diagonal + steep_drop - gentle_drop);
+      const float penumbra =
+          straight.penumbra * (1 - diagonal) + (slanted.penumbra * diagonal + steep_drop - gentle_drop);
       const float height = std::max(heights(column, row), floor);
-      exposure.set(column, row, height >= partial ? 1 : height <= full ? 0 : smoothstep(partial - penumbra, partial, height));
+      exposure.set(column, row,
+                   height >= partial ? 1
+                   : height <= full  ? 0
+                                     : smoothstep(partial - penumbra, partial, height));
       now[i + 1] = {std::max(full, height), std::max(partial, height), height >= partial ? 0 : penumbra};
     }
     std::swap(before, now);
