@@ -2,10 +2,13 @@
 
 #include <gtest/gtest.h>
 
+#include <fstream>
+
 #include "core/parallel.h"
 #include "render/map.h"
 #include "render/map_sheet.h"
 #include "render/paint.h"
+#include "support/files.h"
 #include "support/recipes.h"
 
 namespace esker {
@@ -88,6 +91,40 @@ TEST(Perspective, ByDefaultShowsLandUnderSkyForAnyWorld) {
     EXPECT_GT(std::ranges::count_if(image.pixels, is_land), std::ssize(image.pixels) * 2 / 5) << size;
     EXPECT_EQ(std::count_if(image.pixels.begin(), image.pixels.begin() + 5 * image.width, is_land), 0) << size;
   }
+}
+
+// A heightmap of 33 x 33 samples, 100 m apart, under one red material.
+Terrain red_heightmap(const test::TempFolder& folder, const std::string& world,
+                      const std::function<double(double from_middle)>& height) {
+  std::ofstream file(folder / "land.asc");
+  file << "ncols 33\nnrows 33\nxllcenter 0\nyllcenter 0\ncellsize 100\nNODATA_value -9999\n";
+  for (int r = -16; r <= 16; ++r) {
+    for (int c = -16; c <= 16; ++c) file << height(100 * length({double(c), double(r)})) << (c < 16 ? ' ' : '\n');
+  }
+  file.close();
+  return test::load("world = {" + world + "}\nlayer = [{op = 'import', path = '" + (folder / "land.asc").string() +
+                    "'}]\nmaterial = [{name = 'red', color = '#c02020'}]");
+}
+
+TEST(Perspective, AnIslandIsShownWhole) {
+  const test::TempFolder folder;
+  const Image image =
+      render_perspective(red_heightmap(folder, "sea_level = 0", [](double away) { return 400 - away / 3; }), small());
+  Window land;
+  for (Index y = 0; y < image.height; ++y) {
+    for (Index x = 0; x < image.width; ++x) {
+      if (image(x, y).red > image(x, y).green + 25) land = enclosing(land, {x, y, 1, 1});
+    }
+  }
+  EXPECT_TRUE((Window{1, 1, image.width - 2, image.height - 2}.contains(land)));
+  EXPECT_GT(land.width, image.width * 3 / 4);
+}
+
+TEST(Perspective, AVoidInAPlainIsFilledLevel) {
+  const test::TempFolder folder;
+  const Image whole = render_perspective(red_heightmap(folder, "", [](double) { return 0; }), small());
+  const auto holed = [](double away) { return away < 600 ? -9999 : 0; };
+  EXPECT_EQ(render_perspective(red_heightmap(folder, "", holed), small()).pixels, whole.pixels);
 }
 
 TEST(Perspective, RefusesWhatCannotBeDrawn) {

@@ -28,6 +28,7 @@ class Atmosphere {
   double horizon_;
   double depth_;
   Color sunlight_;
+  Color sunward_haze_;
 };
 
 // Film's response: contrast in the middle tones, and highlights that approach white.

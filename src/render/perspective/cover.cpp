@@ -37,8 +37,8 @@ Cover natural_cover(const Site& site) {
   const double cliff = std::clamp(1.55 * site.usual_slope, 0.6, 1.0);
   const double bare =
       site.slope / cliff + 0.6 * smoothstep(0.55, 1.1, cold) + 0.15 * site.speckle - 0.8 * std::min(site.shelter, 0.12);
-  const float weathered =
-      smoothstep(-1.2, 1.2, 0.6 * site.speckle + 0.5 * site.patches + 1.5 * (1.1 - site.slope / cliff));
+  const float weathered = smoothstep(
+      -1.2, 1.2, 0.6 * site.speckle + 0.4 * site.patches + 0.8 * (1.1 - site.slope / cliff) + 1.2 * (share - 0.55));
   lay(mix(kDarkRock, kPaleRock, weathered), 0.28, smoothstep(0.88, 1.22, bare));
 
   const double snowy =

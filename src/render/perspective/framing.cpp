@@ -49,8 +49,8 @@ Bounds bounds_of(const std::vector<Vec3>& points) {
 // Backs away until all of it is in view, under a strip of sky.
 Pose frame_island(const std::vector<Vec3>& points, Vec2 view, double side) {
   const Bounds bounds = bounds_of(points);
-  const double pitch = -std::atan(0.7 * std::min(view.y, 0.33));
-  const double descent = pitch - std::atan(0.3 * view.y);
+  const double pitch = -std::atan(0.52 * std::min(view.y, 0.33));
+  const double descent = pitch - std::atan(0.25 * view.y);
   const Vec3 forward{0, std::cos(pitch), std::sin(pitch)};
   const Vec3 up{0, -forward.z, forward.y};
   const Vec3 target{bounds.across.middle(), bounds.ahead.middle(), bounds.mean_height};
@@ -58,7 +58,7 @@ Pose frame_island(const std::vector<Vec3>& points, Vec2 view, double side) {
     const Vec3 eye = target - Vec3{0, std::cos(descent), std::sin(descent)} * distance;
     const auto in_view = [&](Vec3 point) {
       const Vec3 to = point - eye;
-      const double depth = 0.92 * dot(to, forward);
+      const double depth = 0.94 * dot(to, forward);
       return std::abs(to.x) < view.x * depth && std::abs(dot(to, up)) < view.y * depth;
     };
     if (std::ranges::all_of(points, in_view) || distance > 1e6 * side) return {eye, 0, pitch};
