@@ -13,5 +13,6 @@ void keep(double result);
 
 void noise_topic();
 void faults_topic();
+void blur_topic();
 
 }  // namespace esker::bench

@@ -22,6 +22,9 @@
   OP(terrace)         \
   OP(slope)           \
   OP(height)          \
+  OP(aspect)          \
+  OP(curvature)       \
+  OP(occlusion)       \
   OP(distance)        \
   OP(invert)
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <numbers>
@@ -102,6 +102,94 @@ TEST(Blur, AWideRadiusRunsOnOneGridAtEveryResolution) {
 
 TEST(Blur, RefusesARadiusFarWiderThanTheWorld) {
   EXPECT_THAT(error_of(R"(layer = [{op = "blur", radius = 1e10}])"), testing::HasSubstr("radius of 1e+10 m"));
+}
+
+std::string kernel_key(const Rows& kernel) {
+  std::string text = "kernel = [";
+  for (const auto& row : kernel) text += fmt::format("[{}],", fmt::join(row, ","));
+  return text + "]";
+}
+
+Raster filtered(const Formula& height, const Rows& kernel, const std::string& keys = "", double spacing = 2) {
+  return build_with_formula(height, fmt::format(R"(world = {{size = 96, spacing = {}, origin = [-48, -48]}}
+      layer = [{{op = "constant"}}, {{op = "blur", {}{}}}])",
+                                                spacing, kernel_key(kernel), keys));
+}
+
+double spike_at_origin(double x, double y) { return std::hypot(x, y) < 0.1 ? 1 : 0; }
+
+TEST(Blur, ASpikeBecomesTheKernel) {
+  const std::vector<std::pair<Rows, double>> kernels_and_sums{
+      {{{5}}, 5},
+      {{{1, 2, 0}, {0, 7, -1}, {3, 0, 4}}, 16},
+      {{{1, 2, 3, 4, 0}, {2, 4, 6, 8, 0}, {-5, -10, -15, -20, 0}}, -20},  // Separable.
+      {{{1, 2}, {3, 4}, {5, 6}, {7, 9}}, 37},
+      {{{1, 2, 1}, {0, 0, 0}, {-1, -2, -1}}, 1},  // These sum to zero, and so are not scaled.
+      {{{1, 0, -1}, {2, 0, -2}, {1, 0, -1}}, 1},
+      {{{0, 0.1, 0}, {0.2, -0.6, 0.3}, {0, 0, 0}}, 1}};
+  for (const auto& [kernel, sum] : kernels_and_sums) {
+    Raster expected(49, 49);
+    const Index rows = std::ssize(kernel);
+    const Index columns = std::ssize(kernel[0]);
+    for (Index r = 0; r < rows; ++r) {
+      for (Index c = 0; c < columns; ++c) expected(24 - columns / 2 + c, 24 - rows / 2 + r) = float(kernel[r][c] / sum);
+    }
+    EXPECT_LT(largest_difference(filtered(spike_at_origin, kernel).view(), expected.view()), 3e-7)
+        << kernel_key(kernel);
+  }
+}
+
+TEST(Blur, OnAFinerGridEachWeightCoversItsCell) {
+  const Rows kernel{{1, 2, 0}, {0, 7, -1}, {3, 0, 4}};
+  const Raster land = filtered(spike_at_origin, kernel, ", cell = 6");
+  for (Index r = 0; r < 9; ++r) {
+    for (Index c = 0; c < 9; ++c) EXPECT_NEAR(land(20 + c, 20 + r), kernel[r / 3][c / 3] / 16 / 9, 1e-7);
+  }
+}
+
+TEST(Blur, AKernelActsAlikeAtEverySpacing) {
+  const Formula wave = [](double x, double y) { return std::sin(0.04 * x + 0.03 * y); };
+  for (const Rows& kernel : {Rows{{9, 0, 0}, {0, -1, 0}, {-7, 0, 0}}, Rows{{1, 0, -1}, {2, 0, -2}, {1, 0, -1}}}) {
+    const Formula expected = [&](double x, double y) {
+      double sum = 0;
+      for (int r = 0; r < 3; ++r) {
+        for (int c = 0; c < 3; ++c) sum += kernel[r][c] * wave(x - 3 * (c - 1), y + 3 * (r - 1));
+      }
+      return sum;
+    };
+    for (const double spacing : {0.5, 1.2, 2.0, 3.0, 4.0, 12.0}) {
+      EXPECT_LT(largest_difference(filtered(wave, kernel, ", cell = 3", spacing).view(),
+                                   filtered(expected, {{1}}, "", spacing).view()),
+                5e-3)
+          << spacing;
+    }
+  }
+}
+
+TEST(Blur, AKernelLeavesLevelGroundExactlyLevel) {
+  const Formula level = [](double, double) { return 1234.567; };
+  for (const std::string cell : {"", ", cell = 0.7", ", cell = 3.1", ", cell = 50"}) {
+    EXPECT_EQ(statistics_of(filtered(level, {{1, 3, 7}, {2, 9, 1}}, cell).view()).range, (Range{1234.567F, 1234.567F}));
+    EXPECT_EQ(statistics_of(filtered(level, {{0.1, 0.2}, {-0.3, 0}}, cell).view()).range, (Range{0, 0}));
+  }
+}
+
+TEST(Blur, AKernelOfWideCellsRunsOnOneGridAtEveryResolution) {
+  const auto grid_at = [](Index resolution) {
+    return load("layer = [{op = 'blur', kernel = [[1, 2]], cell = 600}]", {.resolution = {{resolution}}})
+        .layers()[0]
+        .reach.grid;
+  };
+  EXPECT_EQ(grid_at(257).value_or(Grid{}).columns, 41);
+  EXPECT_EQ(grid_at(257), grid_at(16385));
+}
+
+TEST(Blur, RefusesAKernelThatIsRaggedBlankOrTooLarge) {
+  const auto error = [](const Rows& kernel) { return error_of("layer = [{op = 'blur', " + kernel_key(kernel) + "}]"); };
+  EXPECT_THAT(error({{1, 2}, {1}}), testing::HasSubstr("row 2 of \"kernel\""));
+  EXPECT_THAT(error({{0, 0}}), testing::HasSubstr("\"kernel\" is zero"));
+  EXPECT_THAT(error(Rows(66, {1})), testing::HasSubstr("\"kernel\" must be a list of 1 to 65"));
+  EXPECT_THAT(error({std::vector<double>(66, 1)}), testing::HasSubstr("\"kernel\" must be a list of 1 to 65"));
 }
 
 }  // namespace
