@@ -13,6 +13,10 @@
   OP(ocean)           \
   OP(deposition)      \
   OP(import_heights)  \
+  OP(shape)           \
+  OP(path)            \
+  OP(flatten)         \
+  OP(warp)            \
   OP(field)           \
   OP(caldera)         \
   OP(blur)            \

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "formats/heightmap.h"
+#include "ops/land.h"
 #include "support/files.h"
 #include "support/recipes.h"
 
@@ -97,6 +98,51 @@ TEST(Import, UnitsScaleAndNodataVoids) {
   EXPECT_FLOAT_EQ(heights(0, 30), 304.8F);
   EXPECT_TRUE(std::isnan(heights(0, 0)));
   EXPECT_FALSE(std::isnan(heights(1, 0)));
+}
+
+const std::string kStampWorld = "[world]\nsize = 200\nresolution = 201\n";
+
+TEST(Import, ATurnedStampHasEachHeightAndCornerInItsPlace) {
+  const TempFolder folder;
+  const Raster land = build(kStampWorld + import_of(folder / "a.r32", kFileGrid, plane) +
+                            "at = [90, 110]\nsize = 120\nrotation = 30\nfeather = 0");
+  const auto error = [](double x, double y, double z) {
+    const double along = (x - 90) * std::sqrt(0.75) + (y - 110) / 2;
+    const double across = (y - 110) * std::sqrt(0.75) - (x - 90) / 2;
+    const double outside = std::max(std::abs(along) - 60, std::abs(across) - 30);
+    if (std::abs(outside) < 0.76) return 0.0;
+    return std::abs(z - (outside > 0 ? 0 : plane(500600 + 10 * along, 4000300 + 10 * across)));
+  };
+  EXPECT_LT(largest(land, error), 0.002);
+}
+
+TEST(Import, AnEnlargedStampIsSmoothAndFeatheredInsideItsEdge) {
+  const TempFolder folder;
+  const Raster land = build(kStampWorld + import_of(folder / "a.r32", kFileGrid, hills) + "at = [0, 0]\nfeather = 150");
+  const auto error = [](double x, double y, double z) {
+    return std::abs(z - hills(500600 + x, 4000300 + y) * ease((300 - y) / 150));
+  };
+  EXPECT_LT(largest(land, error), 0.02);
+}
+
+TEST(Import, AReducedStampIsAveraged) {
+  const TempFolder folder;
+  const auto chequers = [](double x, double y) { return 50 + 50 * std::cos(M_PI * (x + y)); };
+  const Raster land = build(kStampWorld + import_of(folder / "a.r32", {{{}, {200, 200}}, 201, 201}, chequers) +
+                            "at = [100, 100]\nsize = 37\nrotation = 17\nfeather = 0");
+  for (Index i = 90; i <= 110; ++i) EXPECT_NEAR(height_at(land, i, 200 - i), 50, 0.1);
+}
+
+TEST(Import, AStampCrossesTheEdgesOfAWrappedWorld) {
+  const TempFolder folder;
+  const std::string recipe =
+      kStampWorld + "wrap = true\n" + import_of(folder / "a.r32", kFileGrid, hills) + "size = 120\nrotation = 70\n";
+  const Raster middle = build(recipe + "at = [100, 100]");
+  const auto error = [&](double x, double y, double z) {
+    return std::abs(z - height_at(middle, Index(x + 100) % 200, Index(y + 100) % 200));
+  };
+  EXPECT_GT(height_at(middle, 100, 100), 200);
+  EXPECT_LT(largest(build(recipe + "at = [0, 0]"), error), 1e-3);
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "core/scratch.h"
 #include "engine/op_type.h"
 #include "formats/heightmap.h"
+#include "ops/shapes/stamp.h"
 
 namespace esker::ops {
 namespace {
@@ -18,9 +19,13 @@ struct Import {
   std::optional<Range> range;
   Units units = Units::m;
   std::optional<double> nodata;
+  std::optional<Vec2> at;
+  std::optional<Vec2> size;
+  double rotation = 0;
+  std::optional<double> feather;
 
   static constexpr auto name = "import";
-  static constexpr auto summary = "Heights from a file, in its own place or else stretched over the world";
+  static constexpr auto summary = "Heights from a file, in its own place, stretched over the world, or as a stamp";
   static constexpr Role role = Role::source;
 
   static void describe(Parameters<Import>& p) {
@@ -30,9 +35,19 @@ struct Import {
     p.choice("units", &Import::units, {"m", "ft", "cm"}, "The unit of the file's heights").instead_of("range");
     p.number("nodata", &Import::nodata, "A stored value that marks voids, if the file does not say so itself")
         .within(-3.5e38, 3.5e38);
+    p.place("at", &Import::at, "Makes the file a stamp, with its centre here");
+    p.length("size", &Import::size,
+             "The stamp's longer side, or two unequal sides; by default the file's own, or else half the world")
+        .at_least(1e-3)
+        .only_with("at");
+    p.angle("rotation", &Import::rotation, "Turns the stamp anticlockwise").only_with("at");
+    p.length("feather", &Import::feather,
+             "How far inside its edge the stamp reaches full strength; by default 1/5 of its shorter side")
+        .only_with("at");
   }
 
   std::optional<Georeference> native_grid(const Setting& setting) const {
+    if (at) return {};
     const HeightmapInfo info = open(setting)->info();
     const Extent of_cells{{}, {double(info.columns - 1), double(info.rows - 1)}};
     return Georeference{{info.extent.value_or(of_cells), info.columns, info.rows}, info.crs, info.extent.has_value()};
@@ -40,12 +55,13 @@ struct Import {
 
   // A file that covers only part of the world leaves the rest as it was.
   Footprint footprint(const Setting& setting) const {
+    if (at) return [stamp = stamp_at(*at, setting)](const Block& block) { stamp.cover(block); };
     const Grid file = placed(open(setting)->info(), setting);
     const Vec2 half_cell = file.spacing() * 0.5;
     const Vec2 low = file.extent.origin - half_cell;
     const Vec2 high = file.extent.origin + file.extent.size + half_cell;
-    const auto inside = [low, high](Vec2 at) {
-      return at.x >= low.x && at.x <= high.x && at.y >= low.y && at.y <= high.y;
+    const auto inside = [low, high](Vec2 place) {
+      return place.x >= low.x && place.x <= high.x && place.y >= low.y && place.y <= high.y;
     };
     if (inside(setting.extent.origin) && inside(setting.extent.origin + setting.extent.size)) return {};
     return [inside](const Block& block) {
@@ -56,12 +72,19 @@ struct Import {
   void prepare(const Setting& setting) {
     file_ = open(setting);
     const HeightmapInfo& info = file_->info();
-    if (setting.wrap) setting.fail("path", "a file laid over the world cannot wrap", "turn world.wrap off");
+    if (setting.wrap && !at) {
+      setting.fail("path", "a file laid over the world cannot wrap",
+                   "make it a stamp with \"at\", or turn world.wrap off");
+    }
     for (const std::string& doubt : info.warnings) setting.warn(doubt);
-    if (!info.crs.empty() && !setting.crs.empty() && info.crs != setting.crs) {
+    if (!at && !info.crs.empty() && !setting.crs.empty() && info.crs != setting.crs) {
       setting.warn(fmt::format("{} may not be in the world's coordinate system, and is not reprojected", path));
     }
-    grid_ = placed(info, setting);
+    if (at) {
+      stamp_ = stamp_at(*at, setting);
+    } else {
+      grid_ = placed(info, setting);
+    }
     scale_ = std::array{1.0, 0.3048, 0.01}.at(std::size_t(units));
     if (!range) return;
     if (!info.unscaled_codes) {
@@ -79,6 +102,7 @@ struct Import {
       if (scale_ != 1 || offset_ != 0 || nodata) to_metres(part.view());
       return part.view();
     };
+    if (stamp_) return stamp_->apply(read, block);
     Resampler{grid_, block.grid, Edges::continued}.apply(read, block.out);
   }
 
@@ -114,6 +138,21 @@ struct Import {
     return {file, info.columns, info.rows};
   }
 
+  shapes::Stamp stamp_at(Vec2 centre, const Setting& setting) const {
+    const HeightmapInfo info = open(setting)->info();
+    Vec2 sides = info.extent ? info.extent->size : Vec2{double(info.columns - 1), double(info.rows - 1)};
+    if (size && size->x != size->y) {
+      sides = *size;
+    } else if (size || !info.extent) {
+      sides = sides * ((size ? size->x : setting.extent.shorter_side() / 2) / std::max(sides.x, sides.y));
+    }
+    return {{centre, sides * 0.5, maths::direction_degrees(rotation)},
+            feather.value_or(std::min(sides.x, sides.y) / 5),
+            info.columns,
+            info.rows,
+            setting};
+  }
+
   void to_metres(View view) const {
     constexpr double kLargest = std::numeric_limits<float>::max();
     const float marker = nodata ? float(std::clamp(*nodata, -kLargest, kLargest)) : kVoid;
@@ -126,6 +165,7 @@ struct Import {
 
   std::shared_ptr<HeightmapReader> file_;
   Grid grid_;
+  std::optional<shapes::Stamp> stamp_;
   double scale_ = 1;
   double offset_ = 0;
 };

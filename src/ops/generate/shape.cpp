@@ -1,0 +1,58 @@
+// One height within an outline. The outline is the layer's footprint, so the blend does the feathering.
+#include "engine/op_type.h"
+#include "ops/shapes/outline.h"
+
+namespace esker::ops {
+namespace {
+
+using shapes::Outline;
+
+struct Shape : shapes::OutlineKeys {
+  Type type = Type::circle;
+  double height = 1;
+
+  static constexpr auto name = "shape";
+  static constexpr auto summary = "A hill, island or mask with a simple outline";
+  static constexpr Role role = Role::generator;
+
+  static void describe(Parameters<Shape>& p) {
+    p.choice("type", &Shape::type, {"circle", "rectangle", "polygon", "gradient"}, "The outline, or an even ramp");
+    describe_placing(p, "The circle's radius; by default 0.4 of the world's shorter side",
+                     "The rectangle's sides; by default 0.8 of the world's shorter side");
+    p.place("points", &Shape::points, "A polygon's corners, or the two places where a gradient is 0 and full")
+        .items(2, shapes::kMostPoints)
+        .only_with("type", {"polygon", "gradient"})
+        .required();
+    p.rise("height", &Shape::height, "Height at full strength; leave it at 1 for a mask");
+    p.length("feather", &Shape::feather,
+             "How far inside the outline it reaches full strength; by default at the middle")
+        .only_with("type", {"circle", "rectangle", "polygon"});
+  }
+
+  Footprint footprint(const Setting& setting) const {
+    if (type == Type::gradient) return gradient(setting);
+    return Outline(type, *this, Outline::Fade::inward, 0.8, setting);
+  }
+
+  void apply(const Block& block) const { fill(block.out, float(height)); }
+
+ private:
+  Footprint gradient(const Setting& setting) const {
+    if (setting.wrap) setting.fail("type", "a gradient cannot wrap", "use a rectangle, or turn world.wrap off");
+    const Vec2 run = points[1] - points[0];
+    if (points.size() != 2 || dot(run, run) == 0) {
+      setting.fail("points", "a gradient needs two different points", "give where it is 0, then where it is full");
+    }
+    return [from = points[0], run](const Block& block) {
+      block.generate([&](Index c, Index r) {
+        return std::clamp(dot(Vec2{block.x(c), block.y(r)} - from, run) / dot(run, run), 0.0, 1.0);
+      });
+    };
+  }
+};
+
+}  // namespace
+
+OpType shape() { return op_type<Shape>(); }
+
+}  // namespace esker::ops

@@ -1,0 +1,55 @@
+// Circles, rectangles and polygons, and the keys that describe them.
+#pragma once
+
+#include "ops/shapes/edge.h"
+#include "ops/shapes/polyline.h"
+
+namespace esker::shapes {
+
+inline constexpr int kMostPoints = 4096;
+
+struct OutlineKeys {
+  enum class Type { circle, rectangle, polygon, gradient };
+
+  std::optional<Vec2> at;
+  std::optional<double> radius;
+  std::optional<Vec2> size;
+  double rotation = 0;
+  std::vector<Vec2> points;
+  std::optional<double> feather;
+
+  // The keys that place a circle or a rectangle. The op declares `type`, `points` and `feather` in its own words.
+  template <class Op>
+  static void describe_placing(Parameters<Op>& p, const char* radius_help, const char* size_help) {
+    p.place("at", &OutlineKeys::at, "The centre; by default the world's").only_with("type", {"circle", "rectangle"});
+    p.length("radius", &OutlineKeys::radius, radius_help).only_with("type", {"circle"});
+    p.length("size", &OutlineKeys::size, size_help).only_with("type", {"rectangle"});
+    p.angle("rotation", &OutlineKeys::rotation, "Turns the rectangle anticlockwise").only_with("type", {"rectangle"});
+  }
+};
+
+class Outline {
+ public:
+  enum class Fade { inward, outward };
+
+  // `type` is not a gradient. A shape given no size spans `share` of the world's shorter side.
+  Outline(OutlineKeys::Type type, const OutlineKeys& keys, Fade fade, double share, const Setting& setting);
+
+  // Without the feather.
+  Box bounds() const { return bounds(0); }
+  // Writes 0 to 1.
+  void operator()(const Block& block) const;
+
+ private:
+  Box bounds(double margin) const;
+  void cover(const Patch& patch, const Grid& grid) const;
+  void cover_polygon(const Patch& patch, const Grid& grid) const;
+
+  OutlineKeys::Type type_;
+  Rectangle frame_;  // Also a circle's centre and radius.
+  Polyline polygon_;
+  Feather feather_;
+  Copies copies_;
+};
+
+}  // namespace esker::shapes

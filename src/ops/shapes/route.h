@@ -1,0 +1,37 @@
+// The strip of ground that a path takes, and how heights along its centre spread across it.
+#pragma once
+
+#include "ops/shapes/edge.h"
+#include "ops/shapes/grade_line.h"
+#include "ops/shapes/spline.h"
+
+namespace esker::shapes {
+
+struct Route {
+  Spline spline;
+  double half_width;  // Of the level part.
+  double shoulder;
+  Copies copies;
+
+  double reach() const { return half_width + shoulder; }
+  // Writes 0 to 1.
+  void operator()(const Block& block) const;
+};
+
+// The level part takes the height of the centre abreast of it. Carried on over the shoulders, that would wind into a
+// step at the centre of each bend, so they take a mean of posts along the centre, weighted by nearness.
+class Earthworks {
+ public:
+  Earthworks(Route route, GradeLine line);
+
+  // Writes the heights wherever the route covers the block.
+  void apply(const Block& block) const;
+
+ private:
+  Route route_;
+  GradeLine line_;
+  Polyline posts_;  // Each starts a segment.
+  std::vector<double> post_heights_;
+};
+
+}  // namespace esker::shapes
