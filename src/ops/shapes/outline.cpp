@@ -62,7 +62,7 @@ void Outline::cover_polygon(const Patch& patch, const Grid& grid) const {
   const Pull within{0, -edge.start()};
   const Pull without{0, edge.end()};
   const Box box = patch.box();
-  const std::vector<Index> nearby = polygon_.near(box.grown(std::max(within.end, without.end) + fringe(grid)));
+  const std::vector<Index> nearby = polygon_.pulling(box, std::max(within.end, without.end) + fringe(grid));
   const std::vector<Index> abreast = polygon_.near({{-kFarthest, box.low.y}, {kFarthest, box.high.y}});
   std::vector<double> crossings;
   for (Index r = 0; r < patch.out.height(); ++r) {

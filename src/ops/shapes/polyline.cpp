@@ -19,6 +19,24 @@ std::vector<Index> Polyline::near(const Box& box) const {
   return found;
 }
 
+// A segment has no pull on a box that lies wholly ahead of it, or wholly behind. Rounding keeps the order of dot
+// products, so the corners decide exactly as `pulls` would.
+std::vector<Index> Polyline::pulling(const Box& box, double range) const {
+  const std::array<Vec2, 4> corners{box.low, {box.low.x, box.high.y}, {box.high.x, box.low.y}, box.high};
+  std::vector<Index> found = near(box.grown(range));
+  std::erase_if(found, [&](Index i) {
+    if (i == 0 || i + 1 == segments()) return false;
+    const auto lies_on = [&](double side) {
+      return std::ranges::all_of(corners, [&](Vec2 corner) {
+        return side * dot(corner - points_[i], step(i - 1)) > 0 && side * dot(corner - points_[i], step(i)) > 0 &&
+               side * dot(corner - points_[i + 1], step(i)) > 0;
+      });
+    };
+    return lies_on(1) || lies_on(-1);
+  });
+  return found;
+}
+
 void Polyline::collect(std::size_t node, const Box& box, std::vector<Index>& found) const {
   const std::size_t leaves = boxes_.size() / 2;
   if (!boxes_[node].meets(box)) return;

@@ -36,6 +36,8 @@ class Polyline {
 
   // The segments whose boxes meet `box`, in order.
   std::vector<Index> near(const Box& box) const;
+  // The segments that may pull on some position in `box` from within `range`, in order.
+  std::vector<Index> pulling(const Box& box, double range) const;
 
   // Calls add(strength, segment, share of the way along it) for each pull that `nearby` segments have on a position.
   void pulls(Vec2 position, std::span<const Index> nearby, const Pull& pull, auto add) const {

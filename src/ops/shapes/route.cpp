@@ -22,10 +22,9 @@ void paint(const Route& route, const Block& block, double margin, auto gather, a
   for_each_patch(block, [&](const Patch& patch) {
     std::vector<Sum> sums;
     route.copies.each(patch, line.bounds().grown(margin), [&](const Patch& seen) {
-      const std::vector<Index> nearby = line.near(seen.box().grown(margin));
-      if (nearby.empty()) return;
+      if (line.near(seen.box().grown(margin)).empty()) return;
       sums.resize(Patch::kSide * Patch::kSide);
-      gather(seen, nearby, sums);
+      gather(seen, line.pulling(seen.box(), margin), sums);
     });
     if (!sums.empty()) patch.each([&](Index i, Vec2, float& out) { out = float(finish(sums[i])); });
   });
