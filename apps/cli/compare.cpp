@@ -100,6 +100,13 @@ void run_compare(const Options& options, Console& console) {
     panels.back().update(samples_json(window.width, window.height, statistics));
   }
   comparison.range = options.range.value_or(comparison.range);
+  if (options.view == Options::View::perspective) {
+    PerspectiveOptions view = perspective_options(options, 480);
+    if (!comparison.range.empty() && comparison.range.span() > 0) view.range = comparison.range;
+    comparison.view = [view, &console](const Terrain& terrain) {
+      return render_perspective(terrain, view, console.progress());
+    };
+  }
   const Image image = render_comparison(comparison, console.progress());
   console.progress().check();
   write_png(options.output, image);

@@ -5,6 +5,7 @@
 #include "formats/heightmap.h"
 #include "recipe/reference.h"
 #include "report.h"
+#include "targets/heightmap_export.h"
 
 namespace esker::cli {
 namespace {
@@ -26,8 +27,10 @@ Description describe_terrain(const Options& options, const Console& console) {
   const Window window = options.window.value_or(grid.written());
   const Surface surface = chosen_surface(terrain, options, console);
   surface.check_window(grid, window);
+  const Statistics statistics = surface.statistics(grid, window, console.progress());
+  check_finite(statistics);
   return {.window = window,
-          .statistics = surface.statistics(grid, window, console.progress()),
+          .statistics = statistics,
           .value_unit = options.field.empty() ? "m" : "",
           .extent = grid.extent_of(window),
           .spacing = grid.spacing(),

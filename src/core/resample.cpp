@@ -91,26 +91,6 @@ Taps row_taps(const Resampler& resampler, const Window& window) {
   return taps_along(axis, window.row, window.height, edges);
 }
 
-// Sums differences from the first tap, as weighted_sum does. Rows go four at a time to hide the additions' latency.
-void resample_across(ConstView in, const Taps& taps, View out) {
-  if (taps.identity) return copy(in, out);
-  constexpr Index kTogether = 4;
-  for (Index top = 0; top < out.height(); top += kTogether) {
-    std::array<Index, kTogether> rows{};
-    for (Index k = 0; k < kTogether; ++k) rows[k] = std::min(top + k, out.height() - 1);
-    for (Index c = 0; c < out.width(); ++c) {
-      std::array<float, kTogether> base{};
-      std::array<float, kTogether> sum{};
-      for (Index k = 0; k < kTogether; ++k) base[k] = in(taps.indices[taps.starts[c]] - taps.first, rows[k]);
-      for (std::size_t tap = taps.starts[c] + 1; tap < taps.starts[c + 1]; ++tap) {
-        const Index column = taps.indices[tap] - taps.first;
-        for (Index k = 0; k < kTogether; ++k) sum[k] += taps.weights[tap] * (in(column, rows[k]) - base[k]);
-      }
-      for (Index k = 0; k < kTogether; ++k) out(c, rows[k]) = base[k] + sum[k];
-    }
-  }
-}
-
 void resample_down(ConstView in, const Taps& taps, View out) {
   std::vector<const float*> rows;
   for (Index r = 0; r < out.height(); ++r) {
@@ -119,6 +99,25 @@ void resample_down(ConstView in, const Taps& taps, View out) {
       rows.push_back(in.row(taps.indices[tap] - taps.first));
     }
     weighted_sum(rows, {&taps.weights[taps.starts[r]], rows.size()}, 1, out.row(r), out.width());
+  }
+}
+
+// Strips of rows are turned on their side, where columns are vectors.
+void resample_across(ConstView in, const Taps& taps, View out) {
+  if (taps.identity) return copy(in, out);
+  constexpr Index kStrip = 32;
+  const auto transpose = [](ConstView from, View to) {
+    for (Index r = 0; r < to.height(); ++r) {
+      for (Index c = 0; c < to.width(); ++c) to(c, r) = from(r, c);
+    }
+  };
+  for (Index top = 0; top < out.height(); top += kStrip) {
+    const Index rows = std::min(kStrip, out.height() - top);
+    const Scratch before({0, 0, rows, in.width()});
+    const Scratch after({0, 0, rows, out.width()});
+    transpose({in.row(top), in.stride, {}}, before.view());
+    resample_down(before.view(), taps, after.view());
+    transpose(after.view(), {out.row(top), out.stride, {0, 0, out.width(), rows}});
   }
 }
 

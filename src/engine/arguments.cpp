@@ -133,7 +133,11 @@ struct Resolver {
         return ends;
       }
       case Shape::list: return list(alone ? Value{Value::List{value}, value.where} : value, parameter.count, false);
-      case Shape::rows: return list(value, parameter.count, true);
+      case Shape::rows: {
+        const auto* items = value.as<Value::List>();
+        const bool one_row = items != nullptr && !items->empty() && items->front().as<Value::List>() == nullptr;
+        return list(one_row ? Value{Value::List{value}, value.where} : value, parameter.count, true);
+      }
     }
     return {};
   }

@@ -14,7 +14,7 @@ namespace {
 // Pixels.
 constexpr Index kMargin = 20;
 constexpr Index kGap = 14;
-constexpr Index kCaption = 46;
+constexpr Index kCaption = 50;
 constexpr Index kPlotHeight = 340;
 constexpr Index kNarrowestSheet = 480;
 

@@ -8,7 +8,7 @@
 namespace esker {
 namespace {
 
-constexpr Index kMostSamples = 1024;  // A side.
+constexpr Index kMostSamples = 512;  // A side.
 constexpr int kBandsAnOctave = 3;
 
 // Removes the mean and applies a Hann window, scaled to keep the variance. Without it, the jump from one edge to the

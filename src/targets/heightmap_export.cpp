@@ -13,15 +13,19 @@ constexpr Index kMostHeld = 4200 * 4200;
 constexpr Index kMostSamples = Index(1) << 38;  // A terabyte of floats.
 
 void check_samples(const Statistics& statistics, const HeightmapFormat& format) {
-  if (statistics.valid > 0 && !std::isfinite(statistics.range.span())) {
-    throw InputError("the heights overflow", "lower an amplitude, or multiply fewer layers together");
-  }
+  check_finite(statistics);
   if (format.integer && statistics.voids > 0) {
     throw InputError(fmt::format("the terrain has voids, which {} cannot hold", format.name), "write .tif or .r32");
   }
 }
 
 }  // namespace
+
+void check_finite(const Statistics& statistics) {
+  if (statistics.valid > 0 && !std::isfinite(statistics.range.span())) {
+    throw InputError("the heights overflow", "lower an amplitude, or multiply fewer layers together");
+  }
+}
 
 void check_export(const Surface& surface, const World& world, const HeightmapExport& request) {
   const Window& window = request.window;

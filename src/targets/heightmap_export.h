@@ -18,6 +18,9 @@ struct HeightmapReport {
   std::optional<Range> range;  // Integer formats only.
 };
 
+// Throws if the heights have overflowed.
+void check_finite(const Statistics& statistics);
+
 // Throws, before any work is done, for a request that cannot be met. export_heightmap calls it.
 void check_export(const Surface& surface, const World& world, const HeightmapExport& request);
 

@@ -142,6 +142,57 @@ TEST(Render, WritesAPictureButNeverOverItsHeightmap) {
   EXPECT_EQ(esker(folder, "render a.png -o a.png").status, 2);
 }
 
+TEST(Compare, SweepsMakeEveryCombinationAndSayEachOnesTime) {
+  const TempFolder folder;
+  folder.write("a.toml", "[world]\nresolution = 33\n[[layer]]\nop = 'constant'\n");
+  const json report = report_of(
+      folder, "compare a.toml --vary layer.1.height=1,2km --vary 'world.size=[8, 4],9' --size 64 --spectrum -o a.png");
+  ASSERT_EQ(report["panels"].size(), 4U);
+  EXPECT_EQ(report["panels"][0]["label"], "height 1, size [8, 4]");
+  EXPECT_EQ(report["panels"][0]["rows"], 17);
+  EXPECT_EQ(report["panels"][3]["max"], 2000);
+  EXPECT_GT(report["panels"][3]["seconds"], 0);
+  EXPECT_THAT(esker(folder, "compare a.toml --vary seed=1,,2 -o a.png").err, HasSubstr("--vary takes"));
+  EXPECT_THAT(
+      esker(folder, "compare a.toml --vary seed=1,2,3,4,5,6,7,8,9 --vary world.size=1,2,3,4,5,6,7,8 -o a.png").err,
+      HasSubstr("the limit is 64"));
+}
+
+TEST(Compare, PanelsShareOneScaleOfHeights) {
+  const TempFolder folder;
+  folder.write("a.toml", "[world]\nresolution = 33\n[[layer]]\nop = 'constant'\n");
+  const auto colors = [&](const std::string& heights) {
+    report_of(folder, "compare a.toml --vary layer.1.height=" + heights + " --size 200 -o a.png");
+    std::vector<std::string> found;
+    for (const char* x : {"120", "330", "550"}) {
+      found.push_back(shell(folder, std::string("gdallocationinfo -valonly a.png ") + x + " 120").out);
+    }
+    return found;
+  };
+  const std::vector<std::string> first = colors("0,50,100");
+  EXPECT_NE(first[0], first[1]);
+  EXPECT_NE(first[1], first[2]);
+  EXPECT_THAT(colors("200,0,100"), ElementsAre(first[2], first[0], first[1]));
+}
+
+TEST(Build, FramesAreEvenStepsOfOneLoopOnOneScale) {
+  const TempFolder folder;
+  const std::string sea = "[world]\nsize = 300\nresolution = 33\n[[layer]]\nop = 'ocean'\n";
+  folder.write("a.toml", sea + "loop = 20");
+  const json report = report_of(folder, "build a.toml --frames 4 -o 'sea{frame}.r16'");
+  const std::string range = report["range"][0].dump() + "," + report["range"][1].dump();
+  report_of(folder, "build a.toml --set layer.1.time=15 --range " + range + " -o last.r16");
+  EXPECT_EQ(report["range"], json({report["min"], report["max"]}));
+  EXPECT_TRUE(bytes_of(folder / "sea0003.r16") == bytes_of(folder / "last.r16"));
+  EXPECT_FALSE(bytes_of(folder / "sea0000.r16") == bytes_of(folder / "last.r16"));
+  EXPECT_FALSE(exists(folder / "sea0004.r16"));
+
+  folder.write("a.toml", sea);
+  EXPECT_THAT(esker(folder, "build a.toml --frames 4 -o b.r32").err, HasSubstr("has no loop"));
+  folder.write("a.toml", kNoise);
+  EXPECT_THAT(esker(folder, "build a.toml --frames 4 -o b.r32").err, HasSubstr("no layer of this recipe moves"));
+}
+
 TEST(Ops, JsonListsEveryOpWithItsKeys) {
   const TempFolder folder;
   const json ops = report_of(folder, "ops");

@@ -1,0 +1,74 @@
+// What must hold for every recipe in examples/.
+#include <gtest/gtest.h>
+
+#include "ops/registry.h"
+#include "support/recipes.h"
+
+namespace esker::test {
+namespace {
+
+namespace fs = std::filesystem;
+const fs::path kExamples = ESKER_SOURCE_DIR "/examples";
+
+std::vector<std::string> example_names() {
+  std::vector<std::string> names;
+  for (const auto& entry : fs::directory_iterator(kExamples)) {
+    if (is_recipe(entry.path())) names.push_back(entry.path().stem());
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+Raster build_example(const std::string& name, Index samples) {
+  const Terrain terrain(load_recipe(kExamples / (name + ".toml"), {.resolution = Resolution{samples, samples}}),
+                        ops::registry());
+  return terrain.heights().read(terrain.world().grid, terrain.world().grid.whole());
+}
+
+class Example : public testing::TestWithParam<std::string> {};
+
+// Each of the preview's samples is set against the mean of the fine ones that it stands for.
+TEST_P(Example, APreviewShowsTheSameLand) {
+  const Raster coarse = build_example(GetParam(), 257);
+  const Raster fine = build_example(GetParam(), 2049);
+  const Statistics heights = statistics_of(fine.view());
+  ASSERT_EQ(heights.voids, 0);
+  double squares = 0;
+  for (Index r = 1; r < 256; ++r) {
+    for (Index c = 1; c < 256; ++c) {
+      const double difference = coarse(c, r) - statistics_of(fine.view().crop({8 * c - 4, 8 * r - 4, 9, 9})).mean();
+      squares += difference * difference;
+    }
+  }
+  const double share_of_relief = std::sqrt(squares) / 255 / heights.range.span();
+  RecordProperty("rms", std::to_string(share_of_relief));
+  EXPECT_LT(share_of_relief, 0.05);
+}
+
+INSTANTIATE_TEST_SUITE_P(All, Example, testing::ValuesIn(example_names()), [](const auto& each) { return each.param; });
+
+// Laid 2 x 2, the bends across the joins are no sharper than those across any other line.
+TEST(Wrap, ATiledMapShowsNoSeamInHeightOrSlope) {
+  const Terrain terrain(load_recipe(kExamples / "tile.toml", {.resolution = Resolution{513}}), ops::registry());
+  const Grid& grid = terrain.world().grid;
+  const Raster tile = terrain.heights().read(grid, grid.written());
+  ASSERT_EQ(tile.width(), 512);
+  for (const bool across : {true, false}) {
+    const auto at = [&](Index line, Index i) {
+      return across ? tile((line + 512) % 512, i) : tile(i, (line + 512) % 512);
+    };
+    std::vector<double> steps(512);
+    std::vector<double> bends(512);
+    for (Index line = 0; line < 512; ++line) {
+      for (Index i = 0; i < 512; ++i) {
+        steps[line] += std::abs(at(line, i) - at(line - 1, i));
+        bends[line] += std::abs(at(line + 1, i) - 2 * at(line, i) + at(line - 1, i));
+      }
+    }
+    EXPECT_LE(steps[0], *std::max_element(steps.begin() + 1, steps.end()));
+    EXPECT_LE(std::max(bends[0], bends[511]), *std::max_element(bends.begin() + 1, bends.end() - 1));
+  }
+}
+
+}  // namespace
+}  // namespace esker::test
