@@ -17,6 +17,7 @@ Hash mix_file(Hash seed, const std::filesystem::path& path) {
 
 Hash mix_world(Hash seed, const World& world) {
   seed = mix_text(mix_grid(seed, {world.grid.extent, 2, 2, world.grid.wrap}), world.crs);
+  seed = mix_number(seed, world.imported_cell.value_or(0));
   return mix_number(mix_number(seed, world.cell), world.sea_level.value_or(kFarthest));
 }
 
@@ -60,6 +61,7 @@ std::vector<Layer> read_stack(std::span<const Table> tables, const std::string& 
   for (const Table& table : tables) {
     Layer& layer = stack.emplace_back();
     layer.table = &table;
+    layer.in_field = !field.empty();
     layer.type = &op_type_of(table, registry);
     const OpType& type = *layer.type;
     refuse_unknown_keys(table, type.name, type.parameters, layer_parameters());
@@ -102,6 +104,8 @@ LayerSetting::LayerSetting(const Layer& layer, const Recipe& recipe, NodePtr inp
   sea_level = world.sea_level;
   crs = world.crs;
   cell = world.cell;
+  imported_cell = world.imported_cell;
+  in_field = layer.in_field;
   seed = layer.mixed_seed;
 }
 

@@ -34,6 +34,7 @@ const OpType& op_type_of(const Table& layer, const Registry& registry);
 struct Layer : LayerKeys {
   const Table* table = nullptr;
   const OpType* type = nullptr;
+  bool in_field = false;
   Hash mixed_seed = 0;
   std::shared_ptr<const Blame> blame;
 };

@@ -26,6 +26,7 @@ struct Step {
   std::vector<Need> needs;
   // Gets one view a need, cut to its window. It may write whole vectors past the end of `out`'s rows.
   std::function<void(View out, std::span<const ConstView> inputs)> run;
+  Index block_side = 0;  // If it has a wide halo that its needs do not show: the least side that is worth that.
 };
 
 // A layer, as errors name it.

@@ -10,6 +10,7 @@
 //   void prepare(const Setting&);                        checks keys together, and derives what every block shares
 //   Reach reach(const Grid&) const;                      point if absent; must also work before `prepare`
 //   Window reads(const Grid&, const Window&) const;      a local op's input for one block, if less than its halo
+//   std::optional<Range> bounds(std::size_t output) const;   what resampling may not overshoot; 0 is the result
 //   Footprint footprint(const Setting&) const;           where the layer acts; called without `prepare`
 //   std::optional<Georeference> native_grid(const Setting&) const;   the world's default if this layer is first
 //   static constexpr std::array outputs{"foam", ...};    more fields that a whole op offers
@@ -45,6 +46,8 @@ struct Reach {
   Kind kind = Kind::point;
   Halo halo;
   std::optional<Grid> grid;
+  bool keeps_detail = true;
+  bool doubles = false;
 
   static Reach point() { return {}; }
   static Reach local(Halo halo) { return {Kind::local, halo, {}}; }
@@ -52,6 +55,11 @@ struct Reach {
   static Reach local_on(const Grid& other) { return {Kind::local, {}, other}; }
   // The engine bakes the op once on `bake`, and resamples it. If that grid wraps, the bake repeats without end.
   static Reach whole(const Grid& bake) { return {Kind::whole, {}, bake}; }
+  // For a filter whose bake replaces its input, fine detail and all.
+  static Reach whole_in_place_of_input(const Grid& bake) { return {Kind::whole, {}, bake, false}; }
+  // The op's input is its own result on the grid with half as many cells a side. The block's input and fields are on
+  // that grid, and their windows cover the block's with this halo, which is in the block's samples.
+  static Reach doubling(Halo halo) { return {Kind::local, halo, {}, true, true}; }
 };
 
 // One rectangle of work. All views have `out`'s window.
@@ -89,6 +97,7 @@ struct Baking {
   Raster input;  // Filters and measures only.
   std::vector<Raster> fields;
   const Progress& progress;
+  std::function<Baking(const Grid&)> on;  // The same on another grid, for a ladder.
 };
 
 struct Georeference {
@@ -106,8 +115,10 @@ class Setting {
   bool wrap = false;
   std::optional<double> sea_level;
   std::string crs;
-  double cell = 1;  // Metres between samples at the recipe's own resolution, before any override.
-  Hash seed = 0;    // The layer's, mixed with the recipe's.
+  double cell = 1;                      // Metres between samples at the recipe's own resolution, before any override.
+  std::optional<double> imported_cell;  // Metres between the samples of the file that the world is taken from.
+  bool in_field = false;
+  Hash seed = 0;  // The layer's, mixed with the recipe's.
 
   // The lowest and highest of the layers beneath (for a measure, of the terrain), on a fixed 257 x 257 grid.
   virtual Range relief() const = 0;

@@ -6,24 +6,45 @@
 namespace esker {
 namespace {
 
-Step block_step(const BoundOp& bound, const Grid& grid, Halo halo) {
+// The op reads `input` and its fields on `from`, through `widen`. If that is `grid`, the views are cut to the block.
+Step block_step(const BoundOp& bound, const Grid& grid, const Node* input, const Grid& from,
+                const std::function<Window(const Window&)>& widen) {
   Step step;
-  const auto widen = [&bound, grid, halo](const Window& window) {
-    return bound.op->reads(grid, window).value_or(window.grown(halo));
-  };
-  if (bound.input) step.needs.push_back({bound.input.get(), grid, widen});
+  if (input != nullptr) step.needs.push_back({input, from, widen});
   for (const NodePtr& field : bound.fields) {
-    if (field) step.needs.push_back({field.get(), grid, widen});
+    if (field) step.needs.push_back({field.get(), from, widen});
   }
-  step.run = [&bound, grid](View out, std::span<const ConstView> inputs) {
+  step.run = [&bound, grid, cut = from == grid](View out, std::span<const ConstView> inputs) {
     auto next = inputs.begin();
-    const auto take = [&](const NodePtr& node) { return node ? (next++)->crop(out.window) : ConstView{}; };
-    const ConstView input = take(bound.input);
+    const auto take = [&](const NodePtr& node) {
+      if (!node) return ConstView{};
+      return cut ? (next++)->crop(out.window) : *next++;
+    };
+    const ConstView beneath = take(bound.input);
     std::vector<ConstView> fields;
     fields.reserve(bound.fields.size());
     for (const NodePtr& field : bound.fields) fields.push_back(take(field));
-    bound.op->apply({grid, out, input, fields});
+    bound.op->apply({grid, out, beneath, fields});
   };
+  return step;
+}
+
+Step local_step(const BoundOp& bound, const Grid& grid, Halo halo) {
+  return block_step(bound, grid, bound.input.get(), grid, [&bound, grid, halo](const Window& window) {
+    return bound.op->reads(grid, window).value_or(window.grown(halo));
+  });
+}
+
+Grid halved(const Grid& grid) { return {grid.extent, grid.columns / 2 + 1, grid.rows / 2 + 1, grid.wrap}; }
+
+Step doubling_step(const BoundOp& bound, const Node& self, const Grid& grid, Halo halo) {
+  Step step = block_step(bound, grid, &self, halved(grid), [halo](const Window& window) {
+    const Window fine = window.grown(halo);
+    const Index column = floor_div(fine.column, 2);
+    const Index row = floor_div(fine.row, 2);
+    return Window{column, row, floor_div(fine.end_column(), 2) - column + 1, floor_div(fine.end_row(), 2) - row + 1};
+  });
+  step.block_side = 512;
   return step;
 }
 
@@ -33,14 +54,20 @@ Step resampling_step(const Node& node, const Grid& from, const Grid& to) {
           .run = [resampler](View out, std::span<const ConstView> inputs) { resampler.apply(inputs[0], out); }};
 }
 
-std::vector<Raster> make_bake(const BoundOp& bound, const Grid& grid, const Progress& progress) {
+Baking baking_on(const BoundOp& bound, const Grid& grid, const Progress& progress) {
   const auto sample = [&](const NodePtr& node) {
     return node ? Surface(node).read(grid, grid.whole(), progress) : Raster();
   };
   Baking baking{.grid = grid, .input = sample(bound.input), .progress = progress};
   for (const NodePtr& field : bound.fields) baking.fields.push_back(sample(field));
+  baking.on = [&bound, &progress](const Grid& other) { return baking_on(bound, other, progress); };
+  return baking;
+}
+
+std::vector<Raster> make_bake(const BoundOp& bound, const Grid& grid, bool as_change, const Progress& progress) {
+  const Baking baking = baking_on(bound, grid, progress);
   std::vector<Raster> rasters = bound.op->bake(baking);
-  if (bound.type->role == Role::filter) {
+  if (as_change) {
     const std::span<float> change = rasters[0].samples();
     std::ranges::transform(change, baking.input.samples(), change.begin(), [](float after, float before) {
       return std::isnan(after - before) ? 0 : after - before;  // A void stays one, but does not spread.
@@ -49,12 +76,15 @@ std::vector<Raster> make_bake(const BoundOp& bound, const Grid& grid, const Prog
   return rasters;
 }
 
-Step bake_step(const BoundOp& bound, std::size_t output, const Grid& baked, const Grid& grid,
+Step bake_step(const BoundOp& bound, std::size_t output, const Reach& reach, const Grid& grid,
                const Progress& progress) {
-  const Bake bake = bound.bakes->get(mix_grid(bound.key, baked), [&] { return make_bake(bound, baked, progress); });
+  const Grid baked = reach.grid.value_or(grid);
+  const bool as_change = bound.type->role == Role::filter && reach.keeps_detail;
+  const Bake bake =
+      bound.bakes->get(mix_grid(bound.key, baked), [&] { return make_bake(bound, baked, as_change, progress); });
   const Resampler resampler{baked, grid, baked.wrap ? Edges::periodic : Edges::continued};
   Step step;
-  if (output == 0 && bound.type->role == Role::filter) step.needs.push_back({bound.input.get(), grid});
+  if (output == 0 && as_change) step.needs.push_back({bound.input.get(), grid});
   step.run = [bake, output, resampler](View out, std::span<const ConstView> inputs) {
     resampler.apply((*bake)[output].view(), out);
     if (inputs.empty()) return;
@@ -65,8 +95,29 @@ Step bake_step(const BoundOp& bound, std::size_t output, const Grid& baked, cons
   return step;
 }
 
+// Interpolation overshoots at a sharp edge, which would take a depth below zero or a mask past one.
+Step within(const std::optional<Range>& bounds, Step step) {
+  if (!bounds) return step;
+  step.run = [run = std::move(step.run), low = float(bounds->low), high = float(bounds->high)](
+                 View out, std::span<const ConstView> inputs) {
+    run(out, inputs);
+    for (Index r = 0; r < out.height(); ++r) {
+      for (float& value : std::span(out.row(r), out.width())) value = std::clamp(value, low, high);
+    }
+  };
+  return step;
+}
+
+// Follows an op from grid to grid, to the reach that the rest is made from.
+Reach root_reach(const BoundOp& bound, const Grid& grid) {
+  const Reach reach = bound.op->reach(grid);
+  if (reach.doubles) return root_reach(bound, halved(grid));
+  const bool elsewhere = reach.kind == Reach::Kind::local && reach.grid && *reach.grid != grid;
+  return elsewhere ? root_reach(bound, *reach.grid) : reach;
+}
+
 std::shared_ptr<const Blame> first_bounded(const BoundOp& bound, const Grid& world) {
-  const Reach reach = bound.op->reach(world);
+  const Reach reach = root_reach(bound, world);
   if (reach.kind == Reach::Kind::whole && reach.grid && !reach.grid->wrap) return bound.blame;
   if (bound.input && bound.input->bounded) return bound.input->bounded;
   for (const NodePtr& field : bound.fields) {
@@ -79,10 +130,14 @@ std::shared_ptr<const Blame> first_bounded(const BoundOp& bound, const Grid& wor
 
 NodePtr op_node(const std::shared_ptr<const BoundOp>& bound, std::size_t output, const Grid& world) {
   const auto on = [bound, output](const Node& self, const Grid& grid, const Progress& progress) {
-    const Reach reach = bound->op->reach(grid);
+    const Reach reach = output == 0 ? bound->op->reach(grid) : root_reach(*bound, grid);
+    const std::optional<Range> bounds = bound->op->bounds(output);
+    if (reach.kind == Reach::Kind::whole) return within(bounds, bake_step(*bound, output, reach, grid, progress));
+    if (output > 0)
+      return Step{.run = [](View out, std::span<const ConstView>) { fill(out, 0); }};  // Nothing is baked.
+    if (reach.doubles) return doubling_step(*bound, self, grid, reach.halo);
     const Grid own = reach.grid.value_or(grid);
-    if (reach.kind == Reach::Kind::whole) return bake_step(*bound, output, own, grid, progress);
-    return own == grid ? block_step(*bound, grid, reach.halo) : resampling_step(self, own, grid);
+    return own == grid ? local_step(*bound, grid, reach.halo) : within(bounds, resampling_step(self, own, grid));
   };
   return std::make_shared<const Node>(Node{mix(bound->key, output), on, bound->blame, first_bounded(*bound, world)});
 }

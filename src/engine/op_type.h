@@ -14,6 +14,7 @@ class AnyOp {
   virtual std::optional<Window> reads(const Grid& grid, const Window& window) const = 0;
   virtual void apply(const Block& block) const = 0;
   virtual std::vector<Raster> bake(const Baking& baking) const = 0;
+  virtual std::optional<Range> bounds(std::size_t output) const = 0;
   virtual Footprint footprint(const Setting& setting) const = 0;
   virtual std::optional<Georeference> native_grid(const Setting& setting) const = 0;
 };
@@ -53,6 +54,10 @@ class ErasedOp final : public AnyOp {
   }
   std::vector<Raster> bake([[maybe_unused]] const Baking& baking) const override {
     if constexpr (requires { &Op::bake; }) return op_.bake(baking);
+    return {};
+  }
+  std::optional<Range> bounds([[maybe_unused]] std::size_t output) const override {
+    if constexpr (requires { &Op::bounds; }) return op_.bounds(output);
     return {};
   }
   Footprint footprint([[maybe_unused]] const Setting& setting) const override {

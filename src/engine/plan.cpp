@@ -44,6 +44,7 @@ Index Plan::block_side(const Window& window) const {
   constexpr Index kSmallest = 256;  // A few of these stay in a core's cache.
   constexpr Index kLargest = 1024;
   Index side = kSmallest;
+  for (const Stage& stage : stages_) side = std::max(side, stage.step.block_side);
   for (; side < kLargest; side *= 2) {
     const std::vector<Window> made = windows_for({window.column, window.row, side, side}).made;
     if (std::ranges::max(made, {}, &Window::samples).samples() <= 2 * side * side) break;

@@ -15,6 +15,7 @@ struct World {
   std::string crs;  // WKT; empty if none.
   std::optional<double> sea_level;
   double cell = 1;  // Metres between samples at the recipe's own resolution, which an override leaves alone.
+  std::optional<double> imported_cell;  // The same for the file that the first layer imports.
 };
 
 struct FieldRecipe {

@@ -24,7 +24,7 @@ std::vector<LayerSummary> Terrain::layers() const {
     const BoundOp* bound = assembly_->op_of(summaries.size());
     const Reach reach = bound != nullptr ? bound->op->reach(world().grid)
                                          : instantiate(layer, assembly_->recipe()).op->reach(world().grid);
-    summaries.push_back({layer.name, layer.type->name, layer.enabled, reach});
+    summaries.push_back({layer.name, layer.type->name, layer.enabled, reach, layer.type->outputs});
   }
   return summaries;
 }

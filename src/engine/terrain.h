@@ -15,7 +15,8 @@ struct LayerSummary {
   std::string name;  // May be empty.
   std::string op;
   bool enabled = true;
-  Reach reach;  // On the world's grid.
+  Reach reach;                       // On the world's grid.
+  std::vector<std::string> outputs;  // The fields that it gives.
 };
 
 // Materials are in order: each is painted over those before it, as fully as `cover` says.

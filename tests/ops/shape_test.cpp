@@ -9,7 +9,8 @@ namespace {
 using testing::HasSubstr;
 
 std::string recipe(const std::string& keys, const std::string& world = "") {
-  return "[world]\nsize = 200\nresolution = 201\n" + world + "\n[[layer]]\nop = 'shape'\n" + keys;
+  const std::string height = keys.find("height") == std::string::npos ? "height = 1\n" : "";
+  return "[world]\nsize = 200\nresolution = 201\n" + world + "\n[[layer]]\nop = 'shape'\n" + height + keys;
 }
 
 // An L of 120 x 120 less 70 x 70.
@@ -76,6 +77,10 @@ TEST(Shape, AsAFieldItIsAMaskFromZeroToOne) {
   EXPECT_EQ(height_at(mask, 100, 100), 1);
   EXPECT_EQ(height_at(mask, 140, 100), 0.5);
   EXPECT_EQ(height_at(mask, 180, 100), 0);
+}
+
+TEST(Shape, WithNoHeightItIsAHillASeventhAsTallAsItIsWide) {
+  EXPECT_NEAR(statistics_of(build("layer = [{op = 'shape', radius = 700}]").view()).range.high, 200, 0.01);
 }
 
 TEST(Shape, OnAWrappedWorldItComesBackOnTheOtherSides) {

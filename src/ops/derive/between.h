@@ -23,6 +23,10 @@ struct Between {
     return feather.value_or(between ? std::min(between->span() / 4, widest_default) : 0);
   }
 
+  std::optional<Range> bounds(std::size_t /*output*/) const {
+    return between ? std::optional(Range{0, 1}) : std::nullopt;
+  }
+
   // Does nothing without `between`. Each end fades over `feather`, and is half way at the end itself; by default over
   // a quarter of the interval, up to `widest_default`. An end at one of the measure's `limits` does not fade.
   void to_mask(View values, Range limits, double widest_default) const {

@@ -103,6 +103,10 @@ struct Ocean {
   static constexpr Role role = Role::generator;
   static constexpr std::array outputs{"displacement_x", "displacement_y", "normal_x", "normal_y", "normal_z", "foam"};
 
+  static std::optional<Range> bounds(std::size_t output) {
+    return output == outputs.size() ? std::optional(Range{0, 1}) : std::nullopt;  // Foam.
+  }
+
   static void describe(Parameters<Ocean>& p) {
     p.number("wind", &Ocean::wind, "Its speed 10 m above the water").within(0.5, 100).in_unit("m/s");
     p.angle("direction", &Ocean::direction, "Where the wind blows to, anticlockwise from east").within(-360, 360);

@@ -7,9 +7,11 @@ namespace {
 
 using shapes::Outline;
 
+constexpr double kShare = 0.8;  // Of the world's shorter side, that a shape with no size spans.
+
 struct Shape : shapes::OutlineKeys {
   Type type = Type::circle;
-  double height = 1;
+  std::optional<double> height;
 
   static constexpr auto name = "shape";
   static constexpr auto summary = "A hill, island or mask with a simple outline";
@@ -23,7 +25,8 @@ struct Shape : shapes::OutlineKeys {
         .items(2, shapes::kMostPoints)
         .only_with("type", {"polygon", "gradient"})
         .required();
-    p.rise("height", &Shape::height, "Height at full strength; leave it at 1 for a mask");
+    p.rise("height", &Shape::height,
+           "Height at full strength; by default 1 in a field, and otherwise a seventh of its width");
     p.length("feather", &Shape::feather,
              "How far inside the outline it reaches full strength; by default at the middle")
         .only_with("type", {"circle", "rectangle", "polygon"});
@@ -31,12 +34,22 @@ struct Shape : shapes::OutlineKeys {
 
   Footprint footprint(const Setting& setting) const {
     if (type == Type::gradient) return gradient(setting);
-    return Outline(type, *this, Outline::Fade::inward, 0.8, setting);
+    return Outline(type, *this, Outline::Fade::inward, kShare, setting);
   }
 
-  void apply(const Block& block) const { fill(block.out, float(height)); }
+  void prepare(const Setting& setting) {
+    height_ = float(height ? *height : setting.in_field ? 1 : width(setting) / 7);
+  }
+
+  void apply(const Block& block) const { fill(block.out, height_); }
 
  private:
+  double width(const Setting& setting) const {
+    if (type == Type::gradient) return length(points[1] - points[0]);
+    const shapes::Box box = Outline(type, *this, Outline::Fade::inward, kShare, setting).bounds();
+    return std::min(box.high.x - box.low.x, box.high.y - box.low.y);
+  }
+
   Footprint gradient(const Setting& setting) const {
     if (setting.wrap) setting.fail("type", "a gradient cannot wrap", "use a rectangle, or turn world.wrap off");
     const Vec2 run = points[1] - points[0];
@@ -49,6 +62,8 @@ struct Shape : shapes::OutlineKeys {
       });
     };
   }
+
+  float height_ = 1;
 };
 
 }  // namespace
