@@ -30,7 +30,8 @@
   OP(curvature)       \
   OP(occlusion)       \
   OP(distance)        \
-  OP(invert)
+  OP(invert)          \
+  OP(erode)
 
 namespace esker::ops {
 

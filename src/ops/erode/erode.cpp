@@ -1,0 +1,170 @@
+// Runs water over the land until it has valleys: on the whole world up to `bake`, and by block beyond that.
+#include <array>
+#include <bit>
+
+#include "core/maths.h"
+#include "engine/op_type.h"
+#include "ops/erode/finish.h"
+#include "ops/erode/gullies.h"
+#include "ops/erode/ladder.h"
+
+namespace esker::ops {
+namespace {
+
+struct Erode {
+  enum class Mode { full, detail };
+
+  Mode mode = Mode::full;
+  float strength = 1;
+  std::optional<double> valleys;
+  double talus = 45;
+  float sediment = 1;
+  std::string hardness;
+  std::string rain;
+  Index bake_samples = 1025;
+
+  static constexpr auto name = "erode";
+  static constexpr auto summary = "Carves valleys and gullies with running water, and keeps the large shapes";
+  static constexpr Role role = Role::filter;
+  static constexpr std::array outputs{"sediment", "wear"};
+
+  static void describe(Parameters<Erode>& p) {
+    p.choice("mode", &Erode::mode, {"full", "detail"},
+             "Detail only adds gullies, and leaves the rivers where they are");
+    p.number("strength", &Erode::strength, "How hard the water works").within(0, 2);
+    p.length("valleys", &Erode::valleys,
+             "How far apart the main valleys lie: by default 2 km in a 16 km world, and growing more slowly than the "
+             "world. For detail, the widest new gullies: by default two cells of the imported file")
+        .at_least(0.001);
+    p.angle("talus", &Erode::talus, "The steepest slope that rock of middling hardness holds").within(5, 85);
+    p.number("sediment", &Erode::sediment, "How deeply valley floors and lakes are buried")
+        .within(0, 3)
+        .only_with("mode", {"full"});
+    p.field("hardness", &Erode::hardness, "0 for soft rock and 1 for hard, which stands steeper; by default 0.5");
+    p.field("rain", &Erode::rain, "Rainfall, as a multiple of the usual").only_with("mode", {"full"});
+    p.integer("bake", &Erode::bake_samples, "Samples along the longer side up to which whole rivers are traced")
+        .within(65, 4097)
+        .only_with("mode", {"full"});
+  }
+
+  void prepare(const Setting& setting) {
+    Range relief = setting.relief();
+    erosion::Landscape& land = landscape_;
+    land = {.base = relief.low,
+            .strength = strength,
+            .sediment = sediment,
+            .talus = maths::tan_degrees(talus),
+            .seed = setting.seed};
+    if (mode == Mode::detail) {
+      const double cell = valleys ? *valleys / 2 : setting.imported_cell.value_or(setting.extent.longer_side() / 256);
+      if (cell < setting.extent.longer_side() * 0x1p-24) {
+        setting.fail("valleys", "\"valleys\" is too small for this world", "use a larger size");
+      }
+      land.coarsest = Grid::with_spacing(setting.extent, {cell, cell}, setting.wrap);
+      top_rung_ = 0;
+      idle_ = strength == 0;
+      return;
+    }
+    land.has_sea = setting.sea_level && *setting.sea_level > relief.low;
+    if (land.has_sea) {
+      land.base = *setting.sea_level;
+    } else if (setting.wrap) {  // Water has no edge to leave by, so it sinks into the lowest ground.
+      land.has_sea = true;
+      land.base += 0.05 * relief.span();
+    }
+    land.relief = relief.high - land.base;
+    idle_ = strength == 0 || !(land.relief > 1e-5 * std::max(std::abs(relief.high), 1e-3));
+    lay_ladder(setting);
+  }
+
+  Reach reach(const Grid& grid) const {
+    if (idle_) return Reach::point();
+    constexpr double kNearEnough = 1.05;  // A rung this much coarser than the request serves it.
+    const double wanted = kNearEnough * std::min(grid.spacing().x, grid.spacing().y);
+    int rung = 0;
+    while (rung < kLastRung && finest_spacing(rung) > wanted) ++rung;
+    if (mode == Mode::detail && rung == 0) return Reach::point();
+    const Grid own = landscape_.grid(rung);
+    if (rung <= top_rung_) return Reach::whole_in_place_of_input(own);
+    if (own != grid) return Reach::local_on(own);
+    return Reach::doubling({erosion::kGullyHalo, erosion::kGullyHalo});
+  }
+
+  static std::optional<Range> bounds(std::size_t output) {
+    return output > 0 ? std::optional(Range{0, kHighest}) : std::nullopt;
+  }
+
+  void apply(const Block& block) const {
+    if (reach(block.grid).kind == Reach::Kind::point) return copy(block.input, block.out);
+    erosion::carve_gullies(landscape_, rung_of(block.grid), block, block.fields[0]);
+  }
+
+  std::vector<Raster> bake(const Baking& baking) const {
+    const auto given = [&](const Grid& grid) {
+      Baking there = baking.on(grid);
+      return erosion::Given{std::move(there.input), std::move(there.fields[0]), std::move(there.fields[1])};
+    };
+    const int rung = rung_of(baking.grid);
+    const erosion::Land land = erosion::climb_ladder(landscape_, rung, given, baking.progress);
+    const auto [heights, buried] = erosion::finish(landscape_, rung, land);
+    const auto in_metres = [&](double base, auto value) {
+      return raster_of(
+          erosion::per_cell(land.input.shape(), [&](Index i) { return float(base + landscape_.relief * value(i)); }));
+    };
+    std::vector<Raster> rasters;
+    rasters.push_back(in_metres(landscape_.base, [z = heights.data()](Index i) { return z[i]; }));
+    rasters.push_back(in_metres(0, [depth = buried.data()](Index i) { return erosion::positive(depth[i]); }));
+    rasters.push_back(in_metres(
+        0, [input = land.input.data(), z = heights.data()](Index i) { return erosion::positive(input[i] - z[i]); }));
+    return rasters;
+  }
+
+ private:
+  static constexpr int kLastRung = 24;
+
+  double finest_spacing(int rung) const {
+    const Vec2 spacing = landscape_.grid(rung).spacing();
+    return std::min(spacing.x, spacing.y);
+  }
+
+  int rung_of(const Grid& grid) const {
+    return std::countr_zero(std::uint64_t((grid.columns - 1) / (landscape_.coarsest.columns - 1)));
+  }
+
+  // The first rung has about eight cells a valley, and the top one `bake` samples.
+  void lay_ladder(const Setting& setting) {
+    constexpr Index kBlock = 4;  // Cells. The first rung is halved twice to find the large shapes.
+    const Extent& world = setting.extent;
+    const double side = world.longer_side();
+    const double usual = 2000 * maths::pow(std::clamp(side / 16000, 1.0 / 8, 32.0), -0.3) * side / 16000;
+    const double apart = std::clamp(valleys.value_or(usual), side * 8 / double(bake_samples - 1), side / 2);
+    landscape_.range = 8 * apart;
+    top_rung_ = std::max(0, int(std::round(maths::log2(double(bake_samples - 1) * apart / (8 * side)))));
+    const Index cells = kBlock * ceil_div(bake_samples - 1, kBlock << top_rung_);
+    const double cell = side / double(cells);
+    const auto blocks = [&](double length) {
+      return std::max<Index>(Index(std::ceil(length / cell / kBlock - 1e-6)), 2);
+    };
+    const Index across = kBlock * blocks(world.size.x);
+    const Index down = kBlock * blocks(world.size.y);
+    if (setting.wrap) {
+      landscape_.coarsest = {world, across + 1, down + 1, true};
+      return;
+    }
+    // Rivers leave through a margin, so the world's own edge is land like any other.
+    const Vec2 size = Vec2{double(across + kBlock), double(down + kBlock)} * cell;
+    const double margin = cell * double(kBlock) / 2;
+    const Vec2 origin{world.origin.x - margin, world.origin.y + world.size.y + margin - size.y};
+    landscape_.coarsest = {{origin, size}, across + kBlock + 1, down + kBlock + 1};
+  }
+
+  erosion::Landscape landscape_{.coarsest = {{{}, {8000, 8000}}, 65, 65}};
+  int top_rung_ = 4;
+  bool idle_ = false;
+};
+
+}  // namespace
+
+OpType erode() { return op_type<Erode>(); }
+
+}  // namespace esker::ops

@@ -1,0 +1,18 @@
+// What rivers leave behind: buried valley floors, plains, bends and lake beds. It is never fed back into the ladder,
+// whose steps would straighten the bends again.
+#pragma once
+
+#include "ops/erode/landscape.h"
+#include "ops/erode/stream_power.h"
+
+namespace esker::erosion {
+
+// In reliefs.
+struct Finished {
+  Plane heights;
+  Plane sediment;
+};
+
+Finished finish(const Landscape& landscape, int rung, const Land& land);
+
+}  // namespace esker::erosion

@@ -1,0 +1,23 @@
+// Erodes the whole world from coarse to fine. Stopping on an early rung gives a preview of the later ones.
+#pragma once
+
+#include "core/progress.h"
+#include "ops/erode/landscape.h"
+#include "ops/erode/stream_power.h"
+
+namespace esker::erosion {
+
+// What the recipe gives on one rung, as the user states it. The fields may be empty.
+struct Given {
+  Raster heights;
+  Raster hardness;
+  Raster rain;
+};
+
+Land climb_ladder(const Landscape& landscape, int top_rung, const std::function<Given(const Grid&)>& given,
+                  const Progress& progress);
+
+// The factor on slopes for the `hardness` field's value: a half at 0, and two at 1.
+inline float hardness_factor(float field) { return rough_exp2(2 * between(field, 0, 1) - 1); }
+
+}  // namespace esker::erosion

@@ -1,0 +1,41 @@
+// What every stage of erosion shares. Erosion works without metres: heights are in reliefs above the base level, and
+// lengths in ranges, a range being eight valleys wide. So a slope of 1 climbs the whole relief across one range.
+#pragma once
+
+#include "core/hash.h"
+#include "ops/erode/plane.h"
+
+namespace esker::erosion {
+
+// Reliefs; enough for a float to tell which way is down.
+inline constexpr float kLeastDrop = 1e-6F;
+
+enum class Purpose { warp_east, warp_south, bumps, routing, rock, broad_rock, bend_east, bend_south };
+
+struct Landscape {
+  Grid coarsest;     // The ladder's first rung. Each later one has cells half as large.
+  double range = 1;  // Metres, as are the next two.
+  double base = 0;
+  double relief = 1;
+  bool has_sea = false;  // Ground below `base` is sea, and stays as it is.
+  float strength = 1;
+  float sediment = 1;
+  double talus = 1;  // The steepest rise over run that rock of middling hardness holds.
+  Hash seed = 0;
+
+  Grid grid(int rung) const {
+    return {coarsest.extent, ((coarsest.columns - 1) << rung) + 1, ((coarsest.rows - 1) << rung) + 1, coarsest.wrap};
+  }
+  // In ranges.
+  float cell(int rung) const { return float(grid(rung).coarsest_spacing() / range); }
+  // In reliefs a range.
+  float talus_slope() const { return float(std::min(talus * range / relief, 1e6)); }
+
+  // Smooth noise of about -1 to 1 over a window of a rung. `variant` tells apart those of one purpose.
+  Plane noise(int rung, const Window& window, double wavelength_in_cells, Purpose purpose, int variant) const;
+  Plane noise(int rung, double wavelength_in_cells, Purpose purpose, int variant) const {
+    return noise(rung, grid(rung).written(), wavelength_in_cells, purpose, variant);
+  }
+};
+
+}  // namespace esker::erosion

@@ -1,0 +1,138 @@
+// Samples on square cells, and the small filters that erosion applies to them over and over.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "core/grid.h"
+#include "core/parallel.h"
+#include "core/raster.h"
+
+namespace esker::erosion {
+
+// A sample's place in a plane: row * width + column.
+using Cell = std::int32_t;
+
+// What to add to a cell to reach its neighbours. At an edge that does not wrap, the step is 0.
+struct Around {
+  Cell west = 0;
+  Cell east = 0;
+  Cell north = 0;
+  Cell south = 0;
+};
+
+// A wrapped shape leaves out its repeated edges.
+struct Shape {
+  Cell width = 0;
+  Cell height = 0;
+  bool wrap = false;
+
+  static Shape of(const Grid& grid) { return {Cell(grid.written().width), Cell(grid.written().height), grid.wrap}; }
+
+  Cell cells() const { return width * height; }
+  Shape doubled() const { return {2 * width - (wrap ? 0 : 1), 2 * height - (wrap ? 0 : 1), wrap}; }
+  Shape halved() const { return {(width + 1) / 2, (height + 1) / 2, wrap}; }
+  Around around(Cell x, Cell y) const {
+    const Cell lap = wrap ? width - 1 : 0;
+    const Cell drop = wrap ? (height - 1) * width : 0;
+    return {x > 0 ? -1 : lap, x < width - 1 ? 1 : -lap, y > 0 ? -width : drop, y < height - 1 ? width : -drop};
+  }
+  bool on_edge(Cell x, Cell y) const { return !wrap && (x == 0 || y == 0 || x == width - 1 || y == height - 1); }
+
+  // Calls visit(y) for every row, in parallel if there is enough to share.
+  void each_row(auto visit) const {
+    const Cell rows = cells() < (1 << 17) ? height : std::max((1 << 15) / width, 1);
+    parallel_for(ceil_div(height, rows), [&](Index part) {
+      for (Cell y = Cell(part) * rows; y < std::min(Cell(part + 1) * rows, height); ++y) visit(y);
+    });
+  }
+  // These two call visit(cell) and visit(cell, around) on SIMD lanes, so no call may read what another writes.
+  void each_cell(auto visit) const {
+    each_row([&](Cell y) __attribute__((flatten)) {
+      const auto body = visit;
+      const Index end = Index(y + 1) * width;
+#pragma omp simd
+      for (Index i = Index(y) * width; i < end; ++i) body(i);
+    });
+  }
+  void each_around(auto visit) const {
+    each_row([&](Cell y) __attribute__((flatten)) {
+      const auto body = visit;
+      const Index first = Index(y) * width;
+      const Index last = first + width - 1;
+      const Around edge = around(0, y);
+      const Cell north = edge.north;
+      const Cell south = edge.south;
+      for (const Index i : {first, last}) body(i, around(Cell(i - first), y));
+#pragma omp simd
+      for (Index i = first + 1; i < last; ++i) body(i, Around{-1, 1, north, south});
+    });
+  }
+};
+
+// One value a cell, at first with any content.
+template <class T>
+class Cells {
+ public:
+  Cells() = default;
+  explicit Cells(Shape shape) : shape_(shape), values_(std::make_unique_for_overwrite<T[]>(shape.cells() + 1)) {}
+  Cells(Shape shape, T value) : Cells(shape) { std::fill_n(data(), shape.cells(), value); }
+
+  const Shape& shape() const { return shape_; }
+  bool empty() const { return !values_; }
+  T* data() { return values_.get(); }
+  const T* data() const { return values_.get(); }
+  T& operator[](Index i) { return values_[i]; }
+  T operator[](Index i) const { return values_[i]; }
+  std::span<const T> values() const { return {data(), std::size_t(shape_.cells())}; }
+
+ private:
+  Shape shape_;
+  std::unique_ptr<T[]> values_;
+};
+
+using Plane = Cells<float>;
+
+// From value(cell), and from value(cell, around).
+Plane per_cell(Shape shape, auto value) {
+  Plane result(shape);
+  shape.each_cell([value, out = result.data()](Index i) { out[i] = value(i); });
+  return result;
+}
+Plane per_neighbourhood(Shape shape, auto value) {
+  Plane result(shape);
+  shape.each_around([value, out = result.data()](Index i, Around around) { out[i] = value(i, around); });
+  return result;
+}
+
+inline float lesser(float a, float b) { return a < b ? a : b; }
+inline float greater(float a, float b) { return a > b ? a : b; }
+inline float positive(float value) { return greater(value, 0); }
+inline float between(float value, float low, float high) { return lesser(greater(value, low), high); }
+// 0 at `zero`, 1 at `one`, and level beyond them.
+inline float ramp(float value, float zero, float one) { return between((value - zero) * (1 / (one - zero)), 0, 1); }
+
+// The 3 x 3 binomial mean about a cell.
+inline float soft(const float* values, Index i, Around around) {
+  const auto row = [&](Index j) { return (values[j + around.west] + values[j + around.east]) + 2 * values[j]; };
+  return ((row(i + around.north) + row(i + around.south)) + 2 * row(i)) * (1.0F / 16);
+}
+
+// The first rows and columns of `view`.
+Plane plane_of(ConstView view, Shape shape);
+// Over the grid's whole window, so with a wrapped plane's repeated edges.
+Raster raster_of(const Plane& plane);
+
+Plane blurred(const Plane& plane, int passes = 1);
+// Rise over one cell.
+Plane steepness_of(const Plane& plane);
+// Bilinear.
+Plane doubled(const Plane& plane);
+// Keeps the shapes that cells 2^halvings times as large could show.
+Plane low_pass(const Plane& plane, int halvings);
+
+// Bicubic samples of `plane`, each taken (east, south) cells of the result away from its own place. The result has
+// the offsets' shape: the plane's own, or that doubled.
+Plane displaced(const Plane& plane, const Plane& east, const Plane& south);
+
+}  // namespace esker::erosion
