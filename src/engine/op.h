@@ -13,7 +13,7 @@
 //   std::optional<Range> bounds(std::size_t output) const;   what resampling may not overshoot; 0 is the result
 //   Footprint footprint(const Setting&) const;           where the layer acts; called without `prepare`
 //   std::optional<Georeference> native_grid(const Setting&) const;   the world's default if this layer is first
-//   static constexpr std::array outputs{"foam", ...};    more fields that a whole op offers
+//   static constexpr std::array outputs{"foam", ...};    more fields that a whole or local op offers
 //
 // After `prepare` an op is immutable, and many threads call it. A sample's bits may depend on its grid and its index,
 // never on the block that holds it.
@@ -68,6 +68,7 @@ struct Block {
   View out;         // Kernels may write whole vectors: each row has room up to a multiple of kMaxLanes.
   ConstView input;  // Filters and measures only. Indices reach into the halo: input(-1, 0).
   std::span<const ConstView> fields;  // One for each field parameter, in order; `data` is null if it was not given.
+  std::size_t output = 0;             // What to write: 0 is the result, and a local op's `outputs` follow.
 
   Index width() const { return out.width(); }
   Index height() const { return out.height(); }

@@ -8,13 +8,13 @@ namespace {
 
 // The op reads `input` and its fields on `from`, through `widen`. If that is `grid`, the views are cut to the block.
 Step block_step(const BoundOp& bound, const Grid& grid, const Node* input, const Grid& from,
-                const std::function<Window(const Window&)>& widen) {
+                const std::function<Window(const Window&)>& widen, std::size_t output = 0) {
   Step step;
   if (input != nullptr) step.needs.push_back({input, from, widen});
   for (const NodePtr& field : bound.fields) {
     if (field) step.needs.push_back({field.get(), from, widen});
   }
-  step.run = [&bound, grid, cut = from == grid](View out, std::span<const ConstView> inputs) {
+  step.run = [&bound, grid, output, cut = from == grid](View out, std::span<const ConstView> inputs) {
     auto next = inputs.begin();
     const auto take = [&](const NodePtr& node) {
       if (!node) return ConstView{};
@@ -24,15 +24,16 @@ Step block_step(const BoundOp& bound, const Grid& grid, const Node* input, const
     std::vector<ConstView> fields;
     fields.reserve(bound.fields.size());
     for (const NodePtr& field : bound.fields) fields.push_back(take(field));
-    bound.op->apply({grid, out, beneath, fields});
+    bound.op->apply({grid, out, beneath, fields, output});
   };
   return step;
 }
 
-Step local_step(const BoundOp& bound, const Grid& grid, Halo halo) {
-  return block_step(bound, grid, bound.input.get(), grid, [&bound, grid, halo](const Window& window) {
+Step local_step(const BoundOp& bound, const Grid& grid, Halo halo, std::size_t output = 0) {
+  const auto widen = [&bound, grid, halo](const Window& window) {
     return bound.op->reads(grid, window).value_or(window.grown(halo));
-  });
+  };
+  return block_step(bound, grid, bound.input.get(), grid, widen, output);
 }
 
 Grid halved(const Grid& grid) { return {grid.extent, grid.columns / 2 + 1, grid.rows / 2 + 1, grid.wrap}; }
@@ -133,6 +134,7 @@ NodePtr op_node(const std::shared_ptr<const BoundOp>& bound, std::size_t output,
     const Reach reach = output == 0 ? bound->op->reach(grid) : root_reach(*bound, grid);
     const std::optional<Range> bounds = bound->op->bounds(output);
     if (reach.kind == Reach::Kind::whole) return within(bounds, bake_step(*bound, output, reach, grid, progress));
+    if (output > 0 && reach.kind == Reach::Kind::local) return local_step(*bound, grid, reach.halo, output);
     if (output > 0)
       return Step{.run = [](View out, std::span<const ConstView>) { fill(out, 0); }};  // Nothing is baked.
     if (reach.doubles) return doubling_step(*bound, self, grid, reach.halo);
