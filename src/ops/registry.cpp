@@ -24,9 +24,11 @@
   OP(curve)           \
   OP(clamp)           \
   OP(terrace)         \
+  OP(thermal)         \
   OP(slope)           \
   OP(height)          \
   OP(aspect)          \
+  OP(normal)          \
   OP(curvature)       \
   OP(occlusion)       \
   OP(distance)        \
