@@ -10,9 +10,14 @@
 namespace esker {
 namespace {
 
-Hash mix_file(Hash seed, const std::filesystem::path& path) {
+// A heightmap's sidecar lies beside it, or beside the file that it links to.
+Hash mix_file(Hash seed, const std::string& path) {
   std::error_code missing;  // The op reports that.
-  return mix(seed, file_size(path, missing), last_write_time(path, missing).time_since_epoch().count());
+  const std::string target = std::filesystem::canonical(path, missing);
+  for (const std::filesystem::path file : {path, path + ".json", target + ".json"}) {
+    seed = mix(seed, file_size(file, missing), last_write_time(file, missing).time_since_epoch().count());
+  }
+  return seed;
 }
 
 Hash mix_world(Hash seed, const World& world) {

@@ -25,6 +25,8 @@ struct HeightmapInfo {
   std::optional<Range> unscaled_codes;
   // Doubts about the file, for the user to see.
   std::vector<std::string> warnings;
+  bool converted = false;  // The file states a unit other than metres, which reading undoes.
+  bool scaled = false;     // Samples do not read as they are stored.
 };
 
 class HeightmapReader {

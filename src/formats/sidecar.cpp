@@ -110,6 +110,7 @@ std::optional<Sidecar> read_sidecar(const fs::path& heightmap, bool integer) {
   if (integer) {
     const Vec2 ends = fields.pair("range");
     sidecar.range = {ends.x, ends.y};
+    info.scaled = true;
     if (sidecar.range.empty()) throw fields.must_be("range", "the low end, then the high end");
   }
   return sidecar;

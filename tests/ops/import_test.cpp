@@ -1,8 +1,10 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "engine/bake_cache.h"
 #include "formats/heightmap.h"
 #include "ops/land.h"
+#include "ops/registry.h"
 #include "support/files.h"
 #include "support/recipes.h"
 
@@ -143,6 +145,33 @@ TEST(Import, AStampCrossesTheEdgesOfAWrappedWorld) {
   };
   EXPECT_GT(height_at(middle, 100, 100), 200);
   EXPECT_LT(largest(build(recipe + "at = [0, 0]"), error), 1e-3);
+}
+
+TEST(Import, ABakeAboveItIsRemadeWhenItsSidecarChanges) {
+  const TempFolder folder;
+  const std::string recipe =
+      import_of(folder / "a.r16", kFileGrid, hills) + "[[layer]]\nop = 'distance'\nlevel = 300\nbake = 17";
+  const auto bakes = std::make_shared<BakeCache>();
+  const auto with_kept_bakes = [&] {
+    const Terrain terrain(parse_recipe(recipe, "test.toml", {}), ops::registry(), {}, bakes);
+    return terrain.heights().read(kFileGrid, kFileGrid.whole());
+  };
+  const Raster before = with_kept_bakes();
+  folder.write("a.r16.json", R"({"version": 1, "columns": 41, "rows": 31, "origin": [500000, 4000000],
+                                 "size": [1200, 600], "range": [50, 65585]})");
+  EXPECT_FALSE(same_bits(build(recipe).view(), before.view()));
+  EXPECT_TRUE(same_bits(build(recipe).view(), with_kept_bakes().view()));
+}
+
+TEST(Import, RefusesKeysAboutStoredValuesOnceTheFileHasScaledThem) {
+  const TempFolder folder;
+  EXPECT_THAT(error_of(import_of(folder / "a.png", kFileGrid, hills) + "nodata = 0"), HasSubstr("is scaled"));
+  import_of(folder / "a.tif", kFileGrid, hills);
+  ASSERT_EQ(shell(folder, "gdal_translate -a_srs EPSG:32611+6360 a.tif feet.tif").status, 0);
+  const std::string feet = fmt::format("[[layer]]\nop = 'import'\npath = '{}'\n", (folder / "feet.tif").string());
+  EXPECT_EQ(error_of(feet), "");
+  EXPECT_THAT(error_of(feet + "units = 'ft'"), HasSubstr("states its own unit"));
+  EXPECT_THAT(error_of(feet + "nodata = 300"), HasSubstr("is scaled"));
 }
 
 }  // namespace

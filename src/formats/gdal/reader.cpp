@@ -153,6 +153,8 @@ class Reader final : public HeightmapReader {
     }
     scale_ = GDALGetRasterScale(band_, nullptr) * unit.value_or(1);
     offset_ = GDALGetRasterOffset(band_, nullptr) * unit.value_or(1);
+    info_.converted = unit.value_or(1) != 1;
+    info_.scaled = scaled();
     // Unsigned samples with no place, unit or scale are a picture, as a PNG is.
     const GDALDataType type = GDALGetRasterDataType(band_);
     if (!info_.extent && !unit && !scaled() && (type == GDT_Byte || type == GDT_UInt16)) {

@@ -82,8 +82,17 @@ struct Import {
     }
     if (at) {
       stamp_ = stamp_at(*at, setting);
+      shapes::warn_if_outside(setting, stamp_->bounds(), "a stamp");
     } else {
       grid_ = placed(info, setting);
+    }
+    if (units != Units::m && info.converted) {
+      setting.fail("units", fmt::format("{} states its own unit, so its heights are already converted to metres", path),
+                   "remove \"units\"");
+    }
+    if (nodata && info.scaled) {
+      setting.fail("nodata", fmt::format("{} is scaled as it is read, so \"nodata\" cannot find a stored value", path),
+                   "declare it in a GeoTIFF, as with gdal_edit.py -a_nodata, or give \"range\" in place of a sidecar");
     }
     scale_ = std::array{1.0, 0.3048, 0.01}.at(std::size_t(units));
     if (!range) return;
@@ -133,7 +142,7 @@ struct Import {
       setting.fail("path",
                    fmt::format("{} lies outside the world: its south-west corner is at [{:.10g}, {:.10g}]", path,
                                file.origin.x, file.origin.y),
-                   "make it the first layer, or set world.origin");
+                   "set world.origin near there, or make it the first layer and leave world.origin out");
     }
     return {file, info.columns, info.rows};
   }

@@ -37,6 +37,7 @@ class Outline {
 
   // Without the feather.
   Box bounds() const { return bounds(0); }
+  Box feathered_bounds() const { return bounds(feather_.outward); }
   // Writes 0 to 1.
   void operator()(const Block& block) const;
 

@@ -56,6 +56,14 @@ void Copies::each(const Patch& patch, const Box& bounds, const PatchVisitor& vis
   }
 }
 
+void warn_if_outside(const Setting& setting, const Box& bounds, std::string_view what) {
+  const Box world{setting.extent.origin, setting.extent.origin + setting.extent.size};
+  if (setting.wrap || bounds.meets(world)) return;
+  setting.warn(fmt::format(
+      "{} at [{:.10g}, {:.10g}] lies outside the world, which runs from [{:.10g}, {:.10g}] to [{:.10g}, {:.10g}]", what,
+      bounds.centre().x, bounds.centre().y, world.low.x, world.low.y, world.high.x, world.high.y));
+}
+
 Grid survey_grid(const Setting& setting, double spacing) {
   const double step = std::max(spacing, std::min(setting.cell, setting.extent.longer_side() / 8192));
   return Grid::with_spacing(setting.extent, {step, step}, setting.wrap);

@@ -63,6 +63,9 @@ class Copies {
   std::optional<Vec2> period_;
 };
 
+// Places are easily given from the world's corner, where an imported file has put its origin far away.
+void warn_if_outside(const Setting& setting, const Box& bounds, std::string_view what);
+
 // A grid of the world on which to look at the ground beneath, with about `spacing` metres between samples.
 Grid survey_grid(const Setting& setting, double spacing);
 // The samples of `grid` in and just around a box.

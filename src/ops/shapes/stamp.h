@@ -13,6 +13,7 @@ class Stamp {
   // The source's corner samples land on the corners of `frame`.
   Stamp(const Rectangle& frame, double feather, Index columns, Index rows, const Setting& setting);
 
+  Box bounds() const { return frame_.bounds(0); }
   // Writes 0 to 1.
   void cover(const Block& block) const;
   // Writes the heights wherever the cover is above 0.
