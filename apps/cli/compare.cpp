@@ -19,6 +19,21 @@ struct Variant {
   std::vector<std::string> label;
 };
 
+std::vector<Sweep> sweeps_of(const Options& options) {
+  std::vector<Sweep> sweeps;
+  for (const std::string& text : options.sweeps) {
+    const std::string& key = sweeps.emplace_back(parse_sweep(text)).key;
+    if (options.overrides.seed && key == "seed") throw InputError("--seed would undo --vary seed");
+    if (options.overrides.resolution && (key == "world.resolution" || key == "world.spacing")) {
+      throw InputError("--resolution would undo --vary " + key);
+    }
+    if (std::ranges::count(sweeps, key, &Sweep::key) > 1) {
+      throw InputError(fmt::format("a second --vary {} would undo the first", key), "list all its values in one");
+    }
+  }
+  return sweeps;
+}
+
 // Every recipe with every value of every sweep, the last sweep changing fastest.
 std::vector<Variant> variants_of(const Options& options, const std::vector<Sweep>& sweeps) {
   auto count = double(options.inputs.size());
@@ -59,11 +74,7 @@ std::string length_text(double metres) {
 
 void run_compare(const Options& options, Console& console) {
   check_picture_options(options);
-  std::vector<Sweep> sweeps;
-  for (const std::string& text : options.sweeps) {
-    sweeps.push_back(parse_sweep(text));
-    if (options.overrides.seed && sweeps.back().key == "seed") throw InputError("--seed would undo --vary seed");
-  }
+  const std::vector<Sweep> sweeps = sweeps_of(options);
   const std::vector<Variant> variants = variants_of(options, sweeps);
   Comparison comparison{.columns = columns_for(std::ssize(variants), sweeps),
                         .field = options.field,

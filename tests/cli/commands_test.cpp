@@ -158,6 +158,17 @@ TEST(Compare, SweepsMakeEveryCombinationAndSayEachOnesTime) {
       HasSubstr("the limit is 64"));
 }
 
+TEST(Compare, RefusesASweepThatAnotherOptionWouldUndo) {
+  const TempFolder folder;
+  folder.write("a.toml", kNoise);
+  for (const std::string options : {"seed=1,2 --seed 3", "seed=1,2 --vary seed=3,4",
+                                    "world.resolution=5,9 --resolution 3", "world.spacing=500,900 --resolution 3"}) {
+    const Finished finished = esker(folder, "compare a.toml --size 64 -o a.png --vary " + options);
+    EXPECT_EQ(finished.status, 2) << options;
+    EXPECT_THAT(finished.err, HasSubstr("would undo"));
+  }
+}
+
 TEST(Compare, PanelsShareOneScaleOfHeights) {
   const TempFolder folder;
   folder.write("a.toml", "[world]\nresolution = 33\n[[layer]]\nop = 'constant'\n");
@@ -211,6 +222,21 @@ TEST(Ops, JsonListsEveryOpWithItsKeys) {
 
 TEST(Manual, TheReferenceIsCurrent) {
   EXPECT_TRUE(bytes_of(ESKER_SOURCE_DIR "/docs/reference.md") == reference_page(ops::registry())) << "run ./dev docs";
+}
+
+TEST(Build, WarnsOfWhatIsPlacedOutsideTheWorld) {
+  const TempFolder folder;
+  folder.write("a.r32", std::string(16, '\0'));
+  for (const std::string layer :
+       {"op = 'shape', at = [100, 100]", "op = 'flatten', at = [100, 100]", "op = 'steps', at = [100, 100]",
+        "op = 'path', points = [[50, 100], [150, 100]]", "op = 'import', path = 'a.r32', at = [100, 100]"}) {
+    folder.write("a.toml", "world = {size = 200, resolution = 9}\nlayer = [{" + layer + "}]");
+    const auto said = [&](const std::string& options) { return esker(folder, "build a.toml -o b.r32 " + options).err; };
+    EXPECT_THAT(said("--set world.origin=[5000,0]"),
+                HasSubstr("at [100, 100] lies outside the world, which runs from [5000, 0] to [5200, 200]"));
+    EXPECT_THAT(said("--set world.origin=[110,0]"), testing::StartsWith("wrote")) << layer;
+    EXPECT_THAT(said("--set world.origin=[5000,0] --set world.wrap=true"), testing::StartsWith("wrote")) << layer;
+  }
 }
 
 }  // namespace

@@ -19,6 +19,7 @@ TEST(Remap, HeightsOutsideTheOldRangeFollowTheSameLine) {
 
 TEST(Remap, RefusesARangeWithNoWidth) {
   EXPECT_THAT(error_of("layer = [{op = 'remap', from = [3, 3]}]"), testing::HasSubstr("are the same"));
+  EXPECT_THAT(error_of("layer = [{op = 'remap', from = [0, 1], to = 500}]"), testing::HasSubstr("is one height"));
   EXPECT_THAT(error_of("layer = [{op = 'remap'}]"), testing::HasSubstr("is level"));
 }
 

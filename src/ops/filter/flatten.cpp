@@ -30,7 +30,10 @@ struct Flatten : shapes::OutlineKeys {
 
   Footprint footprint(const Setting& setting) const { return outline(*this, setting); }
 
-  void prepare(const Setting& setting) { level_ = float(height ? *height : mean_ground(setting)); }
+  void prepare(const Setting& setting) {
+    shapes::warn_if_outside(setting, outline(*this, setting).feathered_bounds(), "a pad");
+    level_ = float(height ? *height : mean_ground(setting));
+  }
 
   void apply(const Block& block) const { fill(block.out, level_); }
 

@@ -86,6 +86,7 @@ struct Path {
     constexpr double kMostSteps = 1 << 16;
     constexpr double kFewestSteps = 32;
     const Route way = route(setting);
+    shapes::warn_if_outside(setting, way.spline.line().bounds().grown(way.reach()), "a path");
     const double length = way.spline.length();
     const double wanted = shapes::survey_grid(setting, way.reach() / 4).coarsest_spacing();
     const double steps = std::clamp(std::ceil(length / wanted), kFewestSteps, kMostSteps);

@@ -24,6 +24,9 @@ struct Remap {
       setting.fail("from", from ? "the two ends of \"from\" are the same" : "the ground beneath is level",
                    "give \"from\" two different heights");
     }
+    if (to.x == to.y) {
+      setting.fail("to", "\"to\" is one height, which would level the land", "give two, such as [0, 500]");
+    }
     low_ = source.low;
     gain_ = (to.y - to.x) / source.span();
   }

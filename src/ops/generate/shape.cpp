@@ -34,19 +34,22 @@ struct Shape : shapes::OutlineKeys {
 
   Footprint footprint(const Setting& setting) const {
     if (type == Type::gradient) return gradient(setting);
-    return Outline(type, *this, Outline::Fade::inward, kShare, setting);
+    return outline(setting);
   }
 
   void prepare(const Setting& setting) {
+    if (type != Type::gradient) shapes::warn_if_outside(setting, outline(setting).bounds(), "a shape");
     height_ = float(height ? *height : setting.in_field ? 1 : width(setting) / 7);
   }
 
   void apply(const Block& block) const { fill(block.out, height_); }
 
  private:
+  Outline outline(const Setting& setting) const { return {type, *this, Outline::Fade::inward, kShare, setting}; }
+
   double width(const Setting& setting) const {
     if (type == Type::gradient) return length(points[1] - points[0]);
-    const shapes::Box box = Outline(type, *this, Outline::Fade::inward, kShare, setting).bounds();
+    const shapes::Box box = outline(setting).bounds();
     return std::min(box.high.x - box.low.x, box.high.y - box.low.y);
   }
 

@@ -1,6 +1,7 @@
 // Stairs: one endless flight, or a square pyramid.
 #include "core/maths.h"
 #include "engine/op_type.h"
+#include "ops/shapes/patch.h"
 
 namespace esker::ops {
 namespace {
@@ -35,6 +36,8 @@ struct Steps {
     run_ = run.value_or(setting.extent.longer_side() / 32);
     rise_ = rise.value_or(run_ / 5);
     pyramid_steps_ = std::max(treads_in(setting.extent.shorter_side() / 2, run_), 1.0);
+    const double half = pyramid_steps_ * run_;
+    if (at) shapes::warn_if_outside(setting, shapes::Box::around(*at, {half, half}), "a pyramid");
     if (setting.wrap) period_ = setting.extent.size;
   }
 
