@@ -76,7 +76,9 @@ std::vector<std::string> Assembly::field_names() const {
   std::set<std::string> names;
   for (const FieldRecipe& field : recipe_.fields) names.insert(field.name);
   for (const Layer& layer : layers_) {
-    if (!layer.name.empty()) names.insert(layer.name);
+    const auto footprint = footprints_.find(layer.table);
+    const bool acts_everywhere = footprint != footprints_.end() && !footprint->second;
+    if (!layer.name.empty() && !acts_everywhere) names.insert(layer.name);
     names.insert(layer.type->outputs.begin(), layer.type->outputs.end());
   }
   for (const OpType& type : registry_) {

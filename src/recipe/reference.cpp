@@ -69,14 +69,22 @@ Json parameter_json(const Parameter& parameter) {
           {"help", parameter.help}};
 }
 
+std::string count_text(const Parameter& parameter) {
+  const auto [low, high] = parameter.count;
+  return low == high ? fmt::format("{}", low) : fmt::format("{} to {}", low, high);
+}
+
 std::string takes(const Parameter& parameter) {
   if (parameter.type == Type::choice) return fmt::format("{}", fmt::join(parameter.choices, ", "));
   std::string text = kTypes.at(std::size_t(parameter.type));
   if (parameter.shape == Shape::pair) text += parameter.type == Type::place ? " [x, y]" : " or [x, y]";
   if (parameter.shape == Shape::interval) text += " [low, high]";
-  if (parameter.shape == Shape::list) text += fmt::format(", or a list of up to {}", parameter.count.high);
+  if (parameter.shape == Shape::list) {
+    text = parameter.count.low > 1 ? fmt::format("a list of {} {}s", count_text(parameter), text)
+                                   : fmt::format("{}, or a list of up to {}", text, parameter.count.high);
+  }
   if (parameter.shape == Shape::rows) {
-    text += fmt::format(" rows ({} to {} of them)", parameter.count.low, parameter.count.high);
+    text += fmt::format(" rows ({} of them)", count_text(parameter));
   }
   const auto [low, high] = parameter.limits;
   const bool own_limits = !parameter.limits.empty() && high < kHighest;

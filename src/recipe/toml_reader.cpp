@@ -6,6 +6,8 @@
 namespace esker {
 namespace {
 
+constexpr int kMostKeyParts = 64;
+
 struct Reader {
   std::shared_ptr<const SourceText> source;
   std::optional<Location> fixed;
@@ -67,6 +69,31 @@ struct Reader {
   }
 };
 
+// toml++ recurses once for each part of a dotted key, and has no limit of its own. Finds the line of a key with too
+// many.
+std::optional<int> line_of_endless_key(std::string_view text) {
+  int line = 1;
+  int parts = 1;
+  char within = 0;  // The quote or # that opened a string or a comment.
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (c == '\n') {
+      ++line;
+      parts = 1;
+      within = 0;
+    } else if (within == 0) {
+      if (c == '"' || c == '\'' || c == '#') within = c;
+      if (c == ',' || c == '=') parts = 1;
+    } else if (within == '"' && text.substr(i, 2) == "\\\"") {
+      ++i;
+    } else if (c == within && c != '#') {
+      within = 0;
+    }
+    if (c == '.' && within != '#' && ++parts > kMostKeyParts) return line;
+  }
+  return {};
+}
+
 // Mends for what people type that TOML does not take.
 std::string mend_for(std::string_view fault, std::string_view line) {
   if (fault.find("utf-8") != std::string_view::npos) return "save the file as UTF-8";
@@ -88,6 +115,10 @@ std::string mend_for(std::string_view fault, std::string_view line) {
 
 Document read_toml(const std::shared_ptr<const SourceText>& source) {
   const Reader reader{source};
+  if (const auto line = line_of_endless_key(source->text)) {
+    throw InputError(
+        fmt::format("line {} of {} has a key of more than {} dotted parts", *line, source->name, kMostKeyParts));
+  }
   toml::table root;
   try {
     root = toml::parse(source->text);
@@ -117,6 +148,7 @@ Document read_toml(const std::shared_ptr<const SourceText>& source) {
 }
 
 std::optional<Value> read_toml_value(const std::string& text, const Location& where) {
+  if (line_of_endless_key(text)) return {};
   try {
     const toml::table root = toml::parse("value = " + text);
     if (root.size() != 1) return {};

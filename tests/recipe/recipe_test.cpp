@@ -65,6 +65,12 @@ TEST(RecipeError, PointsAtItsPlaceAndNamesItsCause) {
   }
 }
 
+TEST(RecipeError, SuggestsOnlyTheLayersThatAreFields) {
+  const std::string error = error_of(
+      "layer = [{op = 'noise', name = 'hills'}, {op = 'flatten', name = 'yard'}, {op = 'noise', mask = 'qqq'}]");
+  EXPECT_THAT(error, AllOf(HasSubstr("slope, yard"), testing::Not(HasSubstr("hills,"))));
+}
+
 TEST(Recipe, LengthsTakeUnits) {
   const std::vector<std::pair<std::string, float>> lengths{
       {"1.5 km", 1500},    {"250cm", 2.5F}, {" -3 MM ", -0.003F}, {"+10 ft", 3.048F},
@@ -170,6 +176,19 @@ TEST(World, PastItsLimitsIsRefused) {
   for (const Resolution resolution : {Resolution{1}, {-5}, {9, 1}, {Index(1) << 62}}) {
     EXPECT_THAT(error_of(kNoise, {.resolution = resolution}), HasSubstr("from 2 to 16777217"));
   }
+}
+
+TEST(Recipe, HasALimitOnTheDottedPartsOfAKey) {
+  for (const std::string part : {"a.", "1 . ", "'#,='.", R"("\",".)"}) {
+    std::string key;
+    for (int i = 0; i < 200000; ++i) key += part;
+    EXPECT_THAT(error_of(kNoise + key + "z = 1"), HasSubstr("line 3 of test.toml has a key of more than 64")) << part;
+    EXPECT_THAT(error_of("[" + key + "z]"), HasSubstr("dotted parts")) << part;
+  }
+  std::string decimals;
+  for (int i = 0; i < 100; ++i) decimals += "[" + std::to_string(i) + ".5, 0.5], ";
+  EXPECT_EQ(error_of(kSmall + "# " + std::string(100, '.') + "\n[[layer]]\nop = 'path'\npoints = [" + decimals + "]"),
+            "");
 }
 
 }  // namespace

@@ -114,7 +114,7 @@ struct Ocean {
         .at_least(1);
     p.length("depth", &Ocean::depth, "Of the water, which slows and lowers long waves; by default it is deep")
         .within(0.01, 1e5);
-    p.number("time", &Ocean::time, "The moment shown").within(-1e9, 1e9).in_unit("s");
+    p.number("time", &Ocean::time, "The moment shown, in seconds").within(-1e9, 1e9).in_unit("s");
     p.number("loop", &Ocean::loop, "Rounds each wave's period so that the sea repeats after this long")
         .within(0.01, 1e6)
         .in_unit("s");
