@@ -14,5 +14,6 @@ void keep(double result);
 void noise_topic();
 void faults_topic();
 void blur_topic();
+void erosion_topic();
 
 }  // namespace esker::bench

@@ -14,4 +14,5 @@ target_compile_definitions(esker_tests PRIVATE
 add_dependencies(esker_tests esker_cli)
 # Tests spend their time in the library, and compile three times as fast this way.
 target_compile_options(esker_tests PRIVATE -O0)
+set_source_files_properties(ops/stream_power_test.cpp PROPERTIES COMPILE_OPTIONS -fopenmp-simd)
 gtest_discover_tests(esker_tests DISCOVERY_MODE PRE_TEST)

@@ -14,11 +14,10 @@ inline float chance(std::uint32_t cell, std::uint32_t key) {
   return float(std::int32_t(h >> 8)) * 0x1p-24F;
 }
 
-void follow_slope(Drainage& drainage, const Plane& heights, const Outlets& outlets, const Routing& routing) {
+void follow_slope(Drainage& drainage, const Plane& heights, const Routing& routing) {
   const std::uint32_t key = routing.key + routing.draw * 0x632BE5ABU;
-  heights.shape().each_around([z = heights.data(), outlet = outlets.data(), receiver = drainage.receiver.data(),
-                               other = drainage.other.data(), share = drainage.other_share.data(),
-                               distance = drainage.distance.data(), key,
+  heights.shape().each_around([z = heights.data(), receiver = drainage.receiver.data(), other = drainage.other.data(),
+                               share = drainage.other_share.data(), distance = drainage.distance.data(), key,
                                spread = routing.dither ? 1.0F : 0.0F](Index i, Around at) {
     // Each facet lies between a straight step and a diagonal one. Its slope is kept squared.
     float best = 0;
@@ -31,16 +30,15 @@ void follow_slope(Drainage& drainage, const Plane& heights, const Outlets& outle
       const float one = z[i] - z[i + step + one_way];
       const float another = z[i] - z[i + step + other_way];
       const float corner = greater(one, another);
-      const float across = corner - along;
+      const float across = positive(corner - along);
       const bool past_corner = across > along;
-      const float slope =
-          past_corner ? positive(corner) * corner / 2 : positive(along) * along + positive(across) * across;
+      const float slope = pick(past_corner, positive(corner) * corner / 2, along * along + across * across);
       const bool better = slope > best;
-      best = better ? slope : best;
-      best_along = better ? (past_corner ? 1 : along) : best_along;
-      best_across = better ? (past_corner ? 1 : positive(across)) : best_across;
-      straight = better ? step : straight;
-      diagonal = better ? step + (one > another ? one_way : other_way) : diagonal;
+      best = greater(slope, best);
+      best_along = pick(better, pick(past_corner, 1.0F, along), best_along);
+      best_across = pick(better, pick(past_corner, 1.0F, across), best_across);
+      straight = pick(better, step, straight);
+      diagonal = pick(better, step + pick(one > another, one_way, other_way), diagonal);
     };
     try_side(at.west, at.north, at.south);
     try_side(at.east, at.south, at.north);
@@ -49,18 +47,17 @@ void follow_slope(Drainage& drainage, const Plane& heights, const Outlets& outle
 
     const float tangent = best_across / best_along;
     // A receiver with no share may lie uphill, so it is dropped.
-    const Cell near = tangent < 1 ? straight : diagonal;
-    const Cell far = tangent > 0 ? diagonal : straight;
+    const Cell near = pick(tangent < 1, straight, diagonal);
+    const Cell far = pick(tangent > 0, diagonal, straight);
     const bool to_far = 0.5F + spread * (chance(std::uint32_t(i), key) - 0.5F) < tangent;
-    const Cell drains = outlet[i] == 0 ? -1 : 0;
-    receiver[i] = Cell(i) + ((to_far ? far : near) & drains);
-    other[i] = Cell(i) + ((to_far ? near : far) & drains);
-    share[i] = to_far ? 1 - tangent : tangent;
+    receiver[i] = Cell(i) + pick(to_far, far, near);
+    other[i] = Cell(i) + pick(to_far, near, far);
+    share[i] = pick(to_far, 1 - tangent, tangent);
     distance[i] = std::sqrt(1 + tangent * tangent);
   });
 }
 
-void wander(Drainage& drainage, const Plane& heights, const Outlets& outlets, const Routing& routing) {
+void wander(Drainage& drainage, const Plane& heights, const Routing& routing) {
   const Shape shape = heights.shape();
   shape.each_row([&](Cell y) {
     for (Cell x = 0, i = y * shape.width; x < shape.width; ++x, ++i) {
@@ -69,7 +66,7 @@ void wander(Drainage& drainage, const Plane& heights, const Outlets& outlets, co
       float best = 0;
       drainage.receiver[i] = i;
       drainage.distance[i] = 1;
-      for (Cell k = 0; k < 8 && outlets[i] == 0; ++k) {
+      for (Cell k = 0; k < 8; ++k) {
         const float run = k < 4 ? 1 : std::numbers::sqrt2_v<float>;
         const float luck = 1 - routing.wander * chance(std::uint32_t(8 * i + k), routing.key);
         const float slope = (heights[i] - heights[i + steps[k]]) * luck / run;
@@ -87,8 +84,11 @@ void wander(Drainage& drainage, const Plane& heights, const Outlets& outlets, co
 }  // namespace
 
 void Drainage::route(const Plane& heights, const Outlets& outlets, const Plane& rain, const Routing& routing) {
-  (routing.wander > 0 ? wander : follow_slope)(*this, heights, outlets, routing);
-  area.shape().each_cell([out = area.data(), waiting = waiting_.data()](Index i) {
+  (routing.wander > 0 ? wander : follow_slope)(*this, heights, routing);
+  area.shape().each_cell([out = area.data(), waiting = waiting_.data(), outlet = outlets.data(),
+                          first = receiver.data(), second = other.data()](Index i) {
+    first[i] = pick(outlet[i] != 0, Cell(i), first[i]);
+    second[i] = pick(outlet[i] != 0, Cell(i), second[i]);
     out[i] = 1;
     waiting[i] = 1;
   });

@@ -17,7 +17,7 @@ struct Erode {
   Mode mode = Mode::full;
   float strength = 1;
   std::optional<double> valleys;
-  double talus = 45;
+  std::optional<double> talus;
   float sediment = 1;
   std::string hardness;
   std::string rain;
@@ -36,7 +36,9 @@ struct Erode {
              "How far apart the main valleys lie: by default 2 km in a 16 km world, and growing more slowly than the "
              "world. For detail, the widest new gullies: by default two cells of the imported file")
         .at_least(0.001);
-    p.angle("talus", &Erode::talus, "The steepest slope that rock of middling hardness holds").within(5, 85);
+    p.angle("talus", &Erode::talus,
+            "The steepest slope that rock of middling hardness holds; by default 45, or more if the relief needs it")
+        .within(5, 85);
     p.number("sediment", &Erode::sediment, "How deeply valley floors and lakes are buried")
         .within(0, 3)
         .only_with("mode", {"full"});
@@ -53,7 +55,7 @@ struct Erode {
     land = {.base = relief.low,
             .strength = strength,
             .sediment = sediment,
-            .talus = maths::tan_degrees(talus),
+            .talus = maths::tan_degrees(talus.value_or(45)),
             .seed = setting.seed};
     if (mode == Mode::detail) {
       const double cell = valleys ? *valleys / 2 : setting.imported_cell.value_or(setting.extent.longer_side() / 256);
@@ -69,12 +71,13 @@ struct Erode {
     if (land.has_sea) {
       land.base = *setting.sea_level;
     } else if (setting.wrap) {  // Water has no edge to leave by, so it sinks into the lowest ground.
-      land.has_sea = true;
+      land.has_sea = land.sea_is_dry = true;
       land.base += 0.05 * relief.span();
     }
     land.relief = relief.high - land.base;
     idle_ = strength == 0 || !(land.relief > 1e-5 * std::max(std::abs(relief.high), 1e-3));
     lay_ladder(setting);
+    if (!talus) land.talus = std::clamp(6.5 * land.relief / land.range, 1.0, 6.0);
   }
 
   Reach reach(const Grid& grid) const {
@@ -136,7 +139,7 @@ struct Erode {
     constexpr Index kBlock = 4;  // Cells. The first rung is halved twice to find the large shapes.
     const Extent& world = setting.extent;
     const double side = world.longer_side();
-    const double usual = 2000 * maths::pow(std::clamp(side / 16000, 1.0 / 8, 32.0), -0.3) * side / 16000;
+    const double usual = side / 8 * maths::pow(std::clamp(side / 16000, 1.0 / 8, 16.0), side < 16000 ? -0.3 : -0.5);
     const double apart = std::clamp(valleys.value_or(usual), side * 8 / double(bake_samples - 1), side / 2);
     landscape_.range = 8 * apart;
     top_rung_ = std::max(0, int(std::round(maths::log2(double(bake_samples - 1) * apart / (8 * side)))));

@@ -52,49 +52,63 @@ void smooth_plains(int rung, const Plane& flatness, Plane& heights) {
   }
 }
 
-// Cuts the rivers back into the plains.
-void cut_beds(const Landscape& landscape, const Land& land, const Drainage& drainage, const Plane& flatness,
-              Plane& heights) {
+// Cuts the rivers back into the plains, and lets open ground swell a little between them. Lake beds stay smooth.
+void shape_plains(const Landscape& landscape, int rung, const Land& land, const Drainage& drainage,
+                  const Plane& flatness, const Plane& room, const Plane& lakes, Plane& heights) {
   constexpr float kBedSection = 1.2e-5F;  // Reliefs times ranges.
+  constexpr float kSwell = 0.006F;        // Reliefs.
   const Shape shape = heights.shape();
   const Plane bed = blurred(
       per_cell(shape,
                [area = drainage.area.data(), run = drainage.distance.data(), per_cell = basins_in_cell(land.cell)](
                    Index i) { return std::sqrt(ramp(area[i] * per_cell, 0.05F, kTrunkBasins)) * run[i]; }),
       2);
-  shape.each_cell([z = heights.data(), flat = flatness.data(), bed = bed.data(),
-                   depth = kBedSection * lesser(landscape.strength, 1) / greater(land.cell, 0x1p-11F)](Index i) {
-    z[i] -= flat[i] * bed[i] * depth;
+  const Plane near_river = low_pass(bed, rung - 2);
+  const Plane mounds = landscape.noise(rung, 0.012 / land.cell, Purpose::mounds, 0);
+  const float vigour = lesser(landscape.strength, 1);
+  shape.each_cell([z = heights.data(), flat = flatness.data(), bed = bed.data(), near = near_river.data(),
+                   mound = mounds.data(), room = room.data(), lake = lakes.data(), vigour,
+                   depth = kBedSection / greater(land.cell, 0x1p-11F), crowding = 0.15F / land.cell](Index i) {
+    const float swell = kSwell * room[i] * room[i] * (1 + 0.4F * mound[i]) / (1 + crowding * near[i]);
+    z[i] += vigour * flat[i] * ramp(lake[i], 0.002F, 0) * (swell - bed[i] * depth);
   });
 }
 
 // Carving valleys while keeping the mean height pushes the summits above the input's, so they are pressed down.
-void trim_summits(const Land& land, Plane& heights) {
-  const float high = std::ranges::max(heights.values());
-  const float excess = lesser(positive(high - std::ranges::max(land.input.values())), high / 4);
-  if (excess <= 0) return;
-  heights.shape().each_cell([z = heights.data(), high, excess](Index i) {
+// Nor may a river bed dip below the input's lowest ground.
+void trim(const Land& land, Plane& heights) {
+  const Range given = range_of(land.input);
+  const auto high = float(std::max(range_of(heights).high, 1e-9));
+  const float excess = lesser(positive(high - float(given.high)), high / 4);
+  heights.shape().each_cell([z = heights.data(), high, excess, low = float(given.low)](Index i) {
     const float share = positive(z[i]) / high;
-    z[i] -= excess * share * share * share;
+    z[i] = greater(z[i] - excess * share * share * share, low);
   });
 }
 
 // The sea bed is the input's. Land near the shore rises no faster than a multiple of the input, which keeps the
 // coastline between the samples.
-void restore_sea(const Land& land, Plane& heights) {
-  heights.shape().each_cell([z = heights.data(), input = land.input.data()](Index i) {
-    z[i] = input[i] > 0 ? between(z[i], lesser(input[i], 0.002F) / 4, 3 * input[i]) : input[i];
-  });
+void restore_sea(const Landscape& landscape, const Land& land, Plane& heights) {
+  heights.shape().each_cell(
+      [z = heights.data(), input = land.input.data(), wet = landscape.sea_is_dry ? 0.0F : 1.0F](Index i) {
+        z[i] = input[i] > 0 ? between(z[i], lesser(input[i], 0.002F) / 4, 3 * input[i]) : wet * input[i];
+      });
 }
 
-// A closed basin too deep for its sediment to fill keeps a hollow in its plain.
-void sink_lakes(const Landscape& landscape, int rung, const Land& land, const Plane& flatness, Plane& heights) {
+// A closed basin too deep for its sediment to fill keeps a hollow, which reaches to the feet of the hills.
+Plane lake_depth(const Landscape& landscape, int rung, const Land& land, const Plane& flatness, const Plane& heights) {
   constexpr float kFilled = 0.09F;  // Reliefs, at a `sediment` of 1.
-  const Plane room = low_pass(flatness, rung - 1);
-  const Plane floor = low_pass(land.input, rung - 3);
-  heights.shape().each_cell([z = heights.data(), room = room.data(), flat = flatness.data(), floor = floor.data(),
-                             filled = kFilled * landscape.sediment](Index i) {
-    z[i] -= 0.5F * flat[i] * ramp(room[i], 0.85F, 1) * positive(z[i] - positive(floor[i]) - filled);
+  constexpr float kDeepest = 0.025F;
+  const Shape shape = heights.shape();
+  const Plane unfilled =
+      low_pass(per_cell(shape, [z = heights.data(), input = land.input.data(), flat = flatness.data(),
+                                filled = kFilled * landscape.sediment](
+                                   Index i) { return flat[i] * positive(z[i] - positive(input[i]) - filled); }),
+               rung + 1);
+  const Plane open = low_pass(flatness, rung - 1);
+  return per_cell(shape, [lack = unfilled.data(), open = open.data(), flat = flatness.data()](Index i) {
+    const auto eased = [](float t) { return t * t * (3 - 2 * t); };
+    return kDeepest * flat[i] * eased(ramp(open[i], 0.5F, 1)) * eased(ramp(lack[i], 0.003F, 0.06F));
   });
 }
 
@@ -112,10 +126,11 @@ Finished finish(const Landscape& landscape, int rung, const Land& land) {
   Plane heights =
       per_cell(shape, [z = land.heights.data(), depth = sediment.data()](Index i) { return z[i] + depth[i]; });
   smooth_plains(rung, flatness, heights);
-  cut_beds(landscape, land, drainage, flatness, heights);
+  const Plane room = low_pass(flatness, rung);
+  const Plane lakes = lake_depth(landscape, rung, land, flatness, heights);
+  shape_plains(landscape, rung, land, drainage, flatness, room, lakes, heights);
 
   // Valleys bend a little, and rivers on open plains a lot.
-  const Plane room = low_pass(flatness, rung);
   Plane east = landscape.noise(rung, kBendWavelength / land.cell, Purpose::bend_east, 0);
   Plane south = landscape.noise(rung, kBendWavelength / land.cell, Purpose::bend_south, 0);
   shape.each_cell([e = east.data(), s = south.data(), room = room.data(),
@@ -125,10 +140,13 @@ Finished finish(const Landscape& landscape, int rung, const Land& land) {
     s[i] *= cells;
   });
   Finished result{displaced(heights, east, south), displaced(sediment, east, south)};
-  trim_summits(land, result.heights);
-  if (landscape.has_sea) restore_sea(land, result.heights);
+  trim(land, result.heights);
+  if (landscape.has_sea) restore_sea(landscape, land, result.heights);
   fill_hollows(result.heights, land.outlets, kLeastDrop);  // Breaching would leave slots, which look stitched.
-  sink_lakes(landscape, rung, land, flatness, result.heights);
+  const Plane hollows = displaced(lakes, east, south);
+  shape.each_cell([z = result.heights.data(), depth = hollows.data(), sea = landscape.has_sea](Index i) {
+    z[i] -= sea ? between(depth[i], 0, positive(z[i]) * 0.9F) : positive(depth[i]);  // A lake is no inland sea.
+  });
   return result;
 }
 

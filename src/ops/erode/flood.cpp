@@ -3,8 +3,6 @@
 #include <array>
 #include <bit>
 
-#include "core/rows.h"
-
 namespace esker::erosion {
 namespace {
 
@@ -57,7 +55,7 @@ class Shore {
 
 Flood flood(const Plane& heights, const Outlets& outlets) {
   const Shape shape = heights.shape();
-  const Range range = statistics_of({heights.data(), shape.width, {0, 0, shape.width, shape.height}}).range;
+  const Range range = range_of(heights);
   const auto low = float(range.low);
   const auto scale = float(range.span() > 1e-30 ? (Shore::kLevels - 2) / range.span() : 0);
   Cells<std::uint16_t> levels(shape);  // 0 once the cell is on the shore.

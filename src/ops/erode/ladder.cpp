@@ -13,7 +13,7 @@ constexpr float kMostSteepness = 8.5F;
 
 // Too few to reach a steady state, which would comb the land along the grid's axes.
 int steps_on(int rung) {
-  constexpr std::array kSteps{60, 37, 23, 14, 9, 6};
+  constexpr std::array kSteps{60, 37, 23, 13, 8, 6};
   return kSteps.at(std::min<std::size_t>(rung, kSteps.size() - 1));
 }
 
@@ -71,13 +71,14 @@ void drain(const Landscape& landscape, Land& land) {
 
 // An edge cell follows the land inside it down, as far as half the input's height. Where a stream leaves, it never
 // rises again.
-void lower_edges(const Land& land, const Drainage& drainage, Plane& lifted) {
+void lower_edges(const Land& land, const Drainage& drainage, float sea, Plane& lifted) {
   constexpr float kSteepestOutlet = 1.6F;
   constexpr float kStreamCells = 8;
   const auto [width, height, wrap] = lifted.shape();
   for (Cell y = 0; y < height && !wrap; ++y) {
     for (Cell x = 0; x < width; x += y == 0 || y == height - 1 ? 1 : width - 1) {
       const Cell i = y * width + x;
+      if (land.input[i] <= sea) continue;
       const float area = greater(drainage.area[i], 1);
       const float inside = lifted[std::clamp(y, 1, height - 2) * width + std::clamp(x, 1, width - 2)];
       const float slope = lesser(kSteepestOutlet, land.steepness[i] * river_law(area * basins_in_cell(land.cell)));
@@ -92,11 +93,12 @@ void lower_edges(const Land& land, const Drainage& drainage, Plane& lifted) {
 void erode_rung(const Landscape& landscape, int rung, Land& land, const std::function<void()>& after_step) {
   constexpr float kLift = 0.05F;  // Both for each step, and each relief of shortfall.
   constexpr float kSteepening = 0.6F;
-  constexpr float kCreep = 0.2F;  // Share of a 3 x 3 blur.
   constexpr float kWander = 0.8F;
   const Shape shape = land.heights.shape();
   const float floor = landscape.has_sea ? 0 : -std::numeric_limits<float>::max();
-  StreamPower rivers(shape, landscape.strength, landscape.talus_slope());
+  const float rounding = landscape.creep_cells(rung);
+  const float creep = lesser(0.2F * rounding * rounding, 1);  // Share of a 3 x 3 blur.
+  StreamPower rivers(shape, landscape.strength / (rounding * rounding), landscape.talus_slope());
   Routing routing{.key = std::uint32_t(mix(landscape.seed, int(Purpose::routing), rung)),
                   .wander = rung < 2 ? kWander : 0};
   Plane lifted(shape);
@@ -108,16 +110,12 @@ void erode_rung(const Landscape& landscape, int rung, Land& land, const std::fun
                            rung + 2);
     }
     shape.each_around([out = lifted.data(), z = land.heights.data(), steepness = land.steepness.data(),
-                       lack = shortfall.data(), input = land.input.data(), floor](Index i, Around at) {
+                       lack = shortfall.data(), input = land.input.data(), floor, creep](Index i, Around at) {
       steepness[i] = between(steepness[i] * (1 + kSteepening * lack[i]), kLeastSteepness, kMostSteepness);
-      const float height = z[i] + kCreep * (soft(z, i, at) - z[i]) + kLift * lack[i];
-      out[i] = input[i] > floor ? height : 0;
+      const float height = z[i] + creep * (soft(z, i, at) - z[i]) + kLift * lack[i];
+      out[i] = pick(input[i] > floor, greater(height, lesser(input[i], 0)), 0.0F);
     });
-    if (step > 0) lower_edges(land, rivers.drainage(), lifted);
-    if (landscape.has_sea) {
-      shape.each_cell(
-          [out = lifted.data(), input = land.input.data()](Index i) { out[i] = input[i] > 0 ? positive(out[i]) : 0; });
-    }
+    if (step > 0) lower_edges(land, rivers.drainage(), floor, lifted);
     rivers.step(land, lifted, routing);
     after_step();
   }
@@ -145,11 +143,12 @@ Land next_rung(const Landscape& landscape, int rung, const Land& coarse, const G
   constexpr float kBumpHeight = 0.7F;  // Rises across one cell.
   constexpr float kFullDetailSlope = 5.3F;
   const float vigour = lesser(landscape.strength, 1);
+  const float sharpness = 1 / maths::square(landscape.creep_cells(rung));
   Land land = lay_out(landscape, rung, given);
   const Shape shape = land.input.shape();
   Plane east = landscape.noise(rung, kWarpWavelength, Purpose::warp_east, rung);
   Plane south = landscape.noise(rung, kWarpWavelength, Purpose::warp_south, rung);
-  shape.each_cell([e = east.data(), s = south.data(), cells = kWarp * vigour](Index i) {
+  shape.each_cell([e = east.data(), s = south.data(), cells = kWarp * vigour * sharpness](Index i) {
     e[i] *= cells;
     s[i] *= cells;
   });
@@ -159,9 +158,9 @@ Land next_rung(const Landscape& landscape, int rung, const Land& coarse, const G
   const Plane bumps = landscape.noise(rung, kBumpWavelength, Purpose::bumps, rung);
   land.heights =
       per_cell(shape, [z = smooth.data(), rise = rise.data(), input = land.input.data(), known = known.data(),
-                       bump = bumps.data(), full = kFullDetailSlope * land.cell, vigour](Index i) {
-        const float kept = 1 - vigour * (1 - ramp(rise[i], 0, full));
-        return z[i] + kept * (input[i] - known[i]) + rise[i] * (kBumpHeight * vigour) * bump[i];
+                       bump = bumps.data(), full = kFullDetailSlope * land.cell, vigour, sharpness](Index i) {
+        const float kept = 1 - vigour * (1 - sharpness * ramp(rise[i], 0, full));
+        return z[i] + kept * (input[i] - known[i]) + rise[i] * (kBumpHeight * vigour * sharpness) * bump[i];
       });
   land.steepness = doubled(coarse.steepness);
   drain(landscape, land);

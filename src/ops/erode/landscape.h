@@ -10,14 +10,15 @@ namespace esker::erosion {
 // Reliefs; enough for a float to tell which way is down.
 inline constexpr float kLeastDrop = 1e-6F;
 
-enum class Purpose { warp_east, warp_south, bumps, routing, rock, broad_rock, bend_east, bend_south };
+enum class Purpose { warp_east, warp_south, bumps, routing, rock, broad_rock, bend_east, bend_south, mounds };
 
 struct Landscape {
   Grid coarsest;     // The ladder's first rung. Each later one has cells half as large.
   double range = 1;  // Metres, as are the next two.
   double base = 0;
   double relief = 1;
-  bool has_sea = false;  // Ground below `base` is sea, and stays as it is.
+  bool has_sea = false;     // Ground below `base` is sea, and stays as it is.
+  bool sea_is_dry = false;  // It is a level salt pan instead.
   float strength = 1;
   float sediment = 1;
   double talus = 1;  // The steepest rise over run that rock of middling hardness holds.
@@ -28,6 +29,8 @@ struct Landscape {
   }
   // In ranges.
   float cell(int rung) const { return float(grid(rung).coarsest_spacing() / range); }
+  // How many cells soil creep rounds off, and at least 1: running water cuts no gully much under 8 m wide.
+  float creep_cells(int rung) const { return float(std::max(std::min(8 / range, 1.0 / 400) / cell(rung), 1.0)); }
   // In reliefs a range.
   float talus_slope() const { return float(std::min(talus * range / relief, 1e6)); }
 

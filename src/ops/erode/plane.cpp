@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "core/rows.h"
+
 namespace esker::erosion {
 namespace {
 
@@ -43,6 +45,11 @@ Raster raster_of(const Plane& plane) {
     if (wrap) raster(width, r) = raster(0, r);
   }
   return raster;
+}
+
+Range range_of(const Plane& plane) {
+  const Shape shape = plane.shape();
+  return statistics_of({plane.data(), shape.width, {0, 0, shape.width, shape.height}}).range;
 }
 
 Plane blurred(const Plane& plane, int passes) {

@@ -1,12 +1,14 @@
 // Samples on square cells, and the small filters that erosion applies to them over and over.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <memory>
 
 #include "core/grid.h"
 #include "core/parallel.h"
 #include "core/raster.h"
+#include "core/simd.h"
 
 namespace esker::erosion {
 
@@ -20,6 +22,18 @@ struct Around {
   Cell north = 0;
   Cell south = 0;
 };
+
+// Erosion's loops are plain C++, which the compiler vectorises. These inline one twice: for any CPU, and for AVX2.
+[[gnu::flatten]] void run_rows(const auto& visit, Cell first, Cell end) {
+  for (Cell y = first; y < end; ++y) visit(y);
+}
+#ifdef __x86_64__
+[[gnu::target("avx2")]]
+#endif
+[[gnu::flatten]] void
+run_rows_wide(const auto& visit, Cell first, Cell end) {
+  for (Cell y = first; y < end; ++y) visit(y);
+}
 
 // A wrapped shape leaves out its repeated edges.
 struct Shape {
@@ -42,13 +56,16 @@ struct Shape {
   // Calls visit(y) for every row, in parallel if there is enough to share.
   void each_row(auto visit) const {
     const Cell rows = cells() < (1 << 17) ? height : std::max((1 << 15) / width, 1);
+    const bool wide = current_simd().starts_with("avx");
     parallel_for(ceil_div(height, rows), [&](Index part) {
-      for (Cell y = Cell(part) * rows; y < std::min(Cell(part + 1) * rows, height); ++y) visit(y);
+      const Cell first = Cell(part) * rows;
+      if (wide) return run_rows_wide(visit, first, std::min(first + rows, height));
+      run_rows(visit, first, std::min(first + rows, height));
     });
   }
   // These two call visit(cell) and visit(cell, around) on SIMD lanes, so no call may read what another writes.
   void each_cell(auto visit) const {
-    each_row([&](Cell y) __attribute__((flatten)) {
+    each_row([&](Cell y) {
       const auto body = visit;
       const Index end = Index(y + 1) * width;
 #pragma omp simd
@@ -56,14 +73,14 @@ struct Shape {
     });
   }
   void each_around(auto visit) const {
-    each_row([&](Cell y) __attribute__((flatten)) {
+    each_row([&](Cell y) {
       const auto body = visit;
       const Index first = Index(y) * width;
       const Index last = first + width - 1;
       const Around edge = around(0, y);
       const Cell north = edge.north;
       const Cell south = edge.south;
-      for (const Index i : {first, last}) body(i, around(Cell(i - first), y));
+      for (Index i = first; i <= last; i += std::max(width - 1, 1)) body(i, around(Cell(i - first), y));
 #pragma omp simd
       for (Index i = first + 1; i < last; ++i) body(i, Around{-1, 1, north, south});
     });
@@ -105,6 +122,12 @@ Plane per_neighbourhood(Shape shape, auto value) {
   return result;
 }
 
+// condition ? a : b, in a form that the compiler cannot turn into a branch.
+template <class T>
+T pick(bool condition, T a, T b) {
+  const std::int32_t mask = -std::int32_t(condition);
+  return std::bit_cast<T>((std::bit_cast<std::int32_t>(a) & mask) | (std::bit_cast<std::int32_t>(b) & ~mask));
+}
 inline float lesser(float a, float b) { return a < b ? a : b; }
 inline float greater(float a, float b) { return a > b ? a : b; }
 inline float positive(float value) { return greater(value, 0); }
@@ -122,6 +145,8 @@ inline float soft(const float* values, Index i, Around around) {
 Plane plane_of(ConstView view, Shape shape);
 // Over the grid's whole window, so with a wrapped plane's repeated edges.
 Raster raster_of(const Plane& plane);
+
+Range range_of(const Plane& plane);
 
 Plane blurred(const Plane& plane, int passes = 1);
 // Rise over one cell.

@@ -18,6 +18,8 @@ StreamPower::StreamPower(Shape shape, float strength, float talus)
 //   slope = (lifted slope + pull * resting slope) / (1 + pull).
 // Receivers come first in the sweep, so one pass solves the system.
 void StreamPower::step(Land& land, const Plane& lifted, const Routing& routing) {
+  // For one basin, in the steepest country. Hillsides that all stood at the talus angle would be plain faces.
+  const float hill_slope = lesser(3.6F, talus_ / 2.4F);
   const Shape shape = lifted.shape();
   drainage_.route(land.heights, land.outlets, land.rain, routing);
   shape.each_cell([power = power_.data(), area = drainage_.area.data()](Index i) { power[i] = std::sqrt(area[i]); });
@@ -25,9 +27,8 @@ void StreamPower::step(Land& land, const Plane& lifted, const Routing& routing) 
   shape.each_around([power = power_.data(), distance = drainage_.distance.data(), steepness = land.steepness.data(),
                      hardness = land.hardness.data(), from = lifted.data(), heights = land.heights.data(),
                      target = target_.data(), give = give_.data(), least = least_.data(), most = most_.data(),
-                     cell = land.cell, rate = 0.25F * strength_, talus = talus_](Index i, Around at) {
+                     cell = land.cell, rate = 0.25F * strength_, talus = talus_, hill_slope](Index i, Around at) {
     constexpr float kRateExponent = 0.35F;
-    constexpr float kHillSlope = 3.6F;  // For one basin, in the steepest country.
     constexpr float kHillConcavity = 0.14F;
     constexpr float kHalfHillSteepness = 0.53F;  // Where hillsides have half their full slope.
     constexpr float kGentlestSteepness = 0.21F;
@@ -38,7 +39,7 @@ void StreamPower::step(Land& land, const Plane& lifted, const Routing& routing) 
     const float basins = area * basins_in_cell(cell);
     const float law = river_law(basins);
     const float river = steepness[i] * law;
-    const float hill = kHillSlope * rough_exp2(-kHillConcavity * rough_log2(basins)) * steepness[i] /
+    const float hill = hill_slope * rough_exp2(-kHillConcavity * rough_log2(basins)) * steepness[i] /
                        (steepness[i] + kHalfHillSteepness);
     const float resting = hardness[i] * lesser(talus, river * hill / std::sqrt(river * river + hill * hill));
     const float pull = rate * rough_exp2(kRateExponent * rough_log2(area)) / distance[i];
