@@ -77,7 +77,8 @@ TEST(Erode, TilesOfDoubledLandEqualTheWholeOnAnyThreads) {
 TEST(Erode, EditingALaterLayerRepeatsNoErosion) {
   const auto bakes = std::make_shared<BakeCache>();
   for (const char* later : {"", "[[layer]]\nop = 'blur'", "[[layer]]\nop = 'terrace'"}) {
-    const Terrain terrain(parse_recipe(recipe(later), "test.toml", {}), ops::registry(), {}, bakes);
+    const Terrain terrain(parse_recipe(recipe(later), "test.toml", {}, {.resolution = Resolution{257}}),
+                          ops::registry(), {}, bakes);
     terrain.heights().statistics(terrain.world().grid, terrain.world().grid.whole());
   }
   EXPECT_EQ(bakes->made(), 1U);
@@ -100,7 +101,7 @@ TEST(Erode, LeavesTheSeaBedAndTheCoastWhereTheyWere) {
   EXPECT_EQ(pits(after, 700.01F), 0);
 }
 
-TEST(Erode, HardRockStandsSteeperAndRainWearsItDown) {
+TEST(Erode, HardRockStandsSteeperAndRainCutsDeeper) {
   const Window inner{8, 8, 112, 112};
   const auto with = [&](const char* key, double value) {
     return mean_slope(build(recipe(fmt::format("{} = 'f'\n[[field.f]]\nop = 'constant'\nheight = {}", key, value))),
@@ -111,7 +112,8 @@ TEST(Erode, HardRockStandsSteeperAndRainWearsItDown) {
   EXPECT_EQ(with("rain", 1), usual);
   EXPECT_GT(with("hardness", 1), 1.15 * usual);
   EXPECT_LT(with("hardness", 0), 0.85 * usual);
-  EXPECT_LT(with("rain", 4), 0.95 * usual);
+  EXPECT_GT(with("rain", 4), 1.05 * usual);
+  EXPECT_LT(with("rain", 0.25), 0.95 * usual);
   EXPECT_LT(mean_slope(build(recipe("talus = 10")), inner), 125 * std::tan(M_PI / 18));
 }
 
