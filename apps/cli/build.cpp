@@ -2,9 +2,11 @@
 
 #include "commands.h"
 #include "formats/heightmap.h"
+#include "ops/water/rivers.h"
 #include "recipe/frames.h"
 #include "report.h"
 #include "targets/heightmap_export.h"
+#include "targets/river_export.h"
 
 namespace esker::cli {
 
@@ -48,9 +50,32 @@ HeightmapReport write_frames(const Recipe& recipe, const Window& window, const O
   return total;
 }
 
+void build_rivers(const Options& options, Console& console) {
+  for (const auto& [flag, given] : {std::pair{"--resolution", options.overrides.resolution.has_value()},
+                                    {"--window", options.window.has_value()},
+                                    {"--field", !options.field.empty()},
+                                    {"--range", options.range.has_value()},
+                                    {"--frames", options.frames.has_value()}}) {
+    if (given) {
+      throw InputError(fmt::format("{} has no effect on a .geojson, which holds the whole world's rivers", flag),
+                       "leave it out");
+    }
+  }
+  OutputFile file(options.output);
+  const Recipe recipe = load_recipe(options.input, options.overrides);
+  const auto lines = ops::rivers_of(recipe, ops::registry(), console.progress());
+  export_rivers(lines, recipe.world.crs, file);
+  if (options.json) {
+    return print_json({{"output", options.output.string()}, {"format", "geojson"}, {"lines", lines.size()}}, console);
+  }
+  console.say(fmt::format("wrote {}: {} river {}, {}", options.output.string(), lines.size(),
+                          lines.size() == 1 ? "line" : "lines", effort_text(console)));
+}
+
 }  // namespace
 
 void run_build(const Options& options, Console& console) {
+  if (is_geojson(options.output)) return build_rivers(options, console);
   writable_format(options.output);  // Before a recipe that may be slow to load.
   const Recipe recipe = load_recipe(options.input, options.overrides);
   const Window window = options.window.value_or(recipe.world.grid.written());

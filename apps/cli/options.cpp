@@ -75,7 +75,8 @@ void add_commands(CLI::App& app, Options& options) {
   using Command = Options::Command;
   CLI::App& build = add_command(app, options, Command::build, "build", "Write a heightmap");
   add_input(build, options);
-  add_output(build, options, ".png, .r16, .r32 or .tif", "The metres at an integer format's lowest and highest code");
+  add_output(build, options, ".png, .r16, .r32 or .tif; or .geojson for the rivers",
+             "The metres at an integer format's lowest and highest code");
   add_value(build, "--frames", "N", "Write N frames of one loop, numbered where the name has {frame}",
             [&](const std::string& text) { options.frames = parse_whole("--frames", text, 1, kMostFrames); });
 

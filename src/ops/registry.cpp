@@ -32,6 +32,10 @@
   OP(curvature)       \
   OP(occlusion)       \
   OP(distance)        \
+  OP(flow)            \
+  OP(wetness)         \
+  OP(water)           \
+  OP(rivers)          \
   OP(invert)          \
   OP(erode)
 

@@ -1,0 +1,41 @@
+// Carves rivers into any block, as sharply as its grid allows.
+#pragma once
+
+#include "engine/op.h"
+#include "ops/water/lakes.h"
+#include "ops/water/river.h"
+
+namespace esker::hydrology {
+
+class Beds {
+ public:
+  Beds(const Flooded& land, Lakes lakes, std::vector<River> rivers);
+
+  const std::vector<River>& rivers() const { return rivers_; }
+  // Writes the ground, or for output 1 the depth of water on it.
+  void carve(const Block& block) const;
+
+ private:
+  // A few segments of one river, with the box that holds their banks.
+  struct Stretch {
+    std::size_t river = 0;
+    std::size_t first = 0;
+    std::size_t last = 0;
+    Range x;
+    Range y;
+  };
+  struct Sample;
+  struct Place;
+
+  double bank_width(const RiverPoint& point) const;
+  void cut(const Block& block, const RiverPoint& from, const RiverPoint& to, const Place& place,
+           std::span<Sample> samples) const;
+
+  Grid grid_;
+  float sea_;
+  Lakes lakes_;
+  std::vector<River> rivers_;
+  std::vector<Stretch> stretches_;
+};
+
+}  // namespace esker::hydrology

@@ -1,0 +1,85 @@
+// Carves rivers and holds lakes. A grid over the whole world decides only where they lie; each sample is carved by
+// itself, so banks and shores are as sharp as the output.
+#include "ops/water/rivers.h"
+
+#include "engine/assembly.h"
+#include "ops/water/beds.h"
+#include "ops/water/network.h"
+
+namespace esker::ops {
+namespace {
+
+struct Rivers {
+  enum class Hollows { fill, drain };
+
+  std::optional<double> threshold;
+  double width = 6;
+  double depth = 1;
+  Hollows lakes = Hollows::fill;
+  std::optional<double> smallest_lake;
+  int bake_side = 1025;
+
+  static constexpr auto name = "rivers";
+  static constexpr auto summary = "Carves river beds that widen with their flow, and fills or drains lakes";
+  static constexpr Role role = Role::filter;
+  static constexpr std::array outputs{"water"};
+
+  static void describe(Parameters<Rivers>& p) {
+    p.number("threshold", &Rivers::threshold,
+             "The area that a river drains at its source: by default 1/400 of the world, and never under 16 cells of "
+             "the bake")
+        .at_least(0)
+        .in_unit("km²");
+    p.length("width", &Rivers::width,
+             "Of a river that drains 1 km²; four times the area doubles it, up to 1/32 of the world")
+        .within(0.001, 10000);
+    p.length("depth", &Rivers::depth, "In the middle of a river that drains 1 km²; it grows a little slower than width")
+        .within(0.001, 1000);
+    p.choice("lakes", &Rivers::lakes, {"fill", "drain"},
+             "Whether hollows hold water, or rivers cut through their rims");
+    p.number("smallest_lake", &Rivers::smallest_lake, "Smaller hollows hold no lake; by default 1/10,000 of the world")
+        .at_least(0)
+        .in_unit("km²")
+        .only_with("lakes", {"fill"});
+    p.integer("bake", &Rivers::bake_side, "Samples along the longer side of the grid on which rivers are traced")
+        .within(17, 2049);
+  }
+
+  void prepare(const Setting& setting) {
+    const Grid grid = Grid::with_resolution(setting.extent, bake_side, setting.wrap);
+    hydrology::Flooded land(grid, setting.beneath(grid, grid.written()), setting.sea_level);
+    const double world = setting.extent.size.x * setting.extent.size.y * 1e-6;
+    if (lakes == Hollows::drain) land.drain();
+    hydrology::Lakes held;
+    if (lakes == Hollows::fill) held = {land, smallest_lake.value_or(world / 10000)};
+    std::vector<hydrology::River> lines = trace_rivers(land, held, {threshold.value_or(world / 400), width, depth});
+    beds_ = std::make_shared<const hydrology::Beds>(land, std::move(held), std::move(lines));
+  }
+
+  // It needs no neighbours, but a point op gives no outputs.
+  static Reach reach(const Grid& /*grid*/) { return Reach::local({}); }
+
+  void apply(const Block& block) const { beds_->carve(block); }
+
+  const std::vector<hydrology::River>& lines() const { return beds_->rivers(); }
+
+ private:
+  std::shared_ptr<const hydrology::Beds> beds_;
+};
+
+}  // namespace
+
+OpType rivers() { return op_type<Rivers>(); }
+
+std::vector<hydrology::River> rivers_of(Recipe recipe, const Registry& registry, const Progress& progress) {
+  const auto carves = [](const Layer& layer) { return layer.enabled && layer.op == Rivers::name; };
+  if (std::ranges::none_of(read_stack(recipe.layers, "", recipe, registry), carves)) {
+    recipe.layers.push_back({{{"op", {}, {std::string(Rivers::name)}}}});
+  }
+  const Assembly assembly(std::move(recipe), registry, progress, std::make_shared<BakeCache>());
+  std::size_t last = assembly.layers().size() - 1;
+  while (!carves(assembly.layers()[last])) --last;
+  return static_cast<const Rivers*>(assembly.op_of(last)->op->members())->lines();
+}
+
+}  // namespace esker::ops

@@ -1,0 +1,13 @@
+// The rivers of a recipe, as lines.
+#pragma once
+
+#include "engine/op_type.h"
+#include "engine/recipe.h"
+#include "ops/water/river.h"
+
+namespace esker::ops {
+
+// Those that the last enabled `rivers` layer carves; failing one, those that such a layer would carve on top.
+std::vector<hydrology::River> rivers_of(Recipe recipe, const Registry& registry, const Progress& progress = {});
+
+}  // namespace esker::ops

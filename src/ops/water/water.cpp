@@ -1,0 +1,34 @@
+// How deep the sea is, and the lakes that hollows would hold.
+#include "engine/op_type.h"
+#include "ops/water/water_measure.h"
+
+namespace esker::ops {
+namespace {
+
+struct Water : WaterMeasure {
+  static constexpr auto name = "water";
+  static constexpr auto summary =
+      "Metres of water in the sea and in the lakes that hollows would hold, or a mask between two depths";
+
+  static void describe(Parameters<Water>& p) {
+    p.length("between", &Water::between, kBetweenHelp).at_least(0);
+    as_feather(
+        p.length("feather", &Water::feather,
+                 "Width of the fade across each end; by default a quarter of the interval, up to its lower end"));
+    describe_bake(p);
+  }
+
+  std::optional<Range> bounds(std::size_t output) const { return Between::bounds(output).value_or(kNotNegative); }
+
+  std::vector<Raster> bake(const Baking& baking) const {
+    hydrology::Flooded land = flooded(baking);
+    for (Index i = 0; i < land.shape.cells(); ++i) land.level[i] -= land.ground[i];
+    return finished(land.level, kNotNegative, between && between->low > 0 ? between->low : kNotNegative.high);
+  }
+};
+
+}  // namespace
+
+OpType water() { return op_type<Water>(); }
+
+}  // namespace esker::ops

@@ -1,0 +1,184 @@
+#include "ops/water/rivers.h"
+
+#include <gtest/gtest.h>
+
+#include <map>
+
+#include "core/rows.h"
+#include "formula.h"
+
+namespace esker::test {
+namespace {
+
+using hydrology::River;
+using hydrology::RiverPoint;
+
+struct Carved {
+  Raster ground;
+  Raster water;
+};
+
+Carved carved(const Formula& height, const std::string& world, const std::string& keys = "") {
+  const std::string layers =
+      "world = {" + world + "}\nlayer = [{op = 'constant'}, {op = 'rivers', bake = 65" + keys + "}";
+  return {build_with_formula(height, layers + "]"),
+          build_with_formula(height, layers + ", {op = 'field', from = 'water', blend = 'replace'}]")};
+}
+
+// Falls to the south, about x = 640.
+double valley(double x, double y) { return 0.02 * y + 0.3 * std::abs(x - 640); }
+
+// A crater of radius 400 m whose rim is lowest to the south, at 100 m.
+double crater(double x, double y) {
+  const double r = std::hypot(x - 640, y - 640);
+  return 50 * (1 - std::cos(std::min(r / 400, 2.0) * M_PI)) + (y - 240) / 40;
+}
+
+const std::string kEroded = R"(world = {size = 8000, resolution = 129, sea_level = 100}
+layer = [{op = "noise", wavelength = 4000}, {op = "remap", to = [0, 800]}, {op = "erode", bake = 129},
+         {op = "rivers", bake = 129, width = 30, depth = 3}])";
+
+std::vector<River> lines_of(const std::string& toml) {
+  return ops::rivers_of(parse_recipe(toml, "test.toml", {}), ops::registry());
+}
+
+TEST(Rivers, WidthIsTheRootOfTheAreaDrained) {
+  const Raster water = carved(valley, "size = 1280, resolution = [1281, 1281]", ", width = 30, threshold = 0.05").water;
+  for (const Index row : {400, 800, 1200}) {
+    const auto wet = std::count_if(&water.view()(0, row), &water.view()(1280, row), [](float d) { return d > 0; });
+    EXPECT_NEAR(double(wet), 30 * std::sqrt(1.26 * double(row) / 1000), 2.5) << row;
+  }
+}
+
+TEST(Rivers, ABedNarrowerThanASampleKeepsItsCrossSection) {
+  const auto section = [](Index cells) {
+    const Raster water =
+        carved(valley, "size = 1280, resolution = " + std::to_string(cells + 1), ", threshold = 0.05").water;
+    double sum = 0;
+    for (Index c = 0; c <= cells; ++c) sum += water(c, cells * 3 / 4);
+    return sum * 1280 / double(cells);
+  };
+  const double area = 1.26 * 0.96;
+  const double parabola = 2.0 / 3 * 6 * std::sqrt(area) * std::pow(area, 0.4);
+  EXPECT_NEAR(section(1024), parabola, 0.1 * parabola);
+  EXPECT_NEAR(section(32), parabola, 0.1 * parabola);
+}
+
+TEST(Rivers, ALakeIsLevelAtItsSpillHeightAtAnyResolution) {
+  for (const Index cells : {40, 500}) {
+    const auto [ground, water] = carved(crater, "size = 1280, resolution = " + std::to_string(cells + 1));
+    for (Index r = 0; r <= cells; ++r) {
+      for (Index c = 0; c <= cells; ++c) {
+        const double x = 1280.0 * double(c) / double(cells);
+        const double y = 1280 - 1280.0 * double(r) / double(cells);
+        if (std::hypot(x - 640, y - 640) > 380 || crater(x, y) > 95) continue;
+        ASSERT_NEAR(ground(c, r) + water(c, r), water(cells / 2, cells / 2) + ground(cells / 2, cells / 2), 1e-4);
+      }
+    }
+    EXPECT_NEAR(ground(cells / 2, cells / 2) + water(cells / 2, cells / 2), 100, 0.2);
+    EXPECT_EQ(water(cells / 2, cells / 8), 0);
+  }
+}
+
+TEST(Rivers, DrainingCutsARimDownToTheHollowsFloor) {
+  const auto [ground, water] = carved(crater, "size = 1280, resolution = 257", ", lakes = 'drain'");
+  EXPECT_LT(std::ranges::max(water.samples()), 2);
+  EXPECT_NEAR(*std::min_element(&ground.view()(90, 208), &ground.view()(166, 208)), crater(640, 640), 2);
+}
+
+TEST(Rivers, AHollowSmallerThanTheSmallestLakeHoldsNone) {
+  const auto deepest = [](const std::string& area) {
+    return std::ranges::max(
+        carved(crater, "size = 1280, resolution = 129", ", smallest_lake = " + area).water.samples());
+  };
+  EXPECT_NEAR(deepest("0.2"), 90, 1);
+  EXPECT_LT(deepest("0.6"), 2);
+}
+
+TEST(Rivers, EveryOneRunsDownhillToAnotherOrTheSeaOrTheEdge) {
+  const std::vector<River> rivers = lines_of(kEroded);
+  ASSERT_GT(rivers.size(), 30);
+  for (const River& river : rivers) {
+    EXPECT_TRUE(std::ranges::is_sorted(river.points, std::greater(), &RiverPoint::surface));
+    EXPECT_TRUE(std::ranges::is_sorted(river.points, {}, &RiverPoint::area));
+    const RiverPoint& end = river.points.back();
+    const auto goes_on = [&](const River& other) {
+      return other.points[0].at == end.at && other.points[0].surface == end.surface && other.order >= river.order;
+    };
+    const bool at_edge = std::max(std::abs(end.at.x - 4000), std::abs(end.at.y - 4000)) == 4000;
+    EXPECT_TRUE(at_edge || end.surface == 100 || std::ranges::count_if(rivers, goes_on) == 1);
+  }
+}
+
+TEST(Rivers, TheCarvedWaterLiesOnTheLinesFarFinerThanTheBake) {
+  const Terrain terrain = load(kEroded);
+  const Grid fine{terrain.world().grid.extent, 1025, 1025};
+  const Raster ground = terrain.heights().read(fine, fine.whole());
+  const Raster water = terrain.field("water").read(fine, fine.whole());
+  int points = 0;
+  int astray = 0;
+  for (const River& river : lines_of(kEroded)) {
+    for (const RiverPoint& point : river.points) {
+      const Index c = std::clamp<Index>(std::lround(fine.column_at(point.at.x)), 0, 1024);
+      const Index r = std::clamp<Index>(std::lround(fine.row_at(point.at.y)), 0, 1024);
+      EXPECT_GT(water(c, r), 0);
+      ++points;
+      astray += std::abs(ground(c, r) + water(c, r) - point.surface) > 3 ? 1 : 0;  // A sample is up to 5.5 m away.
+    }
+  }
+  EXPECT_LT(astray, points / 100);
+}
+
+// Four gullies meet in pairs, the pairs meet, and a fifth joins the trunk. Beyond their walls all is void.
+struct Gullies {
+  static double height(Index c, Index r) {
+    constexpr std::array<std::array<Index, 4>, 8> kFloors{{{8, 4, 1, 10},
+                                                           {28, 4, -1, 10},
+                                                           {36, 4, 1, 10},
+                                                           {56, 4, -1, 10},
+                                                           {18, 14, 1, 14},
+                                                           {46, 14, -1, 14},
+                                                           {32, 28, 0, 36},
+                                                           {44, 38, -1, 12}}};
+    double away = 99;
+    for (const auto& [column, row, east, steps] : kFloors) {
+      for (Index k = 0; k <= steps; ++k) away = std::min(away, std::hypot(c - column - east * k, r - row - k));
+    }
+    return away < 6 ? 10 * away - double(r) : std::nan("");
+  }
+  static void apply(const Block& block) {
+    block.generate([&](Index c, Index r) { return height(block.out.window.column + c, block.out.window.row + r); });
+  }
+};
+
+TEST(Rivers, HaveStrahlersOrderOnAKnownTree) {
+  Registry registry = ops::registry();
+  const auto create = []() -> std::unique_ptr<AnyOp> { return std::make_unique<detail::ErasedOp<Gullies>>(); };
+  *std::ranges::find(registry, "constant", &OpType::name) = {.name = "constant", .create = create};
+  const Recipe recipe = parse_recipe(
+      "world.size = 640\nlayer = [{op = 'constant'}, {op = 'rivers', bake = 65, threshold = 0.004}]", "test.toml", {});
+  std::map<int, int> counts;
+  for (const River& river : ops::rivers_of(recipe, registry)) ++counts[river.order];
+  EXPECT_EQ(counts, (std::map<int, int>{{1, 5}, {2, 2}, {3, 2}}));
+}
+
+TEST(Rivers, AreSensibleOnFlatSpikedDrownedAndThinLand) {
+  const auto spike = [](double x, double y) { return x == 640 && y == 640 ? 1000.0 : 0.0; };
+  for (const auto& [land, world] :
+       std::vector<std::pair<Formula, std::string>>{{[](double, double) { return 0.0; }, "size = 1280"},
+                                                    {[](double, double) { return 0.0; }, "size = 1280, wrap = true"},
+                                                    {spike, "size = 1280"},
+                                                    {[](double, double) { return 0.0; }, "size = [20000, 100]"}}) {
+    const auto [ground, water] = carved(land, world + ", resolution = 129");
+    EXPECT_EQ(statistics_of(ground.view()).voids + statistics_of(water.view()).voids, 0);
+    EXPECT_GT(std::ranges::min(ground.samples()), -3);
+    EXPECT_GE(std::ranges::min(water.samples()), 0);
+    EXPECT_LT(std::ranges::max(water.samples()), 2);
+  }
+  const auto [ground, water] = carved(valley, "size = 1280, resolution = 129, sea_level = 500");
+  EXPECT_FLOAT_EQ(ground(64, 64), float(valley(640, 640)));
+  EXPECT_FLOAT_EQ(water(64, 64), float(500 - valley(640, 640)));
+}
+
+}  // namespace
+}  // namespace esker::test
