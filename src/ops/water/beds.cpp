@@ -23,11 +23,11 @@ Range widened(Range range, double margin) { return {range.low - margin, range.hi
 struct Beds::Sample {
   float ground = 0;   // With lakes' dams.
   float lowered = 0;  // The same, under every bank.
+  float depth = 0;    // Of the deepest river here.
   Lakes::Nearby lake;
   // Of the river that has most hold here:
   double across = 2;  // Half widths from its middle. It has no hold past 2.
-  float bed = 0;
-  float depth = 0;
+  float top = 0;      // Of its water, or of its bank.
   float banked = 0;
   float shown = 0;  // Its true width as a share of the width drawn.
 };
@@ -57,7 +57,7 @@ Beds::Beds(const Flooded& land, Lakes lakes, std::vector<River> rivers)
 
 double Beds::bank_width(const RiverPoint& point) const {
   const double cell = grid_.coarsest_spacing();
-  return point.width + cell + std::min(2.5 * point.cut / kBankSlope, grid_.extent.longer_side() / 32);
+  return point.width + cell + std::min(3 * point.cut / kBankSlope, grid_.extent.longer_side() / 32);
 }
 
 void Beds::cut(const Block& block, const RiverPoint& from, const RiverPoint& to, const Place& place,
@@ -90,17 +90,18 @@ void Beds::cut(const Block& block, const RiverPoint& from, const RiverPoint& to,
       const double inland = std::max(distance - half, 0.0);
       const double bank = surface + kBankSlope * inland;
       if (sample.ground > bank) {
-        const double hold = maths::smoothstep(1.5 - 1.5 * inland / maths::lerp(from_bank, to_bank, t));
+        // The hold loosens all the way up, so that the walls of a gorge keep some of the ground's roughness.
+        const double hold = maths::square(std::max(1 - inland / maths::lerp(from_bank, to_bank, t), 0.0));
         sample.lowered = std::min(sample.lowered, float(sample.ground - (sample.ground - bank) * hold));
       }
       const double drawn = std::max(half, least);
       const double across = distance / drawn;
+      sample.depth = std::max(sample.depth, float(here(&RiverPoint::depth) * (1 - across * across)));
       if (across >= sample.across) continue;
       sample.across = across;
-      sample.depth = float(here(&RiverPoint::depth) * std::max(1 - across * across, 0.0));
       // Past the water's edge, the ground rises as the bed did, but no faster than a bank.
       const double rise = std::min(2 * here(&RiverPoint::depth), kBankSlope * drawn) * std::max(across - 1, 0.0);
-      sample.bed = float(surface - sample.depth + rise);
+      sample.top = float(surface + rise);
       sample.banked = float(here(&RiverPoint::banked));
       sample.shown = float(half / drawn);
     }
@@ -153,10 +154,11 @@ void Beds::carve(const Block& block) const {
     if (sample.across < 2) {
       // The bed is set, not only cut, so that it runs downhill through detail that the tracing never saw.
       const float hold = sample.shown * float(maths::smoothstep(2 - sample.across));
-      const float filled = ground < sample.bed ? sample.banked : 1;
-      ground = maths::lerp(ground, sample.bed, hold * filled);
+      const float bed = sample.top - sample.depth;
+      const float filled = ground < bed ? sample.banked : 1;
+      ground = maths::lerp(ground, bed, hold * filled);
       running = sample.depth * sample.shown;
-      if (sample.depth > 0 && ground < sample.bed) running += (sample.bed - ground) * hold * (1 - filled);
+      if (sample.depth > 0 && ground < bed) running += (bed - ground) * hold * (1 - filled);
     }
     if (block.output == 0) return ground;
     if (std::isnan(ground)) return 0.0F;

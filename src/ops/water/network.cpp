@@ -130,6 +130,11 @@ void smooth_stem(std::vector<Node>& nodes, int first) {
     stem[k]->shift = line[k + 1] - cells[k + 1];
     RiverPoint& point = stem[k]->point;
     if (point.banked > 0) point.surface = std::min(point.surface, float(surfaces[k + 1]));
+    // A tributary is down at the river's level before it reaches the river's water.
+    if (mouth.donors > 1 && point.banked > 0 && length(line[k] - line[0]) < mouth.point.width / 2) {
+      point.cut += std::max(point.surface - below, 0.0F);
+      point.surface = below;
+    }
     below = point.surface = std::max(point.surface, below);
   }
   constexpr std::size_t kSpring = 6;  // Cells over which a river comes to its depth.
