@@ -3,6 +3,7 @@
 #include "commands.h"
 #include "formats/heightmap.h"
 #include "ops/water/rivers.h"
+#include "normals.h"
 #include "recipe/frames.h"
 #include "report.h"
 #include "targets/heightmap_export.h"
@@ -79,6 +80,7 @@ void run_build(const Options& options, Console& console) {
   writable_format(options.output);  // Before a recipe that may be slow to load.
   const Recipe recipe = load_recipe(options.input, options.overrides);
   const Window window = options.window.value_or(recipe.world.grid.written());
+  if (wants_normal_map(recipe, options)) return build_normal_map(recipe, window, options, console);
   const auto [format, statistics, range] = write_frames(recipe, window, options, console);
 
   const char* unit = options.field.empty() ? "m" : "";
