@@ -2,8 +2,8 @@
 
 #include "commands.h"
 #include "formats/heightmap.h"
-#include "ops/water/rivers.h"
 #include "normals.h"
+#include "ops/water/rivers.h"
 #include "recipe/frames.h"
 #include "report.h"
 #include "targets/heightmap_export.h"

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "core/rows.h"
+
 namespace esker {
 namespace {
 
@@ -20,6 +22,28 @@ Range with_some_span(Range range) {
 // Where `value` lies from `low` to `high`; a step if there is nothing between them.
 double share_of(double value, double low, double high) {
   return high > low ? (value - low) / (high - low) : double(value > low);
+}
+
+// The low end of a logarithmic scale, for values that are mostly above zero, and mostly tiny beside the highest.
+std::optional<double> logarithmic_floor(ConstView values, const Statistics& statistics) {
+  constexpr double kSkew = 200;    // The highest value over the median.
+  constexpr double kWidest = 1e8;  // The highest over the floor.
+  const Range range = statistics.range;
+  if (range.empty() || range.low < 0 || !std::isfinite(range.high)) return {};
+  const Index step = ceil_div(std::max(values.width(), values.height()), 256);
+  std::vector<float> sorted;
+  for (Index r = 0; r < values.height(); r += step) {
+    for (Index c = 0; c < values.width(); c += step) {
+      if (!std::isnan(values(c, r))) sorted.push_back(values(c, r));
+    }
+  }
+  if (sorted.empty()) return {};
+  std::ranges::sort(sorted);
+  const double median = sorted[sorted.size() / 2];
+  if (median * kWidest <= range.high || median * kSkew > range.high) return {};
+  // The lowest twentieth is left out, as a few values near zero would take most of the decades.
+  const auto positive = std::ranges::upper_bound(sorted, 0.0F);
+  return std::max<double>(positive[(sorted.end() - positive) / 20], range.high / kWidest);
 }
 
 }  // namespace
@@ -43,7 +67,26 @@ ColorScale ColorScale::for_heights(Range range, std::optional<double> sea_level)
 
 ColorScale ColorScale::for_field(Range range) { return {range, Ramp(kField), std::nullopt}; }
 
+ColorScale ColorScale::for_field(ConstView values, std::optional<Range> range) {
+  if (range) return for_field(*range);
+  const Statistics statistics = statistics_of(values);
+  const std::optional<double> floor = logarithmic_floor(values, statistics);
+  ColorScale scale = for_field({floor.value_or(statistics.range.low), statistics.range.high});
+  scale.logarithmic_ = floor.has_value();
+  return scale;
+}
+
+double ColorScale::value_at(double share) const {
+  return logarithmic_ ? range_.low * std::pow(range_.high / range_.low, share) : range_.low + range_.span() * share;
+}
+
+double ColorScale::share_at(double value) const {
+  if (!logarithmic_) return share_of(value, range_.low, range_.high);
+  return std::log(std::max(value, range_.low) / range_.low) / std::log(range_.high / range_.low);
+}
+
 Color ColorScale::land(double value) const {
+  if (logarithmic_) return land_(share_at(value));
   const double shore = std::max(range_.low, sea_level_.value_or(range_.low));
   return land_(share_of(value, shore, range_.high));
 }
@@ -51,6 +94,13 @@ Color ColorScale::land(double value) const {
 Color ColorScale::water(double value) const {
   const double shore = std::min(range_.high, sea_level_.value_or(range_.high));
   return water_(share_of(value, range_.low, shore));
+}
+
+Color inland_water_color(double depth) {
+  constexpr double kHalfDark = 15;     // Metres.
+  constexpr double kShallowest = 0.5;  // The sea's palest blues would lose a thin river against the land.
+  static const Ramp ramp(kDeepToShallow);
+  return ramp(kShallowest * kHalfDark / (kHalfDark + depth));
 }
 
 }  // namespace esker

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 
+#include "core/raster.h"
 #include "render/color.h"
 
 namespace esker {
@@ -28,8 +29,14 @@ class ColorScale {
   static ColorScale for_heights(Range range, std::optional<double> sea_level = {});
   // Grows steadily lighter, so it keeps its order in grey and for colour-blind readers.
   static ColorScale for_field(Range range);
+  // Over `range` if given. Otherwise over the values, and logarithmic if most would share the lowest colour.
+  static ColorScale for_field(ConstView values, std::optional<Range> range);
 
   Range range() const { return range_; }
+  bool logarithmic() const { return logarithmic_; }
+  // The value that lies this share of the way along the scale, and the reverse.
+  double value_at(double share) const;
+  double share_at(double value) const;
   std::optional<double> sea_level() const { return sea_level_; }
 
   Color operator()(double value) const { return sea_level_ && value < *sea_level_ ? water(value) : land(value); }
@@ -44,6 +51,10 @@ class ColorScale {
   Ramp land_;
   Ramp water_;
   std::optional<double> sea_level_;
+  bool logarithmic_ = false;
 };
+
+// Of a lake or river this many metres deep.
+Color inland_water_color(double depth);
 
 }  // namespace esker

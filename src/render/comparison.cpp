@@ -7,6 +7,7 @@
 #include "render/relief.h"
 #include "render/shading.h"
 #include "render/spectrum_plot.h"
+#include "render/water.h"
 
 namespace esker {
 namespace {
@@ -43,6 +44,7 @@ Pictures draw_maps(const Comparison& comparison, const Progress& progress) {
   struct Samples {
     Raster heights;
     Raster field;
+    Raster water;
     Vec2 spacing;
   };
   std::vector<Samples> samples;
@@ -52,16 +54,19 @@ Pictures draw_maps(const Comparison& comparison, const Progress& progress) {
     const auto [grid, window] = map_grid(terrain.world().grid, window_of(comparison, terrain), comparison.size);
     samples.push_back({terrain.heights().read(grid, window, progress),
                        of_heights ? Raster() : terrain.field(comparison.field).read(grid, window, progress),
-                       grid.spacing()});
+                       of_heights ? inland_water(terrain, grid, window, progress) : Raster(), grid.spacing()});
     const ConstView heights = samples.back().heights.view();
     if (statistics_of(heights).range.span() > 0) {
       exaggeration = std::min(exaggeration, shading_exaggeration(heights, grid.spacing()));
     }
   }
   Pictures pictures{.scale = scale, .exaggeration = std::isinf(exaggeration) ? 1 : exaggeration};
-  for (const auto& [heights, field, spacing] : samples) {
+  for (const auto& [heights, field, water, spacing] : samples) {
     Image& image = pictures.images.emplace_back(heights.width() - 1, heights.height() - 1);
-    const Relief relief{.heights = heights.view(), .values = (of_heights ? heights : field).view(), .spacing = spacing};
+    const Relief relief{.heights = heights.view(),
+                        .values = (of_heights ? heights : field).view(),
+                        .spacing = spacing,
+                        .water = water.view()};
     draw_relief(image, 0, 0, relief, scale, pictures.exaggeration, progress);
   }
   return pictures;

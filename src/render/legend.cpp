@@ -31,6 +31,24 @@ std::vector<Tick> ticks_that_fit(Range range, const KeyPlace& place) {
   }
 }
 
+// Powers of ten, as many as leave a gap between their labels.
+std::vector<Tick> decades_that_fit(Range range, const KeyPlace& place) {
+  const auto first = int(std::ceil(std::log10(range.low)));
+  const auto last = int(std::floor(std::log10(range.high)));
+  const auto tick_at = [](int exponent) {
+    const double value = std::pow(10.0, exponent);
+    return Tick{value, number_label(value, value)};
+  };
+  const auto room = [&](int exponent) {
+    return TextLine(tick_at(exponent).label, text_size(place)).width() + text_size(place);
+  };
+  const double decade = place.width / std::log10(range.high / range.low);
+  const auto stride = int(std::ceil(std::max(room(first), room(last)) / decade));
+  std::vector<Tick> ticks;
+  for (int exponent = first; exponent <= last; exponent += stride) ticks.push_back(tick_at(exponent));
+  return ticks;
+}
+
 std::string extremes_label(Range extremes) {
   if (extremes.empty()) return "";
   if (extremes.span() == 0) return "all " + number_label(extremes.low, 0);
@@ -51,13 +69,13 @@ void draw_legend(Canvas& canvas, const KeyPlace& place, const ColorScale& scale,
   draw_caption(canvas, place, caption, place.width - note.width() - text_size(place));
 
   for (Index x = 0; x < Index(bar.width); ++x) {
-    const double value = range.low + range.span() * ((double(x) + 0.5) / bar.width);
+    const double value = scale.value_at((double(x) + 0.5) / bar.width);
     canvas.fill({bar.left + double(x), bar.top, 1, bar.height}, to_srgb(scale(value)));
   }
   canvas.frame(bar, line, kFaintInk);
 
-  for (const Tick& tick : ticks_that_fit(range, place)) {
-    const double x = bar.left + (tick.value - range.low) / range.span() * bar.width;
+  for (const Tick& tick : scale.logarithmic() ? decades_that_fit(range, place) : ticks_that_fit(range, place)) {
+    const double x = bar.left + scale.share_at(tick.value) * bar.width;
     canvas.fill({std::round(x - line / 2), bar.bottom(), line, std::round(5 * place.zoom)}, kFaintInk);
     const TextLine label(tick.label, text_size(place));
     const double inset =

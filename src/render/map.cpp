@@ -6,6 +6,7 @@
 #include "render/map_grid.h"
 #include "render/map_sheet.h"
 #include "render/paint.h"
+#include "render/water.h"
 
 namespace esker {
 namespace {
@@ -35,6 +36,8 @@ Image render_map(const Terrain& terrain, const MapOptions& options, const Progre
   const Raster heights = read(terrain.heights());
   const Relief relief{heights.view(), options.field.empty() ? heights.view() : field.view(), map.grid.spacing()};
   MapSheet sheet{relief, options.title, options.field, options.range, world.sea_level};
+  const Raster water = options.field.empty() ? inland_water(terrain, map.grid, map.window, progress) : Raster();
+  sheet.relief.water = water.view();
 
   // A range is one of heights, and so asks for their colours.
   Image paint;

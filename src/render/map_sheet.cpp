@@ -43,6 +43,8 @@ std::vector<Swatch> swatches_of(const MapSheet& sheet, const ColorScale& scale, 
   if (swatches.empty()) return swatches;
   if (sheet.sea_level && shown.range.low < *sheet.sea_level) {
     swatches.push_back({"Water", to_srgb(scale.water((shown.range.low + *sheet.sea_level) / 2))});
+  } else if (sheet.relief.water.data != nullptr) {
+    swatches.push_back({"Water", to_srgb(inland_water_color(0))});
   }
   if (shown.voids > 0) swatches.push_back({"No data", kVoidColor});
   return swatches;
@@ -89,8 +91,8 @@ Image draw_map(const MapSheet& sheet, const Progress& progress) {
   const Relief& relief = sheet.relief;
   const Statistics shown = statistics_of(relief.values);
   const Range range = sheet.range.value_or(shown.range);
-  const ColorScale scale =
-      sheet.field.empty() ? ColorScale::for_heights(range, sheet.sea_level) : ColorScale::for_field(range);
+  const ColorScale scale = sheet.field.empty() ? ColorScale::for_heights(range, sheet.sea_level)
+                                               : ColorScale::for_field(relief.values, sheet.range);
   const std::vector<Swatch> swatches = swatches_of(sheet, scale, shown);
   const MapLayout layout =
       lay_out_map(relief.heights.width() - 1, relief.heights.height() - 1, !sheet.title.empty(), std::ssize(swatches));

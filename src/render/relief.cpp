@@ -2,6 +2,7 @@
 
 #include "core/parallel.h"
 #include "render/shading.h"
+#include "render/water.h"
 
 namespace esker {
 namespace {
@@ -10,6 +11,19 @@ Color cell_paint(const Image& paint, Index column, Index row) {
   const Color north = mix(to_linear(paint(column, row)), to_linear(paint(column + 1, row)), 0.5F);
   const Color south = mix(to_linear(paint(column, row + 1)), to_linear(paint(column + 1, row + 1)), 0.5F);
   return mix(north, south, 0.5F);
+}
+
+// `land`, under whatever lake or river the cell holds.
+Color flooded(Color land, ConstView water, Index column, Index row) {
+  constexpr float kBoldness = 1.5F;  // A river one sample wide wets only half of a cell's corners.
+  float wetness = 0;
+  float depth = 0;
+  for (const float corner :
+       {water(column, row), water(column + 1, row), water(column, row + 1), water(column + 1, row + 1)}) {
+    wetness += wetness_of(corner) / 4;
+    if (corner > 0) depth += corner / 4;
+  }
+  return wetness > 0 ? mix(land, inland_water_color(depth), std::min(kBoldness * wetness, 1.0F)) : land;
 }
 
 Rgb cell_color(const Relief& relief, Index column, Index row, const ColorScale& scale, double exaggeration) {
@@ -27,7 +41,8 @@ Rgb cell_color(const Relief& relief, Index column, Index row, const ColorScale& 
   const Color light = light_on(gradient);
   const bool is_field = values.data != relief.heights.data;
   const Color tint = relief.paint != nullptr ? cell_paint(*relief.paint, column, row) : scale.land(value);
-  const Color land = shade(tint, is_field ? mix({1, 1, 1}, light, kFieldShading) : light);
+  const Color ground = shade(tint, is_field ? mix({1, 1, 1}, light, kFieldShading) : light);
+  const Color land = relief.water.data != nullptr ? flooded(ground, relief.water, column, row) : ground;
   const auto [lowest, highest] = std::minmax(corners);
   const double sea_level = scale.sea_level().value_or(lowest);
   if (lowest >= sea_level) return to_srgb(land);

@@ -9,12 +9,13 @@ namespace esker {
 
 inline constexpr Rgb kVoidColor = rgb(0xb4b4b4);
 
-// Both views are of one size, 2 x 2 or more.
+// The views are of one size, 2 x 2 or more.
 struct Relief {
   ConstView heights;
   ConstView values;  // What the colours show: the heights again, or a field.
   Vec2 spacing;
   const Image* paint = nullptr;  // A pixel a sample; if given, it colours the land in place of the values.
+  ConstView water;               // Metres deep, in lakes and rivers; `data` is null if there are none.
 };
 
 // Draws with its top left corner at (`left`, `top`); the image has room for it.

@@ -8,6 +8,7 @@
 #include "render/paint.h"
 #include "render/relief.h"
 #include "render/shading.h"
+#include "render/water.h"
 
 namespace esker::perspective {
 namespace {
@@ -110,7 +111,7 @@ std::vector<Line> lines_of(Index samples, Index apron, bool wrap) {
 }
 
 Image paint_field(const Raster& field, std::optional<Range> range) {
-  const ColorScale scale = ColorScale::for_field(range.value_or(statistics_of(field.view()).range));
+  const ColorScale scale = ColorScale::for_field(field.view(), range);
   Image paint(field.width(), field.height(), kVoidColor);
   parallel_for(field.height(), [&](Index row) {
     for (Index column = 0; column < field.width(); ++column) {
@@ -120,10 +121,15 @@ Image paint_field(const Raster& field, std::optional<Range> range) {
   return paint;
 }
 
-bool is_liquid(const Terrain& terrain) {
-  const std::vector<LayerSummary> layers = terrain.layers();
-  const auto first = std::ranges::find_if(layers, &LayerSummary::enabled);
-  return first != layers.end() && first->op == "ocean";
+// Raises `heights` to the surface of the lakes and rivers. The sea is drawn by itself, so its depths are cleared.
+void flood(Raster& heights, Raster& depths, std::optional<double> sea_level) {
+  constexpr double kRounding = 0.01;  // Metres.
+  for (std::size_t i = 0; i < depths.samples().size(); ++i) {
+    float& depth = depths.samples()[i];
+    float& height = heights.samples()[i];
+    if (!(depth > 0) || (sea_level && height < *sea_level && height + depth < *sea_level + kRounding)) depth = 0;
+    height += depth;
+  }
 }
 
 }  // namespace
@@ -155,6 +161,9 @@ Land sample_land(const Terrain& terrain, const PerspectiveOptions& options, cons
   }
   Raster filled = read(terrain.heights());
   fill_voids(filled);
+  Raster depths = finish == Finish::kField ? Raster() : inland_water(terrain, map.grid, map.window, progress);
+  flood(filled, depths, world.sea_level);
+  const bool watered = !depths.samples().empty();
 
   const bool liquid = is_liquid(terrain);
   const Survey survey = survey_of(filled, map, liquid ? std::nullopt : world.sea_level);
@@ -166,6 +175,7 @@ Land sample_land(const Terrain& terrain, const PerspectiveOptions& options, cons
   Raster heights(std::ssize(columns), std::ssize(rows));
   Shares mist(heights.width(), heights.height());
   Image paint = finish == Finish::kNatural ? Image() : Image(heights.width(), heights.height());
+  Raster water = watered ? Raster(heights.window()) : Raster();
   parallel_for(heights.height(), [&](Index r) {
     for (Index c = 0; c < heights.width(); ++c) {
       const Index column = columns[c].source;
@@ -177,9 +187,10 @@ Land sample_land(const Terrain& terrain, const PerspectiveOptions& options, cons
       heights(c, r) = height - std::max(height - plain, 0.0F) * (1 - kept);
       mist.set(c, r, survey.island ? 0 : smoothstep(0, 1, outside));
       if (finish != Finish::kNatural) paint(c, r) = colors(column, row);
+      if (watered) water(c, r) = depths(column, row);
     }
   });
-  return {survey, HeightField(std::move(heights)), std::move(mist), finish, std::move(paint), liquid};
+  return {survey, HeightField(std::move(heights)), std::move(mist), finish, std::move(paint), liquid, std::move(water)};
 }
 
 }  // namespace esker::perspective

@@ -41,6 +41,7 @@ struct Land {
   Finish finish = Finish::kNatural;
   Image paint;          // A pixel a sample; empty for none.
   bool liquid = false;  // The ground is itself the surface of a sea.
+  Raster water;         // Metres of lake or river, whose surface `ground` is; empty for none.
 };
 
 Land sample_land(const Terrain& terrain, const PerspectiveOptions& options, const Progress& progress);

@@ -2,6 +2,7 @@
 
 #include "render/perspective/cover.h"
 #include "render/perspective/grain.h"
+#include "render/water.h"
 
 namespace esker::perspective {
 namespace {
@@ -9,6 +10,8 @@ namespace {
 constexpr double kFarthest = 1e9;
 constexpr Color kDeepWater{0.006F, 0.035F, 0.07F};
 constexpr Color kShallowWater{0.025F, 0.2F, 0.21F};
+constexpr Color kStream{0.08F, 0.17F, 0.22F};
+constexpr Color kLake{0.014F, 0.05F, 0.075F};
 constexpr Color kSeaBed{0.42F, 0.42F, 0.29F};
 constexpr Color kFoam{0.7F, 0.72F, 0.72F};
 constexpr Color kBounce{0.16F, 0.14F, 0.1F};  // Light from the slopes that hide the sky.
@@ -40,7 +43,7 @@ Color Scene::trace(const Ray& ray) const {
   const std::optional<double> sea = land_.survey.sea;
   const double to_sea = sea && ray.direction.z < 0 ? (*sea - ray.origin.z) / ray.direction.z : kFarthest;
   if (const auto distance = land_.ground.hit(ray, to_sea)) {
-    return seen(ground_light(ray, *distance, *distance * pixel_angle_), ray, *distance);
+    return seen(surface_light(ray, *distance, *distance * pixel_angle_), ray, *distance);
   }
   if (to_sea < kFarthest) return seen(sea_light(ray, to_sea, to_sea * pixel_angle_), ray, to_sea);
   return air_.sky(ray.direction);
@@ -99,6 +102,27 @@ Color Scene::ground_light(const Ray& ray, double distance, double blur) const {
              cell);
 }
 
+Color Scene::surface_light(const Ray& ray, double distance, double blur) const {
+  if (land_.water.samples().empty()) return ground_light(ray, distance, blur);
+  const Vec3 at = ray.at(distance);
+  const Cell cell = land_.ground.cell_at(at.ground());
+  const float wet = smoothstep(0, 0.8, cell.blend([&](Index c, Index r) { return wetness_of(land_.water(c, r)); }));
+  if (wet == 0) return ground_light(ray, distance, blur);
+
+  constexpr float kClear = 6;  // Metres.
+  const Color color = mix(kLake, kStream, std::exp(-cell.blend(land_.water) / kClear));
+  const Grain ripples = grain_at({0.45 * at.x, at.y}, side_ / 170, 1.5 * blur, 0.7);
+  const float sunny = cell.blend(sun_);
+  const Color water =
+      water_light(filtered(light_in_water(sunny), color), ray, at, normal_of(ripples.slope * 0.015), sunny);
+  return wet < 1 ? mix(ground_light(ray, distance, blur), water, wet) : water;
+}
+
+// Light spreads in water, which weakens the shadows on it.
+Color Scene::light_in_water(float sunny) const {
+  return air_.sunlight() * float((0.35 + 0.65 * sunny) * air_.sun().z) + Atmosphere::skylight();
+}
+
 Color Scene::sea_light(const Ray& ray, double distance, double blur) const {
   const Survey& survey = land_.survey;
   const Vec3 at = ray.at(distance);
@@ -116,9 +140,7 @@ Color Scene::sea_light(const Ray& ray, double distance, double blur) const {
 
   const Cell open = survey.island && bed <= 0 ? land_.ground.cell_at({0, 0}) : cell;
   const float sunny = open.blend(sun_);
-  // Light spreads in water, which weakens the shadows on it.
-  const Color light = air_.sunlight() * float((0.35 + 0.65 * sunny) * air_.sun().z) + Atmosphere::skylight();
-  return water_light(filtered(light, color), ray, at, normal_of(ripples.slope * 0.035), sunny);
+  return water_light(filtered(light_in_water(sunny), color), ray, at, normal_of(ripples.slope * 0.035), sunny);
 }
 
 Color Scene::water_light(Color body, const Ray& ray, Vec3 at, Vec3 normal, float sunny) const {

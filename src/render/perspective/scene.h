@@ -17,9 +17,12 @@ class Scene {
  private:
   // In all of these, `blur` is the width of a pixel where the ray lands.
   Color ground_light(const Ray& ray, double distance, double blur) const;
+  // The same, with any lake or river that lies there.
+  Color surface_light(const Ray& ray, double distance, double blur) const;
   Color sea_light(const Ray& ray, double distance, double blur) const;
   Color paint_at(const Cell& cell) const;
   Color lit(Color color, Vec3 normal, const Cell& cell) const;
+  Color light_in_water(float sunny) const;
   // `body` is the light from within the water.
   Color water_light(Color body, const Ray& ray, Vec3 at, Vec3 normal, float sunny) const;
   Color seen(Color light, const Ray& ray, double distance) const;
