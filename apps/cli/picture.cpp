@@ -4,6 +4,7 @@
 
 #include "core/text.h"
 #include "formats/output_file.h"
+#include "formats/sidecar.h"
 
 namespace esker::cli {
 
@@ -16,6 +17,10 @@ void check_picture_options(const Options& options) {
     if (equivalent(options.output, input, missing)) {
       throw InputError(fmt::format("the picture would replace the heightmap {}", input), "give it another name");
     }
+  }
+  if (std::error_code missing; exists(options.output, missing) && exists(sidecar_path(options.output), missing)) {
+    throw InputError(fmt::format("the picture would replace the heightmap {}", options.output.string()),
+                     "give it another name, or remove the heightmap and its .json");
   }
   if (options.view == Options::View::map) {
     if (options.camera || options.sun) {

@@ -13,13 +13,6 @@ using Json = nlohmann::json;
 constexpr int kVersion = 1;
 constexpr Index kMaxBytes = 1 << 20;
 
-// A link shares the sidecar of the file that it leads to, unless it has its own.
-fs::path sidecar_path(const fs::path& heightmap) {
-  const fs::path own = heightmap.string() + ".json";
-  std::error_code error;
-  return fs::exists(own, error) ? own : fs::path(past_links(heightmap).string() + ".json");
-}
-
 class Fields {
  public:
   explicit Fields(const fs::path& path) : path_(path) {
@@ -84,6 +77,13 @@ class Fields {
 };
 
 }  // namespace
+
+// A link shares the sidecar of the file that it leads to, unless it has its own.
+fs::path sidecar_path(const fs::path& heightmap) {
+  const fs::path own = heightmap.string() + ".json";
+  std::error_code error;
+  return fs::exists(own, error) ? own : fs::path(past_links(heightmap).string() + ".json");
+}
 
 std::optional<Sidecar> read_sidecar(const fs::path& heightmap, bool integer) {
   Sidecar sidecar{sidecar_path(heightmap)};

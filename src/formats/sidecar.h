@@ -6,6 +6,8 @@
 
 namespace esker {
 
+std::filesystem::path sidecar_path(const std::filesystem::path& heightmap);
+
 struct Sidecar {
   std::filesystem::path path;
   HeightmapInfo info;

@@ -140,6 +140,8 @@ TEST(Render, WritesAPictureButNeverOverItsHeightmap) {
   const json report = report_of(folder, "render a.toml --view map --size 200 -o a.png");
   EXPECT_EQ(json::parse(shell(folder, "gdalinfo -json a.png").out)["size"], json({report["width"], report["height"]}));
   EXPECT_EQ(esker(folder, "render a.png -o a.png").status, 2);
+  ASSERT_EQ(esker(folder, "build a.toml -o heights.png").status, 0);
+  EXPECT_THAT(esker(folder, "render a.toml -o heights.png").err, HasSubstr("would replace the heightmap"));
 }
 
 TEST(Compare, SweepsMakeEveryCombinationAndSayEachOnesTime) {
