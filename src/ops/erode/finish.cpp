@@ -7,7 +7,7 @@ namespace {
 
 // Large gentle rivers raise their beds, and that level spreads upstream over the feet of the hills.
 Plane sediment_depth(const Landscape& landscape, int rung, const Land& land, const Drainage& drainage) {
-  constexpr float kFullDepth = 0.033F;  // Reliefs.
+  constexpr float kFullDepth = 0.029F;  // Reliefs.
   constexpr float kMostOfValley = 0.8F;
   constexpr float kSteepestFan = 0.4F;
   const Plane rim = low_pass(land.heights, rung);
@@ -116,7 +116,7 @@ Plane lake_depth(const Landscape& landscape, int rung, const Land& land, const P
 
 Finished finish(const Landscape& landscape, int rung, const Land& land) {
   constexpr double kBendWavelength = 0.018;  // Ranges, as are the next two.
-  constexpr float kHillBend = 0.0027F;
+  constexpr float kHillBend = 0.0033F;
   constexpr float kPlainBend = 0.0062F;
   const Shape shape = land.heights.shape();
   Drainage drainage(shape);

@@ -138,7 +138,7 @@ Land first_rung(const Landscape& landscape, const Given& given) {
 // input's next octave, and with bumps from which gullies can start.
 Land next_rung(const Landscape& landscape, int rung, const Land& coarse, const Given& given) {
   constexpr double kWarpWavelength = 8;  // Cells, as are the next two.
-  constexpr float kWarp = 2.6F;
+  constexpr float kWarp = 3;
   constexpr double kBumpWavelength = 3.7;
   constexpr float kBumpHeight = 0.7F;  // Rises across one cell.
   constexpr float kFullDetailSlope = 5.3F;

@@ -27,7 +27,7 @@ void StreamPower::step(Land& land, const Plane& lifted, const Routing& routing) 
   shape.each_around([power = power_.data(), distance = drainage_.distance.data(), steepness = land.steepness.data(),
                      hardness = land.hardness.data(), from = lifted.data(), heights = land.heights.data(),
                      target = target_.data(), give = give_.data(), least = least_.data(), most = most_.data(),
-                     cell = land.cell, rate = 0.25F * strength_, talus = talus_, hill_slope](Index i, Around at) {
+                     cell = land.cell, rate = 0.31F * strength_, talus = talus_, hill_slope](Index i, Around at) {
     constexpr float kRateExponent = 0.35F;
     constexpr float kHillConcavity = 0.14F;
     constexpr float kHalfHillSteepness = 0.53F;  // Where hillsides have half their full slope.
