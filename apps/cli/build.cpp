@@ -76,6 +76,9 @@ void build_rivers(const Options& options, Console& console) {
 }  // namespace
 
 void run_build(const Options& options, Console& console) {
+  if (!options.frames && options.output.string().find("{frame}") != std::string::npos) {
+    throw InputError("the output's name has {frame}, but there are no frames", "add --frames N");
+  }
   if (is_geojson(options.output)) return build_rivers(options, console);
   writable_format(options.output);  // Before a recipe that may be slow to load.
   const Recipe recipe = load_recipe(options.input, options.overrides);

@@ -93,7 +93,9 @@ void draw_panel(Image& sheet, const Window& cell, const Image& picture, const Pa
   const auto foot = double(cell.end_row());
   const double indent = key ? 16 : 0;
   if (key) canvas.fill({x, foot + 9, 10, 10}, *key);
-  canvas.text(TextLine(panel.label, 14, double(cell.width) - indent), x + indent, foot + 19, kInk);
+  // A long label shrinks before it is cut: its end is what tells it from its neighbours.
+  const double size = std::clamp(13.8 * (double(cell.width) - indent) / TextLine(panel.label, 14).width(), 9.0, 14.0);
+  canvas.text(TextLine(panel.label, size, double(cell.width) - indent), x + indent, foot + 19, kInk);
   canvas.text(TextLine(panel.note, 12, double(cell.width)), x, foot + 36, kFaintInk);
 }
 

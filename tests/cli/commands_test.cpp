@@ -200,6 +200,7 @@ TEST(Build, FramesAreEvenStepsOfOneLoopOnOneScale) {
   EXPECT_FALSE(bytes_of(folder / "sea0000.r16") == bytes_of(folder / "last.r16"));
   EXPECT_FALSE(exists(folder / "sea0004.r16"));
 
+  EXPECT_THAT(esker(folder, "build a.toml -o 'b{frame}.r32'").err, HasSubstr("add --frames"));
   folder.write("a.toml", sea);
   EXPECT_THAT(esker(folder, "build a.toml --frames 4 -o b.r32").err, HasSubstr("has no loop"));
   folder.write("a.toml", kNoise);
