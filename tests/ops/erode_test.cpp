@@ -3,6 +3,7 @@
 
 #include "core/parallel.h"
 #include "engine/bake_cache.h"
+#include "ops/formula.h"
 #include "ops/registry.h"
 #include "support/recipes.h"
 
@@ -145,6 +146,34 @@ TEST(Erode, DetailRoughensHillsidesAndMovesNothingLarger) {
   }
 }
 
+TEST(Erode, GulliesKeepOutOfTheSea) {
+  const std::string land = "[[layer]]\nop = 'noise'\ntype = 'smooth'\nwavelength = 3000\namplitude = 2000\n";
+  const Overrides fine{.resolution = Resolution{513}};
+  const Raster before = build(recipe("enabled = false", "", land), fine);
+  const Raster after = build(recipe("mode = 'detail'\nvalleys = 250", "sea_level = 0", land), fine);
+  EXPECT_GT(largest_difference(before.view(), after.view()), 10);
+  for (Index r = 8; r < 505; ++r) {
+    for (Index c = 8; c < 505; ++c) {
+      if (before(c, r) < -30) {
+        ASSERT_NEAR(after(c, r), before(c, r), 1);  // Interpolation's own error.
+      }
+      if (std::abs(before(c, r)) > 2) {
+        ASSERT_EQ(after(c, r) > 0, before(c, r) > 0);
+      }
+    }
+  }
+}
+
+TEST(Erode, RefusesVoidsAndDetailThatWouldReplaceTheModel) {
+  const std::string model = "[[layer]]\nop = 'import'\npath = '" ESKER_SOURCE_DIR "/examples/data/coarse.png'\n";
+  EXPECT_THAT(error_of(model + "[[layer]]\nop = 'erode'\nmode = 'detail'\nvalleys = 240"),
+              testing::HasSubstr("use 60 m or less"));
+  const Formula holed = [](double x, double y) { return std::hypot(x - 8000, y - 8000) < 300 ? kVoid : x / 10; };
+  for (const char* keys : {"", "mode = 'detail'\nvalleys = 500"}) {
+    EXPECT_THROW(build_with_formula(holed, recipe(keys, "", "[[layer]]\nop = 'constant'\n")), InputError) << keys;
+  }
+}
+
 TEST(Erode, OddLandStaysSensible) {
   EXPECT_EQ(of(build(recipe("", "", "[[layer]]\nop = 'constant'\nheight = 7\n"))).range, (Range{7, 7}));
   EXPECT_TRUE(same_bits(build(recipe("", "sea_level = 9000")).view(), build(recipe("enabled = false")).view()));
@@ -154,6 +183,8 @@ TEST(Erode, OddLandStaysSensible) {
   EXPECT_LE(of(spike).range.high, 500);
   EXPECT_GT(spike(64, 64), of(spike).mean());
 
+  EXPECT_EQ(error_of(recipe("bake = 65"), {.settings = {"world.size=[16000,100]"}, .resolution = Resolution{33, 33}}),
+            "");
   for (const char* size : {"world.size=[16000,100]", "world.size=[40,16000]"}) {
     const Statistics before = of(build(recipe("enabled = false"), {.settings = {size}}));
     const Statistics after = of(build(recipe(""), {.settings = {size}}));

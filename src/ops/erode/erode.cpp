@@ -1,4 +1,6 @@
 // Runs water over the land until it has valleys: on the whole world up to `bake`, and by block beyond that.
+#include <fmt/core.h>
+
 #include <array>
 #include <bit>
 
@@ -43,7 +45,7 @@ struct Erode {
         .within(0, 3)
         .only_with("mode", {"full"});
     p.field("hardness", &Erode::hardness, "0 for soft rock and 1 for hard, which stands steeper; by default 0.5");
-    p.field("rain", &Erode::rain, "Rainfall, as a multiple of the usual").only_with("mode", {"full"});
+    p.field("rain", &Erode::rain, "Rainfall, from 0 to 4 times the usual").only_with("mode", {"full"});
     p.integer("bake", &Erode::bake_samples, "Samples along the longer side up to which whole rivers are traced")
         .within(65, 4097)
         .only_with("mode", {"full"});
@@ -52,25 +54,15 @@ struct Erode {
   void prepare(const Setting& setting) {
     Range relief = setting.relief();
     erosion::Landscape& land = landscape_;
-    land = {.base = relief.low,
-            .strength = strength,
+    land = {.strength = strength,
             .sediment = sediment,
             .talus = maths::tan_degrees(talus.value_or(45)),
             .seed = setting.seed};
-    if (mode == Mode::detail) {
-      const double cell = valleys ? *valleys / 2 : setting.imported_cell.value_or(setting.extent.longer_side() / 256);
-      if (cell < setting.extent.longer_side() * 0x1p-24) {
-        setting.fail("valleys", "\"valleys\" is too small for this world", "use a larger size");
-      }
-      land.coarsest = Grid::with_spacing(setting.extent, {cell, cell}, setting.wrap);
-      top_rung_ = 0;
-      idle_ = strength == 0;
-      return;
-    }
-    land.has_sea = setting.sea_level && *setting.sea_level > relief.low;
-    if (land.has_sea) {
-      land.base = *setting.sea_level;
-    } else if (setting.wrap) {  // Water has no edge to leave by, so it sinks into the lowest ground.
+    const double sea_level = setting.in_field ? relief.low : setting.sea_level.value_or(relief.low);
+    land.has_sea = sea_level > relief.low;
+    land.base = std::max(sea_level, relief.low);
+    if (mode == Mode::detail) return prepare_detail(setting);
+    if (setting.wrap && !land.has_sea) {  // Water has no edge to leave by, so it sinks into the lowest ground.
       land.has_sea = land.sea_is_dry = true;
       land.base += 0.05 * relief.span();
     }
@@ -83,7 +75,9 @@ struct Erode {
   Reach reach(const Grid& grid) const {
     if (idle_) return Reach::point();
     constexpr double kNearEnough = 1.05;  // A rung this much coarser than the request serves it.
-    const double wanted = kNearEnough * std::min(grid.spacing().x, grid.spacing().y);
+    // Very long cells would need a rung far finer than they can show. A rung's own grid must find that rung.
+    const double least = grid.extent == landscape_.coarsest.extent ? 0 : grid.coarsest_spacing() / 4;
+    const double wanted = kNearEnough * std::max(std::min(grid.spacing().x, grid.spacing().y), least);
     int rung = 0;
     while (rung < kLastRung && finest_spacing(rung) > wanted) ++rung;
     if (mode == Mode::detail && rung == 0) return Reach::point();
@@ -124,6 +118,21 @@ struct Erode {
 
  private:
   static constexpr int kLastRung = 24;
+
+  // The first rung is the input itself, and all that is finer is replaced.
+  void prepare_detail(const Setting& setting) {
+    const double side = setting.extent.longer_side();
+    const double cell = valleys ? *valleys / 2 : setting.imported_cell.value_or(side / 256);
+    const double widest = setting.imported_cell ? 2 * *setting.imported_cell : side / 8;
+    if (valleys && *valleys > 1.01 * widest) {
+      setting.fail("valleys", "\"valleys\" is so wide that it would replace the land's own shapes",
+                   fmt::format("use {:.3g} m or less, or mode = \"full\"", widest));
+    }
+    if (cell < side * 0x1p-24) setting.fail("valleys", "\"valleys\" is too small for this world", "use a larger size");
+    landscape_.coarsest = Grid::with_spacing(setting.extent, {cell, cell}, setting.wrap);
+    top_rung_ = 0;
+    idle_ = strength == 0;
+  }
 
   double finest_spacing(int rung) const {
     const Vec2 spacing = landscape_.grid(rung).spacing();

@@ -67,6 +67,16 @@ Hillsides set_out(const Landscape& landscape, int rung, const Window& window, co
     e[i] = between(e[i], -1, 1) * cells;
     s[i] = between(s[i], -1, 1) * cells;
   });
+  if (landscape.has_sea) {
+    const Plane above_sea = doubled(parent);
+    shape.each_cell(
+        [e = east.data(), s = south.data(), strength = sides.strength.data(), z = above_sea.data()](Index i) {
+          const float dry = ramp(z[i], 1, 4);
+          e[i] *= dry;
+          s[i] *= dry;
+          strength[i] *= dry;
+        });
+  }
   sides.heights = displaced(parent, east, south);
   shape.each_cell([z = sides.heights.data(), dry = sides.dry_slope.data(), strength = sides.strength.data(),
                    own = own.data(), nearby = nearby.data(), bump = bumps.data(), rock = rock.data()](Index i) {
@@ -111,6 +121,7 @@ void carve(const Hillsides& sides, const Plane& heights, const Plane& area, floa
 }  // namespace
 
 void carve_gullies(const Landscape& landscape, int rung, const Block& block, ConstView hardness) {
+  refuse_voids(block.input);
   const Window from = block.input.window;
   const Shape parent_shape{Cell(from.width), Cell(from.height)};
   const Shape shape = parent_shape.doubled();
@@ -139,7 +150,11 @@ void carve_gullies(const Landscape& landscape, int rung, const Block& block, Con
   const Index corner = (block.out.window.row - window.row) * shape.width + (block.out.window.column - window.column);
   block.generate([&](Index c, Index r) {
     const Index i = corner + r * shape.width + c;
-    return base + (heights[i] + loss[i]) * metres;
+    const float before = sides.heights[i];
+    const float after = heights[i] + loss[i];
+    // The sea bed is only enlarged, and no gully is cut below the shore.
+    return base +
+           metres * (landscape.has_sea ? before + ramp(before, 0, 1) * (greater(after, before / 2) - before) : after);
   });
 }
 

@@ -36,9 +36,7 @@ Plane hardness_on(const Landscape& landscape, int rung, const Raster& field) {
 
 // All of a Land but its heights and steepness.
 Land lay_out(const Landscape& landscape, int rung, const Given& given) {
-  if (statistics_of(given.heights.view()).voids > 0) {
-    throw InputError("erode cannot run water over voids", "fill them first, as with gdal_fillnodata");
-  }
+  refuse_voids(given.heights.view());
   const Shape shape = Shape::of(landscape.grid(rung));
   Land land{.input = plane_of(given.heights.view(), shape),
             .hardness = hardness_on(landscape, rung, given.hardness),
@@ -53,7 +51,7 @@ Land lay_out(const Landscape& landscape, int rung, const Given& given) {
   if (shape.wrap) land.outlets[std::ranges::min_element(land.input.values()) - land.input.values().begin()] = 1;
   if (!given.rain.samples().empty()) {
     land.rain = plane_of(given.rain.view(), shape);
-    shape.each_cell([rain = land.rain.data()](Index i) { rain[i] = between(rain[i], 0, 100); });
+    shape.each_cell([rain = land.rain.data()](Index i) { rain[i] = between(rain[i], 0, 4); });
   }
   return land;
 }
@@ -168,6 +166,12 @@ Land next_rung(const Landscape& landscape, int rung, const Land& coarse, const G
 }
 
 }  // namespace
+
+void refuse_voids(ConstView heights) {
+  if (statistics_of(heights).voids > 0) {
+    throw InputError("erode cannot run water over voids", "fill them first, as with gdal_fillnodata");
+  }
+}
 
 Land climb_ladder(const Landscape& landscape, int top_rung, const std::function<Given(const Grid&)>& given,
                   const Progress& progress) {

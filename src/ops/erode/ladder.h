@@ -14,6 +14,8 @@ struct Given {
   Raster rain;
 };
 
+void refuse_voids(ConstView heights);
+
 Land climb_ladder(const Landscape& landscape, int top_rung, const std::function<Given(const Grid&)>& given,
                   const Progress& progress);
 
