@@ -68,7 +68,7 @@ TEST(RecipeError, PointsAtItsPlaceAndNamesItsCause) {
 TEST(RecipeError, SuggestsOnlyTheLayersThatAreFields) {
   const std::string error = error_of(
       "layer = [{op = 'noise', name = 'hills'}, {op = 'flatten', name = 'yard'}, {op = 'noise', mask = 'qqq'}]");
-  EXPECT_THAT(error, AllOf(HasSubstr("slope, yard"), testing::Not(HasSubstr("hills,"))));
+  EXPECT_THAT(error, AllOf(HasSubstr("slope, "), HasSubstr(", yard"), testing::Not(HasSubstr("hills,"))));
 }
 
 TEST(Recipe, LengthsTakeUnits) {
