@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "core/rows.h"
@@ -21,7 +22,7 @@ TEST(Noise, EachTypeSpansItsAmplitudeOver32Cells) {
   for (const std::string type : {"smooth", "turbulence", "fbm", "hetero", "hybrid", "ridged"}) {
     for (const std::string keys :
          {"seed = 1", "seed = 2", "shift = [500, -70]", "basis = 'simplex'", "basis = 'cellular'"}) {
-      const std::string layer = "scale = 32, amplitude = 200, base = 50, type = '" + type + "', " + keys;
+      const std::string layer = fmt::format("scale = 32, amplitude = 200, base = 50, type = '{}', {}", type, keys);
       const Range found = statistics_of(build(recipe("resolution = 1025", layer)).view()).range;
       EXPECT_NEAR(found.span(), 200, 30) << layer;
       EXPECT_NEAR(found.low, 50, 30) << layer;

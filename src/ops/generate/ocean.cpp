@@ -223,7 +223,7 @@ struct Ocean {
     const Vec2 downwind = maths::direction_degrees(direction);
     const double angle = std::abs(maths::atan2(cross(downwind, k), dot(downwind, k)));
     const double variance = density / number * (kTurn / patch_->size.x) * (kTurn / patch_->size.y);
-    const auto running = [&](int sense, double from_wind) {
+    const auto running = [&, frequency = frequency](int sense, double from_wind) {
       return maths::direction(unit(mix(seed_, sense * across, sense * down)) - sense * cycles(frequency)) *
              std::sqrt(2 * variance * sea.spreading(frequency, from_wind));
     };

@@ -1,6 +1,5 @@
 #include "ops/water/network.h"
 
-#include <ranges>
 #include <utility>
 
 #include "core/maths.h"
@@ -46,6 +45,7 @@ std::vector<Node> find_nodes(const Flooded& land, const RiverSizes& sizes) {
   for (const Cell i : watershed.order()) {
     if (land.outlets[i] == 0 && watershed.area()[i] >= threshold) node_of[i] = add(i, watershed.area()[i]);
   }
+  // NOLINTNEXTLINE(modernize-loop-convert): `add` grows the list.
   for (int n = 0, inland = int(nodes.size()); n < inland; ++n) {
     const Cell from = nodes[n].cell;
     const Cell to = watershed.receiver(from);
@@ -85,7 +85,8 @@ void grade(std::vector<Node>& nodes, const Flooded& land, const Lakes& lakes) {
     point.surface = std::max(point.surface, land.sea);
     if (node.next != kNone) upstream[node.next] = std::min(upstream[node.next], point.surface);
   }
-  for (Node& node : nodes | std::views::reverse) {
+  for (std::size_t n = nodes.size(); n-- > 0;) {
+    Node& node = nodes[n];
     RiverPoint& point = node.point;
     const float ground = land.ground[node.cell];
     if (node.next != kNone) {
