@@ -70,8 +70,8 @@ void filter_picture(const Byte* row, const Byte* above, Index count, Byte* out) 
 
 // Both return the size of the compressed bytes.
 Index deflate_fast(std::span<Byte> in, std::span<Byte> out, std::vector<Byte>& workspace) {
-  workspace.resize(ISAL_DEF_LVL2_DEFAULT);
-  isal_zstream stream;
+  workspace.assign(ISAL_DEF_LVL2_DEFAULT, 0);  // What either held before could sway the bytes.
+  isal_zstream stream{};
   isal_deflate_stateless_init(&stream);
   stream.level = 2;
   stream.level_buf = workspace.data();
