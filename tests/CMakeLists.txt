@@ -9,7 +9,7 @@ target_link_libraries(esker_tests PRIVATE
 find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
 target_link_libraries(esker_tests PRIVATE nlohmann_json::nlohmann_json PNG::PNG)
-target_compile_definitions(esker_tests PRIVATE
+set_property(SOURCE support/files.cpp PROPERTY COMPILE_DEFINITIONS
   ESKER_SOURCE_DIR="${PROJECT_SOURCE_DIR}" ESKER_PROGRAM="$<TARGET_FILE:esker_cli>")
 add_dependencies(esker_tests esker_cli)
 # Tests spend their time in the library, and compile three times as fast this way.

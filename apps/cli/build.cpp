@@ -52,16 +52,7 @@ HeightmapReport write_frames(const Recipe& recipe, const Window& window, const O
 }
 
 void build_rivers(const Options& options, Console& console) {
-  for (const auto& [flag, given] : {std::pair{"--resolution", options.overrides.resolution.has_value()},
-                                    {"--window", options.window.has_value()},
-                                    {"--field", !options.field.empty()},
-                                    {"--range", options.range.has_value()},
-                                    {"--frames", options.frames.has_value()}}) {
-    if (given) {
-      throw InputError(fmt::format("{} has no effect on a .geojson, which holds the whole world's rivers", flag),
-                       "leave it out");
-    }
-  }
+  refuse_unused(options, {}, "a .geojson, which holds the whole world's rivers");
   OutputFile file(options.output);
   const Recipe recipe = load_recipe(options.input, options.overrides);
   const auto lines = ops::rivers_of(recipe, ops::registry(), console.progress());

@@ -56,6 +56,21 @@ Resolution parse_sides(std::string_view option, std::string_view text, Index low
   return {side(0), sides.size() == 2 ? side(1) : 0};
 }
 
+double parse_length(std::string_view option, std::string_view text) {
+  constexpr auto kForm = "a length in metres, 0 or more";
+  const double length = parse_numbers(option, text, kForm, {metres})[0];
+  if (length < 0) refuse(option, text, kForm);
+  return length;
+}
+
+double parse_print_size(std::string_view text) {
+  constexpr auto kForm = "a length from 1 mm to 100 m; a bare number is millimetres";
+  const double number = parse_numbers("--print-size", text, kForm, {metres})[0];
+  const double millimetres = parse_quantity(text, {}).kind == metres ? 1000 * number : number;
+  if (millimetres < 1 || millimetres > 1e5) refuse("--print-size", text, kForm);
+  return millimetres;
+}
+
 Window parse_window(std::string_view text) {
   constexpr Index kFarthestSample = Index(1) << 40;
   const std::vector<std::string> parts = split(text, ',');

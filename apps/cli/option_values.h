@@ -9,6 +9,10 @@ namespace esker::cli {
 Index parse_whole(std::string_view option, std::string_view text, Index low, Index high);
 // N or AxB.
 Resolution parse_sides(std::string_view option, std::string_view text, Index low, Index high);
+// Metres, bare or with a unit; 0 or more.
+double parse_length(std::string_view option, std::string_view text);
+// Millimetres, bare or with a unit.
+double parse_print_size(std::string_view text);
 Window parse_window(std::string_view text);
 Range parse_range(std::string_view text);
 Camera parse_camera(std::string_view text);

@@ -1,7 +1,10 @@
 #include "options.h"
 
+#include <fmt/core.h>
+
 #include <CLI/CLI.hpp>
 
+#include "core/text.h"
 #include "engine/layer.h"
 #include "option_values.h"
 #include "recipe/world.h"
@@ -12,6 +15,7 @@ namespace {
 
 constexpr Index kMostThreads = 1024;
 constexpr Index kMostFrames = 10000;
+constexpr Index kMostLods = 12;
 
 CLI::Option* add_value(CLI::App& command, const std::string& name, const std::string& form, const std::string& help,
                        const std::function<void(const std::string&)>& take) {
@@ -71,14 +75,38 @@ void add_picture_options(CLI::App& command, Options& options, const std::string&
             [&](const std::string& text) { options.sun = parse_sun(text); });
 }
 
-void add_commands(CLI::App& app, Options& options) {
-  using Command = Options::Command;
-  CLI::App& build = add_command(app, options, Command::build, "build", "Write a heightmap");
-  add_input(build, options);
-  add_output(build, options, ".png, .r16, .r32 or .tif; or .geojson for the rivers",
+void add_build_options(CLI::App& build, Options& options) {
+  add_output(build, options,
+             "Heights: .png .r16 .r32 .tif .cog.tif .exr .ter .asc; a mesh: .glb .obj .ply .stl; rivers: .geojson; "
+             "with --for, a folder",
              "The metres at an integer format's lowest and highest code");
+  build.add_option("--for", options.target, "unreal, unity, godot, mujoco or gazebo")->type_name("TARGET");
+  add_value(build, "--tile", "N", "A file for each N x N samples",
+            [&](const std::string& text) { options.tile = parse_whole("--tile", text, 2, kMostSamplesASide); });
+  add_value(build, "--max-error", "METRES", "Use as few triangles as keep a mesh this close to every sample",
+            [&](const std::string& text) { options.max_error = parse_length("--max-error", text); });
+  add_value(build, "--lods", "N", "Add N coarser meshes",
+            [&](const std::string& text) { options.lods = parse_whole("--lods", text, 0, kMostLods); });
+  add_value(build, "--print-size", "MILLIMETRES", "The longer side of an .stl",
+            [&](const std::string& text) { options.print_size = parse_print_size(text); });
+  add_value(build, "--normals", "opengl|directx", "Whether a normal map's green points north or south",
+            [&](const std::string& text) {
+              const std::string name = lowercase(text);
+              if (name != "opengl" && name != "directx") {
+                throw InputError("there is no convention \"" + text + "\"", suggest(name, {"opengl", "directx"}));
+              }
+              options.green_south = name == "directx";
+            });
   add_value(build, "--frames", "N", "Write N frames of one loop, numbered where the name has {frame}",
             [&](const std::string& text) { options.frames = parse_whole("--frames", text, 1, kMostFrames); });
+}
+
+void add_commands(CLI::App& app, Options& options) {
+  using Command = Options::Command;
+  CLI::App& build =
+      add_command(app, options, Command::build, "build", "Write a heightmap, a mesh or an engine's files");
+  add_input(build, options);
+  add_build_options(build, options);
 
   CLI::App& render = add_command(app, options, Command::render, "render", "Draw a picture");
   add_input(render, options);
@@ -114,6 +142,15 @@ std::string suggest_for(const CLI::App& app, const std::string& argument) {
 
 }  // namespace
 
+void refuse_unused(const Options& options, std::initializer_list<std::string_view> used, std::string_view output) {
+  constexpr std::array kAlwaysUsed{"--output", "--json", "--threads", "--seed", "--set"};
+  for (const std::string& name : options.given) {
+    if (std::ranges::count(used, name) + std::ranges::count(kAlwaysUsed, name) == 0) {
+      throw InputError(fmt::format("{} has no effect on {}", name, output), "leave it out");
+    }
+  }
+}
+
 Options parse_options(int argc, const char* const* argv) {
   Options options;
   CLI::App app("esker turns a short recipe into terrain.", "esker");
@@ -130,6 +167,9 @@ Options parse_options(int argc, const char* const* argv) {
     if (!unknown.empty()) throw InputError("unexpected \"" + unknown[0] + "\"", suggest_for(app, unknown[0]));
     const std::string command = app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + " ";
     throw InputError(error.what(), "see esker " + command + "--help");
+  }
+  for (const CLI::Option* option : app.get_subcommands()[0]->parse_order()) {
+    if (option->nonpositional()) options.given.push_back(option->get_name());
   }
   return options;
 }

@@ -18,6 +18,12 @@ struct Options {
   std::optional<Range> range;
   std::string field;
   std::optional<Index> frames;
+  std::string target;  // The consumer that --for names.
+  std::optional<Index> tile;
+  std::optional<double> max_error;   // Metres.
+  std::optional<Index> lods;         // Coarser meshes.
+  std::optional<double> print_size;  // Millimetres along the longer side.
+  std::optional<bool> green_south;   // A normal map's green: as DirectX has it, or as OpenGL does.
   View view = View::map;
   std::optional<Resolution> size;  // A picture's, in pixels.
   std::optional<Camera> camera;
@@ -25,9 +31,13 @@ struct Options {
   std::vector<std::string> inputs;  // Those to compare.
   std::vector<std::string> sweeps;  // Each KEY=A,B,C.
   bool spectrum = false;
+  std::vector<std::string> given;  // The options that were typed, by their long names.
   int threads = 0;
   bool json = false;
 };
+
+// Throws if the user gave an option of `build` that is not among `used`. `output` is what is being written.
+void refuse_unused(const Options& options, std::initializer_list<std::string_view> used, std::string_view output);
 
 // Throws InputError on bad usage.
 Options parse_options(int argc, const char* const* argv);

@@ -16,6 +16,7 @@ struct World {
   std::optional<double> sea_level;
   double cell = 1;  // Metres between samples at the recipe's own resolution, which an override leaves alone.
   std::optional<double> imported_cell;  // The same for the file that the first layer imports.
+  bool resolution_stated = false;       // By the recipe or an override. If not, a consumer may pick one.
 };
 
 struct FieldRecipe {

@@ -106,6 +106,8 @@ Statistics Surface::statistics(const Grid& grid, const Window& window, const Pro
   return total;
 }
 
+Hash Surface::key() const { return node_->key; }
+
 void Surface::check_window(const Grid& grid, const Window& window) const {
   if (!node_->bounded || grid.whole().contains(window)) return;
   throw InputError(node_->bounded->where,

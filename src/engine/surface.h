@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "core/grid.h"
+#include "core/hash.h"
 #include "core/progress.h"
 #include "core/raster.h"
 #include "core/rows.h"
@@ -30,6 +31,9 @@ class Surface {
   // Throws if `window` leaves the world and some layer is baked for the world only. The calls above do not check:
   // like a halo, they get the bake continued.
   void check_window(const Grid& grid, const Window& window) const;
+
+  // A hash of all that the samples depend on, but for the grid: equal keys mean equal samples.
+  Hash key() const;
 
  private:
   std::shared_ptr<const Node> node_;

@@ -93,6 +93,7 @@ World settle_world(const Table& table, const std::optional<Georeference>& native
   World world{recipe_grid(table, keys, native), native ? native->crs : "", keys.sea_level};
   check_limits(world.grid, table.place_of(keys.spacing ? "spacing" : "resolution"));
   world.cell = world.grid.coarsest_spacing();
+  world.resolution_stated = override || keys.spacing || table.find("resolution") != nullptr;
   if (native) {
     const Grid file = native->placed ? native->grid : Grid{world.grid.extent, native->grid.columns, native->grid.rows};
     world.imported_cell = file.coarsest_spacing();

@@ -224,7 +224,7 @@ TEST(Ops, JsonListsEveryOpWithItsKeys) {
 }
 
 TEST(Manual, TheReferenceIsCurrent) {
-  EXPECT_TRUE(bytes_of(ESKER_SOURCE_DIR "/docs/reference.md") == reference_page(ops::registry())) << "run ./dev docs";
+  EXPECT_TRUE(bytes_of(source_file("docs/reference.md")) == reference_page(ops::registry())) << "run ./dev docs";
 }
 
 TEST(Build, WarnsOfWhatIsPlacedOutsideTheWorld) {

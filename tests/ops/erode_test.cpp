@@ -5,6 +5,7 @@
 #include "engine/bake_cache.h"
 #include "ops/formula.h"
 #include "ops/registry.h"
+#include "support/files.h"
 #include "support/recipes.h"
 
 namespace esker::test {
@@ -165,7 +166,8 @@ TEST(Erode, GulliesKeepOutOfTheSea) {
 }
 
 TEST(Erode, RefusesVoidsAndDetailThatWouldReplaceTheModel) {
-  const std::string model = "[[layer]]\nop = 'import'\npath = '" ESKER_SOURCE_DIR "/examples/data/coarse.png'\n";
+  const std::string model =
+      "[[layer]]\nop = 'import'\npath = '" + source_file("examples/data/coarse.png").string() + "'\n";
   EXPECT_THAT(error_of(model + "[[layer]]\nop = 'erode'\nmode = 'detail'\nvalleys = 240"),
               testing::HasSubstr("use 60 m or less"));
   const Formula holed = [](double x, double y) { return std::hypot(x - 8000, y - 8000) < 300 ? kVoid : x / 10; };

@@ -2,13 +2,14 @@
 #include <gtest/gtest.h>
 
 #include "ops/registry.h"
+#include "support/files.h"
 #include "support/recipes.h"
 
 namespace esker::test {
 namespace {
 
 namespace fs = std::filesystem;
-const fs::path kExamples = ESKER_SOURCE_DIR "/examples";
+const fs::path kExamples = source_file("examples");
 
 std::vector<std::string> example_names() {
   std::vector<std::string> names;

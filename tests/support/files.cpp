@@ -41,6 +41,10 @@ std::string bytes_of(const fs::path& path) {
   return bytes.str();
 }
 
+fs::path source_file(const std::string& name) { return fs::path(ESKER_SOURCE_DIR) / name; }
+
+fs::path program_file() { return ESKER_PROGRAM; }
+
 fs::path real_data(const std::string& name) {
   const char* folder = std::getenv("ESKER_TEST_DATA");
   return fs::path(folder != nullptr ? folder : ESKER_SOURCE_DIR "/../shared") / name;

@@ -27,6 +27,12 @@ class TempFolder {
 
 std::string bytes_of(const std::filesystem::path& path);
 
+// A file or folder of the repository.
+std::filesystem::path source_file(const std::string& name);
+
+// The program under test.
+std::filesystem::path program_file();
+
 // A file of real-world test data, which is kept outside the repository: under $ESKER_TEST_DATA. Tests skip without it.
 std::filesystem::path real_data(const std::string& name);
 

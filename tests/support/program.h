@@ -5,7 +5,7 @@
 
 namespace esker::test {
 
-inline const std::string kEsker = "'" ESKER_PROGRAM "'";
+inline const std::string kEsker = "'" + program_file().string() + "'";
 
 inline Finished esker(const TempFolder& folder, const std::string& arguments) {
   return shell(folder, kEsker + " " + arguments);

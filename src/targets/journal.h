@@ -1,0 +1,42 @@
+// What a build of many files has finished, so that a stopped one can resume.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <span>
+
+#include "core/grid.h"
+#include "core/hash.h"
+#include "core/rows.h"
+
+namespace esker {
+
+// A file that lies beside the outputs, and grows by a line for each one. Safe from many threads.
+class Journal {
+ public:
+  explicit Journal(const std::filesystem::path& path);
+  Journal(const Journal&) = delete;
+  Journal& operator=(const Journal&) = delete;
+  ~Journal();
+
+  // Calls `write` unless all `files` were made under `key` by this version, and are untouched since. `key` is a hash
+  // of all that their bytes depend on. Returns whether it did.
+  bool make(std::span<const std::filesystem::path> files, Hash key, const std::function<void()>& write);
+  // The result of `measure`, which is called unless one is on record under `key`.
+  Statistics statistics(Hash key, const std::function<Statistics()>& measure);
+  // Deletes the untouched files of earlier builds that this one did not ask for, which an importer would mistake for
+  // part of the set.
+  void finish();
+
+  Index kept() const;  // Calls of `make` that found their files ready.
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+// The start of a key: these samples of the surface whose key is `surface`.
+Hash samples_key(Hash surface, const Grid& grid, const Window& window);
+
+}  // namespace esker
