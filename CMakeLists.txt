@@ -15,6 +15,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 # A fused multiply-add rounds once where a multiply and an add round twice, so it would give each CPU its own bits.
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 
+include(cmake/Embed.cmake)
 include(cmake/Folders.cmake)
 
 # Each folder may use those before it.

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "commands.h"
+#include "consumers.h"
 #include "formats/heightmap.h"
 #include "normals.h"
 #include "ops/water/rivers.h"
@@ -67,6 +68,7 @@ void build_rivers(const Options& options, Console& console) {
 }  // namespace
 
 void run_build(const Options& options, Console& console) {
+  if (std::ranges::count(options.given, "--for") > 0) return build_for_consumer(options, console);
   if (!options.frames && options.output.string().find("{frame}") != std::string::npos) {
     throw InputError("the output's name has {frame}, but there are no frames", "add --frames N");
   }

@@ -1,0 +1,66 @@
+#include "consumers.h"
+
+#include <fmt/core.h>
+
+#include "ops/registry.h"
+#include "report.h"
+#include "targets/consumers/consumer.h"
+
+namespace esker::cli {
+namespace {
+
+std::string text_of(const std::string& text) { return text; }
+std::string text_of(double number) { return fmt::format("{}", number); }
+std::string text_of(const std::vector<double>& numbers) {
+  std::string text;
+  for (const double number : numbers) text += (text.empty() ? "" : ", ") + text_of(number);
+  return text;
+}
+
+Json json_of(const ConsumerRequest& request, const ConsumerReport& report) {
+  Json json{{"output", request.folder.string()}, {"target", request.consumer}, {"files", report.files}};
+  json.update(samples_json(report.columns, report.rows, report.statistics));
+  json["spacing"] = {report.spacing.x, report.spacing.y};
+  json["tiles"] = report.tiles;
+  json["kept"] = report.kept;
+  json["range"] = report.range ? Json{report.range->low, report.range->high} : Json();
+  json["quantisation_error"] = report.quantisation_error;
+  json["import"] = Json::object();
+  for (const ImportSetting& setting : report.settings) {
+    std::visit([&](const auto& value) { json["import"][setting.key] = value; }, setting.value);
+  }
+  json["next_step"] = report.next_step;
+  return json;
+}
+
+void tell(const ConsumerRequest& request, const ConsumerReport& report, Console& console) {
+  const std::string tiles = report.tiles > 1 ? fmt::format(" in {} tiles", report.tiles) : "";
+  const std::string kept = report.kept > 0 ? fmt::format(" ({} parts were ready)", report.kept) : "";
+  console.say(fmt::format("wrote {} for {}: {} x {} samples{}, {}, {} files{}, {}", request.folder.string(),
+                          report.title, report.columns, report.rows, tiles, range_text(report.statistics.range, "m"),
+                          report.files.size(), kept, effort_text(console)));
+  console.say(fmt::format("quantisation error: at most {:.3g} m", report.quantisation_error));
+  console.say("next: " + report.next_step);
+  if (!report.settings.empty()) console.say("to import by hand:");
+  std::size_t width = 0;
+  for (const ImportSetting& setting : report.settings) width = std::max(width, setting.label.size());
+  for (const ImportSetting& setting : report.settings) {
+    const std::string text = std::visit([](const auto& value) { return text_of(value); }, setting.value);
+    console.say(fmt::format("  {:{}}  {}", setting.label, width, text));
+  }
+}
+
+}  // namespace
+
+void build_for_consumer(const Options& options, Console& console) {
+  check_consumer(options.target);  // Before a recipe that may be slow to load.
+  refuse_unused(options, {"--for", "--resolution", "--window", "--range", "--tile"}, "a build for " + options.target);
+  const Terrain terrain(load_recipe(options.input, options.overrides), ops::registry(), console.progress());
+  const ConsumerRequest request{options.target, options.output, std::filesystem::path(options.input).stem(),
+                                options.window, options.range,  options.tile};
+  const ConsumerReport report = export_for_consumer(terrain, request, console.progress());
+  if (options.json) return print_json(json_of(request, report), console);
+  tell(request, report, console);
+}
+
+}  // namespace esker::cli

@@ -1,0 +1,11 @@
+# Offers each file of `folder` to `target` as a string literal: #include "embedded/NAME.inc".
+function(esker_embed target folder)
+  file(GLOB files LIST_DIRECTORIES false CONFIGURE_DEPENDS ${folder}/*)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  foreach(file ${files})
+    cmake_path(GET file FILENAME name)
+    file(READ ${file} text)
+    file(CONFIGURE OUTPUT embedded/${name}.inc CONTENT "R\"esker(@text@)esker\"\n" @ONLY)
+  endforeach()
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()

@@ -1,0 +1,40 @@
+#include "targets/consumers/consumer.h"
+
+#include <fmt/core.h>
+
+#include "targets/consumers/delivery.h"
+
+namespace esker {
+namespace {
+
+struct Consumer {
+  const char* name;
+  const char* title;
+  void (*write)(Delivery&);
+};
+
+const std::vector<Consumer> kConsumers{
+    // {"name", "Title", write_name},
+};
+
+const Consumer& consumer_named(const std::string& name) {
+  std::vector<std::string> names;
+  for (const Consumer& consumer : kConsumers) {
+    if (name == consumer.name) return consumer;
+    names.emplace_back(consumer.name);
+  }
+  throw InputError(fmt::format("esker cannot build for \"{}\"", name), suggest(name, names));
+}
+
+}  // namespace
+
+void check_consumer(const std::string& name) { consumer_named(name); }
+
+ConsumerReport export_for_consumer(const Terrain& terrain, const ConsumerRequest& request, const Progress& progress) {
+  const Consumer& consumer = consumer_named(request.consumer);
+  Delivery delivery(terrain, request, consumer.title, progress);
+  consumer.write(delivery);
+  return delivery.report;
+}
+
+}  // namespace esker

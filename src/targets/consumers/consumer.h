@@ -1,0 +1,47 @@
+// Writes a terrain as a folder that a game engine or a simulator imports.
+#pragma once
+
+#include <variant>
+
+#include "engine/terrain.h"
+
+namespace esker {
+
+struct ConsumerRequest {
+  std::string consumer;          // "unreal", for one.
+  std::filesystem::path folder;  // Made if it is missing. It holds one terrain: an earlier build's files go.
+  std::string name;              // Of the terrain; any text.
+  std::optional<Window> window;  // Of the world's grid.
+  std::optional<Range> range;    // Integer heights only: their full scale. By default, the samples' extremes.
+  std::optional<Index> tile;     // Samples a side.
+};
+
+// What to type into the consumer, for an import by hand.
+struct ImportSetting {
+  std::string key;    // In snake_case, for programs.
+  std::string label;  // As the consumer's dialog has it.
+  std::variant<double, std::vector<double>, std::string> value;
+};
+
+struct ConsumerReport {
+  std::string title;               // "Unreal"
+  std::vector<std::string> files;  // From the folder.
+  Index columns = 0;
+  Index rows = 0;
+  Vec2 spacing;
+  Index tiles = 1;
+  Index kept = 0;  // Parts that an earlier build had finished.
+  Statistics statistics;
+  std::optional<Range> range;     // Integer heights only: the metres at the lowest and the highest code.
+  double quantisation_error = 0;  // The most metres that a height in the files is off, unless `range` clips it.
+  std::vector<ImportSetting> settings;
+  std::string next_step;
+};
+
+// Throws unless `name` is a consumer's.
+void check_consumer(const std::string& name);
+
+ConsumerReport export_for_consumer(const Terrain& terrain, const ConsumerRequest& request,
+                                   const Progress& progress = {});
+
+}  // namespace esker

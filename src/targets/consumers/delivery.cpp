@@ -1,0 +1,175 @@
+#include "targets/consumers/delivery.h"
+
+#include <fmt/core.h>
+
+#include "core/text.h"
+#include "formats/codes.h"
+#include "formats/output_file.h"
+#include "targets/heightmap_export.h"
+
+namespace esker {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kJournal = ".esker-parts";
+constexpr const char* kEntryJournal = ".esker-entries";
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+bool make_folder(const fs::path& folder) {
+  std::error_code failure;
+  const bool made = create_directories(folder, failure);
+  if (failure) {
+    throw InputError(fmt::format("cannot make the folder {}: {}", folder.string(), failure.message()),
+                     "name a folder that can be written");
+  }
+  return made;
+}
+
+}  // namespace
+
+std::string safe_name(std::string_view text, std::string_view fallback) {
+  constexpr std::size_t kLongest = 40;
+  std::string name;
+  for (const char c : lowercase(text)) {
+    if (name.size() >= kLongest) break;
+    if (is_digit(c) && name.empty()) name = std::string(fallback) + '_';
+    if (is_digit(c) && (name.ends_with('x') || name.ends_with('y'))) name += '_';
+    if (is_digit(c) || (c >= 'a' && c <= 'z')) {
+      name += c;
+    } else if (!name.empty() && !name.ends_with('_')) {
+      name += '_';
+    }
+    if (name.ends_with("height")) name.replace(name.size() - 6, 6, "hgt");
+  }
+  if (name.ends_with('_')) name.pop_back();
+  return name.empty() ? std::string(fallback) : name;
+}
+
+Delivery::Delivery(const Terrain& source, const ConsumerRequest& asked, std::string title, const Progress& watcher)
+    : terrain(source), request(asked), progress(watcher), report{.title = std::move(title)}, journal_(path(kJournal)) {}
+
+Delivery::~Delivery() {
+  std::error_code not_empty;
+  if (made_folder_) fs::remove(request.folder, not_empty);
+}
+
+const Sampling& Delivery::plan(const SizeRule& rule) {
+  sampling_ = choose_sampling(terrain.world(), request, rule, report.title);
+  terrain.heights().check_window(sampling_.grid, sampling_.window);
+  for (const Material& material : terrain.materials()) material.cover.check_window(sampling_.grid, sampling_.window);
+  report.columns = sampling_.window.width;
+  report.rows = sampling_.window.height;
+  report.spacing = sampling_.grid.spacing();
+  report.tiles = std::ssize(sampling_.tiles);
+  made_folder_ = make_folder(request.folder);
+  const OutputFile writable(path(kJournal));
+  return sampling_;
+}
+
+const Statistics& Delivery::measure(Voids voids) {
+  const auto& [grid, window, tiles] = sampling_;
+  Statistics& total = report.statistics;
+  for (const Tile& tile : tiles) {
+    // A shared edge counts once.
+    Window own = tile.window;
+    if (request.tile) {
+      const Index column = tile.x > 0 ? (&tile - 1)->window.end_column() : own.column;
+      const Index row = tile.y > 0 ? (&tile - tiles.back().x - 1)->window.end_row() : own.row;
+      own = {column, row, own.end_column() - column, own.end_row() - row};
+    }
+    const auto work = [&] { return terrain.heights().statistics(grid, own, progress_in(tile, "measuring")); };
+    total.include(request.tile ? journal_.statistics(heights_key(own), work) : work());
+  }
+  check_finite(total);
+  if (total.valid == 0 || (total.voids > 0 && voids == Voids::refused)) {
+    throw InputError(fmt::format("{} of the {} samples are voids, which {} cannot take", total.voids, window.samples(),
+                                 report.title),
+                     "fill them in the layer that imports them, or leave them out with --window");
+  }
+  return total;
+}
+
+Range Delivery::full_scale() const {
+  const Range range = request.range.value_or(report.statistics.range);
+  return range.span() > 0 ? range : Range{range.low, range.low + 1};
+}
+
+void Delivery::report_codes(Range range) {
+  report.range = range;
+  report.quantisation_error = range.span() / kTopCode / 2;
+  const Range heights = report.statistics.range;
+  if (request.range && (heights.low < request.range->low || heights.high > request.range->high) &&
+      progress.on_warning) {
+    progress.on_warning(
+        fmt::format("the heights run from {:.6g} to {:.6g} m, so --range clips some", heights.low, heights.high));
+  }
+}
+
+void Delivery::refuse_range() const {
+  if (!request.range) return;
+  throw InputError(fmt::format("heights for {} are not integers, so a range has no effect", report.title),
+                   "leave out --range");
+}
+
+std::vector<std::string> Delivery::material_stems() const {
+  std::vector<std::string> stems;
+  for (const Material& material : terrain.materials()) {
+    std::string stem = safe_name(material.name, "material");
+    while (std::ranges::count(stems, stem) > 0) stem += fmt::format("_{}", stems.size() + 1);
+    stems.push_back(stem);
+  }
+  return stems;
+}
+
+void Delivery::begin(const std::vector<std::string>& entries) {
+  for (const std::string& entry : entries) {
+    std::error_code failure;
+    fs::remove(path(entry), failure);
+    if (failure) throw_unwritable(path(entry), failure.value());
+  }
+  Journal(path(kEntryJournal)).finish();  // Nothing was asked of it, so all that it lists go.
+}
+
+void Delivery::make(const std::vector<std::string>& files, Hash key, const std::function<void()>& write) {
+  progress.check();
+  std::vector<fs::path> paths;
+  for (const std::string& file : files) {
+    paths.push_back(path(file));
+    make_folder(paths.back().parent_path());
+    report.files.push_back(file);
+    key = mix_text(key, file);
+  }
+  journal_.make(paths, mix_text(key, request.consumer), write);
+}
+
+Hash Delivery::heights_key(const Window& window) const {
+  return samples_key(terrain.heights().key(), sampling_.grid, window);
+}
+
+Progress Delivery::progress_in(const Tile& tile, std::string_view stage) const {
+  if (report.tiles == 1) return progress;
+  progress.report(stage, double(tile.y * (sampling_.tiles.back().x + 1) + tile.x) / double(report.tiles));
+  Progress quiet = progress;
+  quiet.on_report = nullptr;
+  return quiet;
+}
+
+void Delivery::finish(const std::vector<Text>& entries) {
+  progress.check();
+  journal_.finish();
+  report.kept = journal_.kept();
+  Journal journal(path(kEntryJournal));
+  for (const Text& entry : entries) {
+    const fs::path target = path(entry.file);
+    journal.make({&target, 1}, mix_text(0, entry.text), [&] {
+      OutputFile file(target);
+      file.append(std::as_bytes(std::span(entry.text)));
+      file.commit();
+    });
+    report.files.push_back(entry.file);
+  }
+}
+
+}  // namespace esker
