@@ -1,12 +1,13 @@
 find_package(GDAL REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(OpenEXR 3.1 REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
 pkg_check_modules(spng REQUIRED IMPORTED_TARGET spng)
 
 esker_folder(formats EXCLUDE "/formats/gdal/[^/]*$" PUBLIC esker_core
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::isal PkgConfig::spng ZLIB::ZLIB ${CMAKE_DL_LIBS})
+  PRIVATE nlohmann_json::nlohmann_json OpenEXR::OpenEXRCore PkgConfig::isal PkgConfig::spng ZLIB::ZLIB ${CMAKE_DL_LIBS})
 
 # GDAL is slow to start and brings GPL libraries, so only this module links it.
 file(GLOB module_sources CONFIGURE_DEPENDS gdal/*.cpp gdal/*.h)

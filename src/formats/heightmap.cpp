@@ -5,6 +5,7 @@
 #include <array>
 
 #include "core/text.h"
+#include "formats/exr.h"
 #include "formats/gis.h"
 #include "formats/png.h"
 #include "formats/raw.h"
@@ -26,6 +27,7 @@ constexpr std::array kFormats = {
     Format{".png", "16-bit PNG", true, open_png, create_png},
     Format{".r16", "16-bit raw", true, open_r16, create_r16},
     Format{".r32", "32-bit float raw", false, open_r32, create_r32},
+    Format{".exr", "32-bit float EXR", false, open_exr, create_exr},
     Format{".tif", "float GeoTIFF", false, open_gis, create_geotiff},
     Format{".tiff", "float GeoTIFF", false, open_gis, create_geotiff},
 };

@@ -75,9 +75,11 @@ fs::path OutputFile::draft_path() const {
   return draft_name_.empty() ? fs::path(fmt::format("/proc/self/fd/{}", draft_.descriptor())) : draft_name_;
 }
 
-void OutputFile::append(std::span<const std::byte> bytes) {
-  draft_.write(size_, bytes);
-  size_ += Index(bytes.size());
+void OutputFile::append(std::span<const std::byte> bytes) { write(size_, bytes); }
+
+void OutputFile::write(Index offset, std::span<const std::byte> bytes) {
+  draft_.write(offset, bytes);
+  size_ = std::max(size_, offset + Index(bytes.size()));
 }
 
 void OutputFile::commit() {

@@ -20,6 +20,8 @@ class OutputFile {
   std::filesystem::path draft_path() const;
 
   void append(std::span<const std::byte> bytes);
+  // Over earlier bytes, or past the end, which is where `append` then goes on.
+  void write(Index offset, std::span<const std::byte> bytes);
 
   void commit();
   // Finishes both before it renames either, and keeps another process's pair from coming between them.

@@ -173,14 +173,24 @@ std::unique_ptr<HeightmapWriter> create_png(const fs::path& path, const Heightma
   return std::make_unique<PngWriter>(path, layout);
 }
 
-void write_png(const fs::path& path, const Image& image) {
+std::string encode_png(const Image& image) {
   static_assert(sizeof(Rgb) == 3);
   if (image.pixels.empty()) throw std::invalid_argument("a PNG needs at least one pixel");
-  OutputFile file(path);
-  PngEncoder encoder(file, image.width, image.height, PngEncoder::Pixels::kRgb8);
+  std::string png;
+  const auto keep = [&](std::span<const std::byte> bytes) {
+    png.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  };
+  PngEncoder encoder(keep, image.width, image.height, PngEncoder::Pixels::kRgb8);
   encoder.write(image.height, [&](Index r, std::uint8_t* bytes) {
     std::memcpy(bytes, &image.pixels[r * image.width], image.width * sizeof(Rgb));
   });
+  return png;
+}
+
+void write_png(const fs::path& path, const Image& image) {
+  const std::string png = encode_png(image);
+  OutputFile file(path);
+  file.append(std::as_bytes(std::span(png)));
   file.commit();
 }
 

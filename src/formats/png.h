@@ -12,5 +12,7 @@ std::unique_ptr<HeightmapWriter> create_png(const std::filesystem::path& path, c
 
 // 8-bit RGB. The file appears whole or not at all.
 void write_png(const std::filesystem::path& path, const Image& image);
+// The same bytes, in memory.
+std::string encode_png(const Image& image);
 
 }  // namespace esker

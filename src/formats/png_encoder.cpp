@@ -24,6 +24,21 @@ constexpr Index kRgbBytes = 3;
 // The PNG specification's filter types.
 enum Filter : Byte { kSub = 1, kUp = 2, kAverage = 3, kPaeth = 4 };
 
+struct PixelLayout {
+  Index bytes;
+  Byte bit_depth;
+  Byte colour_type;
+};
+
+PixelLayout layout_of(PngEncoder::Pixels pixels) {
+  switch (pixels) {
+    case PngEncoder::Pixels::kGrey16: return {2, 16, 0};
+    case PngEncoder::Pixels::kGrey8: return {1, 8, 0};
+    case PngEncoder::Pixels::kRgb8: return {kRgbBytes, 8, 2};
+    default: return {4, 8, 6};
+  }
+}
+
 void put_big_endian(std::uint32_t value, Byte* out) {
   for (int i = 0; i < 4; ++i) out[i] = Byte(value >> (24 - 8 * i));
 }
@@ -102,20 +117,23 @@ Index deflate_small(std::span<Byte> in, std::span<Byte> out) {
 }  // namespace
 
 PngEncoder::PngEncoder(OutputFile& file, Index width, Index height, Pixels pixels)
-    : file_(file),
+    : PngEncoder([&file](std::span<const std::byte> bytes) { file.append(bytes); }, width, height, pixels) {}
+
+PngEncoder::PngEncoder(Sink sink, Index width, Index height, Pixels pixels)
+    : sink_(std::move(sink)),
       pixels_(pixels),
       height_(height),
-      row_bytes_(width * (pixels == Pixels::kGrey16 ? 2 : kRgbBytes)),
+      row_bytes_(width * layout_of(pixels).bytes),
       // A power of two, so that the usual batches of rows leave none over.
       band_rows_(Index(std::bit_floor(std::uint64_t(kBandBytes / row_bytes_ + 1)))),
       held_(row_bytes_) {
   const Bytes signature = {0x89, 'P', 'N', 'G', '\r', '\n', 0x1A, '\n'};
-  file_.append(std::as_bytes(std::span(signature)));
+  sink_(std::as_bytes(std::span(signature)));
   Bytes header(13);
   put_big_endian(std::uint32_t(width), &header[0]);
   put_big_endian(std::uint32_t(height), &header[4]);
-  header[8] = pixels == Pixels::kGrey16 ? 16 : 8;  // Bit depth.
-  header[9] = pixels == Pixels::kGrey16 ? 0 : 2;   // Colour type.
+  header[8] = layout_of(pixels).bit_depth;
+  header[9] = layout_of(pixels).colour_type;
   append_chunk("IHDR", header);
   append_chunk("IDAT", {0x78, 0x01});  // The zlib header: deflate, with a 32 KiB window.
 }
@@ -137,7 +155,7 @@ void PngEncoder::write(Index count, const PackRow& pack) {
     const auto start = [&](Index band) { return std::min(encoded_ + band * band_rows_, ready); };
     parallel_for(batch, [&](Index band) { encode(start(band), start(band + 1), pack_any, bands_[band]); });
     for (const Band& band : std::span(bands_).first(batch)) {
-      file_.append(std::as_bytes(band.framed));
+      sink_(std::as_bytes(band.framed));
       adler_ = adler32_combine(adler_, band.adler, z_off_t(band.filtered.size()));
     }
     encoded_ = start(batch);
@@ -157,7 +175,7 @@ void PngEncoder::write(Index count, const PackRow& pack) {
 }
 
 void PngEncoder::encode(Index first, Index end, const PackRow& pack, Band& band) const {
-  const bool heights = pixels_ == Pixels::kGrey16;
+  const bool fast = pixels_ != Pixels::kRgb8;
   Bytes above(row_bytes_);
   Bytes row(row_bytes_);
   band.filtered.resize((end - first) * (row_bytes_ + 1));
@@ -165,7 +183,7 @@ void PngEncoder::encode(Index first, Index end, const PackRow& pack, Band& band)
   for (Index r = first; r < end; ++r) {
     pack(r, row.data());
     Byte* out = &band.filtered[(r - first) * (row_bytes_ + 1)];
-    (heights ? filter_heights : filter_picture)(row.data(), above.data(), row_bytes_, out);
+    (fast ? filter_heights : filter_picture)(row.data(), above.data(), row_bytes_, out);
     std::swap(row, above);
   }
   band.adler = isal_adler32(1, band.filtered.data(), band.filtered.size());
@@ -173,14 +191,14 @@ void PngEncoder::encode(Index first, Index end, const PackRow& pack, Band& band)
   const std::size_t room = compressBound(band.filtered.size()) + ISAL_DEF_MAX_HDR_SIZE;
   band.chunk.resize(kChunkHead + room + kChunkTail);
   const auto data = std::span(band.chunk).subspan(kChunkHead, room);
-  const Index size = heights ? deflate_fast(band.filtered, data, band.workspace) : deflate_small(band.filtered, data);
+  const Index size = fast ? deflate_fast(band.filtered, data, band.workspace) : deflate_small(band.filtered, data);
   band.framed = frame("IDAT", size, band.chunk.data());
 }
 
 void PngEncoder::append_chunk(const char* type, const Bytes& data) {
   Bytes chunk(kChunkHead + data.size() + kChunkTail);
   std::ranges::copy(data, chunk.begin() + kChunkHead);
-  file_.append(std::as_bytes(frame(type, Index(data.size()), chunk.data())));
+  sink_(std::as_bytes(frame(type, Index(data.size()), chunk.data())));
 }
 
 }  // namespace esker

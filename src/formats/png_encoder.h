@@ -15,11 +15,17 @@ class PngEncoder {
  public:
   enum class Pixels {
     kGrey16,  // Heights, big-endian: compressed for speed.
+    kGrey8,   // Weights, likewise.
     kRgb8,    // Pictures: compressed for size.
+    kRgba8,   // Four weights: compressed for speed.
   };
   // Fills in the bytes of one row, counted from the first of this `write`. Called from many threads.
   using PackRow = std::function<void(Index row, std::uint8_t* bytes)>;
 
+  // Takes the file's bytes in order, from the thread that calls the encoder.
+  using Sink = std::function<void(std::span<const std::byte>)>;
+
+  PngEncoder(Sink sink, Index width, Index height, Pixels pixels);
   PngEncoder(OutputFile& file, Index width, Index height, Pixels pixels);
 
   // The next `count` rows. The file is complete after the image's last.
@@ -39,7 +45,7 @@ class PngEncoder {
   void encode(Index first, Index end, const PackRow& pack, Band& band) const;
   void append_chunk(const char* type, const Bytes& data);
 
-  OutputFile& file_;
+  Sink sink_;
   Pixels pixels_;
   Index height_;
   Index row_bytes_;

@@ -118,4 +118,8 @@ std::unique_ptr<HeightmapReader> read_codes(File file, HeightmapInfo info, Range
   return std::make_unique<RawReader<std::uint16_t>>(std::move(file), std::move(info), range);
 }
 
+std::unique_ptr<HeightmapReader> read_floats(File file, HeightmapInfo info) {
+  return std::make_unique<RawReader<float>>(std::move(file), std::move(info), Range{});
+}
+
 }  // namespace esker

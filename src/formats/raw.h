@@ -13,5 +13,7 @@ std::unique_ptr<HeightmapWriter> create_r32(const std::filesystem::path& path, c
 
 // Reads an open file that is laid out as .r16.
 std::unique_ptr<HeightmapReader> read_codes(File file, HeightmapInfo info, Range range);
+// Likewise, as .r32.
+std::unique_ptr<HeightmapReader> read_floats(File file, HeightmapInfo info);
 
 }  // namespace esker
