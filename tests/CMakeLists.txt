@@ -11,8 +11,9 @@ find_package(PNG REQUIRED)
 target_link_libraries(esker_tests PRIVATE nlohmann_json::nlohmann_json PNG::PNG)
 set_property(SOURCE support/files.cpp PROPERTY COMPILE_DEFINITIONS
   ESKER_SOURCE_DIR="${PROJECT_SOURCE_DIR}" ESKER_PROGRAM="$<TARGET_FILE:esker_cli>")
+esker_precompile(esker_tests <gmock/gmock.h> <gtest/gtest.h>)
 add_dependencies(esker_tests esker_cli)
 # Tests spend their time in the library, and compile three times as fast this way.
 target_compile_options(esker_tests PRIVATE -O0)
-set_source_files_properties(ops/stream_power_test.cpp PROPERTIES COMPILE_OPTIONS -fopenmp-simd)
+set_source_files_properties(ops/stream_power_test.cpp PROPERTIES COMPILE_OPTIONS -fopenmp-simd SKIP_PRECOMPILE_HEADERS ON)
 gtest_discover_tests(esker_tests DISCOVERY_MODE PRE_TEST)
