@@ -15,5 +15,6 @@ void noise_topic();
 void faults_topic();
 void blur_topic();
 void erosion_topic();
+void mesh_topic();
 
 }  // namespace esker::bench

@@ -17,7 +17,7 @@ struct Topic {
   void (*run)();
 };
 constexpr std::array kTopics{Topic{"noise", noise_topic}, Topic{"faults", faults_topic}, Topic{"blur", blur_topic},
-                             Topic{"erosion", erosion_topic}};
+                             Topic{"erosion", erosion_topic}, Topic{"mesh", mesh_topic}};
 
 double processor_seconds() { return double(std::clock()) / CLOCKS_PER_SEC; }
 

@@ -3,6 +3,7 @@
 #include "commands.h"
 #include "consumers.h"
 #include "formats/heightmap.h"
+#include "meshes.h"
 #include "normals.h"
 #include "ops/water/rivers.h"
 #include "recipe/frames.h"
@@ -73,6 +74,7 @@ void run_build(const Options& options, Console& console) {
     throw InputError("the output's name has {frame}, but there are no frames", "add --frames N");
   }
   if (is_geojson(options.output)) return build_rivers(options, console);
+  if (wants_mesh(options)) return build_meshes(options, console);
   writable_format(options.output);  // Before a recipe that may be slow to load.
   const Recipe recipe = load_recipe(options.input, options.overrides);
   const Window window = options.window.value_or(recipe.world.grid.written());

@@ -1,0 +1,149 @@
+#include "formats/glb.h"
+
+#include <nlohmann/json.hpp>
+
+#include "core/error.h"
+
+namespace esker {
+namespace {
+
+using Json = nlohmann::json;
+
+// glTF takes its codes from OpenGL.
+constexpr int kUnsignedShort = 5123;
+constexpr int kUnsignedInt = 5125;
+constexpr int kFloat = 5126;
+constexpr int kLinear = 9729;
+constexpr int kLinearMipmapLinear = 9987;
+constexpr int kClampToEdge = 33071;
+constexpr int kVertexBuffer = 34962;
+constexpr int kIndexBuffer = 34963;
+
+std::size_t padding_after(std::size_t size) { return (4 - size % 4) % 4; }
+
+// Vertex colours are amounts of light (IEC 61966-2-1), which need 16 bits to keep dark shades apart.
+std::array<std::uint16_t, 4> linear_color(Rgb color) {
+  static const auto lights = [] {
+    std::array<std::uint16_t, 256> table{};
+    for (int code = 0; code < 256; ++code) {
+      const double coded = code / 255.0;
+      const double light = coded <= 0.04045 ? coded / 12.92 : std::pow((coded + 0.055) / 1.055, 2.4);
+      table[code] = std::uint16_t(std::lround(65535 * light));
+    }
+    return table;
+  }();
+  return {lights[color.red], lights[color.green], lights[color.blue], 65535};
+}
+
+// The JSON comes first in the file, so the buffer's parts are described as they are added, and written afterwards.
+struct Document {
+  Json json;
+  std::vector<std::function<void(ByteStream&)>> parts;
+  std::size_t buffer_size = 0;
+
+  std::size_t add_view(std::size_t size, const std::function<void(ByteStream&)>& write) {
+    json["bufferViews"].push_back({{"buffer", 0}, {"byteOffset", buffer_size}, {"byteLength", size}});
+    parts.emplace_back([=](ByteStream& out) {
+      write(out);
+      out.text(std::string(padding_after(size), '\0'));
+    });
+    buffer_size += size + padding_after(size);
+    return parts.size() - 1;
+  }
+
+  // Stores `convert` of each value.
+  template <class Values, class Convert = std::identity>
+  std::size_t add_accessor(const Values& values, const char* type, int component, int target, Convert convert = {}) {
+    const std::size_t view = add_view(values.size() * sizeof(convert(values[0])), [&values, convert](ByteStream& out) {
+      for (const auto& value : values) out.value(convert(value));
+    });
+    json["bufferViews"].back()["target"] = target;
+    Json& accessors = json["accessors"];
+    accessors.push_back({{"bufferView", view}, {"componentType", component}, {"count", values.size()}, {"type", type}});
+    return accessors.size() - 1;
+  }
+};
+
+Json add_attributes(Document& document, const Mesh& mesh, const GlbExtras& extras) {
+  Json attributes;
+  attributes["POSITION"] = document.add_accessor(mesh.positions, "VEC3", kFloat, kVertexBuffer, y_up);
+  Float3 low = y_up(mesh.positions.front());
+  Float3 high = low;
+  for (const Float3& position : mesh.positions) {
+    const Float3 stored = y_up(position);
+    for (int axis = 0; axis < 3; ++axis) {
+      low[axis] = std::min(low[axis], stored[axis]);
+      high[axis] = std::max(high[axis], stored[axis]);
+    }
+  }
+  document.json["accessors"].back().update({{"min", low}, {"max", high}});
+  if (!mesh.normals.empty()) {
+    attributes["NORMAL"] = document.add_accessor(mesh.normals, "VEC3", kFloat, kVertexBuffer, y_up);
+  }
+  if (!mesh.uvs.empty()) attributes["TEXCOORD_0"] = document.add_accessor(mesh.uvs, "VEC2", kFloat, kVertexBuffer);
+  if (!mesh.colors.empty()) {
+    attributes["COLOR_0"] = document.add_accessor(mesh.colors, "VEC4", kUnsignedShort, kVertexBuffer, linear_color);
+    document.json["accessors"].back()["normalized"] = true;
+  }
+  for (const GlbAttribute& attribute : extras.attributes) {
+    attributes[attribute.name] = document.add_accessor(attribute.values, "SCALAR", kFloat, kVertexBuffer);
+  }
+  return attributes;
+}
+
+std::size_t add_indices(Document& document, const Mesh& mesh) {
+  // An index may not be its type's largest value.
+  if (mesh.positions.size() > 0xFFFF) return document.add_accessor(mesh.indices, "SCALAR", kUnsignedInt, kIndexBuffer);
+  const auto narrow = [](std::uint32_t index) { return std::uint16_t(index); };
+  return document.add_accessor(mesh.indices, "SCALAR", kUnsignedShort, kIndexBuffer, narrow);
+}
+
+void add_material(Document& document, const GlbExtras& extras) {
+  Json& json = document.json;
+  Json surface{{"metallicFactor", 0}, {"roughnessFactor", 1}};
+  if (const auto png = extras.color_map; !png.empty()) {
+    const std::size_t view = document.add_view(png.size(), [png](ByteStream& out) { out.bytes(png); });
+    json["images"][0] = {{"name", extras.name}, {"bufferView", view}, {"mimeType", "image/png"}};
+    json["samplers"][0] = {
+        {"magFilter", kLinear}, {"minFilter", kLinearMipmapLinear}, {"wrapS", kClampToEdge}, {"wrapT", kClampToEdge}};
+    json["textures"][0] = {{"sampler", 0}, {"source", 0}};
+    surface["baseColorTexture"]["index"] = 0;
+  }
+  json["materials"][0] = {{"name", extras.name}, {"pbrMetallicRoughness", surface}};
+}
+
+}  // namespace
+
+void write_glb(const Mesh& mesh, const GlbExtras& extras, const ByteSink& sink) {
+  Document document;
+  Json& json = document.json;
+  const Json attributes = add_attributes(document, mesh, extras);
+  const std::size_t indices = add_indices(document, mesh);
+  add_material(document, extras);
+  json["asset"] = {{"version", "2.0"}, {"generator", "esker"}};
+  json["scene"] = 0;
+  json["scenes"][0]["nodes"][0] = 0;
+  json["nodes"][0] = {{"name", extras.name}, {"mesh", 0}};
+  if (extras.origin) json["nodes"][0]["extras"]["origin"] = {extras.origin->x, extras.origin->y};
+  json["meshes"][0]["name"] = extras.name;
+  json["meshes"][0]["primitives"][0] = {{"attributes", attributes}, {"indices", indices}, {"material", 0}};
+  json["buffers"][0]["byteLength"] = document.buffer_size;
+
+  std::string text = json.dump(-1, ' ', false, Json::error_handler_t::replace);
+  text.append(padding_after(text.size()), ' ');
+  const std::size_t size = 12 + 8 + text.size() + 8 + document.buffer_size;
+  if (size > std::numeric_limits<std::uint32_t>::max()) throw InputError("the mesh is too large for a .glb's 4 GiB");
+  ByteStream out(sink);
+  out.text("glTF");
+  out.value(std::uint32_t(2));
+  out.value(std::uint32_t(size));
+  out.value(std::uint32_t(text.size()));
+  out.text("JSON");
+  out.text(text);
+  out.value(std::uint32_t(document.buffer_size));
+  out.text({"BIN\0", 4});
+  for (const auto& write : document.parts) write(out);
+  out.flush();
+}
+
+}  // namespace esker

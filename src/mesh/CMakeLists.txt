@@ -1,0 +1,1 @@
+esker_folder(mesh PUBLIC esker_core)

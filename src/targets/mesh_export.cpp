@@ -1,0 +1,178 @@
+#include "targets/mesh_export.h"
+
+#include <fmt/core.h>
+
+#include "core/parallel.h"
+#include "core/text.h"
+#include "formats/output_file.h"
+#include "targets/heightmap_export.h"
+#include "targets/journal.h"
+#include "targets/mesh_tile.h"
+#include "targets/tiles.h"
+
+namespace esker {
+namespace {
+
+namespace fs = std::filesystem;
+
+// For one file. The grid's is what kMostTriangles allows.
+constexpr Index kMostGridSide = 4097;
+constexpr Index kMostRefinedSide = 8193;
+// For all tiles together: past this, floats place a vertex no better than to a sixteenth of a cell.
+constexpr Index kMostWholeSide = (Index(1) << 20) + 1;
+
+void check_request(const Terrain& terrain, const MeshExport& request) {
+  const Window& window = request.window;
+  if (std::min(window.width, window.height) < 2 || std::max(window.width, window.height) > kMostWholeSide) {
+    throw InputError(
+        fmt::format("a mesh has 2 to {} samples a side, not {} x {}", kMostWholeSide, window.width, window.height),
+        "choose others with --window");
+  }
+  const Index width = std::min(window.width, request.tile.value_or(window.width));
+  const Index height = std::min(window.height, request.tile.value_or(window.height));
+  const Index side = request.max_error ? kMostRefinedSide : kMostGridSide;
+  if (width * height > side * side || std::max(width, height) > kMostMeshSide) {
+    throw InputError(
+        fmt::format("{} x {} samples are too many for one mesh: the limit is as many as {} x {}, and {} a side", width,
+                    height, side, side, kMostMeshSide),
+        request.max_error ? "cut it up with --tile 2049"
+                          : fmt::format("cut it up with --tile 1025, or add --max-error, which takes up to {0} x {0}",
+                                        kMostRefinedSide));
+  }
+  if (request.lods > 0 && request.max_error == 0) {
+    throw InputError("each level doubles the error, so with --max-error 0 all would be the same",
+                     "raise --max-error, or leave out --lods");
+  }
+  terrain.heights().check_window(terrain.world().grid, window);
+  for (const Material& material : terrain.materials()) material.cover.check_window(terrain.world().grid, window);
+}
+
+Range checked_heights(const Statistics& statistics) {
+  check_finite(statistics);
+  if (statistics.voids > 0) {
+    throw InputError(fmt::format("the terrain has {} voids, which a mesh cannot hold", statistics.voids),
+                     "fill them, or avoid them with --window");
+  }
+  return statistics.range;
+}
+
+fs::path level_path(const fs::path& path, Index level) {
+  return level == 0 ? path : with_suffix(path, fmt::format("_lod{}", level));
+}
+
+void include(MeshLevel& total, const MeshLevel& part) {
+  total.error = std::max(total.error, part.error);
+  total.vertices += part.vertices;
+  total.triangles += part.triangles;
+}
+
+MeshReport empty_report(const MeshJob& job, const Statistics& statistics, const fs::path& first) {
+  MeshReport report{statistics, job.frame};
+  for (Index level = 0; level <= job.request.lods; ++level) {
+    report.levels.push_back({level_path(first, level), job.bound_at(level)});
+  }
+  return report;
+}
+
+Raster read_with_halo(const Terrain& terrain, const Window& window, const Progress& progress) {
+  return terrain.heights().read(terrain.world().grid, window.grown({1, 1}), progress);
+}
+
+MeshReport export_whole(const Terrain& terrain, const MeshExport& request, const Progress& progress) {
+  for (Index level = 0; level <= request.lods; ++level) const OutputFile writable(level_path(request.path, level));
+  Raster heights = read_with_halo(terrain, request.window, progress);
+  const Statistics statistics = statistics_of(heights.view().crop(request.window));
+  const MeshJob job(terrain, request, checked_heights(statistics));
+  const MeshTile tile(job, std::move(heights), progress);
+  MeshReport report = empty_report(job, statistics, request.path);
+  for (Index level = 0; level <= request.lods; ++level) {
+    progress.report("meshing", double(level) / double(request.lods + 1));
+    include(report.levels[level], tile.write(level, report.levels[level].path));
+  }
+  return report;
+}
+
+// Each level's figures go in the journal too, so that a resumed build reports the same as an unbroken one.
+std::vector<MeshLevel> make_tile(const MeshJob& job, const Tile& tile, Journal& journal, std::atomic<Index>& kept,
+                                 const Progress& progress) {
+  std::optional<MeshTile> source;
+  std::vector<MeshLevel> levels;
+  for (Index level = 0; level <= job.request.lods; ++level) {
+    const fs::path path = level_path(tile_path(job.request.path, tile), level);
+    const Hash key = mix(job.key(tile.window), level);
+    std::optional<MeshLevel> written;
+    const auto write = [&] {
+      if (!source) source.emplace(job, read_with_halo(job.terrain, tile.window, progress), progress);
+      written = source->write(level, path);
+      return *written;
+    };
+    const Statistics figures = journal.statistics(key, [&] {
+      const MeshLevel made = write();
+      return Statistics{.range = {0, made.error}, .sum = double(made.vertices), .valid = made.triangles};
+    });
+    journal.make({&path, 1}, key, [&] {
+      if (!written) write();
+    });
+    levels.push_back({.error = figures.range.high, .vertices = Index(figures.sum), .triangles = figures.valid});
+  }
+  if (!source) ++kept;
+  return levels;
+}
+
+MeshReport export_tiles(const Terrain& terrain, const MeshExport& request, Index side, const Progress& progress) {
+  const std::vector<Tile> tiles = cut_into_tiles(request.window, side, TileEdges::shared);
+  const fs::path first = tile_path(request.path, tiles.front());
+  { const OutputFile writable(first); }
+  const Surface heights = terrain.heights();
+  const Grid& grid = terrain.world().grid;
+  Journal journal(request.path.string() + ".journal");
+  const Statistics statistics = journal.statistics(samples_key(heights.key(), grid, request.window), [&] {
+    const Statistics measured = heights.statistics(grid, request.window, progress);
+    checked_heights(measured);
+    return measured;
+  });
+  const MeshJob job(terrain, request, statistics.range);
+  MeshReport report = empty_report(job, statistics, first);
+
+  Progress quiet = progress;
+  quiet.on_report = nullptr;
+  const Index count = std::ssize(tiles);
+  // No more samples are in hand at once than one file may have.
+  const Index batch = std::clamp<Index>(kMostGridSide * kMostGridSide / tiles.front().window.samples(), 1, 1024);
+  std::atomic<Index> done = 0;
+  std::atomic<Index> kept = 0;
+  for (Index start = 0; start < count; start += batch) {
+    std::vector<std::vector<MeshLevel>> made(std::min(batch, count - start));
+    parallel_for(std::ssize(made), [&](Index i) {
+      made[i] = make_tile(job, tiles[start + i], journal, kept, quiet);
+      progress.report("meshing", double(++done) / double(count));
+    });
+    for (const auto& levels : made) {
+      for (Index level = 0; level <= request.lods; ++level) include(report.levels[level], levels[level]);
+    }
+  }
+  journal.finish();
+  report.tiles_across = tiles.back().x + 1;
+  report.tiles_down = tiles.back().y + 1;
+  report.kept = kept;
+  return report;
+}
+
+}  // namespace
+
+std::optional<MeshFormat> mesh_format_of(const fs::path& path) {
+  const std::string extension = lowercase(path.extension().string());
+  if (extension == ".glb") return MeshFormat::glb;
+  if (extension == ".obj") return MeshFormat::obj;
+  if (extension == ".ply") return MeshFormat::ply;
+  if (extension == ".stl") return MeshFormat::stl;
+  return {};
+}
+
+MeshReport export_meshes(const Terrain& terrain, const MeshExport& request, const Progress& progress) {
+  check_request(terrain, request);
+  return request.tile ? export_tiles(terrain, request, *request.tile, progress)
+                      : export_whole(terrain, request, progress);
+}
+
+}  // namespace esker

@@ -1,0 +1,50 @@
+// Writes a terrain as meshes: one file, or tiles, with coarser levels if wanted.
+#pragma once
+
+#include "engine/terrain.h"
+
+namespace esker {
+
+enum class MeshFormat { glb, obj, ply, stl };
+
+// By the extension.
+std::optional<MeshFormat> mesh_format_of(const std::filesystem::path& path);
+
+struct MeshExport {
+  std::filesystem::path path;
+  Window window;                    // Of the world's grid.
+  std::optional<Index> tile;        // Samples a side. Neighbours share an edge.
+  std::optional<double> max_error;  // Metres, doubling at each level. With none, the grid's step doubles.
+  Index lods = 0;                   // Coarser levels.
+  double print_size = 100;          // Millimetres along the whole window's longer side. For .stl only.
+};
+
+// Over all tiles.
+struct MeshLevel {
+  std::filesystem::path path;   // The first tile's.
+  std::optional<double> bound;  // Metres.
+  double error = 0;             // Metres. No sample is further above or below the surface in the files.
+  Index vertices = 0;
+  Index triangles = 0;
+};
+
+// A file's x and y are metres from `ground.origin`, times `scale`. Its z is the height, times `scale`, plus `lift`.
+struct MeshFrame {
+  Extent ground;
+  double scale = 1;
+  double lift = 0;
+};
+
+struct MeshReport {
+  Statistics statistics;
+  MeshFrame frame;
+  std::vector<MeshLevel> levels;
+  Index tiles_across = 1;
+  Index tiles_down = 1;
+  Index kept = 0;  // Tiles that an earlier build had finished.
+};
+
+// `request.path` names a mesh format.
+MeshReport export_meshes(const Terrain& terrain, const MeshExport& request, const Progress& progress = {});
+
+}  // namespace esker

@@ -1,0 +1,198 @@
+#include "targets/mesh_tile.h"
+
+#include <fmt/core.h>
+
+#include "core/normal.h"
+#include "core/parallel.h"
+#include "formats/glb.h"
+#include "formats/obj.h"
+#include "formats/output_file.h"
+#include "formats/ply.h"
+#include "formats/png_encoder.h"
+#include "formats/stl.h"
+#include "render/color_scale.h"
+#include "render/paint.h"
+#include "targets/journal.h"
+
+namespace esker {
+namespace {
+
+constexpr double kBaseShare = 0.02;    // A print's thickness under its lowest point, over its longer side.
+constexpr double kBorderShare = 0.9;   // Of the bound; the rest is room for rounding.
+constexpr Index kMostMapCells = 4096;  // A colour map's side, less one.
+
+// The furthest that a float is from any of `count` evenly spaced positions, in cells.
+double rounding_along(Index count, const std::function<double(Index)>& position) {
+  double most = 0;
+  for (Index i = 0; i < count; ++i) most = std::max(most, std::abs(float(position(i)) - position(i)));
+  return most / std::abs(position(1) - position(0));
+}
+
+Image colors_of(const MeshJob& job, ConstView heights, const Progress& progress) {
+  const World& world = job.terrain.world();
+  const auto& materials = job.terrain.materials();
+  if (!materials.empty()) return paint_materials(materials, world.grid, heights.window, progress);
+  const ColorScale tint = ColorScale::for_heights(job.heights, world.sea_level);
+  Image image(heights.width(), heights.height());
+  parallel_for(image.height, [&](Index r) {
+    for (Index c = 0; c < image.width; ++c) image(c, r) = to_srgb(tint(heights(c, r)));
+  });
+  return image;
+}
+
+// Pixels stay on all four edges, where they average along the edge only, so that neighbouring tiles still match.
+Image shrunk(const Image& image, Index step) {
+  Image small(ceil_div(image.width - 1, step) + 1, ceil_div(image.height - 1, step) + 1);
+  const auto footprint = [&](Index i, Index from, Index to) {
+    const Index middle = (i * (from - 1) + (to - 1) / 2) / (to - 1);
+    const Index radius = std::min({step / 2, middle, from - 1 - middle});
+    return std::pair(middle - radius, middle + radius + 1);
+  };
+  parallel_for(small.height, [&](Index y) {
+    const auto [top, bottom] = footprint(y, image.height, small.height);
+    for (Index x = 0; x < small.width; ++x) {
+      const auto [left, right] = footprint(x, image.width, small.width);
+      Color sum;
+      for (Index r = top; r < bottom; ++r) {
+        Color row;
+        for (Index c = left; c < right; ++c) row = row + to_linear(image(c, r));
+        sum = sum + row;
+      }
+      small(x, y) = to_srgb(sum * (1 / float((bottom - top) * (right - left))));
+    }
+  });
+  return small;
+}
+
+std::vector<std::byte> png_of(const Image& image) {
+  std::vector<std::byte> png;
+  PngEncoder encoder([&](std::span<const std::byte> bytes) { png.insert(png.end(), bytes.begin(), bytes.end()); },
+                     image.width, image.height, PngEncoder::Pixels::kRgb8);
+  encoder.write(image.height, [&](Index row, std::uint8_t* bytes) {
+    std::memcpy(bytes, &image.pixels[row * image.width], image.width * sizeof(Rgb));
+  });
+  return png;
+}
+
+// The first and last samples lie on the centres of the first and last pixels. With no pixels, on 0 and 1.
+float texture_coordinate(Index sample, Index samples, Index pixels) {
+  const double share = double(sample) / double(samples - 1);
+  return float(pixels > 0 ? (share * double(pixels - 1) + 0.5) / double(pixels) : share);
+}
+
+}  // namespace
+
+MeshJob::MeshJob(const Terrain& source, const MeshExport& asked, Range range)
+    : terrain(source), request(asked), format(mesh_format_of(asked.path).value()), heights(range) {
+  frame.ground = terrain.world().grid.extent_of(request.window);
+  if (format == MeshFormat::stl) {
+    frame.scale = request.print_size / frame.ground.longer_side();
+    frame.lift = kBaseShare * request.print_size - heights.low * frame.scale;
+    rounding.height = (heights.high + frame.lift / frame.scale) * 0x1p-24;
+  }
+  rounding.columns = rounding_along(request.window.width, [&](Index column) { return x(column); });
+  rounding.rows = rounding_along(request.window.height, [&](Index row) { return y(row); });
+}
+
+double MeshJob::x(Index column) const {
+  return frame.ground.size.x * frame.scale * (double(column) / double(request.window.width - 1));
+}
+
+double MeshJob::y(Index row) const {
+  const Index cells = request.window.height - 1;
+  return frame.ground.size.y * frame.scale * (double(cells - row) / double(cells));
+}
+
+std::optional<double> MeshJob::bound_at(Index level) const {
+  return request.max_error ? std::optional(std::ldexp(*request.max_error, int(level))) : std::nullopt;
+}
+
+Hash MeshJob::key(const Window& tile) const {
+  const World& world = terrain.world();
+  Hash hash = samples_key(samples_key(terrain.heights().key(), world.grid, request.window), world.grid, tile);
+  for (const Material& material : terrain.materials()) {
+    hash = mix(hash, material.cover.key(), material.color.red, material.color.green, material.color.blue);
+  }
+  for (const double number : {request.max_error.value_or(-1), request.print_size, world.sea_level.value_or(kVoid)}) {
+    hash = mix_number(hash, number);
+  }
+  return mix(hash, int(format));
+}
+
+MeshTile::MeshTile(const MeshJob& job, Raster heights, const Progress& progress)
+    : job_(job),
+      progress_(progress),
+      with_halo_(std::move(heights)),
+      heights_(with_halo_.view().crop(with_halo_.window().grown({-1, -1}))) {
+  if (job.format == MeshFormat::glb || job.format == MeshFormat::ply) colors_ = colors_of(job, heights_, progress);
+}
+
+// A border that meets another keeps the finest level's vertices at every level, so no two levels leave a crack.
+Triangulation MeshTile::triangulate(Index level) const {
+  const bool has_neighbours = job_.request.tile || job_.terrain.world().grid.wrap;
+  const std::optional<double> bound = job_.bound_at(level);
+  if (!bound) return regular_triangulation(heights_, {Index(1) << level, has_neighbours, job_.rounding});
+  RefineOptions options{.max_error = *bound, .rounding = job_.rounding};
+  if (has_neighbours) options.border_error = kBorderShare * std::ldexp(*bound, -int(level));
+  return refined_triangulation(heights_, options, progress_);
+}
+
+Mesh MeshTile::mesh_of(Triangulation triangulation, const Image& color_map) const {
+  const MeshFormat format = job_.format;
+  const Index first_column = heights_.window.column - job_.request.window.column;
+  const Index first_row = heights_.window.row - job_.request.window.row;
+  const Vec2 spacing = job_.terrain.world().grid.spacing();
+  const Index count = std::ssize(triangulation.points);
+  Mesh mesh;
+  mesh.positions.resize(count);
+  if (format != MeshFormat::stl) mesh.normals.resize(count);
+  if (format == MeshFormat::glb || format == MeshFormat::obj) mesh.uvs.resize(count);
+  if (format == MeshFormat::ply) mesh.colors.resize(count);
+  for (Index i = 0; i < count; ++i) {
+    const auto [c, r] = triangulation.points[i];
+    mesh.positions[i] = {float(job_.x(first_column + c)), float(job_.y(first_row + r)),
+                         float(heights_(c, r) * job_.frame.scale + job_.frame.lift)};
+    if (!mesh.normals.empty()) {
+      const Float3 normal = unit_normal(heights_, c, r, spacing);
+      mesh.normals[i] = std::isnan(normal[2]) ? Float3{0, 0, 1} : normal;  // A void lies just outside the window.
+    }
+    if (!mesh.uvs.empty()) {
+      mesh.uvs[i] = {texture_coordinate(c, heights_.width(), color_map.width),
+                     texture_coordinate(r, heights_.height(), color_map.height)};
+    }
+    if (!mesh.colors.empty()) mesh.colors[i] = colors_(c, r);
+  }
+  mesh.indices = std::move(triangulation.indices);
+  if (format == MeshFormat::stl) close_solid(mesh, outline_of(triangulation));
+  return mesh;
+}
+
+MeshLevel MeshTile::write(Index level, const std::filesystem::path& path) const {
+  OutputFile file(path);
+  Triangulation triangulation = triangulate(level);
+  const double error = triangulation.error;
+  const Index step = std::max(Index(1) << level, ceil_div(std::max(colors_.width, colors_.height) - 1, kMostMapCells));
+  const bool shrink = job_.format == MeshFormat::glb && step > 1;
+  const Image smaller = shrink ? shrunk(colors_, step) : Image();
+  const Image& color_map = shrink ? smaller : colors_;
+  const Mesh mesh = mesh_of(std::move(triangulation), color_map);
+
+  const ByteSink sink = [&](std::span<const std::byte> bytes) {
+    progress_.check();
+    file.append(bytes);
+  };
+  const Vec2 origin = job_.frame.ground.origin;
+  const std::string comment = fmt::format("esker: metres from the origin at {} east, {} north", origin.x, origin.y);
+  switch (job_.format) {
+    case MeshFormat::glb:
+      write_glb(mesh, {.name = path.stem(), .color_map = png_of(color_map), .origin = origin}, sink);
+      break;
+    case MeshFormat::obj: write_obj(mesh, comment, sink); break;
+    case MeshFormat::ply: write_ply(mesh, comment, sink); break;
+    case MeshFormat::stl: write_stl(mesh, sink); break;
+  }
+  file.commit();
+  return {.error = error, .vertices = std::ssize(mesh.positions), .triangles = mesh.triangles()};
+}
+
+}  // namespace esker
