@@ -10,7 +10,7 @@ namespace esker::cli {
 namespace {
 
 std::string text_of(const std::string& text) { return text; }
-std::string text_of(double number) { return fmt::format("{}", number); }
+std::string text_of(double number) { return fmt::format("{:.10g}", number); }
 std::string text_of(const std::vector<double>& numbers) {
   std::string text;
   for (const double number : numbers) text += (text.empty() ? "" : ", ") + text_of(number);

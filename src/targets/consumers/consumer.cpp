@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "targets/consumers/delivery.h"
+#include "targets/consumers/unity.h"
+#include "targets/consumers/unreal.h"
 
 namespace esker {
 namespace {
@@ -14,7 +16,8 @@ struct Consumer {
 };
 
 const std::vector<Consumer> kConsumers{
-    // {"name", "Title", write_name},
+    {"unreal", "Unreal", write_unreal},
+    {"unity", "Unity", write_unity},
 };
 
 const Consumer& consumer_named(const std::string& name) {

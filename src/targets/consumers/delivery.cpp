@@ -31,11 +31,12 @@ bool make_folder(const fs::path& folder) {
 
 std::string safe_name(std::string_view text, std::string_view fallback) {
   constexpr std::size_t kLongest = 40;
+  constexpr std::string_view kTileLetters = "uvxy";
   std::string name;
   for (const char c : lowercase(text)) {
     if (name.size() >= kLongest) break;
     if (is_digit(c) && name.empty()) name = std::string(fallback) + '_';
-    if (is_digit(c) && (name.ends_with('x') || name.ends_with('y'))) name += '_';
+    if (is_digit(c) && !name.empty() && kTileLetters.find(name.back()) != std::string_view::npos) name += '_';
     if (is_digit(c) || (c >= 'a' && c <= 'z')) {
       name += c;
     } else if (!name.empty() && !name.ends_with('_')) {
@@ -59,6 +60,12 @@ const Sampling& Delivery::plan(const SizeRule& rule) {
   sampling_ = choose_sampling(terrain.world(), request, rule, report.title);
   terrain.heights().check_window(sampling_.grid, sampling_.window);
   for (const Material& material : terrain.materials()) material.cover.check_window(sampling_.grid, sampling_.window);
+  const Grid& own = terrain.world().grid;
+  const bool coarser = sampling_.grid.columns < own.columns || sampling_.grid.rows < own.rows;
+  if (coarser && terrain.world().imported_cell && progress.on_warning) {
+    progress.on_warning(fmt::format("the import's {} x {} samples become {} x {} for {}, which loses detail",
+                                    own.columns, own.rows, sampling_.grid.columns, sampling_.grid.rows, report.title));
+  }
   report.columns = sampling_.window.width;
   report.rows = sampling_.window.height;
   report.spacing = sampling_.grid.spacing();
@@ -86,9 +93,15 @@ const Statistics& Delivery::measure(Voids voids) {
   if (total.valid == 0 || (total.voids > 0 && voids == Voids::refused)) {
     throw InputError(fmt::format("{} of the {} samples are voids, which {} cannot take", total.voids, window.samples(),
                                  report.title),
-                     "fill them in the layer that imports them, or leave them out with --window");
+                     "fill them in the imported file, or leave them out with --window");
   }
   return total;
+}
+
+Extent Delivery::ground(const Window& window) const {
+  Grid grid = sampling_.grid;
+  if (!terrain.world().crs.empty()) grid.extent.origin = {};
+  return grid.extent_of(window);
 }
 
 Range Delivery::full_scale() const {

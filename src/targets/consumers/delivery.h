@@ -7,7 +7,7 @@
 namespace esker {
 
 // Lower-case ASCII letters, digits and underscores, from a letter on; `fallback` if nothing is left. It never holds
-// "height", which marks the heights' file, nor an x or y before a digit, which Unreal takes for a tile's index.
+// "height", which marks the heights' file, nor a u, v, x or y before a digit, which Unreal takes for a tile's index.
 std::string safe_name(std::string_view text, std::string_view fallback);
 
 // A consumer calls `plan`, `measure` and `begin`, then `make` for each part, then `finish`.
@@ -27,6 +27,10 @@ class Delivery {
   const Sampling& plan(const SizeRule& rule);
   // Of the heights in all tiles.
   const Statistics& measure(Voids voids = Voids::refused);
+
+  // Where a window lies in the consumer's scene: where the recipe has it, unless the world is on a map, whose
+  // coordinates are too large for floats. Then the world's south-west corner is the scene's origin.
+  Extent ground(const Window& window) const;
 
   // For integer heights: the range asked for, or else the extremes. Level ground gets the metre above it.
   Range full_scale() const;

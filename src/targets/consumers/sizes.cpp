@@ -134,6 +134,9 @@ Sampling choose_sampling(const World& world, const ConsumerRequest& request, con
     if (world.resolution_stated || request.window) {
       std::vector<std::string> options;
       for (const Size other : sizes) options.push_back(option_for(other, world, request.window, unwritten));
+      if (!request.tile && rule.tiles == TileEdges::shared && size.longer() > sizes.back().longer()) {
+        options.push_back(fmt::format("--tile {}", sizes.back().longer()));
+      }
       const std::string needs =
           shared ? fmt::format("whole tiles that share their edges, so a multiple of {} samples a side and 1 more",
                                *request.tile - 1)

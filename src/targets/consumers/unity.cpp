@@ -1,0 +1,158 @@
+// X is east, Y up and Z north, in metres. Heights go south row first; splat maps are ordinary images, north up.
+#include "targets/consumers/unity.h"
+
+#include <fmt/core.h>
+
+#include <deque>
+
+#include "formats/codes.h"
+#include "formats/png_encoder.h"
+#include "targets/consumers/manifest.h"
+#include "targets/consumers/weights.h"
+
+namespace esker {
+namespace {
+
+constexpr Index kChannels = 4;
+constexpr double kCodes = 65536;  // Unity divides by this, so the top code is a step below the terrain's height.
+constexpr const char* kScript =
+#include "embedded/ImportUnity.cs.inc"
+    ;
+
+// Two terrains in one project need two classes.
+std::string script_for(const std::string& class_name) {
+  constexpr std::string_view kPlaceholder = "ImportUnity";
+  std::string script = kScript;
+  for (std::size_t at = 0; (at = script.find(kPlaceholder, at)) != std::string::npos; at += class_name.size()) {
+    script.replace(at, kPlaceholder.size(), class_name);
+  }
+  return script;
+}
+
+float float_at_most(double value) {
+  return float(value) <= value ? float(value) : std::nextafter(float(value), -std::numeric_limits<float>::infinity());
+}
+
+void write_heights(Delivery& delivery, const Grid& grid, const Tile& tile, Range range, const std::string& name) {
+  delivery.make({name}, mix_number(mix_number(delivery.heights_key(tile.window), range.low), range.high), [&] {
+    OutputFile file(delivery.path(name));
+    const std::vector<Window> bands = bands_of(tile.window);
+    for (auto band = bands.rbegin(); band != bands.rend(); ++band) {
+      const Raster heights = delivery.terrain.heights().read(grid, *band, delivery.progress_in(tile));
+      std::vector<std::uint8_t> bytes(2 * band->samples());
+      for (Index row = 0; row < band->height; ++row) {
+        quantise(heights.view().row(band->height - 1 - row), band->width, range, std::endian::little,
+                 &bytes[2 * row * band->width], file.path());
+      }
+      file.append(std::as_bytes(std::span(bytes)));
+    }
+    file.commit();
+  });
+}
+
+// A splat map's side is a power of two, a texel less than the heights', and the terrain's shader puts the centres of
+// its outermost texels on the tile's edges. So it has a grid of its own, on which tiles share edges too.
+void write_splats(Delivery& delivery, const Sampling& sampling, const Tile& tile,
+                  const std::vector<std::string>& names) {
+  const std::vector<Material>& materials = delivery.terrain.materials();
+  const Index cells = tile.window.width - 2;
+  const Tile& last = sampling.tiles.back();
+  const Grid grid{sampling.extent(), (last.x + 1) * cells + 1, (last.y + 1) * cells + 1,
+                  sampling.grid.wrap && sampling.window == sampling.grid.whole()};
+  const Window window{tile.x * cells, tile.y * cells, cells + 1, cells + 1};
+  delivery.make(names, weights_key(materials, grid, window), [&] {
+    std::deque<OutputFile> files;
+    std::deque<PngEncoder> encoders;
+    for (const std::string& name : names) {
+      encoders.emplace_back(files.emplace_back(delivery.path(name)), window.width, window.height,
+                            PngEncoder::Pixels::kRgba8);
+    }
+    for (const Window& band : bands_of(window)) {
+      const Weights weights = read_weights(materials, grid, band, delivery.progress_in(tile));
+      for (Index map = 0; map < std::ssize(encoders); ++map) {
+        const Index used = std::min(kChannels, weights.materials - map * kChannels);
+        encoders[map].write(band.height, [&](Index row, std::uint8_t* bytes) {
+          std::fill_n(bytes, band.width * kChannels, 0);
+          for (Index column = 0; column < band.width; ++column) {
+            std::copy_n(&weights.at(column, row)[map * kChannels], used, bytes + column * kChannels);
+          }
+        });
+      }
+    }
+    for (OutputFile& file : files) file.commit();
+  });
+}
+
+Manifest layers_of(const Delivery& delivery) {
+  const std::vector<std::string> stems = delivery.material_stems();
+  Manifest layers = Manifest::array();
+  for (const Material& material : delivery.terrain.materials()) {
+    layers.push_back({{"name", material.name},
+                      {"asset", fmt::format("{}_{}.terrainlayer", delivery.stem(), stems[layers.size()])},
+                      {"color", {material.color.red, material.color.green, material.color.blue}}});
+  }
+  return layers;
+}
+
+}  // namespace
+
+void write_unity(Delivery& delivery) {
+  const Sampling& sampling = delivery.plan({.needs = "a square of 2^n + 1 samples a side, from 33 to 4097",
+                                            .families = {powers_of_two_plus_one(33, 4097)},
+                                            .square = true,
+                                            .tiles = TileEdges::shared});
+  delivery.measure();
+  // Unity holds both numbers as floats, so the codes are made for those floats.
+  const Range wanted = delivery.full_scale();
+  const double base = float_at_most(wanted.low);
+  const double height = -float_at_most((base - wanted.high) * kCodes / kTopCode);
+  const Range range{base, base + height * kTopCode / kCodes};
+  delivery.report_codes(range);
+
+  const std::string stem = delivery.stem();
+  const std::string class_name = "Import_" + stem;
+  delivery.begin({class_name + ".cs", kManifestFile});
+  const Index splat_maps = ceil_div(std::ssize(delivery.terrain.materials()), kChannels);
+  const Tile& south_west = sampling.tiles[sampling.tiles.size() - 1 - sampling.tiles.back().x];
+  const auto named = [&](const Tile& tile, const std::string& part, const char* extension) {
+    const std::string index = delivery.request.tile ? fmt::format("_{}_{}", tile.x, south_west.y - tile.y) : "";
+    return fmt::format("{}_{}{}{}", stem, part, index, extension);
+  };
+  const auto position_of = [&](const Tile& tile) {
+    const Vec2 corner = delivery.ground(tile.window).origin;
+    return std::vector{corner.x, base, corner.y};
+  };
+  Manifest tiles = Manifest::array();
+  for (const Tile& tile : sampling.tiles) {
+    std::vector<std::string> splats(splat_maps);
+    for (Index map = 0; map < splat_maps; ++map) splats[map] = named(tile, fmt::format("splat{}", map), ".png");
+    write_heights(delivery, sampling.grid, tile, range, named(tile, "height", ".raw"));
+    if (!splats.empty()) write_splats(delivery, sampling, tile, splats);
+    tiles.push_back({{"x", tile.x},
+                     {"z", south_west.y - tile.y},
+                     {"position", position_of(tile)},
+                     {"heights", named(tile, "height", ".raw")},
+                     {"splats", splats},
+                     {"asset", named(tile, "terrain", ".asset")}});
+  }
+
+  const Vec2 ground = delivery.ground(south_west.window).size;
+  const std::vector size{ground.x, height, ground.y};
+  delivery.report.settings = {{"heightmap", "File", named(south_west, "height", ".raw")},
+                              {"depth", "Depth", "Bit 16"},
+                              {"resolution", "Resolution", double(south_west.window.width)},
+                              {"byte_order", "Byte Order", "Windows"},
+                              {"flip_vertically", "Flip Vertically", "off"},
+                              {"size", "Terrain Size", size},
+                              {"position", "Position", position_of(south_west)}};
+  delivery.report.next_step = fmt::format("put {} under your project's Assets, and choose Tools > esker > {}",
+                                          delivery.request.folder.string(), class_name);
+  delivery.finish({manifest_entry({{"name", delivery.request.name},
+                                   {"resolution", south_west.window.width},
+                                   {"size", size},
+                                   {"layers", layers_of(delivery)},
+                                   {"tiles", tiles}}),
+                   {class_name + ".cs", script_for(class_name)}});
+}
+
+}  // namespace esker

@@ -1,0 +1,204 @@
+// X is east and Y south, in centimetres, so images go in north row first.
+#include "targets/consumers/unreal.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <deque>
+
+#include "formats/codes.h"
+#include "formats/png_encoder.h"
+#include "targets/consumers/manifest.h"
+#include "targets/consumers/weights.h"
+
+namespace esker {
+namespace {
+
+constexpr double kCentimetres = 100;  // In a metre.
+constexpr const char* kScriptFile = "import_unreal.py";
+constexpr const char* kScript =
+#include "embedded/import_unreal.py.inc"
+    ;
+
+// A landscape is a grid of square components, each of 1 x 1 or 2 x 2 sections.
+struct Component {
+  Index section_quads = 0;
+  Index sections = 0;
+
+  Index quads() const { return section_quads * sections; }
+  // Along a side. Epic advises 32 x 32 at most, which only the largest landscapes have reason to pass.
+  Index most() const { return quads() >= 254 ? 256 : 32; }
+};
+
+// Best first, so that the recommended sizes get the layouts of Epic's guide.
+constexpr std::array<Component, 12> kComponents{
+    {{63, 2}, {127, 2}, {255, 2}, {255, 1}, {127, 1}, {63, 1}, {31, 2}, {31, 1}, {15, 2}, {15, 1}, {7, 2}, {7, 1}}};
+
+SizeRule size_rule() {
+  SizeRule rule{.needs = "sides of whole components and 1 more sample, such as 505, 1009, 2017 or 4033",
+                .recommended = {127, 253, 505, 1009, 2017, 4033, 8129},
+                .tiles = TileEdges::apart};
+  for (const Component& component : kComponents) {
+    std::vector<Index>& sides = rule.families.emplace_back();
+    for (Index count = 1; count <= component.most(); ++count) sides.push_back(count * component.quads() + 1);
+  }
+  return rule;
+}
+
+// `window` obeys the rule.
+Component component_for(const Window& window) {
+  return *std::ranges::find_if(kComponents, [&](const Component& component) {
+    const auto holds = [&](Index side) {
+      return (side - 1) % component.quads() == 0 && (side - 1) / component.quads() <= component.most();
+    };
+    return holds(window.width) && holds(window.height);
+  });
+}
+
+// Unreal lays tiles side by side and wants them all of one size, so one that falls short repeats its last column and
+// row.
+class PaddedPng {
+ public:
+  PaddedPng(const std::filesystem::path& path, const Window& samples, const Window& size, Index sample_bytes)
+      : file_(path),
+        encoder_(file_, size.width, size.height,
+                 sample_bytes == 2 ? PngEncoder::Pixels::kGrey16 : PngEncoder::Pixels::kGrey8),
+        samples_(samples),
+        size_(size),
+        sample_bytes_(sample_bytes) {}
+
+  void write(const Window& band, const PngEncoder::PackRow& pack) {
+    const Index extra_rows = band.end_row() == samples_.end_row() ? size_.height - samples_.height : 0;
+    encoder_.write(band.height + extra_rows, [&](Index row, std::uint8_t* bytes) {
+      pack(std::min(row, band.height - 1), bytes);
+      for (Index i = band.width * sample_bytes_; i < size_.width * sample_bytes_; ++i) {
+        bytes[i] = bytes[i - sample_bytes_];
+      }
+    });
+  }
+  void commit() { file_.commit(); }
+
+ private:
+  OutputFile file_;
+  PngEncoder encoder_;
+  Window samples_;
+  Window size_;
+  Index sample_bytes_;
+};
+
+void write_heights(Delivery& delivery, const Sampling& sampling, const Tile& tile, Range range,
+                   const std::string& file) {
+  const Window& size = sampling.tiles.front().window;
+  const Hash key = mix_number(mix_number(delivery.heights_key(tile.window), range.low), range.high);
+  delivery.make({file}, mix(key, size.width, size.height), [&] {
+    const std::filesystem::path path = delivery.path(file);
+    PaddedPng png(path, tile.window, size, 2);
+    const auto write = [&](ConstView band) {
+      png.write(band.window, [&](Index row, std::uint8_t* bytes) {
+        quantise(band.row(row), band.width(), range, std::endian::big, bytes, path);
+      });
+    };
+    delivery.terrain.heights().stream(sampling.grid, tile.window, write, delivery.progress_in(tile));
+    png.commit();
+  });
+}
+
+void write_weights(Delivery& delivery, const Sampling& sampling, const Tile& tile,
+                   const std::vector<std::string>& files) {
+  const std::vector<Material>& materials = delivery.terrain.materials();
+  const Window& size = sampling.tiles.front().window;
+  delivery.make(files, mix(weights_key(materials, sampling.grid, tile.window), size.width, size.height), [&] {
+    std::deque<PaddedPng> pngs;
+    for (const std::string& file : files) pngs.emplace_back(delivery.path(file), tile.window, size, 1);
+    for (const Window& band : bands_of(tile.window)) {
+      const Weights weights = read_weights(materials, sampling.grid, band, delivery.progress_in(tile));
+      for (std::size_t m = 0; m < pngs.size(); ++m) {
+        pngs[m].write(band, [&](Index row, std::uint8_t* bytes) {
+          for (Index column = 0; column < band.width; ++column) bytes[column] = weights.at(column, row)[m];
+        });
+      }
+    }
+    for (PaddedPng& png : pngs) png.commit();
+  });
+}
+
+// The dialog may centre the tiles on the landscape, which is harmless only while the padding is a sample at most.
+void warn_of_padding(const Sampling& sampling, const Progress& progress) {
+  const Window& first = sampling.tiles.front().window;
+  const Window& last = sampling.tiles.back().window;
+  if (!progress.on_warning || (first.width - last.width <= 1 && first.height - last.height <= 1)) return;
+  progress.on_warning(
+      fmt::format("Unreal needs equal tiles, so the last are padded by {} columns and {} rows; the script drops "
+                  "these, but an import by hand may shift the land by half as many",
+                  first.width - last.width, first.height - last.height));
+}
+
+}  // namespace
+
+void write_unreal(Delivery& delivery) {
+  const Sampling& sampling = delivery.plan(size_rule());
+  const Window& window = sampling.window;
+  warn_of_padding(sampling, delivery.progress);
+  delivery.measure();
+  const Range range = delivery.full_scale();
+  delivery.report_codes(range);
+
+  delivery.begin({kScriptFile, kManifestFile});
+  const std::string stem = delivery.stem();
+  const std::vector<std::string> material_stems = delivery.material_stems();
+  Manifest tiles = Manifest::array();
+  for (const Tile& tile : sampling.tiles) {
+    const auto named = [&](const std::string& part) -> std::string {
+      const std::string file = fmt::format("{}_{}.png", stem, part);
+      return delivery.request.tile ? tile_path(file, tile).string() : file;
+    };
+    std::vector<std::string> weights;
+    weights.reserve(material_stems.size());
+    for (const std::string& material : material_stems) weights.push_back(named("weight_" + material));
+    write_heights(delivery, sampling, tile, range, named("height"));
+    if (!weights.empty()) write_weights(delivery, sampling, tile, weights);
+    tiles.push_back({{"column", tile.window.column - window.column},
+                     {"row", tile.window.row - window.row},
+                     {"heights", named("height")},
+                     {"weights", weights}});
+  }
+
+  // z = (code - 32768) / 128 * scale + location. The dialog's location is the centre, and the actor's a corner.
+  const double scale_z = range.span() * kCentimetres * 128 / kTopCode;
+  const double middle_z = range.low * kCentimetres + 256 * scale_z;
+  const Vec2 cell = sampling.grid.spacing() * kCentimetres;
+  const Extent ground = delivery.ground(window);
+  const auto location = [&](Vec2 place) {
+    return std::vector{place.x * kCentimetres, 0 - place.y * kCentimetres, middle_z};
+  };
+  const std::vector scale{cell.x, cell.y, scale_z};
+  const Component component = component_for(window);
+  const std::vector counts{double(window.width - 1) / double(component.quads()),
+                           double(window.height - 1) / double(component.quads())};
+  delivery.report.settings = {
+      {"heightmap", "Heightmap File", tiles.front()["heights"].get<std::string>()},
+      {"location", "Location", location(ground.center())},
+      {"scale", "Scale", scale},
+      {"section_size", "Section Size", double(component.section_quads)},
+      {"sections_per_component", "Sections Per Component", fmt::format("{0}x{0}", component.sections)},
+      {"components", "Number of Components", counts}};
+  const std::string layout = fmt::format("{} x {} components, each {}x{} sections of {} quads", counts[0], counts[1],
+                                         component.sections, component.sections, component.section_quads);
+  delivery.report.next_step =
+      fmt::format("in Landscape mode create a landscape of {}, then choose Tools > Execute Python Script and {}",
+                  layout, delivery.path(kScriptFile).string());
+
+  Manifest layers = Manifest::array();
+  for (const Material& material : delivery.terrain.materials()) layers.push_back(material.name);
+  delivery.finish({manifest_entry({{"name", delivery.request.name},
+                                   {"columns", window.width},
+                                   {"rows", window.height},
+                                   {"layout", layout},
+                                   {"corner", location(ground.origin + Vec2{0, ground.size.y})},
+                                   {"scale", scale},
+                                   {"layers", layers},
+                                   {"tiles", tiles}}),
+                   {kScriptFile, kScript}});
+}
+
+}  // namespace esker

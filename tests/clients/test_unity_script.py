@@ -1,0 +1,82 @@
+"""Runs the editor script with Mono, against a stand-in for Unity's API: this checks the script, not Unity."""
+
+import hashlib
+import json
+import subprocess
+import unittest
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy
+from engine_support import MATERIALS, NAME, SOUTH, WEST, exact_weights, samples, write_recipe
+from PIL import Image
+from support import esker, temp_folder
+
+STAND_IN = Path(__file__).with_name("stand_ins") / "Unity.cs"
+
+
+def as_xml(tag, value):
+    element = ElementTree.Element(tag)
+    if isinstance(value, dict):
+        element.extend([as_xml(key, item) for key, item in value.items()])
+    elif isinstance(value, list):
+        element.extend([as_xml("item", item) for item in value])
+    else:
+        element.text = str(value)
+    return element
+
+
+def import_into_scene(project, folder):
+    """The scene's terrains, by name."""
+    (project / "decoded").mkdir()
+    for path in [folder / "terrain.json", *folder.glob("*.png")]:
+        if path.suffix == ".png":
+            decoded = Image.open(path).tobytes()
+        else:
+            decoded = ElementTree.tostring(as_xml("manifest", json.loads(path.read_bytes())))
+        (project / "decoded" / hashlib.sha256(path.read_bytes()).hexdigest().upper()).write_bytes(decoded)
+    flags = ["-warnaserror", "-define:UNITY_EDITOR", "-r:System.Xml.dll", "-out:editor.exe"]
+    subprocess.run(["mcs", *flags, STAND_IN, *folder.glob("*.cs")], cwd=project, check=True)
+    subprocess.run(["mono", "editor.exe"], cwd=project, check=True)
+    return list(ElementTree.parse(project / "scene.xml").getroot())
+
+
+class UnityScript(unittest.TestCase):
+    def test_tiles_get_their_heights_paint_neighbors_and_names_once(self):
+        project = temp_folder(self)
+        recipe = write_recipe(project)
+        options = ["--for", "unity", "--resolution", "97x65", "--tile", 33]
+        report = esker(project, "build", recipe, *options, "-o", "Assets/my land")
+        terrains = import_into_scene(project, project / "Assets/my land")
+        self.assertEqual(len(terrains), 6)
+        heights = samples(recipe, 97, 65)[::-1]
+        weights = exact_weights(recipe, 94, 63)[:, ::-1].transpose(1, 2, 0)
+
+        def floats(terrain, kind):
+            return numpy.fromfile(project / f"{terrain.get('name')}.{kind}", "<f4").astype(float)
+
+        by_place = {}
+        for terrain in terrains:
+            box = floats(terrain, "box")
+            self.assertEqual((box[3], box[5]), (400, 300))
+            by_place[(box[0] - WEST) / 400, (box[2] - SOUTH) / 300] = terrain
+        for x, z in numpy.ndindex(3, 2):
+            terrain = by_place[x, z]
+            box = floats(terrain, "box")
+            metres = box[1] + box[4] * floats(terrain, "heights").reshape(33, 33)
+            error = abs(metres - heights[32 * z : 32 * z + 33, 32 * x : 32 * x + 33]).max()
+            self.assertLessEqual(error, report["quantisation_error"] + 1e-9)
+            paint = floats(terrain, "weights").reshape(32, 32, 5)
+            self.assertLess(abs(paint.sum(2) - 1).max(), 1e-6)
+            self.assertLess(abs(paint - weights[31 * z : 31 * z + 32, 31 * x : 31 * x + 32]).max(), 1.001 / 255)
+            beside = [by_place.get(place) for place in ((x - 1, z), (x, z + 1), (x + 1, z), (x, z - 1))]
+            self.assertEqual(
+                [each.text for each in terrain.iter("neighbor")],
+                [None if each is None else each.get("name") for each in beside],
+            )
+            self.assertEqual([layer.text for layer in terrain.iter("layer")], MATERIALS)
+            self.assertEqual(terrain.get("parent"), NAME)
+
+
+if __name__ == "__main__":
+    unittest.main()
