@@ -107,6 +107,20 @@ TEST(Unity, SplatTexelsRunFromEdgeToEdgeOfTheirTileAndSumToFull) {
   EXPECT_THAT(sums, testing::Each(255));
 }
 
+TEST(Unity, AWindowLiesInItsPlaceAndIsPaintedFromTheWorldsNearestSamples) {
+  const TempFolder folder;
+  const Terrain terrain = load(lopsided(kWorld));
+  const Window window{16, 8, 33, 33};
+  const ConsumerReport report = export_for_consumer(terrain, {"unity", folder.path(), "land", window});
+  EXPECT_THAT(setting<Numbers>(report, "position"), ElementsAre(400, testing::_, 275));
+  const auto map = read_png<std::uint8_t>(folder / "land_splat0.png", PNG_FORMAT_RGBA);
+  const Raster sand = exact_weights(terrain, 2, terrain.world().grid, window);
+  const auto nearest = [](Index texel) { return std::lround(double(texel) * 32 / 31); };
+  for (Index y = 0; y < 32; ++y) {
+    for (Index x = 0; x < 32; ++x) ASSERT_NEAR(map(x, y, 2), 255 * sand(nearest(x), nearest(y)), 1);
+  }
+}
+
 TEST(Unity, ARangeFixesTheScaleAndWarnsIfItClips) {
   const TempFolder folder;
   const Terrain terrain = imported(folder, 33, 33, [](Index c, Index) { return float(c); });

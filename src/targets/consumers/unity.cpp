@@ -51,30 +51,52 @@ void write_heights(Delivery& delivery, const Grid& grid, const Tile& tile, Range
 }
 
 // A splat map's side is a power of two, a texel less than the heights', and the terrain's shader puts the centres of
-// its outermost texels on the tile's edges. So it has a grid of its own, on which tiles share edges too.
+// its outermost texels on the tile's edges.
+struct Texels {
+  Grid grid;
+  Window window;
+  Index skipped = 0;  // The column and the row of `window` that have no texels; past its end if all have.
+
+  std::vector<Window> bands() const {
+    std::vector<Window> all = bands_of({window.column, window.row, window.width, skipped});
+    if (skipped == window.height) return all;
+    const Window rest{window.column, window.row + skipped + 1, window.width, window.height - skipped - 1};
+    for (const Window& band : bands_of(rest)) all.push_back(band);
+    return all;
+  }
+};
+
+// A grid must span the world, from whose size ops take their defaults, and none that does has a window's texels on it.
+// So these take the nearest samples of the heights' grid: all but the middle ones.
+Texels texels_of(const Sampling& sampling, const Tile& tile) {
+  if (sampling.window != sampling.grid.whole()) return {sampling.grid, tile.window, tile.window.width / 2};
+  const Index cells = tile.window.width - 2;
+  const Tile& last = sampling.tiles.back();
+  return {{sampling.grid.extent, (last.x + 1) * cells + 1, (last.y + 1) * cells + 1, sampling.grid.wrap},
+          {tile.x * cells, tile.y * cells, cells + 1, cells + 1},
+          cells + 1};
+}
+
 void write_splats(Delivery& delivery, const Sampling& sampling, const Tile& tile,
                   const std::vector<std::string>& names) {
   const std::vector<Material>& materials = delivery.terrain.materials();
-  const Index cells = tile.window.width - 2;
-  const Tile& last = sampling.tiles.back();
-  const Grid grid{sampling.extent(), (last.x + 1) * cells + 1, (last.y + 1) * cells + 1,
-                  sampling.grid.wrap && sampling.window == sampling.grid.whole()};
-  const Window window{tile.x * cells, tile.y * cells, cells + 1, cells + 1};
-  delivery.make(names, weights_key(materials, grid, window), [&] {
+  const Texels texels = texels_of(sampling, tile);
+  const Index side = tile.window.width - 1;
+  delivery.make(names, weights_key(materials, texels.grid, texels.window), [&] {
     std::deque<OutputFile> files;
     std::deque<PngEncoder> encoders;
     for (const std::string& name : names) {
-      encoders.emplace_back(files.emplace_back(delivery.path(name)), window.width, window.height,
-                            PngEncoder::Pixels::kRgba8);
+      encoders.emplace_back(files.emplace_back(delivery.path(name)), side, side, PngEncoder::Pixels::kRgba8);
     }
-    for (const Window& band : bands_of(window)) {
-      const Weights weights = read_weights(materials, grid, band, delivery.progress_in(tile));
+    for (const Window& band : texels.bands()) {
+      const Weights weights = read_weights(materials, texels.grid, band, delivery.progress_in(tile));
       for (Index map = 0; map < std::ssize(encoders); ++map) {
         const Index used = std::min(kChannels, weights.materials - map * kChannels);
         encoders[map].write(band.height, [&](Index row, std::uint8_t* bytes) {
-          std::fill_n(bytes, band.width * kChannels, 0);
-          for (Index column = 0; column < band.width; ++column) {
-            std::copy_n(&weights.at(column, row)[map * kChannels], used, bytes + column * kChannels);
+          std::fill_n(bytes, side * kChannels, 0);
+          for (Index x = 0; x < side; ++x) {
+            const Index column = x < texels.skipped ? x : x + 1;
+            std::copy_n(&weights.at(column, row)[map * kChannels], used, bytes + x * kChannels);
           }
         });
       }

@@ -98,7 +98,7 @@ def draw(world: Any, target: Any, path: Path, column: int, row: int) -> None:
             raise RuntimeError(f"this editor changed {path.name} while drawing it: import it in Landscape mode instead")
 
 
-def find_landscape(terrain: dict) -> tuple:
+def find_landscape(terrain: dict[str, Any]) -> tuple[Any, list[Any]]:
     """The landscape to fill, and the actors that hold its parts, itself first."""
     editor = unreal.get_editor_subsystem(unreal.EditorActorSubsystem)
     actors = editor.get_all_level_actors()
@@ -111,7 +111,7 @@ def find_landscape(terrain: dict) -> tuple:
     return landscape, [landscape] + [proxy for proxy in proxies if proxy.get_landscape_actor() == landscape]
 
 
-def check_size(parts: list, terrain: dict) -> tuple:
+def check_size(parts: list[Any], terrain: dict[str, Any]) -> tuple[float, float]:
     """Returns the X and Y of the landscape's first sample."""
     if max(terrain["columns"], terrain["rows"]) > LARGEST_TEXTURE:
         raise RuntimeError("this terrain is larger than a render target: import it in Landscape mode instead")
@@ -129,7 +129,7 @@ def check_size(parts: list, terrain: dict) -> tuple:
     return west, north
 
 
-def place(parts: list, first_sample: tuple, terrain: dict) -> None:
+def place(parts: list[Any], first_sample: tuple[float, float], terrain: dict[str, Any]) -> None:
     """Streaming proxies are actors of their own, so each is moved to its place."""
     old = parts[0].get_actor_scale3d()
     locations = [part.get_actor_location() for part in parts]
