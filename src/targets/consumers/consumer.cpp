@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include "targets/consumers/delivery.h"
+#include "targets/consumers/gazebo.h"
+#include "targets/consumers/godot.h"
+#include "targets/consumers/mujoco.h"
 #include "targets/consumers/unity.h"
 #include "targets/consumers/unreal.h"
 
@@ -16,8 +19,8 @@ struct Consumer {
 };
 
 const std::vector<Consumer> kConsumers{
-    {"unreal", "Unreal", write_unreal},
-    {"unity", "Unity", write_unity},
+    {"unreal", "Unreal", write_unreal}, {"unity", "Unity", write_unity},    {"godot", "Godot", write_godot},
+    {"mujoco", "MuJoCo", write_mujoco}, {"gazebo", "Gazebo", write_gazebo},
 };
 
 const Consumer& consumer_named(const std::string& name) {

@@ -1,0 +1,187 @@
+#include "targets/consumers/gazebo.h"
+
+#include <fmt/core.h>
+
+#include "formats/codes.h"
+#include "formats/png.h"
+#include "formats/png_encoder.h"
+#include "targets/consumers/drape.h"
+#include "targets/consumers/weights.h"
+
+namespace esker {
+namespace {
+
+constexpr Index kLeastSide = 9;
+constexpr Index kMostSide = 8193;
+
+constexpr std::string_view kConfig = R"(<?xml version="1.0"?>
+<model>
+  <name>{0}</name>
+  <version>1.0</version>
+  <sdf version="1.7">model.sdf</sdf>
+  <description>A terrain made by esker.</description>
+</model>
+)";
+
+constexpr std::string_view kDocument = R"(<?xml version="1.0"?>
+<sdf version="1.7">
+{}</sdf>
+)";
+
+constexpr std::string_view kModel =
+    R"(  <!-- Metres: x east, y north, z up. Gazebo draws a heightmap at its pos, whatever the model's pose. It makes the
+       collision's cells its size over its samples, so that size is a cell more than the ground's. -->
+  <model name="{0}">
+    <static>true</static>
+    <link name="ground">
+{1}    </link>
+  </model>
+)";
+
+constexpr std::string_view kShapes = R"(      <visual name="visual{place}">
+        <geometry>
+          <heightmap>
+            <uri>{heights}</uri>
+            <size>{visual} {top}</size>
+            <pos>{drawn_at} {low}</pos>
+            <sampling>1</sampling>
+            <texture>
+              <size>{texture}</size>
+              <diffuse>{colors}</diffuse>
+              <normal>{normals}</normal>
+            </texture>
+          </heightmap>
+        </geometry>
+      </visual>
+      <collision name="collision{place}">
+        <pose>{center} {low} 0 0 0</pose>
+        <geometry>
+          <heightmap>
+            <uri>{heights}</uri>
+            <size>{collision} {top}</size>
+            <sampling>1</sampling>
+          </heightmap>
+        </geometry>
+      </collision>
+)";
+
+// It holds a copy of the model: an <include> of a relative path is found only from some working folders.
+constexpr std::string_view kWorld = R"(  <world name="{0}_world">
+    <light name="sun" type="directional">
+      <diffuse>0.9 0.9 0.9 1</diffuse>
+      <specular>0 0 0 1</specular>
+      <direction>1 -1 -1.5</direction>
+    </light>
+{1}  </world>
+)";
+
+// 2^n + 1 is the size that every renderer loads. But Ogre 2 drops its last column and row, so tiles may be 2^n too.
+SizeRule size_rule(bool tiled) {
+  SizeRule rule{.needs = fmt::format("a square of 2^n + 1 samples a side, from {} to {}", kLeastSide, kMostSide),
+                .families = {powers_of_two_plus_one(kLeastSide, kMostSide)},
+                .square = true,
+                .tiles = TileEdges::shared};
+  if (tiled) {
+    rule.needs = fmt::format("tiles of 2^n or 2^n + 1 samples a side, from {} to {}", kLeastSide - 1, kMostSide);
+    std::vector<Index> powers = rule.families.front();
+    for (Index& side : powers) --side;
+    rule.families.push_back(powers);
+  }
+  return rule;
+}
+
+void write_codes(const std::filesystem::path& path, const Surface& heights, const Grid& grid, const Window& window,
+                 Range range, const Progress& progress) {
+  OutputFile file(path);
+  PngEncoder encoder(file, window.width, window.height, PngEncoder::Pixels::kGrey16);
+  const auto sink = [&](ConstView rows) {
+    encoder.write(rows.height(), [&](Index r, std::uint8_t* bytes) {
+      quantise(rows.row(r), rows.width(), range, std::endian::big, bytes, path);
+    });
+  };
+  heights.stream(grid, window, sink, progress);
+  file.commit();
+}
+
+// From the file, which an earlier build may have left.
+double brightest_code(const std::filesystem::path& path) {
+  const auto image = open_png(path);
+  double brightest = 0;
+  for (const Window& band : bands_of({0, 0, image->info().columns, image->info().rows})) {
+    Raster codes(band);
+    image->read(codes.view());
+    brightest = std::max(brightest, statistics_of(codes.view()).range.high);
+  }
+  return brightest;
+}
+
+std::string text_of(Vec2 pair) { return fmt::format("{} {}", pair.x, pair.y); }
+
+}  // namespace
+
+void write_gazebo(Delivery& delivery) {
+  const std::optional<Index> side = delivery.request.tile;
+  const Sampling& sampling = delivery.plan(size_rule(side.has_value()));
+  delivery.measure();
+  const Range range = delivery.full_scale();
+  delivery.report_codes(range);
+  if (side && *side % 2 == 1 && sampling.tiles.size() > 1 && delivery.progress.on_warning) {
+    delivery.progress.on_warning(
+        fmt::format("Gazebo's Ogre 2 renderer leaves a cell undrawn between tiles of {}; with --tile {} they meet",
+                    *side, *side - 1));
+  }
+  const std::string stem = delivery.stem();
+  delivery.begin({"model.sdf", "model.config", "world.sdf"});
+
+  // SDF demands a normal map with each texture.
+  const std::string normals = stem + "_flat_normal.png";
+  delivery.make({normals}, 0, [&] { write_png(delivery.path(normals), Image(4, 4, {128, 128, 255})); });
+
+  std::string shapes;
+  for (const Tile& tile : sampling.tiles) {
+    const std::string place = side ? fmt::format("_x{}_y{}", tile.x, tile.y) : "";
+    const std::string heights = fmt::format("{}_height{}.png", stem, place);
+    const std::string colors = fmt::format("{}_color{}.png", stem, place);
+    delivery.make({heights}, mix_number(mix_number(delivery.heights_key(tile.window), range.low), range.high), [&] {
+      write_codes(delivery.path(heights), delivery.terrain.heights(), sampling.grid, tile.window, range,
+                  delivery.progress_in(tile));
+    });
+    // A texture covers a square, from the north-west corner.
+    const Extent ground = sampling.grid.extent_of(tile.window);
+    const double texture = ground.longer_side();
+    make_drape(delivery, colors, sampling.grid, tile, {texture / ground.size.x, texture / ground.size.y});
+
+    // Gazebo puts black at 0, and the brightest pixel present at the size's z, which may not be 0.
+    const double brightest = brightest_code(delivery.path(heights));
+    const double top = brightest > 0 ? range.span() * (brightest / kTopCode) : range.span();
+    // Both DART and Ogre 2 divide the size by the samples that they keep. DART centres those samples on the pose;
+    // Ogre 2 starts them at the north-west corner, and keeps 2^n.
+    const Vec2 cell = sampling.grid.spacing();
+    const Vec2 collision = ground.size + cell;
+    const bool cropped = tile.window.width % 2 == 1;
+    const Vec2 visual = cropped ? ground.size : collision;
+    const Vec2 center = ground.center() - sampling.extent().center();
+    const Vec2 drawn_at = cropped ? center : center + Vec2{cell.x / 2, -cell.y / 2};
+    shapes += fmt::format(kShapes, fmt::arg("place", place), fmt::arg("heights", heights), fmt::arg("colors", colors),
+                          fmt::arg("normals", normals), fmt::arg("texture", texture), fmt::arg("top", top),
+                          fmt::arg("low", range.low), fmt::arg("visual", text_of(visual)),
+                          fmt::arg("drawn_at", text_of(drawn_at)), fmt::arg("collision", text_of(collision)),
+                          fmt::arg("center", text_of(center)));
+    if (sampling.tiles.size() == 1) {
+      using Numbers = std::vector<double>;
+      delivery.report.settings = {{"size", "visual size", Numbers{visual.x, visual.y, top}},
+                                  {"pos", "visual pos", Numbers{drawn_at.x, drawn_at.y, range.low}},
+                                  {"texture_size", "texture size", texture},
+                                  {"collision_size", "collision size", Numbers{collision.x, collision.y, top}},
+                                  {"collision_pose", "collision pose", Numbers{0, 0, range.low, 0, 0, 0}}};
+    }
+  }
+
+  const std::string model = fmt::format(kModel, stem, shapes);
+  delivery.finish({{"model.sdf", fmt::format(kDocument, model)},
+                   {"model.config", fmt::format(kConfig, stem)},
+                   {"world.sdf", fmt::format(kDocument, fmt::format(kWorld, stem, model))}});
+  delivery.report.next_step = "run gz sim on its world.sdf, or <include> the folder in your world";
+}
+
+}  // namespace esker

@@ -1,0 +1,208 @@
+#include "targets/consumers/godot.h"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "core/parallel.h"
+#include "formats/exr.h"
+#include "targets/consumers/weights.h"
+
+namespace esker {
+namespace {
+
+// Terrain3D's limits.
+constexpr Index kRegionsASide = 32;
+constexpr Index kLeastRegion = 64;
+constexpr Index kUsualRegion = 256;
+constexpr Index kMostRegion = 2048;
+constexpr Range kSpacings{0.25, 100};
+
+// Godot counts the bytes of an EXR, 12 a pixel, in a 32-bit int.
+constexpr Index kMostImageSide = 12288;
+
+constexpr std::uint32_t kHole = 4;
+
+constexpr std::string_view kScript =
+#include "embedded/godot.gd.inc"
+    ;
+
+Index longer(const Window& window) { return std::max(window.width, window.height); }
+
+// Terrain3D has one spacing. This is the longer side's, so that a grid of nearly square cells is stretched least.
+double spacing_of(const Grid& grid) {
+  return grid.extent.size.x >= grid.extent.size.y ? grid.spacing().x : grid.spacing().y;
+}
+
+// Whether `grid` is as near to square cells as a whole number of them can be, at a spacing that Terrain3D takes.
+bool suits(const Grid& grid) {
+  const double spacing = spacing_of(grid);
+  return spacing >= kSpacings.low && spacing <= kSpacings.high &&
+         grid == Grid::with_resolution(grid.extent, Index(std::llround(grid.extent.longer_side() / spacing)) + 1,
+                                       grid.wrap);
+}
+
+// The grid that suits and is nearest to the finer spacing of `grid`.
+Grid nearest_grid(const Grid& grid) {
+  const double side = grid.extent.longer_side();
+  const double least = std::ceil(side / kSpacings.high);
+  const double most = std::min(std::floor(side / kSpacings.low), double(kRegionsASide * kMostRegion - 1));
+  if (least > most) {
+    throw InputError(fmt::format("Terrain3D cannot hold a world of {} m: it has at most {} samples a side, {} to {} m "
+                                 "apart",
+                                 side, kRegionsASide * kMostRegion, kSpacings.low, kSpacings.high),
+                     "change the world's size");
+  }
+  const double cells = std::round(side / std::min(grid.spacing().x, grid.spacing().y));
+  return Grid::with_resolution(grid.extent, Index(std::clamp(cells, least, most)) + 1, grid.wrap);
+}
+
+SizeRule size_rule(const World& world, const ConsumerRequest& request) {
+  SizeRule rule{.tiles = TileEdges::apart, .repeats_edge = false};
+  if (suits(world.grid) || world.resolution_stated || request.window) return rule;
+  // A rule with only these two sides makes `plan` pick them.
+  const Window window = nearest_grid(world.grid).written();
+  rule.families = {{std::min(window.width, window.height), longer(window)}};
+  rule.recommended = {longer(window)};
+  return rule;
+}
+
+void check_cells(const Grid& grid) {
+  if (suits(grid)) return;
+  const Window nearest = nearest_grid(grid).whole();
+  throw InputError(fmt::format("Terrain3D needs square cells of {} to {} m, and this world's are {:.6g} x {:.6g} m",
+                               kSpacings.low, kSpacings.high, grid.spacing().x, grid.spacing().y),
+                   fmt::format("use --resolution {}", longer(nearest)));
+}
+
+// An import replaces whole regions, so no two tiles may share one.
+Index region_side(const Window& window, std::optional<Index> tile) {
+  if (longer(window) > kRegionsASide * kMostRegion) {
+    throw InputError(
+        fmt::format("Terrain3D takes at most {} samples a side, not {}", kRegionsASide * kMostRegion, longer(window)),
+        fmt::format("use --resolution {} --tile {}, or a --window", kRegionsASide * kMostRegion, kMostRegion));
+  }
+  if (std::min(longer(window), tile.value_or(longer(window))) > kMostImageSide) {
+    throw InputError(fmt::format("Godot reads images of at most {} samples a side", kMostImageSide),
+                     fmt::format("use --tile {}", kMostRegion));
+  }
+  Index least = kLeastRegion;
+  while (least * kRegionsASide < longer(window)) least *= 2;
+  if (tile && *tile % least != 0) {
+    const Index below = *tile / least * least;
+    throw InputError(fmt::format("Terrain3D needs tiles of whole regions, here a multiple of {} samples a side, not {}",
+                                 least, *tile),
+                     below > 0 ? fmt::format("use --tile {} or --tile {}", below, below + least)
+                               : fmt::format("use --tile {}", least));
+  }
+  Index side = std::max(least, kUsualRegion);
+  while (tile && *tile % side != 0) side /= 2;
+  return side;
+}
+
+// The heaviest material is the base (bits 27 to 31) and the next the overlay (22 to 26). The blend (14 to 21) is the
+// overlay's share of the two.
+std::uint32_t control_word(std::span<const std::uint8_t> weights) {
+  if (weights.empty()) return 0;
+  const auto base = std::uint32_t(std::ranges::max_element(weights) - weights.begin());
+  std::uint32_t overlay = base;
+  std::uint32_t weight = 0;
+  for (std::uint32_t m = 0; m < weights.size(); ++m) {
+    if (m == base || weights[m] <= weight) continue;
+    overlay = m;
+    weight = weights[m];
+  }
+  const std::uint32_t both = weight + weights[base];
+  return base << 27 | overlay << 22 | (weight * kFullWeight + both / 2) / both << 14;
+}
+
+// Both at once, as a void in the heights is a hole in the control map.
+void write_maps(const Delivery& delivery, const std::string& heights_name, const std::string& control_name,
+                const Grid& grid, const Tile& tile) {
+  const Progress progress = delivery.progress_in(tile);
+  OutputFile heights_file(delivery.path(heights_name));
+  OutputFile control_file(delivery.path(control_name));
+  ExrEncoder heights(heights_file, tile.window.width, tile.window.height);
+  ExrEncoder control(control_file, tile.window.width, tile.window.height);
+  for (const Window& band : bands_of(tile.window)) {
+    Raster rows = delivery.terrain.heights().read(grid, band, progress);
+    heights.write(rows.view());
+    const Weights weights = read_weights(delivery.terrain.materials(), grid, band, progress);
+    parallel_for(band.height, [&](Index r) {
+      for (Index c = 0; c < band.width; ++c) {
+        rows(c, r) = std::bit_cast<float>(control_word(weights.at(c, r)) | (std::isnan(rows(c, r)) ? kHole : 0));
+      }
+    });
+    control.write(rows.view());
+  }
+  heights_file.commit_with(control_file);
+}
+
+// GDScript knows all of JSON's escapes.
+std::string literal(const std::string& text) {
+  return nlohmann::json(text).dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
+}
+
+std::string materials_text(const std::vector<Material>& materials) {
+  const auto line = [](const std::string& name, Rgb color) {
+    return fmt::format("\t\t{{\"name\": {}, \"color\": \"#{:02x}{:02x}{:02x}\"}},\n", literal(name), color.red,
+                       color.green, color.blue);
+  };
+  std::string text;
+  for (const Material& material : materials) text += line(material.name, material.color);
+  return materials.empty() ? line("ground", {128, 128, 128}) : text;
+}
+
+}  // namespace
+
+void write_godot(Delivery& delivery) {
+  delivery.refuse_range();
+  const Sampling& sampling = delivery.plan(size_rule(delivery.terrain.world(), delivery.request));
+  const auto& [grid, window, tiles] = sampling;
+  check_cells(grid);
+  const Index region = region_side(window, delivery.request.tile);
+  const double spacing = spacing_of(grid);
+  const double drift =
+      length(Vec2{double(window.width - 1), double(window.height - 1)} * spacing - sampling.extent().size);
+  if (drift > spacing / 1000 && delivery.progress.on_warning) {
+    delivery.progress.on_warning(fmt::format(
+        "the cells are not quite square, as Terrain3D's are, so the shorter side will be {:.3g} m off", drift));
+  }
+  delivery.measure(Delivery::Voids::allowed);
+  const std::string stem = delivery.stem();
+  const std::string script = "import_" + stem + ".gd";
+  delivery.begin({script});
+
+  // In samples: the corner of a region, with as many regions before the origin as after it, or one fewer.
+  const Index west = -(ceil_div(window.width, region) / 2) * region;
+  const Index north = -(ceil_div(window.height, region) / 2) * region;
+  std::string tiles_text;
+  for (const Tile& tile : tiles) {
+    const std::string place = delivery.request.tile ? fmt::format("_x{}_y{}", tile.x, tile.y) : "";
+    const std::string heights = fmt::format("{}_height{}.exr", stem, place);
+    const std::string control = fmt::format("{}_control{}.exr", stem, place);
+    delivery.make(
+        {heights, control},
+        mix(delivery.heights_key(tile.window), weights_key(delivery.terrain.materials(), sampling.grid, tile.window)),
+        [&] { write_maps(delivery, heights, control, sampling.grid, tile); });
+    tiles_text += fmt::format("\t\t{{\"height\": \"{}\", \"control\": \"{}\", \"x\": {}, \"z\": {}}},\n", heights,
+                              control, west + tile.window.column - window.column, north + tile.window.row - window.row);
+  }
+
+  const std::string terrain = fmt::format(
+      "{{\n\t\"name\": {},\n\t\"region_size\": {},\n\t\"vertex_spacing\": {},\n\t\"materials\": [\n{}\t],\n"
+      "\t\"tiles\": [\n{}\t],\n}}",
+      literal(stem), region, spacing, materials_text(delivery.terrain.materials()), tiles_text);
+  constexpr std::string_view kSlot = "{{terrain}}";
+  delivery.finish({{script, std::string(kScript).replace(kScript.find(kSlot), kSlot.size(), terrain)}});
+  delivery.report.settings = {{"region_size", "Region Size", double(region)},
+                              {"vertex_spacing", "Vertex Spacing", spacing},
+                              {"import_position", "Import Position", std::vector<double>{double(west), double(north)}},
+                              {"import_scale", "Import Scale", 1.0},
+                              {"height_offset", "Height Offset", 0.0}};
+  delivery.report.next_step = fmt::format(
+      "put the folder in a Godot 4 project with Terrain3D, open a 3D scene, then open {} and choose File > Run",
+      script);
+}
+
+}  // namespace esker
