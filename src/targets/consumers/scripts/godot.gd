@@ -1,6 +1,6 @@
 @tool
 extends EditorScript
-## Adds a terrain to the open scene. Needs Godot 4 with Terrain3D 1.0 or later.
+## Adds a terrain to the open scene. Needs Godot 4.4 and Terrain3D 1.0, or later.
 ## Open this file in the script editor and choose File > Run.
 
 const TERRAIN = {{terrain}}
@@ -30,6 +30,8 @@ func _run() -> void:
 	var data := new_folder(folder.path_join("data"))
 	add_textures(terrain, data)
 	terrain.data_directory = data
+	for region in terrain.data.get_regions_active():
+		region.set_modified(true)  # Others are not saved.
 	terrain.data.save_directory(data)
 	terrain.owner = scene
 	EditorInterface.mark_scene_as_unsaved()
