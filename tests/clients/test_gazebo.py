@@ -82,7 +82,7 @@ class Gazebo(unittest.TestCase):
         lift = RADIUS * np.linalg.norm([1, (truth[0, 1] - truth[0, 0]) / east, (truth[0, 0] - truth[1, 0]) / north])
         self.assertEqual(len(balls), 4)
         for ball in balls:
-            self.assertAlmostEqual(ball[2], height_at(report, truth, *ball[:2]) + lift, delta=0.005)
+            self.assertAlmostEqual(ball[2], height_at(report, truth, *ball[:2]) + lift, delta=0.001)
         self.assertGreater(len(z), 2000)
         self.assertLess(np.abs(z - height_at(report, truth, x, y)).max(), 0.001)
         return x, y, colors
