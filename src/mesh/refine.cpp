@@ -91,7 +91,7 @@ class Refiner {
       for (const int k : {0, 2, 1}) result.indices.push_back(vertices_.number_of(triangle.corners[k]));
       result.error = std::max<double>(result.error, triangle.deviation.error);
     }
-    if (options_.border_error) result.error = largest_error(heights_, result, options_.rounding);
+    if (options_.border_error) result.error = largest_error(heights_, result, options_.rounding, options_.max_error);
     return result;
   }
 
@@ -120,7 +120,7 @@ class Refiner {
       if (options_.border_error) {
         for (int k = 0; k < 3; ++k) locked |= unsigned(triangle.twins[k] == kBorder) << k;
       }
-      triangle.deviation = scan_(heights_, triangle.corners, locked, options_.rounding);
+      triangle.deviation = scan_(heights_, triangle.corners, locked, options_.rounding, options_.max_error);
     }
     // Apart from the scans, so that a wrong guess at this branch does not hold up the next one.
     for (const std::int32_t t : changed_) {

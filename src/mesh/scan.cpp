@@ -126,8 +126,31 @@ HWY_INLINE Deviation scan_facet(D d, const ConstView& heights, const Facet& face
   return facet.right - facet.left < kWidestForStrips ? scan_strips(d, heights, facet) : scan_spans(d, heights, facet);
 }
 
+// Exact for whole-metre heights, where many samples lie just on a whole-metre bound. `b` and `c` are the heights of the
+// second and third corners above the first.
+HWY_NOINLINE double precise_deviation(const ConstView& heights, const Facet& facet, const Corners& corners, double b,
+                                      double c) {
+  const double area = turn(corners[0], corners[1], corners[2]);
+  double most = 0;
+  for (std::int32_t y = facet.top; y <= facet.bottom; ++y) {
+    for (std::int32_t x = facet.left; x <= facet.right; ++x) {
+      if ((facet.edges[0].at(x, y) | facet.edges[1].at(x, y) | facet.edges[2].at(x, y)) < 0) continue;
+      const SamplePoint point{std::uint16_t(facet.origin.column + x), std::uint16_t(facet.origin.row + y)};
+      const double plane = b * turn(corners[2], corners[0], point) + c * turn(corners[0], corners[1], point);
+      most = std::max(most, std::abs((double(heights(point.column, point.row)) - facet.height) * area - plane));
+    }
+  }
+  return most / area;
+}
+
+// Rounds up, unless the excess is a double's own noise.
+float float_above(double value) {
+  const auto nearest = float(value);
+  return nearest >= value * (1 - 0x1p-36) ? nearest : std::nextafter(nearest, std::numeric_limits<float>::infinity());
+}
+
 Deviation scan_kernel(const ConstView& heights, const Corners& corners, unsigned skipped_edges,
-                      const Rounding& rounding) {
+                      const Rounding& rounding, double bound) {
   const auto [a, b, c] = corners;
   const std::int32_t bx = b.column - a.column;
   const std::int32_t by = b.row - a.row;
@@ -163,7 +186,12 @@ Deviation scan_kernel(const ConstView& heights, const Corners& corners, unsigned
   const double terms =
       std::abs(per_column) * (facet.right - facet.left) + std::abs(per_row) * (facet.bottom - facet.top) + deviation;
   const bool gains = deviation > 0 && worst != a && worst != b && worst != c;
-  return {float(deviation + terms * 0x1p-22 + stored), gains ? worst : kNoSample};
+  const double doubt = terms * 0x1p-22;
+  const double error = deviation + stored;
+  return {std::abs(error - bound) <= 2 * doubt
+              ? float_above(precise_deviation(heights, facet, corners, bz, cz) + stored)
+              : float(error + doubt),
+          gains ? worst : kNoSample};
 }
 
 ScanTriangle scanner() { return scan_kernel; }
@@ -178,12 +206,12 @@ HWY_EXPORT(scanner);
 
 ScanTriangle triangle_scanner() { return HWY_DYNAMIC_DISPATCH(scanner)(); }
 
-double largest_error(ConstView heights, const Triangulation& triangulation, const Rounding& rounding) {
+double largest_error(ConstView heights, const Triangulation& triangulation, const Rounding& rounding, double bound) {
   const ScanTriangle scan = triangle_scanner();
   const auto point = [&](std::size_t i) { return triangulation.points[triangulation.indices[i]]; };
   float error = 0;
   for (std::size_t i = 0; i < triangulation.indices.size(); i += 3) {
-    error = std::max(error, scan(heights, {point(i), point(i + 2), point(i + 1)}, 0, rounding).error);
+    error = std::max(error, scan(heights, {point(i), point(i + 2), point(i + 1)}, 0, rounding, bound).error);
   }
   return error;
 }

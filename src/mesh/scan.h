@@ -20,9 +20,9 @@ struct Deviation {
 };
 
 // `corners` run clockwise from above. Samples on the edges count, but for edge k (from corner k to the next) if bit k
-// of `skipped_edges` is set.
+// of `skipped_edges` is set. An error that is too near to `bound` to tell in floats is measured again in doubles.
 using ScanTriangle = Deviation (*)(const ConstView& heights, const Corners& corners, unsigned skipped_edges,
-                                   const Rounding& rounding);
+                                   const Rounding& rounding, double bound);
 
 // Throws unless the raster is of a size that can be meshed.
 void check_mesh_sides(ConstView heights);
@@ -30,6 +30,6 @@ void check_mesh_sides(ConstView heights);
 // The kernel for this CPU.
 ScanTriangle triangle_scanner();
 
-double largest_error(ConstView heights, const Triangulation& triangulation, const Rounding& rounding);
+double largest_error(ConstView heights, const Triangulation& triangulation, const Rounding& rounding, double bound);
 
 }  // namespace esker

@@ -68,7 +68,7 @@ Triangulation regular_triangulation(ConstView heights, const RegularOptions& opt
       add_half(south_east, {south_east.column, north_west.row}, north_west);
     }
   }
-  result.error = largest_error(heights, result, options.rounding);
+  result.error = largest_error(heights, result, options.rounding, 0);
   return result;
 }
 

@@ -50,8 +50,7 @@ void check_request(const Terrain& terrain, const MeshExport& request) {
 Range checked_heights(const Statistics& statistics) {
   check_finite(statistics);
   if (statistics.voids > 0) {
-    throw InputError(fmt::format("the terrain has {} voids, which a mesh cannot hold", statistics.voids),
-                     "fill them, or avoid them with --window");
+    throw InputError("the terrain has voids, which a mesh cannot hold", "fill them, or avoid them with --window");
   }
   return statistics.range;
 }
@@ -125,7 +124,7 @@ MeshReport export_tiles(const Terrain& terrain, const MeshExport& request, Index
   { const OutputFile writable(first); }
   const Surface heights = terrain.heights();
   const Grid& grid = terrain.world().grid;
-  Journal journal(request.path.string() + ".journal");
+  Journal journal(request.path.parent_path() / fmt::format(".{}.journal", request.path.filename().string()));
   const Statistics statistics = journal.statistics(samples_key(heights.key(), grid, request.window), [&] {
     const Statistics measured = heights.statistics(grid, request.window, progress);
     checked_heights(measured);

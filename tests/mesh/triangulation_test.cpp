@@ -95,6 +95,16 @@ TEST(Triangulation, APlaneTakesTwoTrianglesAndAPyramidFour) {
   EXPECT_EQ(refined_triangulation(pyramid.view(), {}).indices.size(), 3 * 4);
 }
 
+TEST(Triangulation, ASampleJustOnTheBoundNeedsNoVertex) {
+  Raster heights(40, 31);
+  for (Index r = 0; r < 31; ++r) {
+    for (Index c = 0; c < 40; ++c) heights(c, r) = float(1000 + 7 * c - 3 * r);
+  }
+  heights(11, 17) += 2;
+  EXPECT_EQ(refined_triangulation(heights.view(), {.max_error = 2}).points.size(), 4);
+  EXPECT_GT(refined_triangulation(heights.view(), {.max_error = 1.9999999}).points.size(), 4);
+}
+
 TEST(Triangulation, TheLongestRasterIsMeshedSoundly) {
   for (Raster heights : {Raster(kMostMeshSide, 3), Raster(3, kMostMeshSide)}) {
     heights(heights.width() * 3 / 5, heights.height() * 3 / 5) = 5;

@@ -252,6 +252,20 @@ TEST_F(MeshExport, WhatCannotBeMetIsRefusedWithItsMendAndLeavesNoFile) {
   EXPECT_THAT(folder_.names(), testing::ElementsAre("land.toml"));
 }
 
+TEST_F(MeshExport, AVoidIsRefusedUnlessTheWindowAvoidsIt) {
+  build("-o holed.r32");
+  std::string bytes = test::bytes_of(folder_ / "holed.r32");
+  std::memcpy(&bytes.at(4 * (10 * 61 + 30)), &kVoid, 4);
+  folder_.write("holed.r32", bytes);
+  for (const std::string options : {"", "--max-error 5", "--tile 25"}) {
+    EXPECT_THAT(refusal("holed.r32 -o a.glb " + options), HasSubstr("voids"));
+  }
+  EXPECT_THAT(folder_.names(), testing::ElementsAre("holed.r32", "holed.r32.json", "land.toml"));
+  ASSERT_EQ(test::esker(folder_, "build holed.r32 -o a.glb --window 0,0,30,37").status, 0);
+  const ReadMesh beside = read("a.glb");
+  for (const auto [x, y, z] : beside.normals) ASSERT_NEAR(x * x + y * y + z * z, 1, 1e-6);
+}
+
 TEST(Glb, HoldsNamesAsTextAndLinearColoursAndExtraAttributes) {
   const std::string name = "a\"b'<c>\n\\";
   const Mesh mesh{
