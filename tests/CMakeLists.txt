@@ -8,7 +8,7 @@ target_link_libraries(esker_tests PRIVATE
   esker_targets esker_recipe esker_mesh esker_render esker_formats GTest::gmock GTest::gtest_main)
 find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
-target_link_libraries(esker_tests PRIVATE nlohmann_json::nlohmann_json PNG::PNG)
+target_link_libraries(esker_tests PRIVATE nlohmann_json::nlohmann_json OpenEXR::OpenEXR PNG::PNG)
 set_property(SOURCE support/files.cpp PROPERTY COMPILE_DEFINITIONS
   ESKER_SOURCE_DIR="${PROJECT_SOURCE_DIR}" ESKER_PROGRAM="$<TARGET_FILE:esker_cli>")
 esker_precompile(esker_tests <gmock/gmock.h> <gtest/gtest.h>)

@@ -7,9 +7,8 @@
 #include "normals.h"
 #include "ops/water/rivers.h"
 #include "recipe/frames.h"
-#include "report.h"
-#include "targets/heightmap_export.h"
 #include "targets/river_export.h"
+#include "tiles_report.h"
 
 namespace esker::cli {
 
@@ -32,25 +31,62 @@ void for_each_frame(const Recipe& recipe, const Options& options, const Console&
   }
 }
 
-HeightmapReport write_frames(const Recipe& recipe, const Window& window, const Options& options,
-                             const Console& console) {
-  const auto path_of = [&](Index frame) { return options.frames ? frame_path(options.output, frame) : options.output; };
+std::filesystem::path path_of(const Options& options, Index frame) {
+  return options.frames ? frame_path(options.output, frame) : options.output;
+}
+
+TiledReport write_frames(const Recipe& recipe, const Window& window, const Options& options, const Console& console) {
   std::optional<Range> range = options.range;
   if (options.frames && !range && writable_format(options.output).integer) {  // All frames share one scale.
     Range extremes;
     for_each_frame(recipe, options, console, [&](Index, const Surface& surface, const Progress& progress) {
-      check_export(surface, recipe.world, {path_of(0), window});
+      if (!options.tile) check_export(surface, recipe.world, {path_of(options, 0), window});
       extremes.include(surface.statistics(recipe.world.grid, window, progress).range);
     });
     range = extremes;
   }
-  HeightmapReport total;
+  TiledReport total;
   for_each_frame(recipe, options, console, [&](Index frame, const Surface& surface, const Progress& progress) {
-    HeightmapReport report = export_heightmap(surface, recipe.world, {path_of(frame), window, range}, progress);
-    report.statistics.include(total.statistics);
+    const HeightmapExport request{path_of(options, frame), window, range};
+    TiledReport report = options.tile ? export_heightmap_tiles(surface, recipe.world, request, *options.tile, progress)
+                                      : TiledReport{export_heightmap(surface, recipe.world, request, progress)};
+    report.heights.statistics.include(total.heights.statistics);
+    report.tiles.kept += total.tiles.kept;
     total = report;
   });
   return total;
+}
+
+void build_heightmap(const Recipe& recipe, const Window& window, const Options& options, Console& console) {
+  if (options.green_south.has_value()) {
+    throw InputError("--normals has no effect on a heightmap", "for a normal map, write a .png with --field normal");
+  }
+  refuse_unused(options, {"--field", "--frames", "--range", "--resolution", "--tile", "--window"}, "a heightmap");
+  const auto [written, count] = write_frames(recipe, window, options, console);
+  const auto& [format, statistics, range, warnings] = written;
+  const auto tiles = options.tile ? std::optional(count) : std::nullopt;
+  const auto error = written.quantisation_error();
+
+  const bool metres = options.field.empty();
+  std::string values = range_text(statistics.range, metres ? "m" : "");
+  for (const std::string& warning : warnings) console.warn(warning);
+  if (options.range && range && (statistics.range.low < range->low || statistics.range.high > range->high)) {
+    console.warn(fmt::format("the values run from {}, so --range clips some", values));
+  }
+  if (options.json) {
+    Json report{{"output", options.output.string()}, {"format", format}};
+    report.update(samples_json(window.width, window.height, statistics));
+    report["range"] = range ? Json{range->low, range->high} : Json();
+    report["quantisation_error"] = error ? Json(*error) : Json();
+    if (options.frames) report["frames"] = *options.frames;
+    if (tiles) report.update(tiles_json(*tiles));
+    return print_json(report, console);
+  }
+  if (error) values += fmt::format(", quantisation error {:.3g}{}", *error, metres ? " m" : "");
+  if (statistics.voids > 0) values += fmt::format(", {} voids", statistics.voids);
+  const std::string names = names_text(path_of(options, 0), path_of(options, options.frames.value_or(1) - 1), tiles);
+  console.say(fmt::format("wrote {}: {} x {} {}, {}{}, {}", names, window.width, window.height, format, values,
+                          tiles_text(tiles), effort_text(console)));
 }
 
 void build_rivers(const Options& options, Console& console) {
@@ -79,26 +115,7 @@ void run_build(const Options& options, Console& console) {
   const Recipe recipe = load_recipe(options.input, options.overrides);
   const Window window = options.window.value_or(recipe.world.grid.written());
   if (wants_normal_map(recipe, options)) return build_normal_map(recipe, window, options, console);
-  const auto [format, statistics, range] = write_frames(recipe, window, options, console);
-
-  const char* unit = options.field.empty() ? "m" : "";
-  const std::string values = range_text(statistics.range, unit);
-  if (range && (statistics.range.low < range->low || statistics.range.high > range->high)) {
-    console.warn(fmt::format("the values run from {}, so --range clips some", values));
-  }
-  if (options.json) {
-    Json report{{"output", options.output.string()}, {"format", format}};
-    report.update(samples_json(window.width, window.height, statistics));
-    report["range"] = range ? Json{range->low, range->high} : Json();
-    if (options.frames) report["frames"] = *options.frames;
-    return print_json(report, console);
-  }
-  const std::string voids = statistics.voids > 0 ? fmt::format(", {} voids", statistics.voids) : "";
-  const std::string written = options.frames ? fmt::format("{} to {}", frame_path(options.output, 0).string(),
-                                                           frame_path(options.output, *options.frames - 1).string())
-                                             : options.output.string();
-  console.say(fmt::format("wrote {}: {} x {} {}, {}{}, {}", written, window.width, window.height, format, values, voids,
-                          effort_text(console)));
+  build_heightmap(recipe, window, options, console);
 }
 
 }  // namespace esker::cli

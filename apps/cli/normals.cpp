@@ -3,8 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/text.h"
-#include "report.h"
-#include "targets/normal_map.h"
+#include "tiles_report.h"
 
 namespace esker::cli {
 
@@ -16,17 +15,28 @@ bool wants_normal_map(const Recipe& recipe, const Options& options) {
 void build_normal_map(const Recipe& recipe, const Window& window, const Options& options, Console& console) {
   if (options.range) throw InputError("a normal map has a fixed scale, so a range has no effect", "leave out --range");
   if (options.frames) throw InputError("a normal map cannot be written in frames", "leave out --frames");
+  refuse_unused(options, {"--field", "--normals", "--resolution", "--tile", "--window"}, "a normal map");
   const Terrain terrain(recipe, ops::registry(), console.progress());
-  export_normal_map(terrain.heights(), recipe.world.grid, window, options.output, console.progress());
-  if (options.json) {
-    return print_json({{"output", options.output.string()},
-                       {"format", "RGB normal map"},
-                       {"columns", window.width},
-                       {"rows", window.height}},
-                      console);
+  const Grid& grid = recipe.world.grid;
+  const NormalMapExport request{options.output, window, options.green_south.value_or(false)};
+  std::optional<TileCount> tiles;
+  if (options.tile) {
+    tiles = export_normal_tiles(terrain.heights(), grid, request, *options.tile, console.progress());
+  } else {
+    export_normal_map(terrain.heights(), grid, request, console.progress());
   }
-  console.say(fmt::format("wrote {}: {} x {} RGB normal map, {}", options.output.string(), window.width, window.height,
-                          effort_text(console)));
+  if (options.json) {
+    Json report{{"output", options.output.string()},
+                {"format", "RGB normal map"},
+                {"columns", window.width},
+                {"rows", window.height},
+                {"normals", request.green_south ? "directx" : "opengl"}};
+    if (tiles) report.update(tiles_json(*tiles));
+    return print_json(report, console);
+  }
+  console.say(fmt::format("wrote {}: {} x {} RGB normal map for {}{}, {}",
+                          names_text(options.output, options.output, tiles), window.width, window.height,
+                          request.green_south ? "DirectX" : "OpenGL", tiles_text(tiles), effort_text(console)));
 }
 
 }  // namespace esker::cli

@@ -1,6 +1,9 @@
 find_package(GDAL REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(OpenEXR 3.1 REQUIRED)
+block()
+  set(CMAKE_MESSAGE_LOG_LEVEL NOTICE)  # Debian's package tells of Python bindings that it lacks.
+  find_package(OpenEXR 3.1 REQUIRED GLOBAL)
+endblock()
 find_package(PkgConfig REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)

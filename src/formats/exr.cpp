@@ -55,10 +55,10 @@ Bytes zip_chunk(ConstView rows) {
   }
 
   Bytes packed(size - 1);
-  Bytes workspace(ISAL_DEF_LVL2_DEFAULT);
+  Bytes workspace(ISAL_DEF_LVL3_DEFAULT);
   isal_zstream stream{};
   isal_deflate_stateless_init(&stream);
-  stream.level = 2;
+  stream.level = 3;  // Lower levels miss that the channels repeat.
   stream.level_buf = workspace.data();
   stream.level_buf_size = workspace.size();
   stream.gzip_flag = IGZIP_ZLIB;

@@ -12,6 +12,10 @@ struct GdalModule {
   std::unique_ptr<HeightmapWriter> (*create_geotiff)(const std::filesystem::path& draft,
                                                      const std::filesystem::path& shown, const HeightmapLayout& layout,
                                                      int threads);
+  // Adds overviews to `plain`, which `create_geotiff` wrote, and copies it to `draft`.
+  void (*copy_as_cog)(const std::filesystem::path& plain, const std::filesystem::path& draft,
+                      const std::filesystem::path& shown, int threads);
+  std::string (*esri_wkt)(const std::string& crs);
 };
 
 // The module's one symbol. Call it once.

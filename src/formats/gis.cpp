@@ -52,6 +52,25 @@ class GeoTiffOutput final : public HeightmapWriter {
   std::unique_ptr<HeightmapWriter> writer_;
 };
 
+// Overviews come first in the file, so the samples wait in a second draft, which is never committed.
+class CogOutput final : public HeightmapWriter {
+ public:
+  CogOutput(const fs::path& path, const HeightmapLayout& layout)
+      : file_(path), plain_(path), writer_(gdal().create_geotiff(plain_.draft_path(), path, layout, thread_count())) {}
+
+  void write(ConstView rows) override { writer_->write(rows); }
+  void commit() override {
+    writer_->commit();
+    gdal().copy_as_cog(plain_.draft_path(), file_.draft_path(), file_.path(), thread_count());
+    file_.commit();
+  }
+
+ private:
+  OutputFile file_;
+  OutputFile plain_;
+  std::unique_ptr<HeightmapWriter> writer_;
+};
+
 }  // namespace
 
 std::unique_ptr<HeightmapReader> open_gis(const fs::path& path) {
@@ -65,5 +84,12 @@ std::unique_ptr<HeightmapWriter> create_geotiff(const fs::path& path, const Heig
   refuse_virtual(path);
   return std::make_unique<GeoTiffOutput>(path, layout);
 }
+
+std::unique_ptr<HeightmapWriter> create_cog(const fs::path& path, const HeightmapLayout& layout) {
+  refuse_virtual(path);
+  return std::make_unique<CogOutput>(path, layout);
+}
+
+std::string esri_wkt(const std::string& crs) { return gdal().esri_wkt(crs); }
 
 }  // namespace esker

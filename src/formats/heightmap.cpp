@@ -5,10 +5,13 @@
 #include <array>
 
 #include "core/text.h"
+#include "formats/ascii_grid.h"
 #include "formats/exr.h"
 #include "formats/gis.h"
 #include "formats/png.h"
 #include "formats/raw.h"
+#include "formats/sidecar.h"
+#include "formats/terragen.h"
 
 namespace esker {
 namespace {
@@ -20,20 +23,34 @@ struct Format {
   const char* name;
   bool integer;
   decltype(&open_heightmap) open;
+  decltype(&plan_heightmap) plan;
   decltype(&create_heightmap) create;
 };
 
+FilePlan alone(const fs::path& path, const HeightmapLayout& layout) { return {{path}, layout.range}; }
+
+FilePlan with_sidecar(const fs::path& path, const HeightmapLayout& layout) {
+  return {{path, sidecar_path(path)}, layout.range};
+}
+
+// The first whose extension ends the name is taken.
 constexpr std::array kFormats = {
-    Format{".png", "16-bit PNG", true, open_png, create_png},
-    Format{".r16", "16-bit raw", true, open_r16, create_r16},
-    Format{".r32", "32-bit float raw", false, open_r32, create_r32},
-    Format{".exr", "32-bit float EXR", false, open_exr, create_exr},
-    Format{".tif", "float GeoTIFF", false, open_gis, create_geotiff},
-    Format{".tiff", "float GeoTIFF", false, open_gis, create_geotiff},
+    Format{".png", "16-bit PNG", true, open_png, with_sidecar, create_png},
+    Format{".r16", "16-bit raw", true, open_r16, with_sidecar, create_r16},
+    Format{".r32", "32-bit float raw", false, open_r32, with_sidecar, create_r32},
+    Format{".exr", "32-bit float EXR", false, open_exr, with_sidecar, create_exr},
+    Format{".ter", "Terragen terrain", true, open_terragen, plan_terragen, create_terragen},
+    Format{".asc", "Esri ASCII grid", false, open_gis, plan_ascii_grid, create_ascii_grid},
+    Format{".cog.tif", "Cloud-Optimized GeoTIFF", false, open_gis, alone, create_cog},
+    Format{".cog.tiff", "Cloud-Optimized GeoTIFF", false, open_gis, alone, create_cog},
+    Format{".tif", "float GeoTIFF", false, open_gis, alone, create_geotiff},
+    Format{".tiff", "float GeoTIFF", false, open_gis, alone, create_geotiff},
 };
 
 const Format* find_format(const fs::path& path) {
-  const auto* found = std::ranges::find(kFormats, lowercase(path.extension().string()), &Format::extension);
+  const std::string name = lowercase(path.filename().string());
+  const auto* found = std::ranges::find_if(
+      kFormats, [&](const Format& format) { return name.ends_with(format.extension) && name != format.extension; });
   return found == kFormats.end() ? nullptr : found;
 }
 
@@ -79,15 +96,21 @@ HeightmapFormat writable_format(const fs::path& path) {
   return {format.name, format.integer};
 }
 
-std::unique_ptr<HeightmapWriter> create_heightmap(const fs::path& path, const HeightmapLayout& layout) {
+FilePlan plan_heightmap(const fs::path& path, const HeightmapLayout& layout) {
   const Format& format = format_to_write(path);
   if (std::min(layout.columns, layout.rows) < 1 || std::max(layout.columns, layout.rows) > kMaxFileSide) {
     throw InputError(fmt::format("cannot write {}: a file has 1 to {} samples a side, not {} x {}", path.string(),
                                  kMaxFileSide, layout.columns, layout.rows));
   }
+  return format.plan(path, layout);
+}
+
+std::unique_ptr<HeightmapWriter> create_heightmap(const fs::path& path, const HeightmapLayout& layout) {
+  const Format& format = format_to_write(path);
   if (format.integer && (layout.range.empty() || !std::isfinite(layout.range.span()))) {
     throw InputError(fmt::format("cannot write {}: its heights have no finite range", path.string()));
   }
+  plan_heightmap(path, layout);
   return std::make_unique<CountingWriter>(format.create(path, layout), layout);
 }
 

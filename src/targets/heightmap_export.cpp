@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "formats/heightmap.h"
+#include "formats/codes.h"
 #include "formats/output_file.h"
 
 namespace esker {
@@ -12,6 +12,12 @@ namespace {
 constexpr Index kMostHeld = 4200 * 4200;
 constexpr Index kMostSamples = Index(1) << 38;  // A terabyte of floats.
 
+}  // namespace
+
+std::optional<double> HeightmapReport::quantisation_error() const {
+  return range ? std::optional(range->span() / kTopCode / 2) : std::nullopt;
+}
+
 void check_samples(const Statistics& statistics, const HeightmapFormat& format) {
   check_finite(statistics);
   if (format.integer && statistics.voids > 0) {
@@ -19,15 +25,13 @@ void check_samples(const Statistics& statistics, const HeightmapFormat& format) 
   }
 }
 
-}  // namespace
-
 void check_finite(const Statistics& statistics) {
   if (statistics.valid > 0 && !std::isfinite(statistics.range.span())) {
     throw InputError("the heights overflow", "lower an amplitude, or multiply fewer layers together");
   }
 }
 
-void check_export(const Surface& surface, const World& world, const HeightmapExport& request) {
+void check_format(const World& world, const HeightmapExport& request) {
   const Window& window = request.window;
   const HeightmapFormat format = writable_format(request.path);
   if (request.range && !format.integer) {
@@ -37,10 +41,40 @@ void check_export(const Surface& surface, const World& world, const HeightmapExp
   if (std::max(window.width, window.height) > kMaxFileSide || window.samples() > kMostSamples) {
     throw InputError(fmt::format("{} x {} samples are too many for one file: the limits are {} a side and {} in all",
                                  window.width, window.height, kMaxFileSide, kMostSamples),
-                     "write a part with --window");
+                     "write a part with --window, or cut it up with --tile");
   }
-  surface.check_window(world.grid, window);
+  plan_heightmap(request.path, layout_of(world, window, request.range.value_or(Range{})));
+}
+
+void check_export(const Surface& surface, const World& world, const HeightmapExport& request) {
+  check_format(world, request);
+  surface.check_window(world.grid, request.window);
   const OutputFile writable(request.path);
+}
+
+HeightmapLayout layout_of(const World& world, const Window& window, Range range) {
+  return {window.width, window.height, world.grid.extent_of(window), world.grid.spacing(), world.crs, range};
+}
+
+HeightmapReport planned_report(const std::filesystem::path& path, const HeightmapLayout& layout) {
+  const HeightmapFormat format = writable_format(path);
+  const FilePlan plan = plan_heightmap(path, layout);
+  return {format.name, {}, format.integer ? std::optional(plan.range) : std::nullopt, plan.warnings};
+}
+
+Statistics write_heightmap(const std::filesystem::path& path, const HeightmapLayout& layout, const Bands& bands,
+                           const Progress& progress) {
+  const HeightmapFormat format = writable_format(path);
+  const auto writer = create_heightmap(path, layout);
+  Statistics statistics;
+  bands([&](ConstView band) {
+    statistics.include(statistics_of(band));
+    check_samples(statistics, format);
+    writer->write(band);
+  });
+  progress.check();
+  writer->commit();
+  return statistics;
 }
 
 HeightmapReport export_heightmap(const Surface& surface, const World& world, const HeightmapExport& request,
@@ -49,31 +83,20 @@ HeightmapReport export_heightmap(const Surface& surface, const World& world, con
   const Grid& grid = world.grid;
   const Window& window = request.window;
   const HeightmapFormat format = writable_format(request.path);
-  HeightmapReport report{.format = format.name, .range = request.range};
-  const bool measure_first = format.integer && !request.range;
+  HeightmapLayout layout = layout_of(world, window, request.range.value_or(Range{}));
   Raster held;
-  if (measure_first) {
+  if (format.integer && !request.range) {
     if (window.samples() <= kMostHeld) held = surface.read(grid, window, progress);
-    report.statistics =
+    const Statistics whole =
         held.samples().empty() ? surface.statistics(grid, window, progress) : statistics_of(held.view());
-    check_samples(report.statistics, format);
-    report.range = report.statistics.range;
+    check_samples(whole, format);
+    layout.range = whole.range;
   }
-
-  const auto writer = create_heightmap(request.path, {window.width, window.height, grid.extent_of(window),
-                                                      grid.spacing(), world.crs, report.range.value_or(Range{})});
-  const auto write = [&](ConstView band) {
-    if (!measure_first) report.statistics.include(statistics_of(band));
-    check_samples(report.statistics, format);
-    writer->write(band);
+  const Bands bands = [&](const std::function<void(ConstView)>& sink) {
+    held.samples().empty() ? surface.stream(grid, window, sink, progress) : sink(held.view());
   };
-  if (held.samples().empty()) {
-    surface.stream(grid, window, write, progress);
-  } else {
-    write(held.view());
-  }
-  progress.check();
-  writer->commit();
+  HeightmapReport report = planned_report(request.path, layout);
+  report.statistics = write_heightmap(request.path, layout, bands, progress);
   return report;
 }
 

@@ -48,7 +48,16 @@ struct Journal::State {
     return file.lexically_normal().lexically_proximate(path.lexically_normal().parent_path());
   }
 
-  static std::string line(const std::string& name, Made file) {
+  bool has(std::span<const fs::path> files, Hash key) const {
+    return std::ranges::all_of(files, [&](const fs::path& file) {
+      const auto known = made.find(name_of(file));
+      return known != made.end() && known->second.key == key && known->second.stamp == stamp_of(file);
+    });
+  }
+
+  // A name's line breaks are stored as zero bytes, which no name has.
+  static std::string line(std::string name, Made file) {
+    std::ranges::replace(name, '\n', '\0');
     return fmt::format("file {:x} {:x} {}\n", file.key, file.stamp, name);
   }
   static std::string line(Hash key, const Statistics& s) {
@@ -65,7 +74,9 @@ struct Journal::State {
     words >> kind >> std::hex >> key;
     if (kind == "file") {
       Hash stamp = 0;
-      if (std::getline((words >> stamp).ignore(), rest)) made[rest] = {key, stamp};
+      if (!std::getline((words >> stamp).ignore(), rest)) return;
+      std::ranges::replace(rest, '\0', '\n');
+      made[rest] = {key, stamp};
       return;
     }
     std::uint64_t low = 0;
@@ -99,13 +110,8 @@ bool Journal::make(std::span<const fs::path> files, Hash key, const std::functio
   State& state = *state_;
   key = versioned(key);
   std::unique_lock lock(state.mutex);
-  bool ready = true;
-  for (const fs::path& file : files) {
-    const std::string& name = *state.asked.insert(state.name_of(file)).first;
-    const auto known = state.made.find(name);
-    ready = ready && known != state.made.end() && known->second.key == key && known->second.stamp == stamp_of(file);
-  }
-  if (ready) {
+  for (const fs::path& file : files) state.asked.insert(state.name_of(file));
+  if (state.has(files, key)) {
     ++state.kept;
     return false;
   }
@@ -117,6 +123,11 @@ bool Journal::make(std::span<const fs::path> files, Hash key, const std::functio
     state.append(State::line(name, state.made[name] = {key, stamp_of(file)}));
   }
   return true;
+}
+
+bool Journal::has(std::span<const fs::path> files, Hash key) const {
+  const std::scoped_lock lock(state_->mutex);
+  return state_->has(files, versioned(key));
 }
 
 Statistics Journal::statistics(Hash key, const std::function<Statistics()>& measure) {

@@ -23,6 +23,8 @@ class Journal {
   // Calls `write` unless all `files` were made under `key` by this version, and are untouched since. `key` is a hash
   // of all that their bytes depend on. Returns whether it did.
   bool make(std::span<const std::filesystem::path> files, Hash key, const std::function<void()>& write);
+  // Whether `make` would keep them.
+  bool has(std::span<const std::filesystem::path> files, Hash key) const;
   // The result of `measure`, which is called unless one is on record under `key`.
   Statistics statistics(Hash key, const std::function<Statistics()>& measure);
   // Deletes the untouched files of earlier builds that this one did not ask for, which an importer would mistake for

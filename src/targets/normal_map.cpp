@@ -2,17 +2,23 @@
 
 #include "core/normal.h"
 #include "formats/png_encoder.h"
-#include "targets/heightmap_export.h"
 
 namespace esker {
 
-void export_normal_map(const Surface& heights, const Grid& grid, const Window& window,
-                       const std::filesystem::path& path, const Progress& progress) {
-  check_export(heights, {.grid = grid}, {path, window});
-  OutputFile file(path);
+void export_normal_map(const Surface& heights, const Grid& grid, const NormalMapExport& request,
+                       const Progress& progress) {
+  check_export(heights, {.grid = grid}, {request.path, request.window});
+  const Bands bands = [&](const std::function<void(ConstView)>& sink) {
+    heights.stream(grid, request.window.grown(kNormalHalo), sink, progress);
+  };
+  write_normal_map(request, grid.spacing(), bands, progress);
+}
+
+void write_normal_map(const NormalMapExport& request, Vec2 spacing, const Bands& heights, const Progress& progress) {
+  const Window& window = request.window;
+  OutputFile file(request.path);
   PngEncoder encoder(file, window.width, window.height, PngEncoder::Pixels::kRgb8);
-  const Window wide = window.grown({1, 1});
-  const Vec2 spacing = grid.spacing();
+  const Window wide = window.grown(kNormalHalo);
   Raster held;  // The latest band, under the two rows before it.
   const auto write = [&](ConstView band) {
     const Statistics statistics = statistics_of(band);
@@ -28,13 +34,13 @@ void export_normal_map(const Surface& heights, const Grid& grid, const Window& w
     if (held.height() < 3) return;
     encoder.write(held.height() - 2, [&](Index r, std::uint8_t* bytes) {
       for (Index c = 0; c < window.width; ++c) {
-        for (const float part : unit_normal(held.view(), c + 1, r + 1, spacing)) {
-          *bytes++ = std::uint8_t(127.5F * part + 128);
-        }
+        auto normal = unit_normal(held.view(), c + 1, r + 1, spacing);
+        if (request.green_south) normal[1] = -normal[1];
+        for (const float part : normal) *bytes++ = std::uint8_t(127.5F * part + 128);
       }
     });
   };
-  heights.stream(grid, wide, write, progress);
+  heights(write);
   progress.check();
   file.commit();
 }

@@ -1,14 +1,23 @@
-// Writes a surface's normals as an 8-bit RGB PNG: red east, green north as OpenGL has it, and blue up.
+// Writes a surface's normals as an 8-bit RGB PNG: red east, green north or south, and blue up.
 #pragma once
 
-#include <filesystem>
-
-#include "engine/surface.h"
+#include "targets/heightmap_export.h"
 
 namespace esker {
 
-// A pixel for each sample of `window`. Memory follows its width, not its height.
-void export_normal_map(const Surface& heights, const Grid& grid, const Window& window,
-                       const std::filesystem::path& path, const Progress& progress = {});
+inline constexpr Halo kNormalHalo{1, 1};
+
+struct NormalMapExport {
+  std::filesystem::path path;
+  Window window;             // A pixel for each of its samples.
+  bool green_south = false;  // As DirectX has it, and not as OpenGL does.
+};
+
+// Memory follows the window's width, not its height.
+void export_normal_map(const Surface& heights, const Grid& grid, const NormalMapExport& request,
+                       const Progress& progress = {});
+
+// `heights` gives the window with its halo.
+void write_normal_map(const NormalMapExport& request, Vec2 spacing, const Bands& heights, const Progress& progress);
 
 }  // namespace esker

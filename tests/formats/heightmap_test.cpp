@@ -17,8 +17,8 @@ class EveryFormat : public testing::TestWithParam<std::string> {
   std::filesystem::path path_ = folder_ / name_;
 };
 
-INSTANTIATE_TEST_SUITE_P(Formats, EveryFormat, testing::Values("png", "r16", "R32", "tif"),
-                         [](const auto& format) { return format.param; });
+INSTANTIATE_TEST_SUITE_P(Formats, EveryFormat, testing::Values("png", "r16", "R32", "tif", "exr", "asc", "cog.tif"),
+                         [](const auto& format) { return format.param.substr(0, 3); });
 
 TEST_P(EveryFormat, AWindowComesBackInPlaceWithinHalfAStep) {
   const Raster map = rough_slope(301, 270);

@@ -22,8 +22,7 @@ inline Raster rough_slope(Index columns, Index rows) {
   return map;
 }
 
-inline HeightmapLayout layout_of(const Raster& map) {
-  const Vec2 cell{2, 3};
+inline HeightmapLayout layout_of(const Raster& map, Vec2 cell = {2, 3}) {
   const Extent extent{{1000.1, -500}, {cell.x * double(map.width() - 1), cell.y * double(map.height() - 1)}};
   return {map.width(), map.height(), extent, cell, "", statistics_of(map.view()).range};
 }

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "formats/maps.h"
+#include "formats/png_encoder.h"
 
 namespace esker::test {
 namespace {
@@ -22,6 +23,21 @@ std::vector<Pixel> decode_with_libpng(const std::filesystem::path& path, png_uin
   png_image_finish_read(&image, nullptr, pixels.data(), 0, nullptr);
   EXPECT_EQ(image.warning_or_error, 0) << image.message;
   return pixels;
+}
+
+TEST(Png, LibpngDecodesGreyAndRgbaBytesFromASink) {
+  const TempFolder folder;
+  const auto check = [&]<class Pixel>(Pixel, PngEncoder::Pixels kind, png_uint_32 format) {
+    std::vector<Pixel> pixels(700 * 400);
+    for (Hash i = 0; Pixel & pixel : pixels) pixel = Pixel(scramble(++i / 3));
+    std::string png;
+    PngEncoder([&](auto bytes) { png.append(reinterpret_cast<const char*>(bytes.data()), bytes.size()); }, 700, 400,
+               kind)
+        .write(400, [&](Index r, std::uint8_t* bytes) { std::memcpy(bytes, &pixels[r * 700], 700 * sizeof(Pixel)); });
+    EXPECT_TRUE(decode_with_libpng<Pixel>(folder.write("a.png", png), format) == pixels) << format;
+  };
+  check(std::uint8_t(), PngEncoder::Pixels::kGrey8, PNG_FORMAT_GRAY);
+  check(std::uint32_t(), PngEncoder::Pixels::kRgba8, PNG_FORMAT_RGBA);
 }
 
 TEST(Png, LibpngDecodesTheCodesOfTheRawFile) {

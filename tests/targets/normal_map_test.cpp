@@ -23,7 +23,7 @@ Surface surface_of(const Formula& height) {
 
 Image normal_map(const Formula& height, const Grid& grid, const Window& window) {
   const TempFolder folder;
-  export_normal_map(surface_of(height), grid, window, folder / "n.png");
+  export_normal_map(surface_of(height), grid, {folder / "n.png", window});
   png_image png{.version = PNG_IMAGE_VERSION};
   EXPECT_TRUE(png_image_begin_read_from_file(&png, (folder / "n.png").c_str()));
   EXPECT_EQ(png.format, PNG_FORMAT_RGB);
@@ -58,7 +58,7 @@ TEST(NormalMap, EachRowOfATallWindowHasItsOwnSlope) {
 TEST(NormalMap, AVoidLeavesNoFile) {
   const TempFolder folder;
   const Surface holed = surface_of([](double x, double) { return x == 40 ? kVoid : 0; });
-  EXPECT_THROW(export_normal_map(holed, kGrid, kGrid.whole(), folder / "n.png"), InputError);
+  EXPECT_THROW(export_normal_map(holed, kGrid, {folder / "n.png", kGrid.whole()}), InputError);
   EXPECT_FALSE(exists(folder / "n.png"));
 }
 

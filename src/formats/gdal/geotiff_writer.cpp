@@ -120,4 +120,31 @@ std::unique_ptr<HeightmapWriter> create_geotiff(const fs::path& draft, const fs:
   return std::make_unique<GeoTiffWriter>(draft, shown, layout, threads);
 }
 
+// COPY_SRC_OVERVIEWS is how GDAL's own COG driver lays a file out. That driver would want named temporary files.
+void copy_as_cog(const fs::path& plain, const fs::path& draft, const fs::path& shown, int threads) {
+  const NoSideFiles no_side_files;
+  const Messages messages;
+  const auto check = [&](bool succeeded) {
+    if (succeeded && !messages.failed()) return;
+    throw SystemError("cannot write " + shown.string() + ": " + messages.failure(), "the disk may be full");
+  };
+  const std::string thread_option = fmt::format("NUM_THREADS={}", std::min(threads, kMaxThreads));
+  const std::array<const char*, 2> open_options = {thread_option.c_str(), nullptr};
+  const Dataset source(
+      GDALOpenEx(fs::absolute(plain).c_str(), GDAL_OF_RASTER | GDAL_OF_UPDATE, nullptr, open_options.data(), nullptr));
+  check(source != nullptr);
+  const Index side = std::max(GDALGetRasterXSize(source.get()), GDALGetRasterYSize(source.get()));
+  std::vector<int> factors;
+  for (int factor = 1; ceil_div(side, factor) > kTileSide; factor *= 2) factors.push_back(2 * factor);
+  check(factors.empty() || GDALBuildOverviews(source.get(), "AVERAGE", int(factors.size()), factors.data(), 0, nullptr,
+                                              nullptr, nullptr) == CE_None);
+  const std::array<const char*, 8> options = {
+      "TILED=YES",        "COMPRESS=DEFLATE",       "PREDICTOR=3",         "ZLEVEL=1",
+      "BIGTIFF=IF_SAFER", "COPY_SRC_OVERVIEWS=YES", thread_option.c_str(), nullptr};
+  GDALDatasetH copy =
+      GDALCreateCopy(GDALGetDriverByName("GTiff"), draft.c_str(), source.get(), 0, options.data(), nullptr, nullptr);
+  if (copy != nullptr) GDALClose(copy);
+  check(copy != nullptr);
+}
+
 }  // namespace esker::gdal

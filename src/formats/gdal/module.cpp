@@ -1,6 +1,9 @@
 #include "formats/gdal/module.h"
 
+#include <cpl_conv.h>
 #include <gdal_frmts.h>
+
+#include <array>
 
 #include "formats/gdal_module.h"
 
@@ -26,10 +29,20 @@ const Driver kDrivers[] = {
     {"USGSDEM", GDALRegister_USGSDEM},   {"EHdr", GDALRegister_EHdr},
 };
 
+std::string in_esri_dialect(const std::string& wkt) {
+  const gdal::Messages ignored;
+  const gdal::Crs crs(OSRNewSpatialReference(wkt.c_str()));
+  const std::array<const char*, 2> options = {"FORMAT=WKT1_ESRI", nullptr};
+  char* text = nullptr;
+  if (crs) OSRExportToWktEx(crs.get(), &text, options.data());
+  const std::unique_ptr<char, decltype(&VSIFree)> owner(text, VSIFree);
+  return text != nullptr ? text : "";
+}
+
 }  // namespace
 
 const GdalModule* esker_start_gdal() {
-  static constexpr GdalModule kModule{gdal::open_reader, gdal::create_geotiff};
+  static constexpr GdalModule kModule{gdal::open_reader, gdal::create_geotiff, gdal::copy_as_cog, in_esri_dialect};
   CPLSetErrorHandler(CPLQuietErrorHandler);  // For GDAL's own threads.
   GDALSetCacheMax64(kBlockCacheBytes);
   for (const Driver& driver : kDrivers) driver.enrol();

@@ -43,5 +43,7 @@ Dataset open_dataset(const std::filesystem::path& path);
 std::unique_ptr<HeightmapReader> open_reader(const std::filesystem::path& path);
 std::unique_ptr<HeightmapWriter> create_geotiff(const std::filesystem::path& draft, const std::filesystem::path& shown,
                                                 const HeightmapLayout& layout, int threads);
+void copy_as_cog(const std::filesystem::path& plain, const std::filesystem::path& draft,
+                 const std::filesystem::path& shown, int threads);
 
 }  // namespace esker::gdal

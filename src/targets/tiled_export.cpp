@@ -1,0 +1,164 @@
+#include "targets/tiled_export.h"
+
+#include <fmt/core.h>
+
+#include "core/parallel.h"
+#include "formats/file.h"
+#include "targets/journal.h"
+#include "targets/tiles.h"
+
+namespace esker {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Smaller tiles are computed together, in squares of up to this side, and written in parallel. Larger ones stream.
+constexpr Index kBatchSide = 2048;
+constexpr Index kMostTilesAcrossBatch = 32;
+
+// What differs between kinds of tile.
+struct TileKind {
+  Hash key = 0;  // All that the bytes depend on, but for the samples.
+  Halo halo;
+  std::function<std::vector<fs::path>(const fs::path&, const Window&)> files;
+  std::function<void(const fs::path&, const Window&, const Bands&)> write;
+};
+
+fs::path journal_path(const fs::path& path) {
+  return path.parent_path() / fmt::format(".{}.journal", path.filename().string());
+}
+
+class TileSet {
+ public:
+  // Throws, before any work is done, for a request that cannot be met.
+  TileSet(const Surface& surface, const World& world, const HeightmapExport& request, Index side,
+          const Progress& progress)
+      : surface_(surface),
+        grid_(world.grid),
+        path_(request.path),
+        side_(side),
+        progress_(progress),
+        tiles_(cut_into_tiles(request.window, side, TileEdges::apart)),
+        journal_(journal_path(path_)) {
+    surface.check_window(grid_, request.window);
+    const HeightmapExport first{tile_path(path_, tiles_[0]), tiles_[0].window, request.range};
+    check_format(world, first);
+    std::error_code error;
+    if (path_.has_parent_path()) fs::create_directories(path_.parent_path(), error);
+    if (error) throw_unwritable(first.path, error.value());
+    check_export(surface, world, first);
+  }
+
+  const Tile& first() const { return tiles_.front(); }
+  TileCount count() const { return {tiles_.back().x + 1, tiles_.back().y + 1, journal_.kept()}; }
+
+  Statistics measure(const Window& window) {
+    return journal_.statistics(samples_key(surface_.key(), grid_, window),
+                               [&] { return surface_.statistics(grid_, window, progress_); });
+  }
+
+  // Returns the statistics of the samples, halos included.
+  Statistics write(const TileKind& kind) {
+    const Index step = std::clamp<Index>(kBatchSide / side_, 1, kMostTilesAcrossBatch);
+    const auto [across, down, kept] = count();
+    Statistics total;
+    Index done = 0;
+    for (Index top = 0; top < down; top += step) {
+      for (Index left = 0; left < across; left += step) {
+        std::vector<Tile> batch;
+        for (Index y = top; y < std::min(top + step, down); ++y) {
+          for (Index x = left; x < std::min(left + step, across); ++x) batch.push_back(tiles_[y * across + x]);
+        }
+        progress_.report("tiles", double(done) / double(tiles_.size()));
+        total.include(write_batch(batch, kind));
+        done += std::ssize(batch);
+      }
+    }
+    journal_.finish();
+    return total;
+  }
+
+ private:
+  Statistics write_batch(const std::vector<Tile>& batch, const TileKind& kind) {
+    const Progress quiet{.cancel = progress_.cancel, .on_warning = progress_.on_warning};
+    const Progress& progress = started_ ? quiet : progress_;  // The first to be computed waits for the bakes.
+    const auto files = [&](const Tile& tile) { return kind.files(tile_path(path_, tile), tile.window); };
+    const auto key = [&](const Tile& tile) { return mix(samples_key(surface_.key(), grid_, tile.window), kind.key); };
+    Window missing;
+    for (const Tile& tile : batch) {
+      if (!journal_.has(files(tile), key(tile))) missing = enclosing(missing, tile.window.grown(kind.halo));
+    }
+    started_ = started_ || !missing.empty();
+    const Raster held = side_ <= kBatchSide ? surface_.read(grid_, missing, progress) : Raster();
+
+    std::vector<Statistics> parts(batch.size());
+    parallel_for(std::ssize(batch), [&](Index i) {
+      progress.check();
+      const Tile& tile = batch[i];
+      const Window wide = tile.window.grown(kind.halo);
+      std::optional<Statistics> seen;
+      const Bands bands = [&](const std::function<void(ConstView)>& sink) {
+        const auto tally = [&, &sum = seen.emplace()](ConstView band) {
+          sum.include(statistics_of(band));
+          sink(band);
+        };
+        held.window().contains(wide) ? tally(held.view().crop(wide)) : surface_.stream(grid_, wide, tally, progress);
+      };
+      journal_.make(files(tile), key(tile), [&] { kind.write(tile_path(path_, tile), tile.window, bands); });
+      parts[i] = journal_.statistics(key(tile), [&] { return seen ? *seen : surface_.statistics(grid_, wide, quiet); });
+    });
+    Statistics total;
+    for (const Statistics& part : parts) total.include(part);
+    return total;
+  }
+
+  const Surface& surface_;
+  const Grid& grid_;
+  fs::path path_;
+  Index side_;
+  const Progress& progress_;
+  std::vector<Tile> tiles_;
+  Journal journal_;
+  bool started_ = false;
+};
+
+}  // namespace
+
+TiledReport export_heightmap_tiles(const Surface& surface, const World& world, const HeightmapExport& request,
+                                   Index side, const Progress& progress) {
+  TileSet tiles(surface, world, request, side, progress);
+  const HeightmapFormat format = writable_format(request.path);
+  Range range = request.range.value_or(Range{});
+  if (format.integer && !request.range) {
+    const Statistics whole = tiles.measure(request.window);
+    check_samples(whole, format);
+    range = whole.range;
+  }
+  const auto layout = [&](const Window& window) { return layout_of(world, window, range); };
+  HeightmapReport report = planned_report(tile_path(request.path, tiles.first()), layout(tiles.first().window));
+  report.statistics = tiles.write({
+      .key = mix_number(mix_number(mix_text(0, world.crs), range.low), range.high),
+      .files = [&](const fs::path& path, const Window& window) { return plan_heightmap(path, layout(window)).files; },
+      .write = [&](const fs::path& path, const Window& window,
+                   const Bands& bands) { write_heightmap(path, layout(window), bands, progress); },
+  });
+  return {report, tiles.count()};
+}
+
+TileCount export_normal_tiles(const Surface& heights, const Grid& grid, const NormalMapExport& request, Index side,
+                              const Progress& progress) {
+  const World world{.grid = grid};
+  TileSet tiles(heights, world, {request.path, request.window}, side, progress);
+  tiles.write({
+      .key = mix_text(0, request.green_south ? "directx" : "opengl"),
+      .halo = kNormalHalo,
+      .files = [](const fs::path& path, const Window&) { return std::vector{path}; },
+      .write =
+          [&](const fs::path& path, const Window& window, const Bands& bands) {
+            write_normal_map({path, window, request.green_south}, grid.spacing(), bands, progress);
+          },
+  });
+  return tiles.count();
+}
+
+}  // namespace esker
