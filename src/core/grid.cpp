@@ -9,6 +9,12 @@ Grid Grid::with_resolution(const Extent& extent, Index samples, bool wrap) {
   return {extent, along(extent.size.x), along(extent.size.y), wrap};
 }
 
+Grid Grid::of_planet(const Ellipsoid& figure, Index columns) {
+  Grid grid = with_resolution({{-180, -90}, {360, 180}}, columns);
+  grid.planet = figure;
+  return grid;
+}
+
 Grid Grid::with_spacing(const Extent& extent, Vec2 spacing, bool wrap) {
   constexpr double kRounding = 1e-6;  // Cells: 0.3 / 0.1 is three cells, whichever way it rounds.
   const auto along = [](double side, double step) {

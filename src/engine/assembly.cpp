@@ -82,7 +82,7 @@ std::vector<std::string> Assembly::field_names() const {
     names.insert(layer.type->outputs.begin(), layer.type->outputs.end());
   }
   for (const OpType& type : registry_) {
-    if (is_built_in_field(type)) names.insert(type.name);
+    if (is_built_in_field(type) && type.runs_on(recipe_.world.grid)) names.insert(type.name);
   }
   return {names.begin(), names.end()};
 }
@@ -165,7 +165,7 @@ NodePtr Assembly::footprint_of(const Layer& layer, const Progress& progress) {
 std::shared_ptr<const BoundOp> Assembly::bind(const Layer& layer, const NodePtr& below, const Asker& asker) {
   const OpType& type = *layer.type;
   const NodePtr input = type.role == Role::measure ? ground_[asker.depth] : below;
-  const LayerSetting setting(layer, recipe_, input, asker.progress);
+  const LayerSetting setting(layer, recipe_, input, asker.progress, {&registry_, bakes_});
   Instance instance = instantiate(layer, recipe_, [&] { return setting.relief(); });
   BoundOp bound{
       .type = &type, .op = std::move(instance.op), .key = instance.key, .blame = layer.blame, .bakes = bakes_};
@@ -183,6 +183,7 @@ std::shared_ptr<const BoundOp> Assembly::bind(const Layer& layer, const NodePtr&
   if (const auto known = prepared_.find(bound.key); known != prepared_.end()) return known->second;
   blaming(layer, [&] { bound.op->prepare(setting); });
   if (setting.looked_beneath() && !type.reads_input()) bound.key = mix(bound.key, input->key);
+  if (setting.opened() != 0) bound.key = mix(bound.key, setting.opened());
   const Hash key = bound.key;
   return prepared_[key] = std::make_shared<const BoundOp>(std::move(bound));
 }

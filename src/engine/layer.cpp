@@ -5,7 +5,7 @@
 #include <map>
 
 #include "core/text.h"
-#include "engine/surface.h"
+#include "engine/terrain.h"
 
 namespace esker {
 namespace {
@@ -21,9 +21,19 @@ Hash mix_file(Hash seed, const std::string& path) {
 }
 
 Hash mix_world(Hash seed, const World& world) {
-  seed = mix_text(mix_grid(seed, {world.grid.extent, 2, 2, world.grid.wrap}), world.crs);
+  seed = mix_text(mix_grid(seed, {world.grid.extent, 2, 2, world.grid.wrap, world.grid.planet}), world.crs);
   seed = mix_number(seed, world.imported_cell.value_or(0));
   return mix_number(mix_number(seed, world.cell), world.sea_level.value_or(kFarthest));
+}
+
+void refuse_wrong_world(const Table& layer, const OpType& type, const World& world) {
+  if (type.runs_on(world.grid)) return;
+  if (!world.grid.planet) {
+    throw InputError(layer.place_of("op"), fmt::format("{} works only on a planet", type.name),
+                     "put [planet] in place of [world]");
+  }
+  throw InputError(layer.place_of("op"), fmt::format("{} cannot run on a whole planet", type.name),
+                   "put it in a flat recipe, and lay that on the planet as a [[region]]");
 }
 
 }  // namespace
@@ -69,6 +79,7 @@ std::vector<Layer> read_stack(std::span<const Table> tables, const std::string& 
     layer.in_field = !field.empty();
     layer.type = &op_type_of(table, registry);
     const OpType& type = *layer.type;
+    refuse_wrong_world(table, type, recipe.world);
     refuse_unknown_keys(table, type.name, type.parameters, layer_parameters());
     layer.blend = type.role == Role::generator ? Blend::add : Blend::replace;
     store_arguments(resolve_arguments(table, type.name, layer_parameters(), {}), layer_parameters(),
@@ -101,11 +112,16 @@ Instance instantiate(const Layer& layer, const Recipe& recipe, std::function<Ran
   return instance;
 }
 
-LayerSetting::LayerSetting(const Layer& layer, const Recipe& recipe, NodePtr input, const Progress& progress)
-    : layer_(layer), recipe_(recipe), input_(input ? std::move(input) : level_ground()), progress_(progress) {
+LayerSetting::LayerSetting(const Layer& layer, const Recipe& recipe, NodePtr input, const Progress& progress, Nest nest)
+    : layer_(layer),
+      recipe_(recipe),
+      input_(input ? std::move(input) : level_ground()),
+      progress_(progress),
+      nest_(std::move(nest)) {
   const World& world = recipe.world;
   extent = world.grid.extent;
   wrap = world.grid.wrap;
+  planet = world.grid.planet;
   sea_level = world.sea_level;
   crs = world.crs;
   cell = world.cell;
@@ -116,7 +132,7 @@ LayerSetting::LayerSetting(const Layer& layer, const Recipe& recipe, NodePtr inp
 
 Range LayerSetting::relief() const {
   constexpr Index kSamples = 257;
-  const Grid grid{extent, kSamples, kSamples, wrap};
+  const Grid grid{extent, kSamples, kSamples, wrap, planet};
   looked_beneath_ = true;
   if (!relief_) relief_ = Surface(input_).statistics(grid, grid.whole(), progress_).range;
   return relief_->empty() ? Range{0, 0} : *relief_;
@@ -125,6 +141,14 @@ Range LayerSetting::relief() const {
 Raster LayerSetting::beneath(const Grid& grid, const Window& window) const {
   looked_beneath_ = true;
   return Surface(input_).read(grid, window, progress_);
+}
+
+Recipe LayerSetting::open_recipe(const std::string& path) const { return recipe_.open_recipe(path); }
+
+Terrain LayerSetting::open_terrain(const std::string& path) const {
+  Terrain terrain(open_recipe(path), *nest_.registry, progress_, nest_.bakes);
+  opened_ = mix(opened_, terrain.heights().key());
+  return terrain;
 }
 
 void LayerSetting::warn(const std::string& doubt) const {

@@ -52,25 +52,40 @@ struct Instance {
 
 Instance instantiate(const Layer& layer, const Recipe& recipe, std::function<Range()> relief = {});
 
+class BakeCache;
+
+// What a terrain shares with those that its layers open.
+struct Nest {
+  const Registry* registry = nullptr;
+  std::shared_ptr<BakeCache> bakes;
+};
+
 // The Setting that the engine hands to ops.
 class LayerSetting final : public Setting {
  public:
   // `input` may be null if the op will not ask for it.
-  LayerSetting(const Layer& layer, const Recipe& recipe, NodePtr input, const Progress& progress);
+  LayerSetting(const Layer& layer, const Recipe& recipe, NodePtr input, const Progress& progress, Nest nest = {});
 
+  bool given(std::string_view key) const override { return layer_.table->find(key) != nullptr; }
   Range relief() const override;
   Raster beneath(const Grid& grid, const Window& window) const override;
   std::shared_ptr<void>& open_file(const std::string& path) const override { return recipe_.open_files[path]; }
+  Recipe open_recipe(const std::string& path) const override;
+  Terrain open_terrain(const std::string& path) const override;
   void warn(const std::string& doubt) const override;
   [[noreturn]] void fail(std::string_view key, const std::string& cause, const std::string& mend) const override;
 
   bool looked_beneath() const { return looked_beneath_; }
+  // A key of the terrains that the op has opened; 0 if none.
+  Hash opened() const { return opened_; }
 
  private:
   const Layer& layer_;
   const Recipe& recipe_;
   NodePtr input_;
   const Progress& progress_;
+  Nest nest_;
+  mutable Hash opened_ = 0;
   mutable std::optional<Range> relief_;
   mutable bool looked_beneath_ = false;
 };

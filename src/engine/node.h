@@ -41,11 +41,13 @@ struct Node {
   std::function<Step(const Node& self, const Grid& grid, const Progress& progress)> on;
   std::shared_ptr<const Blame> blame;    // The layer that it belongs to, if any.
   std::shared_ptr<const Blame> bounded;  // The first layer in it or beneath it that is baked for the world only.
+  std::function<NodePtr(const NodePtr& self)> omitted;  // Makes the node of Surface::omitted; empty if it is all 0.
 };
 
 inline Hash mix_grid(Hash seed, const Grid& grid) {
   const auto& [origin, size] = grid.extent;
   for (const double number : {origin.x, origin.y, size.x, size.y}) seed = mix_number(seed, number);
+  if (grid.planet) seed = mix(mix_number(mix_number(seed, grid.planet->equatorial), grid.planet->polar), grid.mercator);
   return mix(seed, grid.columns, grid.rows, grid.wrap);
 }
 

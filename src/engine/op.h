@@ -13,6 +13,8 @@
 //   std::optional<Range> bounds(std::size_t output) const;   what resampling may not overshoot; 0 is the result
 //   Footprint footprint(const Setting&) const;           where the layer acts; called without `prepare`
 //   std::optional<Georeference> native_grid(const Setting&) const;   the world's default if this layer is first
+//   void omitted(const Block&) const;                    how far its own result on any finer grid may lie from this one
+//   static constexpr Worlds worlds;                      flat if absent
 //   static constexpr std::array outputs{"foam", ...};    more fields that a whole or local op offers
 //
 // After `prepare` an op is immutable, and many threads call it. A sample's bits may depend on its grid and its index,
@@ -38,6 +40,8 @@ enum class Role {
   filter,     // Reads the layers beneath it in its own stack.
   measure,    // Reads the terrain, even from within a field.
 };
+
+enum class Worlds { flat, planets, both };
 
 // How far an op looks when asked for samples of some grid.
 struct Reach {
@@ -107,13 +111,17 @@ struct Georeference {
   bool placed = true;  // False if the file gives no size, so that its cells are taken as metres.
 };
 
+struct Recipe;
+class Terrain;
+
 // A layer's surroundings. The world's resolution is left out on purpose: nothing prepared or baked may depend on it.
 class Setting {
  public:
   virtual ~Setting() = default;
 
-  Extent extent;
+  Extent extent;  // On a planet, all of it, in degrees.
   bool wrap = false;
+  std::optional<Ellipsoid> planet;
   std::optional<double> sea_level;
   std::string crs;
   double cell = 1;                      // Metres between samples at the recipe's own resolution, before any override.
@@ -121,12 +129,16 @@ class Setting {
   bool in_field = false;
   Hash seed = 0;  // The layer's, mixed with the recipe's.
 
+  virtual bool given(std::string_view key) const = 0;
   // The lowest and highest of the layers beneath (for a measure, of the terrain), on a fixed 257 x 257 grid.
   virtual Range relief() const = 0;
   // Any window of the same layers, on a grid of the op's choosing.
   virtual Raster beneath(const Grid& grid, const Window& window) const = 0;
   // A slot that lasts as long as the recipe, so that each hook need not open the same file again.
   virtual std::shared_ptr<void>& open_file(const std::string& path) const = 0;
+  // Another recipe, which must be flat. Its terrain can be had in `prepare` only.
+  virtual Recipe open_recipe(const std::string& path) const = 0;
+  virtual Terrain open_terrain(const std::string& path) const = 0;
   virtual void warn(const std::string& doubt) const = 0;
   // Throws an error that points at `key`, or at the layer if the key was not given.
   [[noreturn]] virtual void fail(std::string_view key, const std::string& cause, const std::string& mend) const = 0;

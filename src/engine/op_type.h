@@ -13,6 +13,7 @@ class AnyOp {
   virtual Reach reach(const Grid& grid) const = 0;
   virtual std::optional<Window> reads(const Grid& grid, const Window& window) const = 0;
   virtual void apply(const Block& block) const = 0;
+  virtual void omitted(const Block& block) const = 0;
   virtual std::vector<Raster> bake(const Baking& baking) const = 0;
   virtual std::optional<Range> bounds(std::size_t output) const = 0;
   virtual Footprint footprint(const Setting& setting) const = 0;
@@ -26,7 +27,10 @@ struct OpType {
   std::vector<Parameter> parameters;
   std::vector<std::string> outputs;
   std::unique_ptr<AnyOp> (*create)() = nullptr;
+  Worlds worlds = Worlds::flat;
+  bool states_omitted = false;  // It has that hook.
 
+  bool runs_on(const Grid& grid) const { return worlds != (grid.planet ? Worlds::flat : Worlds::planets); }
   bool reads_input() const { return role == Role::filter || role == Role::measure; }
 };
 
@@ -51,6 +55,9 @@ class ErasedOp final : public AnyOp {
   }
   void apply([[maybe_unused]] const Block& block) const override {
     if constexpr (requires { &Op::apply; }) op_.apply(block);
+  }
+  void omitted([[maybe_unused]] const Block& block) const override {
+    if constexpr (requires { &Op::omitted; }) op_.omitted(block);
   }
   std::vector<Raster> bake([[maybe_unused]] const Baking& baking) const override {
     if constexpr (requires { &Op::bake; }) return op_.bake(baking);
@@ -79,6 +86,8 @@ template <class Op>
 OpType op_type() {
   OpType type{Op::name, Op::summary, Op::role, Parameters<Op>::table()};
   if constexpr (requires { Op::outputs; }) type.outputs.assign(Op::outputs.begin(), Op::outputs.end());
+  if constexpr (requires { Op::worlds; }) type.worlds = Op::worlds;
+  type.states_omitted = requires { &Op::omitted; };
   type.create = []() -> std::unique_ptr<AnyOp> { return std::make_unique<detail::ErasedOp<Op>>(); };
   return type;
 }

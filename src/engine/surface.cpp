@@ -6,6 +6,7 @@
 
 #include "core/parallel.h"
 #include "core/scratch.h"
+#include "engine/blend.h"
 #include "engine/plan.h"
 
 namespace esker {
@@ -105,6 +106,8 @@ Statistics Surface::statistics(const Grid& grid, const Window& window, const Pro
   }
   return total;
 }
+
+Surface Surface::omitted() const { return Surface(node_->omitted ? node_->omitted(node_) : level_ground()); }
 
 Hash Surface::key() const { return node_->key; }
 

@@ -32,6 +32,10 @@ class Surface {
   // like a halo, they get the bake continued.
   void check_window(const Grid& grid, const Window& window) const;
 
+  // At each sample of a grid, how far this surface on any finer grid may lie from what that grid would show if it were
+  // interpolated smoothly, within a cell of the sample.
+  Surface omitted() const;
+
   // A hash of all that the samples depend on, but for the grid: equal keys mean equal samples.
   Hash key() const;
 

@@ -27,6 +27,7 @@
   OP(thermal)         \
   OP(slope)           \
   OP(height)          \
+  OP(latitude)        \
   OP(aspect)          \
   OP(normal)          \
   OP(curvature)       \

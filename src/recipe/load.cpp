@@ -8,6 +8,7 @@
 #include "core/text.h"
 #include "engine/layer.h"
 #include "ops/registry.h"
+#include "recipe/planet.h"
 #include "recipe/settings.h"
 #include "recipe/world.h"
 
@@ -51,6 +52,14 @@ void check_layer_count(const Document& document) {
   }
 }
 
+Recipe open_flat_recipe(const std::filesystem::path& path) {
+  Recipe recipe = load_recipe(path);
+  if (recipe.world.grid.planet) {
+    throw InputError(fmt::format("{} is a planet", path.string()), "name a flat recipe, or a heightmap");
+  }
+  return recipe;
+}
+
 Recipe settle(Document document, const std::filesystem::path& folder, const Overrides& overrides) {
   refuse_later_version(document.top);
   check_layer_count(document);
@@ -61,8 +70,11 @@ Recipe settle(Document document, const std::filesystem::path& folder, const Over
                 {.cell = 0},
                 std::move(document.layers),
                 std::move(document.fields),
-                std::move(document.materials)};
-  recipe.world = settle_world(document.world, native_grid(recipe, ops::registry()), overrides.resolution);
+                std::move(document.materials),
+                open_flat_recipe};
+  recipe.world = document.planet
+                     ? settle_planet(*document.planet, overrides.resolution)
+                     : settle_world(document.world, native_grid(recipe, ops::registry()), overrides.resolution);
   return recipe;
 }
 

@@ -7,6 +7,7 @@
 
 #include "engine/layer.h"
 #include "engine/material.h"
+#include "recipe/planet.h"
 #include "recipe/world.h"
 
 namespace esker {
@@ -121,6 +122,8 @@ std::string keys_table(std::span<const Parameter> parameters) {
 
 std::string introduction(const OpType& type) {
   std::string text = fmt::format("{}. A {} {}.", type.summary, default_reach(type), role_name(type));
+  if (type.worlds != Worlds::flat)
+    text += type.worlds == Worlds::both ? " It runs on planets too." : " For planets only.";
   if (!type.outputs.empty()) text += fmt::format(" It also gives the fields `{}`.", fmt::join(type.outputs, "`, `"));
   return text;
 }
@@ -138,6 +141,8 @@ std::string ops_json(std::span<const OpType> types) {
                     {"summary", type.summary},
                     {"role", role_name(type)},
                     {"reach", default_reach(type)},
+                    {"flat", type.worlds != Worlds::planets},
+                    {"planet", type.worlds != Worlds::flat},
                     {"outputs", type.outputs},
                     {"parameters", parameters}});
   }
@@ -167,6 +172,7 @@ std::string reference_page(const Registry& registry) {
       "# Reference\n\n<!-- Made from the parameter tables by ./dev docs. -->\n\n"
       "Every key of a recipe. [Recipes](recipes.md) explains the types of value, roles and reach.\n";
   page += "\n## [world]\n" + keys_table(world_parameters());
+  page += "\n## [planet]\n" + keys_table(planet_parameters());
   page += "\n## Every layer\n" + keys_table(layer_parameters());
   page += "\n## [[material]]\n" + keys_table(Parameters<MaterialKeys>::table());
   for (const OpType& type : registry) {

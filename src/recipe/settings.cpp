@@ -77,7 +77,13 @@ void apply_setting(Document& document, const std::string& setting, const Registr
     set_and_displace(layer, entry, op_type_of(layer, registry).parameters);
   };
   if (path.size() == 1) return document.top.set(entry);
-  if (path[0] == "world" && path.size() == 2) return set_and_displace(document.world, entry, world_parameters());
+  if ((path[0] == "world" || path[0] == "planet") && path.size() == 2) {
+    if ((path[0] == "planet") != document.planet.has_value()) {
+      throw InputError(key_place, fmt::format("this recipe has no [{}]", path[0]),
+                       fmt::format("use {}.KEY", document.planet ? "planet" : "world"));
+    }
+    return document.planet ? document.planet->set(entry) : set_and_displace(document.world, entry, world_parameters());
+  }
   if (path[0] == "layer" && path.size() == 3) return set_in_layer(document.layers, path[1]);
   if (path[0] == "material" && path.size() == 3)
     return find_table(document.materials, "material", path[1], key_place).set(entry);

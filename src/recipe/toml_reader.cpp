@@ -111,6 +111,12 @@ std::string mend_for(std::string_view fault, std::string_view line) {
   return "put words, and numbers with units, in quotes";
 }
 
+// [[region]] is short for a layer of that op.
+void as_region(Table& layer) {
+  if (const Entry* op = layer.find("op")) throw InputError(op->where, "a [[region]] takes no op", "remove this line");
+  layer.set({"op", layer.where, {std::string("region"), layer.where}});
+}
+
 }  // namespace
 
 Document read_toml(const std::shared_ptr<const SourceText>& source) {
@@ -131,19 +137,29 @@ Document read_toml(const std::shared_ptr<const SourceText>& source) {
   for (const auto& [key, node] : root) {
     if (key == "world") {
       document.world = reader.table(node, "world");
-    } else if (key == "layer") {
-      document.layers = reader.tables(node, "layer");
+    } else if (key == "planet") {
+      document.planet = reader.table(node, "planet");
+    } else if (key == "layer" || key == "region") {
+      for (Table& layer : reader.tables(node, std::string(key.str()))) {
+        if (key == "region") as_region(layer);
+        document.layers.push_back(std::move(layer));
+      }
     } else if (key == "material") {
       document.materials = reader.tables(node, "material");
     } else if (key == "field") {
       document.fields = reader.fields(node);
     } else if (node.is_table() || node.is_array_of_tables()) {
       throw InputError(reader.locate(key.source()), fmt::format("a recipe has no table \"{}\"", key.str()),
-                       suggest(key.str(), {"world", "layer", "field", "material"}));
+                       suggest(key.str(), {"world", "planet", "layer", "region", "field", "material"}));
     } else {
       document.top.entries.push_back(reader.entry(key, node));
     }
   }
+  if (document.planet && root.contains("world")) {
+    throw InputError(document.world.where, "a recipe has [world] or [planet], not both",
+                     "move sea_level to [planet], and choose a map's size with --resolution and --bounds");
+  }
+  std::ranges::stable_sort(document.layers, {}, [](const Table& layer) { return layer.where.line; });
   return document;
 }
 

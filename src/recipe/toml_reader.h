@@ -9,7 +9,8 @@ namespace esker {
 struct Document {
   Table top;  // The keys outside any table.
   Table world;
-  std::vector<Table> layers;
+  std::optional<Table> planet;
+  std::vector<Table> layers;  // Regions too, in the order of the file.
   std::vector<FieldRecipe> fields;
   std::vector<Table> materials;
 };

@@ -346,7 +346,9 @@ TEST_P(EveryOp, DeclaresEachKeyOnceWithHelpAndAValidDefault) {
 
 std::vector<std::string> op_names() {
   std::vector<std::string> names;
-  for (const OpType& type : ops::registry()) names.push_back(type.name);
+  for (const OpType& type : ops::registry()) {
+    if (type.worlds != Worlds::planets) names.push_back(type.name);
+  }
   return names;
 }
 

@@ -22,10 +22,22 @@ float degrees_of_gradient(float east, float south) {
   return std::min(sum * tangent * float(360 / maths::kPi), float(kAngles.high));
 }
 
+// A pole is one point, whatever the column, so it counts as level.
+Vec2 cells_a_metre(const Grid& grid, Index row) {
+  const Vec2 spacing = grid.spacing();
+  if (!grid.planet) return {1 / spacing.x, 1 / spacing.y};
+  const double shrink = std::abs(maths::direction_degrees(grid.latitude(row)).x);
+  if (shrink == 0) return {};
+  const Vec2 metres =
+      Vec2{spacing.x * shrink, spacing.y * (grid.mercator ? shrink : 1)} * grid.planet->metres_a_degree();
+  return {1 / metres.x, 1 / metres.y};
+}
+
 struct Slope : Between {
   static constexpr auto name = "slope";
   static constexpr auto summary = "Steepness in degrees, or a mask of the ground between two angles";
   static constexpr Role role = Role::measure;
+  static constexpr Worlds worlds = Worlds::both;
 
   static void describe(Parameters<Slope>& p) {
     p.angle("between", &Slope::between, kBetweenHelp).within(kAngles.low, kAngles.high);
@@ -38,15 +50,20 @@ struct Slope : Between {
 
   // Horn's (1981) differences over the eight neighbours.
   void apply(const Block& block) const {
-    const auto per_x = float(1 / (8 * block.grid.spacing().x));
-    const auto per_y = float(1 / (8 * block.grid.spacing().y));
-    block.generate([per_x, per_y, in = block.input](Index c, Index r) {
-      const auto across = [&](Index row) { return in(c + 1, row) - in(c - 1, row); };
-      const auto down = [&](Index column) { return in(column, r + 1) - in(column, r - 1); };
-      const float void_or_zero = 0 * in(c, r);
-      return degrees_of_gradient((across(r - 1) + 2 * across(r) + across(r + 1)) * per_x + void_or_zero,
-                                 (down(c - 1) + 2 * down(c) + down(c + 1)) * per_y);
-    });
+    for (Index r = 0; r < block.height(); ++r) {
+      const Vec2 per_metre = cells_a_metre(block.grid, block.out.window.row + r);
+      const auto per_x = float(per_metre.x / 8);
+      const auto per_y = float(per_metre.y / 8);
+      const ConstView in = block.input;
+      float* out = block.out.row(r);
+      for (Index c = 0; c < block.width(); ++c) {
+        const auto across = [&](Index row) { return in(c + 1, row) - in(c - 1, row); };
+        const auto down = [&](Index column) { return in(column, r + 1) - in(column, r - 1); };
+        const float void_or_zero = 0 * in(c, r);
+        out[c] = degrees_of_gradient((across(r - 1) + 2 * across(r) + across(r + 1)) * per_x + void_or_zero,
+                                     (down(c - 1) + 2 * down(c) + down(c + 1)) * per_y);
+      }
+    }
     to_mask(block.out, kAngles, 5);
   }
 };

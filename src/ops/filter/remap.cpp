@@ -11,6 +11,7 @@ struct Remap {
   static constexpr auto name = "remap";
   static constexpr auto summary = "Stretches and shifts heights from one range to another";
   static constexpr Role role = Role::filter;
+  static constexpr Worlds worlds = Worlds::both;
 
   static void describe(Parameters<Remap>& p) {
     p.level("from", &Remap::from, "Two heights; by default the lowest and highest ground");

@@ -10,6 +10,7 @@ struct Constant {
   static constexpr auto name = "constant";
   static constexpr auto summary = "One height everywhere";
   static constexpr Role role = Role::generator;
+  static constexpr Worlds worlds = Worlds::both;
 
   static void describe(Parameters<Constant>& p) { p.rise("height", &Constant::height, "The height"); }
 

@@ -3,24 +3,11 @@
 
 #include <numbers>
 
+#include "core/space.h"
 #include "render/color.h"
 
 namespace esker::perspective {
 
-struct Vec3 {
-  double x = 0;
-  double y = 0;
-  double z = 0;
-
-  Vec2 ground() const { return {x, y}; }
-
-  friend Vec3 operator+(Vec3 a, Vec3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
-  friend Vec3 operator-(Vec3 a, Vec3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
-  friend Vec3 operator*(Vec3 a, double factor) { return {a.x * factor, a.y * factor, a.z * factor}; }
-  friend double dot(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-};
-
-inline Vec3 normalized(Vec3 a) { return a * (1 / std::sqrt(dot(a, a))); }
 inline Vec3 normal_of(Vec2 gradient) { return normalized({-gradient.x, -gradient.y, 1}); }
 
 inline constexpr double kDegree = std::numbers::pi / 180;

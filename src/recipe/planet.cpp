@@ -1,0 +1,62 @@
+#include "recipe/planet.h"
+
+#include <fmt/core.h>
+
+#include "core/text.h"
+#include "engine/arguments.h"
+
+namespace esker {
+namespace {
+
+constexpr Index kColumns = 2049;  // Of the map that stands for a planet.
+
+struct PlanetKeys {
+  std::optional<double> radius;
+  std::optional<double> sea_level;
+
+  static void describe(Parameters<PlanetKeys>& p) {
+    p.length("radius", &PlanetKeys::radius, "A sphere's radius, or \"earth\" (the default) for the WGS84 ellipsoid")
+        .within(1e3, 1e8);
+    p.length("sea_level", &PlanetKeys::sea_level, "The height of the sea, if there is one").within(-kHighest, kHighest);
+  }
+};
+
+std::string crs_of(const Ellipsoid& figure) {
+  constexpr auto kAxes = R"(PRIMEM["Greenwich",0],UNIT["degree",0.0174532925199433])";
+  if (figure == Ellipsoid::wgs84()) {
+    return fmt::format(
+        R"(GEOGCS["WGS 84",DATUM["WGS_1984",SPHEROID["WGS 84",6378137,298.257223563]],{},AUTHORITY["EPSG","4326"]])",
+        kAxes);
+  }
+  return fmt::format(R"(GEOGCS["Planet",DATUM["Planet",SPHEROID["Planet",{},0]],{}])", figure.equatorial, kAxes);
+}
+
+}  // namespace
+
+const std::vector<Parameter>& planet_parameters() {
+  static const std::vector<Parameter> parameters = Parameters<PlanetKeys>::table();
+  return parameters;
+}
+
+World settle_planet(Table table, const std::optional<Resolution>& override) {
+  const Entry* radius = table.find("radius");
+  const auto* name = radius != nullptr ? radius->value.as<std::string>() : nullptr;
+  if (name != nullptr && lowercase(trim(*name)) == "earth") {
+    table.erase("radius");
+  } else if (name != nullptr && name->find_first_of("0123456789") == std::string::npos) {
+    throw InputError(radius->value.where, fmt::format("\"{}\" is not a radius", *name),
+                     "write \"earth\", or a length such as \"3390 km\"");
+  }
+  const auto keys = read_keys<PlanetKeys>(table, "[planet]", {.cell = std::nan("")});
+  const Ellipsoid figure = keys.radius ? Ellipsoid{*keys.radius, *keys.radius} : Ellipsoid::wgs84();
+  World world{Grid::of_planet(figure, kColumns), crs_of(figure), keys.sea_level};
+  world.cell = world.grid.ground_spacing();
+  if (override) {
+    world.grid = Grid::of_planet(figure, override->columns);
+    if (override->rows != 0) world.grid.rows = override->rows;
+    world.resolution_stated = true;
+  }
+  return world;
+}
+
+}  // namespace esker
