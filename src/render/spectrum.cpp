@@ -71,7 +71,7 @@ std::vector<SpectrumBand> power_spectrum(const Surface& surface, const Grid& wor
   for (Index r = 0; r < cells; ++r) {
     for (Index c = 0; c < cells / 2; ++c) {
       const double frequency =
-          length({double(c) / spacing.x, double(std::min(r, cells - r)) / spacing.y}) / double(cells);
+          length(Vec2{double(c) / spacing.x, double(std::min(r, cells - r)) / spacing.y}) / double(cells);
       if (frequency < lowest || frequency >= highest) continue;
       Band& band = bands[std::size_t(kBandsAnOctave * std::log2(frequency / lowest))];
       band.log_frequency += std::log(frequency);

@@ -99,7 +99,7 @@ Terrain red_heightmap(const test::TempFolder& folder, const std::string& world,
   std::ofstream file(folder / "land.asc");
   file << "ncols 33\nnrows 33\nxllcenter 0\nyllcenter 0\ncellsize 100\nNODATA_value -9999\n";
   for (int r = -16; r <= 16; ++r) {
-    for (int c = -16; c <= 16; ++c) file << height(100 * length({double(c), double(r)})) << (c < 16 ? ' ' : '\n');
+    for (int c = -16; c <= 16; ++c) file << height(100 * length(Vec2{double(c), double(r)})) << (c < 16 ? ' ' : '\n');
   }
   file.close();
   return test::load("world = {" + world + "}\nlayer = [{op = 'import', path = '" + (folder / "land.asc").string() +

@@ -78,7 +78,7 @@ TEST(Exposure, ATowersShadowIsItsHeightOverTheTangentOfTheSunsPitch) {
   constexpr double kRadius = 14;
   constexpr double kHeight = 20;
   const Raster tower = ground_of(161, 161, [&](double x, double y) {
-    return length({x - 80, y - 80}) <= kRadius ? kHeight : 0;
+    return length(Vec2{x - 80, y - 80}) <= kRadius ? kHeight : 0;
   });
   for (const double heading : {0, 30, 90, 135, 200, 290}) {
     for (const double pitch : {25, 50}) {
@@ -97,7 +97,7 @@ TEST(Exposure, ATowersShadowIsItsHeightOverTheTangentOfTheSunsPitch) {
 }
 
 TEST(Exposure, TheFootOfAFunnelSeesTheSkyAboveItsWalls) {
-  const Raster funnel = ground_of(61, 61, [](double x, double y) { return length({x - 30, y - 30}); });
+  const Raster funnel = ground_of(61, 61, [](double x, double y) { return length(Vec2{x - 30, y - 30}); });
   EXPECT_NEAR(sky_exposure(funnel, 0, 1)(30, 30), 1 - std::sin(45 * kDegree), 0.005);
   EXPECT_FLOAT_EQ(sky_exposure(funnel, 20, 1)(30, 30), 1);  // Flooded.
 }

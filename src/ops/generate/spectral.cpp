@@ -44,7 +44,7 @@ struct Spectrum {
 
   double amplitude(Index across, Index down, Index rung) const {
     if (across == 0 && down <= 0) return 0;  // These repeat the waves with `down` above zero.
-    const double frequency = length({double(across) * fundamentals().x, double(down) * fundamentals().y});
+    const double frequency = length(Vec2{double(across) * fundamentals().x, double(down) * fundamentals().y});
     if (frequency > double(rung) || frequency < band.low * (1 - kRounding) || frequency > band.high * (1 + kRounding)) {
       return 0;
     }

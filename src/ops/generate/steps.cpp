@@ -44,7 +44,7 @@ struct Steps {
   void apply(const Block& block) const {
     if (!at) {
       const Vec2 up = maths::direction_degrees(direction);
-      block.generate([&](Index c, Index r) { return rise_ * treads_in(dot({block.x(c), block.y(r)}, up), run_); });
+      block.generate([&](Index c, Index r) { return rise_ * treads_in(dot(Vec2{block.x(c), block.y(r)}, up), run_); });
       return;
     }
     block.generate([&, top = *at](Index c, Index r) {

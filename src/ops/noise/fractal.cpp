@@ -102,8 +102,8 @@ double Fractal::visibility(const Lattice& lattice, Vec2 spacing) const {
   if (!settings_.antialias) return 1;
   const auto [cosine, sine] = pattern_.x_axis;
   const double cells_a_sample =
-      std::max(spacing.x * length({cosine * lattice.x.frequency, sine * lattice.y.frequency}),
-               spacing.y * length({sine * lattice.x.frequency, cosine * lattice.y.frequency}));
+      std::max(spacing.x * length(Vec2{cosine * lattice.x.frequency, sine * lattice.y.frequency}),
+               spacing.y * length(Vec2{sine * lattice.x.frequency, cosine * lattice.y.frequency}));
   const bool creased = pattern_.type == Type::turbulence || pattern_.type == Type::ridged;
   return maths::smoothstep(2 - (creased ? kSamplesForWholeCreases : kSamplesForWhole) * cells_a_sample);
 }

@@ -47,7 +47,7 @@ struct Rectangle {
   Box bounds(double margin) const {
     const Vec2 grown = half + Vec2{margin, margin};
     const Vec2 lean{std::abs(axis.x), std::abs(axis.y)};
-    return Box::around(centre, {dot(lean, grown), dot({lean.y, lean.x}, grown)});
+    return Box::around(centre, {dot(lean, grown), dot(Vec2{lean.y, lean.x}, grown)});
   }
 
   // A function of position. As a product of two strips, it has no crease along the diagonals.

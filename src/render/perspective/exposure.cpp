@@ -19,7 +19,7 @@ void look_at(const Raster& heights, float floor, Index row, Index east, Index so
   if (row + south < 0 || row + south >= heights.height()) return;
   const float* here = heights.view().row(row);
   const float* there = heights.view().row(row + south);
-  const auto nearness = float(1 / length({double(east), double(south)}));
+  const auto nearness = float(1 / length(Vec2{double(east), double(south)}));
   const Index end = heights.width() - std::max<Index>(east, 0);
   for (Index c = std::max<Index>(-east, 0); c < end; ++c) {
     const float slope = (there[c + east] - (here[c] > floor ? here[c] : floor)) * nearness;

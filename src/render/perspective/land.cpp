@@ -180,7 +180,7 @@ Land sample_land(const Terrain& terrain, const PerspectiveOptions& options, cons
     for (Index c = 0; c < heights.width(); ++c) {
       const Index column = columns[c].source;
       const Index row = rows[r].source;
-      const double outside = length({columns[c].outside, rows[r].outside});
+      const double outside = length(Vec2{columns[c].outside, rows[r].outside});
       // The apron's hills sink as it goes, so that they hide nothing and no copy of a peak stands on the skyline.
       const float kept = smoothstep(survey.island ? 0.6 : 1.5, 0, outside);
       const auto height = float((filled(column, row) - survey.datum) / survey.cell);
