@@ -82,6 +82,23 @@ Window parse_window(std::string_view text) {
   return {corner(0), corner(1), side(2), side(3)};
 }
 
+Extent parse_bounds(std::string_view text) {
+  constexpr auto kForm = "WEST,SOUTH,EAST,NORTH in degrees, from -180 to 180 and from -90 to 90, the south first";
+  const std::vector<double> edges = parse_numbers("--bounds", text, kForm, {degrees, degrees, degrees, degrees});
+  const double width = edges[2] - edges[0] + (edges[2] < edges[0] ? 360 : 0);
+  const bool on_planet = std::abs(edges[0]) <= 180 && std::abs(edges[2]) <= 180 && edges[1] >= -90 && edges[3] <= 90;
+  if (!on_planet || width <= 0 || edges[1] >= edges[3]) refuse("--bounds", text, kForm);
+  return {{edges[0], edges[1]}, {width, edges[3] - edges[1]}};
+}
+
+std::pair<int, int> parse_levels(std::string_view text) {
+  constexpr Index kDeepest = 24;
+  const std::vector<std::string> ends = split(text, '-');
+  if (ends.size() > 2) refuse("--levels", text, "FIRST-LAST, such as 0-6");
+  const Index first = parse_whole("--levels", ends.front(), 0, kDeepest);
+  return {int(first), int(parse_whole("--levels", ends.back(), first, kDeepest))};
+}
+
 Range parse_range(std::string_view text) {
   constexpr auto kForm = "LOW,HIGH in metres, the lower first";
   const std::vector<double> ends = parse_numbers("--range", text, kForm, {metres, metres});

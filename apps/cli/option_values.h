@@ -14,6 +14,8 @@ double parse_length(std::string_view option, std::string_view text);
 // Millimetres, bare or with a unit.
 double parse_print_size(std::string_view text);
 Window parse_window(std::string_view text);
+Extent parse_bounds(std::string_view text);
+std::pair<int, int> parse_levels(std::string_view text);
 Range parse_range(std::string_view text);
 Camera parse_camera(std::string_view text);
 Bearing parse_sun(std::string_view text);

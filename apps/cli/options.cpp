@@ -42,6 +42,8 @@ void add_terrain_options(CLI::App& command, Options& options) {
       ->trigger_on_parse();
   add_value(command, "--window", "COLUMN,ROW,WIDTH,HEIGHT", "Part of the world's grid, from its north-west corner",
             [&](const std::string& text) { options.window = parse_window(text); });
+  add_value(command, "--bounds", "W,S,E,N", "Part of a planet, in degrees",
+            [&](const std::string& text) { options.bounds = parse_bounds(text); });
   command.add_option("--field", options.field, "A field instead of the heights, such as slope")->type_name("NAME");
   add_value(command, "--threads", "N", "By default, one a core",
             [&](const std::string& text) { options.threads = int(parse_whole("--threads", text, 1, kMostThreads)); });
@@ -80,7 +82,12 @@ void add_build_options(CLI::App& build, Options& options) {
              "Heights: .png .r16 .r32 .tif .cog.tif .exr .ter .asc; a mesh: .glb .obj .ply .stl; rivers: .geojson; "
              "with --for, a folder",
              "The metres at an integer format's lowest and highest code");
-  build.add_option("--for", options.target, "unreal, unity, godot, mujoco or gazebo")->type_name("TARGET");
+  build
+      .add_option("--for", options.target,
+                  "unreal, unity, godot, mujoco or gazebo; for a planet, cesium, terrain-rgb or terrarium")
+      ->type_name("TARGET");
+  add_value(build, "--levels", "FIRST-LAST", "The levels of a planet's map tiles",
+            [&](const std::string& text) { options.levels = parse_levels(text); });
   add_value(build, "--tile", "N", "A file for each N x N samples",
             [&](const std::string& text) { options.tile = parse_whole("--tile", text, 2, kMostSamplesASide); });
   add_value(build, "--max-error", "METRES", "Use as few triangles as keep a mesh this close to every sample",

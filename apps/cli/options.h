@@ -20,10 +20,12 @@ struct Options {
   std::optional<Index> frames;
   std::string target;  // The consumer that --for names.
   std::optional<Index> tile;
-  std::optional<double> max_error;   // Metres.
-  std::optional<Index> lods;         // Coarser meshes.
-  std::optional<double> print_size;  // Millimetres along the longer side.
-  std::optional<bool> green_south;   // A normal map's green: as DirectX has it, or as OpenGL does.
+  std::optional<double> max_error;            // Metres.
+  std::optional<Index> lods;                  // Coarser meshes.
+  std::optional<double> print_size;           // Millimetres along the longer side.
+  std::optional<bool> green_south;            // A normal map's green: as DirectX has it, or as OpenGL does.
+  std::optional<Extent> bounds;               // Degrees. Its east edge is past 180 if it crosses the date line.
+  std::optional<std::pair<int, int>> levels;  // Of a tile pyramid: the first and the last.
   View view = View::map;
   std::optional<Resolution> size;  // A picture's, in pixels.
   std::optional<Camera> camera;

@@ -10,11 +10,15 @@
 namespace esker {
 namespace {
 
-// A heightmap's sidecar lies beside it, or beside the file that it links to.
+// A heightmap's sidecar lies beside it, or beside the file that it links to. GDAL's formats have side files too.
 Hash mix_file(Hash seed, const std::string& path) {
   std::error_code missing;  // The op reports that.
   const std::string target = std::filesystem::canonical(path, missing);
-  for (const std::filesystem::path file : {path, path + ".json", target + ".json"}) {
+  const auto beside = [&](const char* ending) {
+    return std::filesystem::path(path).replace_extension(ending).string();
+  };
+  for (const std::filesystem::path file :
+       {path, path + ".json", target + ".json", path + ".aux.xml", beside(".prj"), beside(".hdr"), beside(".tfw")}) {
     seed = mix(seed, file_size(file, missing), last_write_time(file, missing).time_since_epoch().count());
   }
   return seed;
