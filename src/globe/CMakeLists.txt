@@ -1,0 +1,1 @@
+esker_folder(globe PUBLIC esker_engine)

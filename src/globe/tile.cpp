@@ -1,0 +1,295 @@
+#include "globe/tile.h"
+
+#include <fmt/core.h>
+
+#include "core/error.h"
+#include "core/maths.h"
+
+namespace esker::globe {
+namespace {
+
+constexpr Index kCoarseSide = kCells / 2 + 1;
+constexpr float kInfinity = std::numeric_limits<float>::infinity();
+
+// The cosines and sines of a window's longitudes.
+template <class Real>
+struct Meridians {
+  std::array<Real, kSide> cosines;
+  std::array<Real, kSide> sines;
+
+  Meridians(const Grid& grid, const Window& window) {
+    for (Index c = 0; c < window.width; ++c) {
+      const Vec2 around = maths::direction_degrees(grid.x(window.column + c));
+      cosines[c] = Real(around.x);
+      sines[c] = Real(around.y);
+    }
+  }
+};
+
+std::vector<Float3> positions_of(Grid grid, ConstView heights, Vec3 center) {
+  grid.wrap = false;
+  const Window& window = heights.window;
+  std::vector<Float3> positions(window.samples());
+  if (!grid.planet) {
+    std::array<float, kSide> east{};
+    for (Index c = 0; c < window.width; ++c) east[c] = float(grid.x(window.column + c) - center.x);
+    for (Index r = 0; r < window.height; ++r) {
+      const auto north = float(grid.y(window.row + r) - center.y);
+      for (Index c = 0; c < window.width; ++c) {
+        positions[r * window.width + c] = {east[c], north, float(heights(c, r) - center.z)};
+      }
+    }
+    return positions;
+  }
+  const Meridians<double> meridians(grid, window);
+  for (Index r = 0; r < window.height; ++r) {
+    const Vec2 circle = grid.planet->parallel(grid.y(window.row + r));
+    const Vec2 up = maths::direction_degrees(grid.y(window.row + r));
+    const float* row = heights.row(r);
+    Float3* out = &positions[r * window.width];
+    for (Index c = 0; c < window.width; ++c) {
+      const double radius = circle.x + up.x * row[c];
+      out[c] =
+          narrowed(Vec3{radius * meridians.cosines[c], radius * meridians.sines[c], circle.y + up.y * row[c]} - center);
+    }
+  }
+  return positions;
+}
+
+// Every `step`th value of a square, from one of them.
+template <class Values>
+void pick(const Values& from, Index first, Index step, auto out) {
+  for (Index r = 0; r < kCoarseSide; ++r) {
+    for (Index c = 0; c < kCoarseSide; ++c) *out++ = from[first + (r * kSide + c) * step];
+  }
+}
+
+// All but the positions, from a column and row of the grid that `whole` is on.
+Vertices part_of(const Vertices& whole, Index column, Index row, Index step, const Window& window) {
+  const Index first = (row - whole.heights.window().row) * kSide + column - whole.heights.window().column;
+  Vertices part{Raster(window)};
+  pick(whole.heights.samples(), first, step, part.heights.samples().begin());
+  const auto pick_all = [&](const auto& from, auto& to) {
+    if (from.empty()) return;
+    to.resize(window.samples());
+    pick(from, first, step, to.begin());
+  };
+  pick_all(whole.normals, part.normals);
+  pick_all(whole.colors, part.colors);
+  pick_all(whole.water, part.water);
+  return part;
+}
+
+Raster copy_of(ConstView view) {
+  Raster raster(view.window);
+  copy(view, raster.view());
+  return raster;
+}
+
+struct Measures {
+  Range heights;
+  double error = 0;
+};
+
+// A triangle leaves a smooth surface by about an eighth of the second difference along its edges, and a crease by
+// more, so a quarter is allowed. Extremes are kept by column, which lets the loop run on vectors.
+Measures measure(ConstView heights, ConstView omitted) {
+  std::array<float, kSide> low{};
+  std::array<float, kSide> high{};
+  std::array<float, kSide> most{};
+  low.fill(kInfinity);
+  high.fill(-kInfinity);
+  for (Index r = 0; r < kSide; ++r) {
+    const float* north = heights.row(r - 1);
+    const float* row = heights.row(r);
+    const float* south = heights.row(r + 1);
+    const float* left_out = omitted.row(r);
+    for (Index c = 0; c < kSide; ++c) {
+      const float height = row[c];
+      const auto bend = [height](float before, float after) { return std::abs((before - height) + (after - height)); };
+      const auto larger = [](float a, float b) { return a < b ? b : a; };
+      const float bent =
+          larger(larger(bend(row[c - 1], row[c + 1]), bend(north[c], south[c])), bend(north[c - 1], south[c + 1]));
+      const float error = larger(0, left_out[c]) + bent / 4;
+      most[c] = larger(most[c], error);
+      high[c] = larger(high[c], height + error);
+      low[c] = -larger(-low[c], error - height);
+    }
+  }
+  return {{std::ranges::min(low), std::ranges::max(high)}, std::ranges::max(most)};
+}
+
+// How far the middle of a cell's diagonal lies beneath the planet's curve.
+double bulge(const Tiling& tiling, int level) {
+  if (!tiling.planet()) return 0;
+  return maths::square(tiling.spacing(level)) / (4 * tiling.planet()->polar);
+}
+
+std::size_t bytes_of(const Vertices& vertices) {
+  return vertices.heights.samples().size_bytes() + std::span(vertices.positions).size_bytes() +
+         std::span(vertices.normals).size_bytes() + std::span(vertices.colors).size_bytes() +
+         std::span(vertices.water).size_bytes();
+}
+
+bool has_inland_water(const Terrain& terrain) {
+  return std::ranges::any_of(terrain.layers(), [](const LayerSummary& layer) {
+    return layer.enabled && std::ranges::count(layer.outputs, "water") > 0;
+  });
+}
+
+}  // namespace
+
+std::size_t Tile::bytes() const { return sizeof(Tile) + bytes_of(own) + bytes_of(coarse); }
+
+TileMaker::TileMaker(const Terrain& terrain, Content content, bool endless)
+    : terrain_(terrain),
+      tiling_(terrain.world().grid, endless),
+      content_(std::move(content)),
+      omitted_(terrain.heights().omitted()) {
+  const Grid& grid = terrain.world().grid;
+  if (tiling_.endless() && !grid.wrap) terrain.heights().check_window(grid, grid.whole().grown({1, 1}));
+  if (content_.water && has_inland_water(terrain)) inland_water_ = terrain.field("water");
+}
+
+// With a halo of one sample, and before any flooding.
+Raster TileMaker::read_heights(const Grid& grid, const Window& window, const Progress& progress) const {
+  Raster heights = terrain_.heights().read(grid, window.grown({1, 1}), progress);
+  const auto filler = float(terrain_.world().sea_level.value_or(0));
+  for (float& height : heights.samples()) height = std::isnan(height) ? filler : height;
+  return heights;
+}
+
+// From four samples around the pole, so that all the tiles that meet there agree.
+Float3 TileMaker::polar_normal(const Grid& grid, Index row, const Progress& progress) const {
+  const Index ring = row == 0 ? 1 : row - 1;
+  const auto at_quarter = [&](Index turns) {
+    return double(flood(read_heights(grid, {(grid.columns - 1) / 4 * turns, ring, 1, 1}, progress))(1, 1));
+  };
+  const double across = 2 * grid.ground_spacing();
+  return narrowed(
+      normalized({at_quarter(0) - at_quarter(2), at_quarter(1) - at_quarter(3), row == 0 ? across : -across}));
+}
+
+std::vector<Float3> TileMaker::normals(const Grid& grid, ConstView heights, const Progress& progress) const {
+  constexpr double kShortestRun = 0.05;  // Metres. Near a pole, the rounding of heights would pass for a slope.
+  const Window& window = heights.window;
+  std::vector<Float3> normals(window.samples());
+  // A flat world has the axes of the north pole, as seen from 90 degrees west.
+  const Meridians<float> meridians(grid.planet ? grid : Grid{{{-90, 0}, {0, 0}}}, window);
+  for (Index r = 0; r < window.height; ++r) {
+    Float3* out = &normals[r * window.width];
+    Vec2 run = grid.spacing();
+    Vec2 up{0, 1};
+    if (grid.planet) {
+      up = maths::direction_degrees(grid.y(window.row + r));
+      if (up.x == 0) {
+        std::fill_n(out, window.width, polar_normal(grid, window.row + r, progress));
+        continue;
+      }
+      run.y = grid.ground_spacing();
+      run.x = std::max(run.y * up.x, std::min(run.y, kShortestRun));
+    }
+    const auto per_east = float(0.5 / run.x);
+    const auto per_north = float(0.5 / run.y);
+    const auto cosine = float(up.x);
+    const auto sine = float(up.y);
+    const float* above = heights.row(r - 1);
+    const float* row = heights.row(r);
+    const float* below = heights.row(r + 1);
+    for (Index c = 0; c < window.width; ++c) {
+      const float east = (row[c - 1] - row[c + 1]) * per_east;
+      const float north = (below[c] - above[c]) * per_north;
+      const float scale = 1 / std::sqrt(1 + east * east + north * north);
+      const float outward = cosine - sine * north;
+      out[c] = {(outward * meridians.cosines[c] - east * meridians.sines[c]) * scale,
+                (outward * meridians.sines[c] + east * meridians.cosines[c]) * scale, (sine + cosine * north) * scale};
+    }
+  }
+  return normals;
+}
+
+Raster TileMaker::flood(Raster heights) const {
+  if (!content_.flooded || !terrain_.world().sea_level) return heights;
+  const auto sea = float(*terrain_.world().sea_level);
+  for (float& height : heights.samples()) height = height < sea ? sea : height;
+  return heights;
+}
+
+std::vector<float> TileMaker::water(const Grid& grid, ConstView ground, const Progress& progress) const {
+  const std::optional<double> sea = terrain_.world().sea_level;
+  const Raster inland = inland_water_ ? inland_water_->read(grid, ground.window, progress) : Raster(ground.window);
+  std::vector<float> depths(ground.window.samples());
+  for (Index r = 0; r < ground.height(); ++r) {
+    for (Index c = 0; c < ground.width(); ++c) {
+      const float depth = sea ? float(*sea) - ground(c, r) : 0;
+      depths[r * ground.width() + c] = inland(c, r) > 0 ? std::max(depth, inland(c, r)) : depth;
+    }
+  }
+  return depths;
+}
+
+// All but the positions. `heights` gets the vertices' heights with their halo.
+Vertices TileMaker::vertices(const Grid& grid, const Window& window, Raster& heights, const Progress& progress) const {
+  Vertices vertices;
+  heights = read_heights(grid, window, progress);
+  if (content_.water) vertices.water = water(grid, heights.view().crop(window), progress);
+  heights = flood(std::move(heights));
+  vertices.heights = copy_of(heights.view().crop(window));
+  if (content_.mesh) vertices.normals = normals(grid, heights.view().crop(window), progress);
+  if (content_.paint) vertices.colors = content_.paint(grid, window).pixels;
+  return vertices;
+}
+
+Tile TileMaker::make(TileId id, const Tile* parent, const Progress& progress) const {
+  if (!tiling_.contains(id)) throw InputError(fmt::format("there is no tile {}/{}/{}", id.level, id.x, id.y));
+  const Grid grid = tiling_.grid(id.level);
+  const Window window = tiling_.window(id);
+  Raster heights;
+  Tile tile{.id = id, .own = vertices(grid, window, heights, progress)};
+  const Measures measures = measure(heights.view().crop(window), omitted_.read(grid, window, progress).view());
+  tile.error = std::min(measures.error, kMostErrorInCells * tiling_.spacing(id.level)) + bulge(tiling_, id.level);
+
+  Grid coarse_grid = grid;
+  coarse_grid.columns = grid.columns / 2 + 1;
+  coarse_grid.rows = grid.rows / 2 + 1;
+  const Window coarse_window{window.column / 2, window.row / 2, kCoarseSide, kCoarseSide};
+  if (id.level == 0) {
+    tile.coarse = part_of(tile.own, window.column, window.row, 2, coarse_window);
+  } else if (parent != nullptr && parent->id == id.parent()) {
+    tile.coarse = part_of(parent->own, coarse_window.column, coarse_window.row, 1, coarse_window);
+  } else {
+    tile.coarse = vertices(coarse_grid, coarse_window, heights, progress);
+  }
+
+  tile.heights = measures.heights;
+  const Statistics coarse = statistics_of(tile.coarse.heights.view());
+  tile.heights.include(coarse.range);
+  tile.box = box(id, tile.heights);
+  tile.center = tiling_.position(tiling_.extent(id).center(), tile.own.heights(kCells / 2, kCells / 2));
+  if (content_.mesh) {
+    tile.own.positions = positions_of(grid, tile.own.heights.view(), tile.center);
+    tile.coarse.positions = positions_of(coarse_grid, tile.coarse.heights.view(), tile.center);
+  }
+  return tile;
+}
+
+Box TileMaker::box(TileId id, Range heights) const {
+  heights.low -= 4 * bulge(tiling_, id.level);  // The parent's.
+  heights.high = std::max(heights.high, terrain_.world().sea_level.value_or(heights.high));
+  return tiling_.box(id, heights);
+}
+
+double TileMaker::ground_height(Vec2 ground) const {
+  const Grid grid = tiling_.grid(tiling_.finest_level());
+  const Vec2 at{grid.column_at(ground.x), grid.row_at(ground.y)};
+  if (!(length(at) < 0x1p50)) throw InputError(fmt::format("{}, {} is not a place in this world", ground.x, ground.y));
+  const Window cell{Index(std::floor(at.x)), Index(std::floor(at.y)), 1, 1};
+  const Raster heights = flood(read_heights(grid, cell, {}));
+  const double east = at.x - double(cell.column);
+  const double south = at.y - double(cell.row);
+  const double turn = east > south ? heights(2, 1) : heights(1, 2);
+  return heights(1, 1) + (turn - heights(1, 1)) * std::max(east, south) +
+         (heights(2, 2) - turn) * std::min(east, south);
+}
+
+}  // namespace esker::globe

@@ -1,0 +1,107 @@
+#include "globe/tiling.h"
+
+#include "core/maths.h"
+
+namespace esker::globe {
+
+double Box::distance_to(Vec3 point) const {
+  const auto beyond = [&](Vec3 axis, double reach) {
+    return std::max(std::abs(dot(point - center, axis)) - reach, 0.0);
+  };
+  return length(Vec3{beyond(axes.east, half.x), beyond(axes.north, half.y), beyond(axes.up, half.z)});
+}
+
+Tiling::Tiling(const Grid& world, bool endless) : roots_(world), endless_(endless && !world.planet) {
+  if (world.planet) {
+    roots_ = Grid::of_planet(*world.planet, 2 * kCells + 1);
+    return;
+  }
+  constexpr double kMostRoots = 32;  // Along a side.
+  const auto samples = [&](double side) {
+    return std::llround(std::min(side / world.extent.shorter_side(), kMostRoots)) * kCells + 1;
+  };
+  roots_.columns = samples(world.extent.size.x);
+  roots_.rows = samples(world.extent.size.y);
+  finest_ = 0;
+  while (grid(finest_).columns < world.columns || grid(finest_).rows < world.rows) ++finest_;
+}
+
+bool Tiling::contains(TileId id) const {
+  if (id.level < 0 || id.level > finest_) return false;
+  constexpr Index kFarthest = Index(1) << 44;  // Tiles: a vertex's index stays exact in a double.
+  if (endless_) return id.x > -kFarthest && id.x < kFarthest && id.y > -kFarthest && id.y < kFarthest;
+  return id.x >= 0 && id.x < across(id.level) && id.y >= 0 && id.y < up(id.level);
+}
+
+Grid Tiling::grid(int level) const {
+  Grid grid = roots_;
+  grid.columns = across(level) * kCells + 1;
+  grid.rows = up(level) * kCells + 1;
+  return grid;
+}
+
+Window Tiling::window(TileId id) const { return {id.x * kCells, (up(id.level) - 1 - id.y) * kCells, kSide, kSide}; }
+
+Extent Tiling::extent(TileId id) const { return grid(id.level).extent_of(window(id)); }
+
+TileId Tiling::tile_at(Vec2 ground, int level) const {
+  const auto index = [](double offset, double size, Index tiles) {
+    const double steps = std::floor(offset / size * double(tiles));
+    return std::isnan(steps) ? 0 : Index(std::clamp(steps, -0x1p52, 0x1p52));
+  };
+  const Vec2 offset = ground - roots_.extent.origin;
+  const Index x = index(offset.x, roots_.extent.size.x, across(level));
+  const Index y = index(offset.y, roots_.extent.size.y, up(level));
+  if (endless_) return {level, x, y};
+  return {level, planet() ? floor_mod(x, across(level)) : std::clamp<Index>(x, 0, across(level) - 1),
+          std::clamp<Index>(y, 0, up(level) - 1)};
+}
+
+std::optional<TileId> Tiling::neighbor(TileId id, Index east, Index north) const {
+  id.x += east;
+  id.y += north;
+  if (planet()) {
+    const Index rows = up(id.level);
+    if (id.y < 0 || id.y >= rows) id = {id.level, id.x + rows, (id.y < 0 ? 0 : 2 * rows) - 1 - id.y};
+    id.x = floor_mod(id.x, 2 * rows);
+  }
+  return contains(id) ? std::optional(id) : std::nullopt;
+}
+
+Vec3 Tiling::position(Vec2 ground, double height) const {
+  return planet() ? planet()->position({ground.x, ground.y, height}) : Vec3{ground.x, ground.y, height};
+}
+
+Compass Tiling::compass(Vec2 ground) const { return planet() ? compass_at(ground.x, ground.y) : Box().axes; }
+
+// Along the axes at its middle, a patch between two meridians and two parallels reaches farthest at its middle, a
+// corner, or the middle of a side.
+Box Tiling::box(TileId id, Range heights) const {
+  const Extent ground = extent(id);
+  const Vec2 middle = ground.center();
+  Box box{
+      position(middle, heights.middle()), compass(middle), {ground.size.x / 2, ground.size.y / 2, heights.span() / 2}};
+  if (!planet()) return box;
+
+  const Vec2 side = maths::direction_degrees(ground.size.x / 2);
+  const Vec2 up{box.axes.north.z, box.axes.up.z};  // In the middle meridian's plane, as `parallel` is.
+  const Vec2 origin = planet()->parallel(middle.y, heights.middle());
+  double east = 0;
+  Range northward;
+  Range upward;
+  for (const double share : {0.0, 0.5, 1.0}) {
+    for (const double height : {heights.low, heights.high}) {
+      const Vec2 circle = planet()->parallel(ground.origin.y + share * ground.size.y, height);
+      east = std::max(east, circle.x * side.y);
+      for (const Vec2 point : {circle - origin, Vec2{circle.x * side.x, circle.y} - origin}) {
+        northward.include({cross(up, point), cross(up, point)});
+        upward.include({dot(up, point), dot(up, point)});
+      }
+    }
+  }
+  box.center = box.center + box.axes.north * northward.middle() + box.axes.up * upward.middle();
+  box.half = {east, northward.span() / 2, upward.span() / 2};
+  return box;
+}
+
+}  // namespace esker::globe
