@@ -35,6 +35,7 @@ struct Noise {
   static constexpr auto name = "noise";
   static constexpr auto summary = "Fractal hills, mountains and ridges";
   static constexpr Role role = Role::generator;
+  static constexpr Worlds worlds = Worlds::both;
 
   static void describe(Parameters<Noise>& p) {
     const std::vector<std::string> layered{"turbulence", "fbm", "hetero", "hybrid", "ridged"};
@@ -88,7 +89,21 @@ struct Noise {
     return {world.size.x / scale->x, world.size.y / scale->y};
   }
 
+  // Continents, with detail down to the ground.
+  void suit_planet(const Setting& setting, double radius) {
+    if (scale || !setting.given("wavelength")) {
+      const double equator = 2 * maths::kPi * radius;
+      scale = scale.value_or(Vec2{8, 8});
+      wavelength = cell_in({{}, {equator, equator / 2}});
+      scale.reset();
+    }
+    if (!setting.given("amplitude")) amplitude = std::min({radius / 500, wavelength.x / 3, wavelength.y / 3});
+    if (!setting.given("octaves")) octaves = esker::noise::kMaxOctaves;
+    if (!setting.given("persistence")) persistence = 0.55;
+  }
+
   void prepare(const Setting& setting) {
+    if (setting.planet) suit_planet(setting, setting.planet->equatorial);
     if (setting.wrap && maths::direction_degrees(rotation) != Vec2{1, 0}) {
       setting.fail("rotation", "noise with a rotation cannot wrap", "remove rotation, or set wrap = false in [world]");
     }
@@ -111,6 +126,7 @@ struct Noise {
         .heights = Range{trough, trough + amplitude},
         .period = setting.wrap ? std::optional(setting.extent.size) : std::nullopt,
         .seed = setting.seed,
+        .solid = setting.planet.has_value(),
     });
   }
 

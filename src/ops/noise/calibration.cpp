@@ -9,7 +9,7 @@
 namespace esker::noise {
 namespace {
 
-// One hashed place in each of side x side equal parts of a rectangle.
+// One hashed place in each of side x side equal parts of a rectangle. In three dimensions it lies at z = 0.
 struct Probes {
   Extent area;
   Index side = 1;
@@ -25,20 +25,29 @@ struct Probes {
     std::vector<float> result(side * side);
     std::vector<double> x(side);
     std::vector<double> y(side);
+    std::vector<Vec3> points(side);
     for (Index row = 0; row < side; ++row) {
       for (Index column = 0; column < side; ++column) {
         const Vec2 at = place(column, row);
         x[column] = at.x;
         y[column] = at.y;
+        points[column] = {at.x, at.y, 0};
       }
-      sum_at_points(plan, x, y, std::span(result).subspan(row * side, side));
+      const std::span out = std::span(result).subspan(row * side, side);
+      if (plan.pattern.frame) {
+        sum_in_space(plan, points, out);
+      } else {
+        sum_at_points(plan, x, y, out);
+      }
     }
     return result;
   }
 };
 
 Plan one_octave_of(const Pattern& pattern) {
-  return {.pattern = {Type::fbm, pattern.basis, pattern.cells, pattern.jitter, pattern.curve}, .count = 1};
+  Plan plan{.pattern = {Type::fbm, pattern.basis, pattern.cells, pattern.jitter, pattern.curve}, .count = 1};
+  plan.pattern.frame = pattern.frame;
+  return plan;
 }
 
 std::vector<float> probe_basis(const Pattern& pattern) {

@@ -1,4 +1,5 @@
-// Fractal noise on the plane, after Musgrave (Texturing & Modeling, 3rd ed., ch. 16), for any op that wants some.
+// Fractal noise on the plane or in space, after Musgrave (Texturing & Modeling, 3rd ed., ch. 16), for any op that wants
+// some.
 #pragma once
 
 #include <optional>
@@ -30,10 +31,12 @@ struct Settings {
   std::optional<Range> heights;  // Trough and peak. Without them the plain sum comes out, each octave about -1 to 1.
   std::optional<Vec2> period;    // Metres after which the noise repeats. Not with `rotation`.
   Hash seed = 0;
+  // Three dimensions, for planets: `wavelength` and `shift` are then along x and z, and `rotation` is about z.
+  bool solid = false;
 };
 
 // Immutable, so any thread may call it. A value's bits depend on its position and on the spacing alone: `fill` and
-// `sample` agree. Making one can take a millisecond.
+// `sample` agree, though on a planet only to a few thousandths of one octave. Making one can take a millisecond.
 class Fractal {
  public:
   explicit Fractal(const Settings& settings);
@@ -43,11 +46,19 @@ class Fractal {
 
   // out[i] is the noise at (x[i], y[i]), without the detail that samples `spacing` apart cannot show.
   void sample(std::span<const double> x, std::span<const double> y, Vec2 spacing, std::span<float> out) const;
+  // The same for solid noise.
+  void sample(std::span<const Vec3> points, double spacing, std::span<float> out) const;
 
  private:
   void fit_heights(Range heights);
   double visibility(const Lattice& lattice, Vec2 spacing) const;
   Plan plan(Vec2 spacing) const;
+  Plan plan_for(const Grid& grid) const;
+  void fill(const Plan& faded, const Grid& grid, View out) const;
+  void place_on_plane();
+  void place_in_space();
+  double cells_a_sample(const Lattice& lattice, Vec2 spacing) const;
+  double crowding() const;
 
   Settings settings_;
   Pattern pattern_;

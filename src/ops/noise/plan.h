@@ -16,6 +16,10 @@ enum class Basis { perlin, simplex, cellular };
 enum class Cells { nearest, edge, flat };
 
 inline constexpr int kMaxOctaves = 32;
+// In three dimensions. It makes simplex noise about as fine as Perlin's at the same wavelength.
+inline constexpr double kSimplicesACell = 0.6;
+
+inline bool is_plain_sum(Type type) { return type == Type::smooth || type == Type::fbm; }
 
 // A coordinate in metres becomes one in cells: metres * frequency + shift.
 struct Axis {
@@ -28,14 +32,19 @@ struct Lattice {
   Axis x;
   Axis y;
   std::uint32_t seed = 0;
+  Axis z;  // In three dimensions, where nothing has a period.
 };
 
-// Moves each look-up by two Perlin noises, times `metres`.
+// Moves each look-up by two Perlin noises, times `metres`; or in three dimensions by three, times metres.x.
 struct Displacement {
   Lattice x;
   Lattice y;
   Vec2 metres;
+  Lattice z;
 };
+
+// The rows of the matrix that takes planet-fixed metres to the lattices' axes.
+using Frame = std::array<Vec3, 3>;
 
 // A cellular distance d becomes the value d / (constant + slope * d) - 1.
 struct CellCurve {
@@ -54,6 +63,7 @@ struct Pattern {
   float gain = 0;
   Vec2 x_axis{1, 0};  // The lattice's, in the world.
   std::optional<Displacement> displacement;
+  std::optional<Frame> frame;  // Makes the noise three-dimensional, and takes the place of `x_axis`.
 
   bool rotated() const { return x_axis != Vec2{1, 0}; }
 };
@@ -84,11 +94,17 @@ struct Plan {
   Filler filler;  // For the octaves that have faded out.
   float scale = 1;
   float bias = 0;
+  int broad = 0;            // On a planet's grid, this many octaves are interpolated between knots.
+  double knot_spacing = 0;  // Degrees. It divides 90, and is several samples.
 };
 
 void sum_at_points(const Plan& plan, std::span<const double> x, std::span<const double> y, std::span<float> out);
 
 // The same bits several times sooner, for Perlin noise that is neither rotated nor displaced. Writes whole vectors.
 void sum_on_grid(const Plan& plan, const Grid& grid, View out);
+
+// These two are for a pattern with a frame, and the two above for one without. The second writes whole vectors.
+void sum_in_space(const Plan& plan, std::span<const Vec3> points, std::span<float> out);
+void sum_on_planet(const Plan& plan, const Grid& grid, View out);
 
 }  // namespace esker::noise

@@ -1,0 +1,329 @@
+// Fractal noise in three dimensions: at scattered points, and on a planet's grid. There, most octaves have cells of
+// many samples, so they are found at knots some samples apart and interpolated. The knots are fixed to the planet, with
+// a row on each pole and a column on the date line, so no window can tell where it lies among them.
+#include <algorithm>
+#include <memory>
+
+#include "core/maths.h"
+#include "ops/noise/plan.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "ops/noise/solid.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "ops/noise/solid-inl.h"
+#include "ops/noise/sum-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace esker::noise::HWY_NAMESPACE {
+namespace {
+
+using Doubles = hn::Vec<DoubleTag>;
+
+constexpr Index kBatch = 272;  // A block of 256 and a halo.
+
+struct Batch {
+  alignas(64) double along[3][kBatch];
+  Index count;  // Fills whole vectors.
+};
+
+HWY_INLINE Doubles exactly(double value) { return hn::Set(DoubleTag(), value); }
+
+// In double, because on a planet a float has no bits left for the place within a cell.
+template <Basis Shape>
+HWY_INLINE Site<DoubleTag> locate(const Lattice& lattice, const Batch& batch, Index i) {
+  const DoubleTag d;
+  const Axis* axes[] = {&lattice.x, &lattice.y, &lattice.z};
+  Doubles cells[3];
+  for (int a = 0; a < 3; ++a) {
+    cells[a] = hn::Load(d, batch.along[a] + i) * exactly(axes[a]->frequency) + exactly(axes[a]->shift);
+  }
+  if constexpr (Shape == Basis::simplex) {
+    const Doubles skew = (cells[0] + cells[1] + cells[2]) * exactly(1.0 / 3);
+    for (Doubles& each : cells) each = (each + skew) * exactly(kSimplicesACell);
+  }
+  Site<DoubleTag> site;
+  for (int a = 0; a < 3; ++a) {
+    const Doubles whole = hn::Floor(cells[a]);
+    site.from_centre[a] = cells[a] - whole - exactly(0.5);
+    site.cell[a] = hn::TruncateTo(Site<DoubleTag>::Tag(),
+                                  hn::BitCast(hn::RebindToUnsigned<DoubleTag>(), whole + exactly(kLowBits)));
+  }
+  return site;
+}
+
+template <Basis Shape, Cells Kind = Cells::nearest>
+HWY_NOINLINE void evaluate(const Pattern& pattern, const Lattice lattice, const Batch& batch, float* HWY_RESTRICT out) {
+  const Index count = batch.count;
+  const hn::Rebind<float, DoubleTag> floats;
+  Places<kBatch> places[3];
+  for (Index i = 0; i < count; i += kDoubleLanes) {
+    const Site<DoubleTag> site = locate<Shape>(lattice, batch, i);
+    for (int a = 0; a < 3; ++a) {
+      hn::Store(site.cell[a], Site<DoubleTag>::Tag(), places[a].cell + i);
+      hn::Store(hn::DemoteTo(floats, site.from_centre[a]), floats, places[a].fraction + i);
+    }
+  }
+  for (Index i = 0; i < count; i += kLanes) {
+    Site<FloatTag> site;
+    for (int a = 0; a < 3; ++a) {
+      site.cell[a] = load(places[a].cell + i);
+      site.from_centre[a] = load(places[a].fraction + i);
+    }
+    if constexpr (Shape == Basis::perlin) store(perlin(site, lattice.seed), out + i);
+    if constexpr (Shape == Basis::simplex) store(simplex(site, lattice.seed), out + i);
+    if constexpr (Shape == Basis::cellular) store(cellular<Kind>(site, lattice.seed, pattern), out + i);
+  }
+}
+
+auto evaluator(const Pattern& pattern) {
+  if (pattern.basis == Basis::perlin) return &evaluate<Basis::perlin>;
+  if (pattern.basis == Basis::simplex) return &evaluate<Basis::simplex>;
+  if (pattern.cells == Cells::nearest) return &evaluate<Basis::cellular, Cells::nearest>;
+  if (pattern.cells == Cells::edge) return &evaluate<Basis::cellular, Cells::edge>;
+  return &evaluate<Basis::cellular, Cells::flat>;
+}
+
+// All in double: a float's rounding, times a continent's wavelength, would scatter the finest octaves.
+HWY_NOINLINE void displace(const Displacement& displacement, Batch& batch) {
+  const DoubleTag d;
+  const Lattice* lattices[] = {&displacement.x, &displacement.y, &displacement.z};
+  for (Index i = 0; i < batch.count; i += kDoubleLanes) {
+    Doubles moved[3];
+#pragma GCC unroll 1
+    for (int a = 0; a < 3; ++a) {
+      const Doubles share = perlin(locate<Basis::perlin>(*lattices[a], batch, i), lattices[a]->seed);
+      moved[a] = hn::Load(d, batch.along[a] + i) + share * exactly(displacement.metres.x);
+    }
+    for (int a = 0; a < 3; ++a) hn::Store(moved[a], d, batch.along[a] + i);
+  }
+}
+
+// From planet-fixed metres to those of the lattices.
+HWY_NOINLINE void enter_noise(const Pattern& pattern, Batch& batch) {
+  const DoubleTag d;
+  const Frame frame = pattern.frame.value_or(Frame{});
+  for (Index i = 0; i < batch.count; i += kDoubleLanes) {
+    const Doubles x = hn::Load(d, batch.along[0] + i);
+    const Doubles y = hn::Load(d, batch.along[1] + i);
+    const Doubles z = hn::Load(d, batch.along[2] + i);
+    for (int a = 0; a < 3; ++a) {
+      hn::Store(x * exactly(frame[a].x) + y * exactly(frame[a].y) + z * exactly(frame[a].z), d, batch.along[a] + i);
+    }
+  }
+  if (pattern.displacement) displace(*pattern.displacement, batch);
+}
+
+// Longitudes, as unit vectors.
+struct Meridians {
+  alignas(64) double x[kBatch];
+  alignas(64) double y[kBatch];
+  Index count;  // Fills whole vectors.
+
+  void set(Index wanted, auto longitude) {
+    count = whole_vectors(wanted);
+    for (Index c = 0; c < count; ++c) {
+      const Vec2 direction = maths::direction_degrees(longitude(c));
+      x[c] = direction.x;
+      y[c] = direction.y;
+    }
+  }
+
+  void cross(Vec2 parallel, Batch& batch) const {
+    const DoubleTag d;
+    batch.count = count;
+    for (Index i = 0; i < count; i += kDoubleLanes) {
+      hn::Store(hn::Load(d, x + i) * exactly(parallel.x), d, batch.along[0] + i);
+      hn::Store(hn::Load(d, y + i) * exactly(parallel.x), d, batch.along[1] + i);
+      hn::Store(exactly(parallel.y), d, batch.along[2] + i);
+    }
+  }
+};
+
+// Lagrange's cubic through four knots, `t` of the way from the second to the third. Exact where all four are equal.
+struct Cubic {
+  Floats weights[3];
+
+  HWY_INLINE explicit Cubic(Floats t) {
+    const Floats one = all(1.0F);
+    const Floats two = all(2.0F);
+    weights[0] = t * (t - one) * (t - two) * all(-1.0F / 6);
+    weights[1] = (t + one) * t * (t - two) * all(-0.5F);
+    weights[2] = (t + one) * t * (t - one) * all(1.0F / 6);
+  }
+  HWY_INLINE Floats through(Floats a, Floats b, Floats c, Floats d) const {
+    return b + ((a - b) * weights[0] + (c - b) * weights[1] + (d - b) * weights[2]);
+  }
+};
+
+// The broad octaves of a strip of columns, on the four rows of knots about the current row of samples.
+class KnotRows {
+ public:
+  void start(const Plan& plan, const Grid& grid, const Window& strip) {
+    const double first = std::floor(grid.x(strip.column) / plan.knot_spacing);
+    count_ = whole_vectors(strip.width);
+    for (Index c = 0; c < count_; ++c) {
+      const double place = grid.x(strip.column + c) / plan.knot_spacing;
+      knot_[c] = std::int32_t(std::floor(place) - first);
+      fraction_[c] = float(place - std::floor(place));
+    }
+    meridians_.set(knot_[count_ - 1] + 4, [&](Index i) { return (first + double(i - 1)) * plan.knot_spacing; });
+    std::fill(std::begin(held_), std::end(held_), std::nan(""));
+  }
+
+  void move_to(const Plan& plan, const Grid& grid, double y) {
+    const double place = y / plan.knot_spacing;
+    north_ = float(place - std::floor(place));
+    for (int i = 0; i < 4; ++i) {
+      const double row = std::floor(place) + i - 1;
+      slots_[i] = Index(row) & 3;
+      if (held_[slots_[i]] != row) fill(plan, grid, row, slots_[i]);
+    }
+  }
+
+  void interpolate(int octave, float* HWY_RESTRICT out) const {
+    const Cubic cubic(all(north_));
+    const auto& rows = values_[octave];
+    for (Index c = 0; c < count_; c += kLanes) {
+      store(cubic.through(load(rows[slots_[0]] + c), load(rows[slots_[1]] + c), load(rows[slots_[2]] + c),
+                          load(rows[slots_[3]] + c)),
+            out + c);
+    }
+  }
+
+ private:
+  // A plain sum is interpolated whole, as octave 0.
+  void fill(const Plan& plan, const Grid& grid, double row, Index slot) {
+    held_[slot] = row;
+    const double y = row * plan.knot_spacing;
+    Batch batch;
+    meridians_.cross(grid.planet.value_or(Ellipsoid{}).parallel(grid.mercator ? latitude_of_mercator(y) : y), batch);
+    enter_noise(plan.pattern, batch);
+    alignas(64) float knots[kBatch] = {};
+    alignas(64) float total[kBatch] = {};
+    const bool plain = is_plain_sum(plan.pattern.type);
+    for (int k = plan.broad - 1; k >= 0; --k) {  // Faintest first, which rounds least.
+      evaluator(plan.pattern)(plan.pattern, plan.octaves[k].lattice, batch, knots);
+      if (!plain) spread(knots, values_[k][slot]);
+      for (Index i = 0; plain && i < batch.count; i += kLanes) {
+        store(load(total + i) + load(knots + i) * all(plan.octaves[k].amplitude), total + i);
+      }
+    }
+    if (plain) spread(total, values_[0][slot]);
+  }
+
+  // Knots are further apart than samples, so one vector of them serves a vector of columns.
+  void spread(const float* knots, float* HWY_RESTRICT out) const {
+    const FloatTag d;
+    const hn::RebindToSigned<FloatTag> integers;
+    for (Index c = 0; c < count_; c += kLanes) {
+      const auto lanes = hn::IndicesFromVec(d, hn::Load(integers, knot_ + c) - hn::Set(integers, knot_[c]));
+      Floats near[4];
+      for (int i = 0; i < 4; ++i) near[i] = hn::TableLookupLanes(hn::LoadU(d, knots + knot_[c] + i), lanes);
+      store(Cubic(load(fraction_ + c)).through(near[0], near[1], near[2], near[3]), out + c);
+    }
+  }
+
+  alignas(64) float values_[kMaxOctaves][4][kBatch];
+  alignas(64) std::int32_t knot_[kBatch];  // The first of each column's four.
+  alignas(64) float fraction_[kBatch];
+  Meridians meridians_;
+  Index count_;
+  double held_[4];  // The row of knots in each slot.
+  Index slots_[4];  // From the south.
+  float north_;
+};
+
+// Without `knots`, every octave is found at every point. Writes whole vectors.
+template <Type Kind>
+struct SumSolid {
+  static void run(const Plan& plan, const Batch& batch, const KnotRows* knots, float* out) {
+    const Index vectors = batch.count / kLanes;
+    const int broad = knots != nullptr ? plan.broad : 0;
+    const auto evaluate_basis = evaluator(plan.pattern);
+    alignas(64) float values[kBatch];
+    Sum sums[kBatch / kLanes];
+    for (Index v = 0; v < vectors; ++v) sums[v] = empty_sum();
+    for (int k = Kind == Type::fbm ? broad : 0; k < plan.count; ++k) {
+      const Octave octave = plan.octaves[k];
+      if (k < broad) {
+        knots->interpolate(k, values);
+      } else {
+        evaluate_basis(plan.pattern, octave.lattice, batch, values);
+      }
+      for (Index v = 0; v < vectors; ++v) {
+        if (octave.fading) add_filler<Kind>(sums[v], octave.filler);
+        add_octave<Kind>(sums[v], load(values + v * kLanes), plan.pattern, octave);
+      }
+    }
+    if (Kind == Type::fbm && broad > 0) {
+      knots->interpolate(0, values);
+      for (Index v = 0; v < vectors; ++v) sums[v].total = sums[v].total + load(values + v * kLanes);
+    }
+    for (Index v = 0; v < vectors; ++v) hn::StoreU(height_of<Kind>(sums[v], plan), FloatTag(), out + v * kLanes);
+  }
+};
+
+}  // namespace
+
+void space_kernel(const Plan& plan, std::span<const Vec3> points, std::span<float> out) {
+  Batch batch;
+  alignas(64) float heights[kBatch];
+  for (Index start = 0; start < std::ssize(out); start += kBatch) {
+    const Index count = std::min(kBatch, std::ssize(out) - start);
+    batch.count = whole_vectors(count);
+    for (Index i = 0; i < batch.count; ++i) {
+      const Vec3& point = points[start + std::min(i, count - 1)];
+      batch.along[0][i] = point.x;
+      batch.along[1][i] = point.y;
+      batch.along[2][i] = point.z;
+    }
+    enter_noise(plan.pattern, batch);
+    run_for<SumSolid>(plan.pattern.type, plan, batch, nullptr, &heights[0]);
+    std::copy_n(heights, count, &out[start]);
+  }
+}
+
+void planet_kernel(const Plan& plan, const Grid& grid, View out) {
+  thread_local const auto workspace = std::make_unique_for_overwrite<KnotRows>();
+  KnotRows* knots = plan.broad > 0 ? workspace.get() : nullptr;
+  const Ellipsoid figure = grid.planet.value_or(Ellipsoid{});
+  const Window& window = out.window;
+  Meridians meridians;
+  Batch batch;
+  for (Index column = window.column; column < window.end_column(); column += kBatch) {
+    const Window strip{column, window.row, std::min(kBatch, window.end_column() - column), window.height};
+    meridians.set(strip.width, [&](Index c) { return grid.x(column + c); });
+    batch.count = meridians.count;
+    if (knots != nullptr) knots->start(plan, grid, strip);
+    for (Index r = 0; r < strip.height; ++r) {
+      if (knots != nullptr) knots->move_to(plan, grid, grid.y(strip.row + r));
+      if (plan.broad < plan.count) {
+        meridians.cross(figure.parallel(grid.latitude(strip.row + r)), batch);
+        enter_noise(plan.pattern, batch);
+      }
+      run_for<SumSolid>(plan.pattern.type, plan, batch, knots, out.crop(strip).row(r));
+    }
+  }
+}
+
+}  // namespace esker::noise::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace esker::noise {
+
+HWY_EXPORT(space_kernel);
+HWY_EXPORT(planet_kernel);
+
+void sum_in_space(const Plan& plan, std::span<const Vec3> points, std::span<float> out) {
+  HWY_DYNAMIC_DISPATCH(space_kernel)(plan, points, out);
+}
+
+void sum_on_planet(const Plan& plan, const Grid& grid, View out) {
+  HWY_DYNAMIC_DISPATCH(planet_kernel)(plan, grid, out);
+}
+
+}  // namespace esker::noise
+#endif
