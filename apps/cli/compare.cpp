@@ -4,7 +4,9 @@
 #include "formats/png.h"
 #include "picture.h"
 #include "recipe/sweep.h"
+#include "render/checks.h"
 #include "render/comparison.h"
+#include "render/planet/lattice.h"
 #include "report.h"
 
 namespace esker::cli {
@@ -70,6 +72,28 @@ std::string length_text(double metres) {
   return metres >= 1000 ? fmt::format("{:.4g} km", metres / 1000) : fmt::format("{:.4g} m", metres);
 }
 
+struct Measured {
+  Window window;
+  Statistics statistics;
+  std::string size;  // In words.
+};
+
+Measured measure(const Terrain& terrain, const Options& options, Index map_size, Console& console) {
+  const Grid& grid = terrain.world().grid;
+  check_part(grid, options.window, options.bounds);
+  if (grid.planet && options.spectrum) throw InputError("--spectrum is for flat worlds", "leave it out for a planet");
+  const Surface surface = chosen_surface(terrain, options, console);
+  if (grid.planet) {
+    const planet::Lattice lattice = planet::map_lattice(*grid.planet, options.bounds, map_size).lattice;
+    return {lattice.window, statistics_of(lattice.read(surface, console.progress()).view()),
+            "radius " + length_text(grid.planet->equatorial)};
+  }
+  const Window window = options.window.value_or(grid.whole());
+  surface.check_window(grid, window);
+  return {window, surface.statistics(grid, window, console.progress()),
+          length_text(grid.extent_of(window).longer_side())};
+}
+
 }  // namespace
 
 void run_compare(const Options& options, Console& console) {
@@ -79,6 +103,7 @@ void run_compare(const Options& options, Console& console) {
   Comparison comparison{.columns = columns_for(std::ssize(variants), sweeps),
                         .field = options.field,
                         .window = options.window,
+                        .bounds = options.bounds,
                         .spectrum = options.spectrum};
   if (options.size) comparison.size = options.size->columns;
   const Index side = std::max(comparison.size, options.size ? options.size->rows : 0);
@@ -93,25 +118,20 @@ void run_compare(const Options& options, Console& console) {
   for (std::size_t i = 0; i < variants.size(); ++i) {
     const double start = console.seconds();
     const Terrain terrain(std::move(recipes[i]), ops::registry(), console.progress());
-    const Grid& grid = terrain.world().grid;
-    const Window window = options.window.value_or(grid.whole());
-    const Surface surface = chosen_surface(terrain, options, console);
-    surface.check_window(grid, window);
-    const Statistics statistics = surface.statistics(grid, window, console.progress());
+    const auto [window, statistics, size] = measure(terrain, options, comparison.size, console);
     const double seconds = console.seconds() - start;
 
     const std::string label = fmt::format("{}", fmt::join(variants[i].label, ", "));
     comparison.range.include(statistics.range);
-    comparison.panels.push_back(
-        {label,
-         fmt::format("{}, {} × {} in {:.{}f} ms", length_text(grid.extent_of(window).longer_side()), window.width,
-                     window.height, seconds * 1000, seconds < 0.01 ? 1 : 0),
-         terrain});
+    comparison.panels.push_back({label,
+                                 fmt::format("{}, {} × {} in {:.{}f} ms", size, window.width, window.height,
+                                             seconds * 1000, seconds < 0.01 ? 1 : 0),
+                                 terrain});
     panels.push_back({{"label", label}, {"seconds", seconds}});
     panels.back().update(samples_json(window.width, window.height, statistics));
   }
   comparison.range = options.range.value_or(comparison.range);
-  if (options.view == Options::View::perspective) {
+  if (is_perspective(options)) {
     PerspectiveOptions view = perspective_options(options, 480);
     if (!comparison.range.empty() && comparison.range.span() > 0) view.range = comparison.range;
     comparison.view = [view, &console](const Terrain& terrain) {

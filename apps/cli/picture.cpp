@@ -8,6 +8,11 @@
 
 namespace esker::cli {
 
+bool is_perspective(const Options& options) {
+  if (std::ranges::count(options.given, "--view") == 0) return options.camera.has_value();
+  return options.view == Options::View::perspective;
+}
+
 void check_picture_options(const Options& options) {
   if (lowercase(options.output.extension().string()) != ".png") {
     throw InputError(fmt::format("a picture is a PNG, so it cannot be {}", options.output.string()), "end it in .png");
@@ -22,9 +27,11 @@ void check_picture_options(const Options& options) {
     throw InputError(fmt::format("the picture would replace the heightmap {}", options.output.string()),
                      "give it another name, or remove the heightmap and its .json");
   }
-  if (options.view == Options::View::map) {
+  if (is_perspective(options)) {
+    if (options.bounds) throw InputError("a perspective has no --bounds", "place it with --camera, or draw a map");
+  } else {
     if (options.camera || options.sun) {
-      throw InputError(fmt::format("a map has no {}", options.camera ? "--camera" : "--sun"), "add --view perspective");
+      throw InputError(fmt::format("a map has no {}", options.camera ? "--camera" : "--sun"), "use --view perspective");
     }
     if (options.size && options.size->rows != 0) {
       throw InputError("a map has the shape of its land", "give --size one number, for the longer side");

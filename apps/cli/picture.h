@@ -5,6 +5,9 @@
 
 namespace esker::cli {
 
+// A camera implies a perspective, unless --view says otherwise.
+bool is_perspective(const Options& options);
+
 // Throws, before any work is done, if the picture cannot be written or an option does not suit its view.
 void check_picture_options(const Options& options);
 

@@ -10,10 +10,11 @@ namespace esker::cli {
 namespace {
 
 Image draw(const Terrain& terrain, const Options& options, const Progress& progress) {
-  if (options.view == Options::View::perspective) {
+  if (is_perspective(options)) {
     return render_perspective(terrain, perspective_options(options, PerspectiveOptions().width), progress);
   }
   MapOptions map{std::filesystem::path(options.input).stem(), options.field, options.window, options.range};
+  map.bounds = options.bounds;
   if (options.size) map.size = options.size->columns;
   return render_map(terrain, map, progress);
 }

@@ -16,4 +16,13 @@ void check_range_and_window(const std::optional<Range>& range, const std::option
   }
 }
 
+void check_part(const Grid& world, const std::optional<Window>& window, const std::optional<Extent>& bounds) {
+  if (world.planet && window) {
+    throw InputError("a picture of a planet takes no --window", "use --bounds W,S,E,N for a map, or --camera");
+  }
+  if (!world.planet && bounds) {
+    throw InputError("--bounds is for planets, and this world is flat", "use --window COLUMN,ROW,WIDTH,HEIGHT");
+  }
+}
+
 }  // namespace esker

@@ -4,6 +4,7 @@
 
 #include "render/legend.h"
 #include "render/map_grid.h"
+#include "render/planet/lattice.h"
 #include "render/relief.h"
 #include "render/shading.h"
 #include "render/spectrum_plot.h"
@@ -36,37 +37,50 @@ std::optional<double> common_sea_level(const Comparison& comparison) {
   return std::ranges::all_of(comparison.panels, agrees) ? sea_level : std::nullopt;
 }
 
+struct Samples {
+  Raster heights;
+  Raster field;
+  Raster water;
+  Vec2 spacing;
+  std::vector<double> narrowing;
+};
+
+Samples samples_of(const Comparison& comparison, const Terrain& terrain, const Progress& progress) {
+  const bool of_heights = comparison.field.empty();
+  if (const auto& figure = terrain.world().grid.planet) {
+    const planet::MapLattice map = planet::map_lattice(*figure, comparison.bounds, comparison.size);
+    return {map.lattice.read(terrain.heights(), progress),
+            of_heights ? Raster() : map.lattice.read(terrain.field(comparison.field), progress), Raster(), map.spacing,
+            map.narrowing};
+  }
+  const auto [grid, window] = map_grid(terrain.world().grid, window_of(comparison, terrain), comparison.size);
+  return {terrain.heights().read(grid, window, progress),
+          of_heights ? Raster() : terrain.field(comparison.field).read(grid, window, progress),
+          of_heights ? inland_water(terrain, grid, window, progress) : Raster(), grid.spacing()};
+}
+
 // All are shaded alike, so that gentler ground looks gentler.
 Pictures draw_maps(const Comparison& comparison, const Progress& progress) {
   const bool of_heights = comparison.field.empty();
   const ColorScale scale = of_heights ? ColorScale::for_heights(comparison.range, common_sea_level(comparison))
                                       : ColorScale::for_field(comparison.range);
-  struct Samples {
-    Raster heights;
-    Raster field;
-    Raster water;
-    Vec2 spacing;
-  };
   std::vector<Samples> samples;
   double exaggeration = std::numeric_limits<double>::infinity();
   for (const Panel& panel : comparison.panels) {
-    const Terrain& terrain = panel.terrain;
-    const auto [grid, window] = map_grid(terrain.world().grid, window_of(comparison, terrain), comparison.size);
-    samples.push_back({terrain.heights().read(grid, window, progress),
-                       of_heights ? Raster() : terrain.field(comparison.field).read(grid, window, progress),
-                       of_heights ? inland_water(terrain, grid, window, progress) : Raster(), grid.spacing()});
+    samples.push_back(samples_of(comparison, panel.terrain, progress));
     const ConstView heights = samples.back().heights.view();
     if (statistics_of(heights).range.span() > 0) {
-      exaggeration = std::min(exaggeration, shading_exaggeration(heights, grid.spacing()));
+      exaggeration = std::min(exaggeration, shading_exaggeration(heights, samples.back().spacing));
     }
   }
   Pictures pictures{.scale = scale, .exaggeration = std::isinf(exaggeration) ? 1 : exaggeration};
-  for (const auto& [heights, field, water, spacing] : samples) {
+  for (const auto& [heights, field, water, spacing, narrowing] : samples) {
     Image& image = pictures.images.emplace_back(heights.width() - 1, heights.height() - 1);
     const Relief relief{.heights = heights.view(),
                         .values = (of_heights ? heights : field).view(),
                         .spacing = spacing,
-                        .water = water.view()};
+                        .water = water.view(),
+                        .narrowing = narrowing};
     draw_relief(image, 0, 0, relief, scale, pictures.exaggeration, progress);
   }
   return pictures;

@@ -18,7 +18,8 @@ struct Comparison {
   Index size = 400;  // Pixels along a map's longer side.
   std::string field;
   std::optional<Window> window;
-  Range range;  // What the ends of the colour scale mean.
+  std::optional<Extent> bounds;  // Degrees, for planets.
+  Range range;                   // What the ends of the colour scale mean.
   bool spectrum = false;
   // If set, it draws each panel in place of a map, and the sheet has no legend.
   std::function<Image(const Terrain&)> view;

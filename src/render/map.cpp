@@ -6,6 +6,7 @@
 #include "render/map_grid.h"
 #include "render/map_sheet.h"
 #include "render/paint.h"
+#include "render/planet/lattice.h"
 #include "render/water.h"
 
 namespace esker {
@@ -19,11 +20,42 @@ void check(const MapOptions& options) {
   check_range_and_window(options.range, options.window);
 }
 
+// A range is one of heights, and so asks for their colours.
+bool shows_materials(const Terrain& terrain, const MapOptions& options) {
+  return !terrain.materials().empty() && options.field.empty() && !options.range;
+}
+
+void lay_paint(MapSheet& sheet, const Image& paint, const Terrain& terrain) {
+  sheet.relief.paint = &paint;
+  for (const Material& material : terrain.materials()) sheet.swatches.push_back({material.name, material.color});
+}
+
+Image render_planet_map(const Terrain& terrain, const Ellipsoid& figure, const MapOptions& options,
+                        const Progress& progress) {
+  const planet::MapLattice map = planet::map_lattice(figure, options.bounds, options.size);
+  const Raster field =
+      options.field.empty() ? Raster() : map.lattice.read(terrain.field(options.field, progress), progress);
+  const Raster heights = map.lattice.read(terrain.heights(), progress);
+  const Relief relief{.heights = heights.view(),
+                      .values = (options.field.empty() ? heights : field).view(),
+                      .spacing = map.spacing,
+                      .narrowing = map.narrowing};
+  MapSheet sheet{relief, options.title, options.field, options.range, terrain.world().sea_level, {}, map.degrees};
+  Image paint;
+  if (shows_materials(terrain, options)) {
+    paint = map.lattice.paint(terrain.materials(), progress);
+    lay_paint(sheet, paint, terrain);
+  }
+  return draw_map(sheet, progress);
+}
+
 }  // namespace
 
 Image render_map(const Terrain& terrain, const MapOptions& options, const Progress& progress) {
   check(options);
   const World& world = terrain.world();
+  check_part(world.grid, options.window, options.bounds);
+  if (world.grid.planet) return render_planet_map(terrain, *world.grid.planet, options, progress);
   const Window window = options.window.value_or(world.grid.whole());
   const MapGrid map = map_grid(world.grid, window, options.size);
   const auto read = [&](const Surface& surface) {
@@ -39,12 +71,10 @@ Image render_map(const Terrain& terrain, const MapOptions& options, const Progre
   const Raster water = options.field.empty() ? inland_water(terrain, map.grid, map.window, progress) : Raster();
   sheet.relief.water = water.view();
 
-  // A range is one of heights, and so asks for their colours.
   Image paint;
-  if (!terrain.materials().empty() && options.field.empty() && !options.range) {
+  if (shows_materials(terrain, options)) {
     paint = paint_materials(terrain.materials(), map.grid, map.window, progress);
-    sheet.relief.paint = &paint;
-    for (const Material& material : terrain.materials()) sheet.swatches.push_back({material.name, material.color});
+    lay_paint(sheet, paint, terrain);
   }
   return draw_map(sheet, progress);
 }

@@ -1,4 +1,5 @@
-// A terrain from above: shaded relief in the colours of its materials or its heights, with a legend and a scale bar.
+// A terrain from above: shaded relief in the colours of its materials or its heights, with a legend and a scale bar
+// or, on a planet, a graticule.
 #pragma once
 
 #include "core/image.h"
@@ -15,6 +16,7 @@ struct MapOptions {
   std::optional<Window> window;  // Of the world's grid; all of it by default.
   std::optional<Range> range;    // What the ends of the colour scale mean; the extremes by default.
   Index size = 1024;             // Pixels along the longer side of the land.
+  std::optional<Extent> bounds;  // Degrees of a planet, which takes these in place of a window.
 };
 
 Image render_map(const Terrain& terrain, const MapOptions& options, const Progress& progress = {});

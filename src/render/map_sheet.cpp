@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/rows.h"
+#include "render/planet/graticule.h"
 #include "render/shading.h"
 
 namespace esker {
@@ -18,13 +19,26 @@ constexpr double kNarrowestSheet = 300;
 constexpr double kSwatchWidth = 50;
 constexpr double kNamedSwatchWidth = 70;
 
+// Lettering grows with the map, but stays readable beside a small one.
+double zoom_for(Index width, Index height) { return std::max(0.85, double(std::max(width, height)) / 1024); }
+
+// Whether one scale holds all over the map, to a few parts in a hundred.
+bool has_one_scale(const Relief& relief) {
+  return std::ranges::all_of(relief.narrowing, [](double factor) { return std::abs(factor - 1) < 0.05; });
+}
+
 void draw_keys(Canvas& canvas, const MapLayout& layout, const MapSheet& sheet, const ColorScale& scale,
                const Statistics& shown, double exaggeration) {
   const double longer_side = double(std::max(layout.land.width, layout.land.height));
   const std::string note = exaggeration == 1 ? "" : fmt::format("Slopes shaded ×{:g}", exaggeration);
   // Thin land may be less than a pixel across, so the scale is read along its longer side.
   const double pixel = layout.land.width >= layout.land.height ? sheet.relief.spacing.x : sheet.relief.spacing.y;
-  draw_scale_bar(canvas, layout.scale_bar, pixel, std::max(longer_side, 100 * layout.zoom), note);
+  const KeyPlace& place = layout.scale_bar;
+  if (has_one_scale(sheet.relief)) {
+    draw_scale_bar(canvas, place, pixel, std::max(longer_side, 100 * layout.zoom), note);
+  } else {
+    canvas.text(TextLine(note, 13 * place.zoom), place.left, place.top + 10 * place.zoom, kFaintInk);
+  }
 
   if (!sheet.swatches.empty()) return;
 
@@ -52,19 +66,18 @@ std::vector<Swatch> swatches_of(const MapSheet& sheet, const ColorScale& scale, 
 
 }  // namespace
 
-MapLayout lay_out_map(Index land_width, Index land_height, bool titled, Index swatches) {
-  // Lettering grows with the map, but stays readable beside a small one.
-  const double zoom = std::max(0.85, double(std::max(land_width, land_height)) / 1024);
+MapLayout lay_out_map(Index land_width, Index land_height, bool titled, Index swatches, Vec2 gutters) {
+  const double zoom = zoom_for(land_width, land_height);
   const auto pixels = [&](double length) { return std::round(length * zoom); };
   const double margin = pixels(kMargin);
-  const double width = std::max(double(land_width), pixels(kNarrowestSheet));
+  const double width = std::max(double(land_width) + gutters.x, pixels(kNarrowestSheet));
 
   MapLayout layout{.width = Index(width + 2 * margin), .zoom = zoom};
   layout.title = {margin, margin - pixels(8), width, pixels(kTitleSize)};
   const double land_top = titled ? layout.title.bottom() + pixels(kGap) : margin;
-  layout.land = {(layout.width - land_width) / 2, Index(land_top), land_width, land_height};
+  layout.land = {(layout.width + Index(gutters.x) - land_width) / 2, Index(land_top), land_width, land_height};
 
-  const double keys_top = land_top + double(land_height) + pixels(kGap);
+  const double keys_top = land_top + double(land_height) + gutters.y + pixels(kGap);
   layout.scale_bar = {margin, keys_top, pixels(kScaleBarWidth), zoom};
   const double beside = std::min(width - pixels(kScaleBarWidth + kGap), pixels(kLegendWidth));
   if (beside >= pixels(kNarrowestSheet)) {
@@ -94,8 +107,12 @@ Image draw_map(const MapSheet& sheet, const Progress& progress) {
   const ColorScale scale = sheet.field.empty() ? ColorScale::for_heights(range, sheet.sea_level)
                                                : ColorScale::for_field(relief.values, sheet.range);
   const std::vector<Swatch> swatches = swatches_of(sheet, scale, shown);
+  const Index width = relief.heights.width() - 1;
+  const Index height = relief.heights.height() - 1;
+  std::optional<planet::Graticule> graticule;
+  if (sheet.degrees) graticule.emplace(*sheet.degrees, width, height, zoom_for(width, height));
   const MapLayout layout =
-      lay_out_map(relief.heights.width() - 1, relief.heights.height() - 1, !sheet.title.empty(), std::ssize(swatches));
+      lay_out_map(width, height, !sheet.title.empty(), std::ssize(swatches), graticule ? graticule->gutters() : Vec2{});
   const double exaggeration = shading_exaggeration(relief.heights, relief.spacing);
 
   Image image(layout.width, layout.height, kPaper);
@@ -103,8 +120,9 @@ Image draw_map(const MapSheet& sheet, const Progress& progress) {
   draw_relief(image, land.column, land.row, relief, scale, exaggeration, progress);
 
   Canvas canvas(image);
-  canvas.frame({double(land.column), double(land.row), double(land.width), double(land.height)},
-               line_thickness(layout.zoom), kFaintInk);
+  const Box box{double(land.column), double(land.row), double(land.width), double(land.height)};
+  if (graticule) graticule->draw(canvas, box);
+  canvas.frame(box, line_thickness(layout.zoom), kFaintInk);
   canvas.text(TextLine(sheet.title, layout.title.height, layout.title.width), layout.title.left, layout.title.bottom(),
               kInk);
   draw_keys(canvas, layout, sheet, scale, shown, exaggeration);

@@ -19,7 +19,8 @@ struct MapSheet {
   std::string field;  // The name of the relief's values; empty if they are its heights.
   std::optional<Range> range;
   std::optional<double> sea_level;
-  std::vector<Swatch> swatches;  // The key to the relief's paint, in place of a colour scale.
+  std::vector<Swatch> swatches;   // The key to the relief's paint, in place of a colour scale.
+  std::optional<Extent> degrees;  // What the land covers of a planet.
 };
 
 struct MapLayout {
@@ -34,7 +35,8 @@ struct MapLayout {
 };
 
 // For land of this many pixels. The sheet is wide enough for the keys, however narrow the land.
-MapLayout lay_out_map(Index land_width, Index land_height, bool titled, Index swatches = 0);
+// `gutters` are pixels kept clear to its left and beneath it.
+MapLayout lay_out_map(Index land_width, Index land_height, bool titled, Index swatches = 0, Vec2 gutters = {});
 
 Image draw_map(const MapSheet& sheet, const Progress& progress = {});
 

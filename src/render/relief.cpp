@@ -35,7 +35,8 @@ Rgb cell_color(const Relief& relief, Index column, Index row, const ColorScale& 
                                                  values(column + 1, row + 1)};
   double value = 0;
   for (const double corner : corners) value += corner / 4;
-  const Vec2 gradient = cell_gradient(relief.heights, column, row, relief.spacing) * exaggeration;
+  const Vec2 spacing{relief.spacing.x * (relief.narrowing.empty() ? 1 : relief.narrowing[row]), relief.spacing.y};
+  const Vec2 gradient = cell_gradient(relief.heights, column, row, spacing) * exaggeration;
   if (!std::isfinite(value + gradient.x)) return kVoidColor;
 
   const Color light = light_on(gradient);

@@ -14,8 +14,9 @@ struct Relief {
   ConstView heights;
   ConstView values;  // What the colours show: the heights again, or a field.
   Vec2 spacing;
-  const Image* paint = nullptr;  // A pixel a sample; if given, it colours the land in place of the values.
-  ConstView water;               // Metres deep, in lakes and rivers; `data` is null if there are none.
+  const Image* paint = nullptr;       // A pixel a sample; if given, it colours the land in place of the values.
+  ConstView water;                    // Metres deep, in lakes and rivers; `data` is null if there are none.
+  std::span<const double> narrowing;  // On a planet, the factor on `spacing.x` in each row of pixels.
 };
 
 // Draws with its top left corner at (`left`, `top`); the image has room for it.

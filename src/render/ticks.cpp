@@ -9,17 +9,17 @@ constexpr double kSlack = 1e-9;  // Relative: 0.3 is a multiple of 0.1, whicheve
 
 int exponent_of(double value) { return int(std::floor(std::log10(value) + kSlack)); }
 
-double round_up(double value) {
-  const double below = round_down(value);
-  return below >= value * (1 - kSlack) ? below : round_down(below * 2.5);
-}
-
 }  // namespace
 
 double round_down(double value) {
   const double power = std::pow(10.0, exponent_of(value));
   const double leading = value / power * (1 + kSlack);
   return power * (leading >= 5 ? 5 : leading >= 2 ? 2 : 1);
+}
+
+double round_up(double value) {
+  const double below = round_down(value);
+  return below >= value * (1 - kSlack) ? below : round_down(below * 2.5);
 }
 
 std::vector<Tick> round_ticks(Range range, int most_steps) {

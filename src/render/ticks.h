@@ -10,6 +10,8 @@ namespace esker {
 
 // The largest of 1, 2 or 5 times a power of ten that is no more than `value`, which is positive.
 double round_down(double value);
+// The smallest that is no less.
+double round_up(double value);
 
 struct Tick {
   double value = 0;
