@@ -1,6 +1,7 @@
 #include "engine/op_node.h"
 
 #include "core/resample.h"
+#include "engine/omitted.h"
 #include "engine/surface.h"
 
 namespace esker {
@@ -80,12 +81,10 @@ std::vector<Raster> make_bake(const BoundOp& bound, const Grid& grid, bool as_ch
 Step bake_step(const BoundOp& bound, std::size_t output, const Reach& reach, const Grid& grid,
                const Progress& progress) {
   const Grid baked = reach.grid.value_or(grid);
-  const bool as_change = bound.type->role == Role::filter && reach.keeps_detail;
-  const Bake bake =
-      bound.bakes->get(mix_grid(bound.key, baked), [&] { return make_bake(bound, baked, as_change, progress); });
+  const Bake bake = bake_of(bound, reach, baked, progress);
   const Resampler resampler{baked, grid, baked.wrap ? Edges::periodic : Edges::continued};
   Step step;
-  if (output == 0 && as_change) step.needs.push_back({bound.input.get(), grid});
+  if (output == 0 && bakes_change(bound, reach)) step.needs.push_back({bound.input.get(), grid});
   step.run = [bake, output, resampler](View out, std::span<const ConstView> inputs) {
     resampler.apply((*bake)[output].view(), out);
     if (inputs.empty()) return;
@@ -109,13 +108,7 @@ Step within(const std::optional<Range>& bounds, Step step) {
   return step;
 }
 
-// Follows an op from grid to grid, to the reach that the rest is made from.
-Reach root_reach(const BoundOp& bound, const Grid& grid) {
-  const Reach reach = bound.op->reach(grid);
-  if (reach.doubles) return root_reach(bound, halved(grid));
-  const bool elsewhere = reach.kind == Reach::Kind::local && reach.grid && *reach.grid != grid;
-  return elsewhere ? root_reach(bound, *reach.grid) : reach;
-}
+Reach root_reach(const BoundOp& bound, const Grid& grid) { return bound.op->reach(root_grid(bound, grid)); }
 
 std::shared_ptr<const Blame> first_bounded(const BoundOp& bound, const Grid& world) {
   const Reach reach = root_reach(bound, world);
@@ -129,6 +122,18 @@ std::shared_ptr<const Blame> first_bounded(const BoundOp& bound, const Grid& wor
 
 }  // namespace
 
+Grid root_grid(const BoundOp& bound, const Grid& grid) {
+  const Reach reach = bound.op->reach(grid);
+  if (reach.doubles) return root_grid(bound, halved(grid));
+  const bool elsewhere = reach.kind == Reach::Kind::local && reach.grid && *reach.grid != grid;
+  return elsewhere ? root_grid(bound, *reach.grid) : grid;
+}
+
+Bake bake_of(const BoundOp& bound, const Reach& reach, const Grid& grid, const Progress& progress) {
+  return bound.bakes->get(mix_grid(bound.key, grid),
+                          [&] { return make_bake(bound, grid, bakes_change(bound, reach), progress); });
+}
+
 NodePtr op_node(const std::shared_ptr<const BoundOp>& bound, std::size_t output, const Grid& world) {
   const auto on = [bound, output](const Node& self, const Grid& grid, const Progress& progress) {
     const Reach reach = output == 0 ? bound->op->reach(grid) : root_reach(*bound, grid);
@@ -141,14 +146,17 @@ NodePtr op_node(const std::shared_ptr<const BoundOp>& bound, std::size_t output,
     const Grid own = reach.grid.value_or(grid);
     return own == grid ? local_step(*bound, grid, reach.halo) : within(bounds, resampling_step(self, own, grid));
   };
-  return std::make_shared<const Node>(Node{mix(bound->key, output), on, bound->blame, first_bounded(*bound, world)});
+  const auto omitted = [bound, output](const NodePtr& self) { return omitted_by_op(self, bound, output); };
+  return std::make_shared<const Node>(
+      Node{mix(bound->key, output), on, bound->blame, first_bounded(*bound, world), omitted});
 }
 
 NodePtr footprint_node(Footprint footprint, Hash key) {
   const auto on = [footprint = std::move(footprint)](const Node&, const Grid& grid, const Progress&) {
     return Step{.run = [&footprint, grid](View out, std::span<const ConstView>) { footprint({grid, out}); }};
   };
-  return std::make_shared<const Node>(Node{mix_text(key, "footprint"), on});
+  return std::make_shared<const Node>(
+      Node{.key = mix_text(key, "footprint"), .on = on, .omitted = omitted_by_footprint});
 }
 
 }  // namespace esker

@@ -6,7 +6,7 @@
 
 #include "core/parallel.h"
 #include "core/scratch.h"
-#include "engine/blend.h"
+#include "engine/omitted.h"
 #include "engine/plan.h"
 
 namespace esker {
@@ -107,7 +107,7 @@ Statistics Surface::statistics(const Grid& grid, const Window& window, const Pro
   return total;
 }
 
-Surface Surface::omitted() const { return Surface(node_->omitted ? node_->omitted(node_) : level_ground()); }
+Surface Surface::omitted() const { return Surface(omitted_of(node_)); }
 
 Hash Surface::key() const { return node_->key; }
 

@@ -56,8 +56,32 @@ struct Blur {
     smooth(block.input, weights(spacing.x), weights(spacing.y), block.out);
   }
 
+  // What the input omits is shorter than two cells, so a wide blur leaves little of it.
+  void omitted(const Block& block) const {
+    if (!kernel.empty())
+      return block.generate([&, gain = kernel_gain()](Index c, Index r) { return gain * block.fields[0](c, r); });
+    const Vec2 spacing = block.grid.spacing();
+    const double cells = radius / block.grid.coarsest_spacing();
+    const double passed = 1 / std::max(1.0, type == Type::gaussian ? 4 * cells * cells : 2 * cells);
+    smooth(block.fields[0], weights(spacing.x), weights(spacing.y), block.out);
+    block.generate([&](Index c, Index r) { return passed * block.out(c, r); });
+  }
+
  private:
   static constexpr double kWidestWeight = 3;  // Samples.
+
+  // The most that the kernel can magnify detail, as one that sharpens does.
+  double kernel_gain() const {
+    double sum = 0;
+    double sizes = 0;
+    for (const std::vector<double>& row : kernel) {
+      for (const double weight : row) {
+        sum += weight;
+        sizes += std::abs(weight);
+      }
+    }
+    return std::abs(sum) > 1e-6 * sizes ? sizes / std::abs(sum) : sizes;
+  }
 
   // A long filter runs on a coarser grid. Enlarging the result is dear, so a Gaussian goes straight to a much
   // coarser one. A box cannot: it lets fine detail through, which would vanish all at once.

@@ -98,6 +98,13 @@ struct Random {
     }
   }
 
+  // With two samples to a cell, every height shows.
+  void omitted(const Block& block) const {
+    const Vec2 spacing = block.grid.spacing();
+    const bool shows_all = 2 * spacing.x <= lattice_.cell.x && 2 * spacing.y <= lattice_.cell.y;
+    fill(block.out, shows_all ? 0 : float(amplitude / 2));
+  }
+
  private:
   // Some rows of the lattice, at the block's columns.
   Raster lattice_rows(const Lattice& lattice, const Taps& across, const std::vector<Index>& rows, Index width) const {

@@ -53,6 +53,11 @@ struct Steps {
     });
   }
 
+  // Treads narrower than two cells may be sampled into an even ramp.
+  void omitted(const Block& block) const {
+    fill(block.out, 2 * block.grid.coarsest_spacing() > run_ ? float(std::abs(rise_)) : 0);
+  }
+
  private:
   static double apart(double offset, double period) {
     return std::abs(period > 0 ? offset - period * std::round(offset / period) : offset);

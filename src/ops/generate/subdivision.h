@@ -89,6 +89,15 @@ struct Subdivision {
     Resampler{levels.back().lattice.grid(), block.grid}.apply(source, block.out);
   }
 
+  // The displacements of the levels to come. At a roughness near 0 they have no sum, so only so many are counted.
+  void omitted(const Block& block) const {
+    constexpr int kLevels = 24;
+    double span = levels_for(block.grid.spacing()).back().span;
+    double sum = 0;
+    for (int level = 0; level < kLevels; ++level, span *= decay_) sum += span / 2;
+    fill(block.out, float(sum));
+  }
+
  private:
   struct Level {
     Lattice lattice;

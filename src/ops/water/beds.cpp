@@ -108,7 +108,7 @@ void Beds::cut(const Block& block, const RiverPoint& from, const RiverPoint& to,
   }
 }
 
-void Beds::carve(const Block& block) const {
+std::vector<Beds::Sample> Beds::survey(const Block& block) const {
   const Window& window = block.out.window;
   std::vector<Sample> samples(window.samples());
   for (Index r = 0; r < window.height; ++r) {
@@ -145,9 +145,22 @@ void Beds::carve(const Block& block) const {
       }
     }
   }
+  return samples;
+}
 
+void Beds::omitted(const Block& block) const {
+  const std::vector<Sample> samples = survey(block);
   block.generate([&](Index c, Index r) {
-    const Sample& sample = samples[r * window.width + c];
+    const Sample& sample = samples[r * block.width() + c];
+    const float unshown = sample.across < 1 ? 1 - sample.shown : 0;
+    return block.fields.back()(c, r) + unshown * (std::abs(sample.lowered - sample.top) + sample.depth);
+  });
+}
+
+void Beds::carve(const Block& block) const {
+  const std::vector<Sample> samples = survey(block);
+  block.generate([&](Index c, Index r) {
+    const Sample& sample = samples[r * block.width() + c];
     const float still = sample.lake.share > 0.5 ? std::max(sample.lake.level, sea_) : sea_;
     float ground = sample.lowered;
     float running = 0;

@@ -14,6 +14,8 @@ class Beds {
   const std::vector<River>& rivers() const { return rivers_; }
   // Writes the ground, or for output 1 the depth of water on it.
   void carve(const Block& block) const;
+  // For the hook of that name: a bed narrower than the grid can draw is shown too shallow.
+  void omitted(const Block& block) const;
 
  private:
   // A few segments of one river, with the box that holds their banks.
@@ -27,6 +29,7 @@ class Beds {
   struct Sample;
   struct Place;
 
+  std::vector<Sample> survey(const Block& block) const;
   double bank_width(const RiverPoint& point) const;
   void cut(const Block& block, const RiverPoint& from, const RiverPoint& to, const Place& place,
            std::span<Sample> samples) const;

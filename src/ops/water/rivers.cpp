@@ -61,6 +61,8 @@ struct Rivers {
 
   void apply(const Block& block) const { beds_->carve(block); }
 
+  void omitted(const Block& block) const { beds_->omitted(block); }
+
   const std::vector<hydrology::River>& lines() const { return beds_->rivers(); }
 
  private:

@@ -1,0 +1,59 @@
+// The nodes behind Surface::omitted. Each runs in the same plan as the values that it reads.
+//
+// On any finer grid, a surface lies within this of the linear interpolation of a window of a coarser one:
+//
+//   the window's largest omitted sample + its largest second difference along a row or a column
+#pragma once
+
+#include "engine/blend.h"
+#include "engine/op_node.h"
+
+namespace esker {
+
+// Level ground if `node` omits nothing.
+NodePtr omitted_of(const NodePtr& node);
+
+NodePtr omitted_by_blend(const NodePtr& self, const NodePtr& below, const NodePtr& top, Blend blend,
+                         const std::vector<Mask>& masks, float opacity);
+NodePtr omitted_by_footprint(const NodePtr& self);
+NodePtr omitted_by_op(const NodePtr& self, const std::shared_ptr<const BoundOp>& bound, std::size_t output);
+
+// Follows an op from grid to grid, to the one that the rest is made from.
+Grid root_grid(const BoundOp& bound, const Grid& grid);
+inline bool bakes_change(const BoundOp& bound, const Reach& reach) {
+  return bound.type->role == Role::filter && reach.keeps_detail;
+}
+Bake bake_of(const BoundOp& bound, const Reach& reach, const Grid& grid, const Progress& progress);
+
+// What the rules share.
+namespace omission {
+
+// A void omits nothing, and an overflow stays finite.
+inline float tidy(float amount) { return amount > 0 ? std::min(amount, 1e30F) : 0; }
+
+// The larger second difference at a sample.
+inline float bend(ConstView z, Index c, Index r) {
+  return std::max(tidy(std::abs(z(c - 1, r) + z(c + 1, r) - 2 * z(c, r))),
+                  tidy(std::abs(z(c, r - 1) + z(c, r + 1) - 2 * z(c, r))));
+}
+
+inline void each_sample(View out, auto value) {
+  for (Index r = 0; r < out.height(); ++r) {
+    float* row = out.row(r);
+    for (Index c = 0; c < out.width(); ++c) row[c] = value(c, r);
+  }
+}
+
+// A need for the step's window and one sample round it.
+inline Need with_rim(const Node* node, const Grid& grid) {
+  return {node, grid, [](const Window& window) { return window.grown({1, 1}); }};
+}
+
+// `on` asks for what its inputs omit only once a plan asks for it, so a shared field is visited once.
+NodePtr derived_node(const NodePtr& self, std::function<Step(const Grid&, const Progress&)> on);
+
+// Adds a need for what the node of `need` omits, which the step keeps alive. Call it once `step.run` is set.
+void need_omitted(Step& step, const NodePtr& node, Need need);
+
+}  // namespace omission
+}  // namespace esker
