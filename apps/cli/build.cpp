@@ -6,6 +6,7 @@
 #include "meshes.h"
 #include "normals.h"
 #include "ops/water/rivers.h"
+#include "outputs.h"
 #include "recipe/frames.h"
 #include "targets/river_export.h"
 #include "tiles_report.h"
@@ -102,6 +103,16 @@ void build_rivers(const Options& options, Console& console) {
                           lines.size() == 1 ? "line" : "lines", effort_text(console)));
 }
 
+// All other kinds of output have been ruled out, but the mend must name them too.
+void check_extension(const std::filesystem::path& output) {
+  try {
+    writable_format(output);
+  } catch (const InputError&) {
+    throw InputError(fmt::format("cannot write {}: its extension names no format", output.string()),
+                     std::string("for ") + kOutputs);
+  }
+}
+
 }  // namespace
 
 void run_build(const Options& options, Console& console) {
@@ -111,7 +122,7 @@ void run_build(const Options& options, Console& console) {
   }
   if (is_geojson(options.output)) return build_rivers(options, console);
   if (wants_mesh(options)) return build_meshes(options, console);
-  writable_format(options.output);  // Before a recipe that may be slow to load.
+  check_extension(options.output);  // Before a recipe that may be slow to load.
   const Recipe recipe = load_recipe(options.input, options.overrides);
   const Window window = options.window.value_or(recipe.world.grid.written());
   if (wants_normal_map(recipe, options)) return build_normal_map(recipe, window, options, console);

@@ -21,6 +21,7 @@ Json json_of(const ConsumerRequest& request, const ConsumerReport& report) {
   Json json{{"output", request.folder.string()}, {"target", request.consumer}, {"files", report.files}};
   json.update(samples_json(report.columns, report.rows, report.statistics));
   json["spacing"] = {report.spacing.x, report.spacing.y};
+  json["south_west"] = {report.south_west.x, report.south_west.y};
   json["tiles"] = report.tiles;
   json["kept"] = report.kept;
   json["range"] = report.range ? Json{report.range->low, report.range->high} : Json();
@@ -39,6 +40,8 @@ void tell(const ConsumerRequest& request, const ConsumerReport& report, Console&
   console.say(fmt::format("wrote {} for {}: {} x {} samples{}, {}, {} files{}, {}", request.folder.string(),
                           report.title, report.columns, report.rows, tiles, range_text(report.statistics.range, "m"),
                           report.files.size(), kept, effort_text(console)));
+  console.say(fmt::format("south-west corner: {:.10g} m east and {:.10g} m north of the scene's origin",
+                          report.south_west.x, report.south_west.y));
   console.say(fmt::format("quantisation error: at most {:.3g} m", report.quantisation_error));
   console.say("next: " + report.next_step);
   if (!report.settings.empty()) console.say("to import by hand:");

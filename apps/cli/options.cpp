@@ -7,6 +7,7 @@
 #include "core/text.h"
 #include "engine/layer.h"
 #include "option_values.h"
+#include "outputs.h"
 #include "recipe/world.h"
 #include "render/map.h"
 
@@ -78,9 +79,7 @@ void add_picture_options(CLI::App& command, Options& options, const std::string&
 }
 
 void add_build_options(CLI::App& build, Options& options) {
-  add_output(build, options,
-             "Heights: .png .r16 .r32 .tif .cog.tif .exr .ter .asc; a mesh: .glb .obj .ply .stl; rivers: .geojson; "
-             "with --for, a folder",
+  add_output(build, options, std::string("For ") + kOutputs,
              "The metres at an integer format's lowest and highest code");
   build
       .add_option("--for", options.target,

@@ -130,6 +130,24 @@ bool Journal::has(std::span<const fs::path> files, Hash key) const {
   return state_->has(files, versioned(key));
 }
 
+bool Journal::claim(const fs::path& file) {
+  State& state = *state_;
+  const std::scoped_lock lock(state.mutex);
+  const std::string name = state.name_of(file);
+  if (state.made.contains(name)) return true;
+  if (std::error_code unknown; exists(file, unknown)) return false;
+  state.append(State::line(name, state.made[name]));
+  return true;
+}
+
+bool Journal::has_files() const {
+  const std::scoped_lock lock(state_->mutex);
+  return std::ranges::any_of(state_->made, [&](const auto& made) {
+    std::error_code unknown;
+    return exists(state_->path.parent_path() / made.first, unknown);
+  });
+}
+
 Statistics Journal::statistics(Hash key, const std::function<Statistics()>& measure) {
   State& state = *state_;
   key = versioned(key);
@@ -168,6 +186,20 @@ void Journal::finish() {
 Index Journal::kept() const {
   const std::scoped_lock lock(state_->mutex);
   return state_->kept;
+}
+
+fs::path journal_path(const fs::path& output) {
+  return output.parent_path() / fmt::format(".{}.journal", output.filename().string());
+}
+
+bool make_folder(const fs::path& folder) {
+  std::error_code failure;
+  const bool made = !folder.empty() && create_directories(folder, failure);
+  if (failure) {
+    throw InputError(fmt::format("cannot make the folder {}: {}", folder.string(), failure.message()),
+                     "name a folder that can be written");
+  }
+  return made;
 }
 
 Hash samples_key(Hash surface, const Grid& grid, const Window& window) {

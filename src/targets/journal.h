@@ -25,6 +25,10 @@ class Journal {
   bool make(std::span<const std::filesystem::path> files, Hash key, const std::function<void()>& write);
   // Whether `make` would keep them.
   bool has(std::span<const std::filesystem::path> files, Hash key) const;
+  // Puts `file` on record before it is made. False, and it does not, if one that no build made is in its place.
+  bool claim(const std::filesystem::path& file);
+  // Whether any file on record is still there.
+  bool has_files() const;
   // The result of `measure`, which is called unless one is on record under `key`.
   Statistics statistics(Hash key, const std::function<Statistics()>& measure);
   // Deletes the untouched files of earlier builds that this one did not ask for, which an importer would mistake for
@@ -37,6 +41,12 @@ class Journal {
   struct State;
   std::unique_ptr<State> state_;
 };
+
+// Where the tiles that are named after `output` keep their journal.
+std::filesystem::path journal_path(const std::filesystem::path& output);
+
+// With its parents. Returns whether it was missing.
+bool make_folder(const std::filesystem::path& folder);
 
 // The start of a key: these samples of the surface whose key is `surface`.
 Hash samples_key(Hash surface, const Grid& grid, const Window& window);

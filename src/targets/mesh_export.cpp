@@ -121,10 +121,11 @@ std::vector<MeshLevel> make_tile(const MeshJob& job, const Tile& tile, Journal& 
 MeshReport export_tiles(const Terrain& terrain, const MeshExport& request, Index side, const Progress& progress) {
   const std::vector<Tile> tiles = cut_into_tiles(request.window, side, TileEdges::shared);
   const fs::path first = tile_path(request.path, tiles.front());
+  make_folder(first.parent_path());
   { const OutputFile writable(first); }
   const Surface heights = terrain.heights();
   const Grid& grid = terrain.world().grid;
-  Journal journal(request.path.parent_path() / fmt::format(".{}.journal", request.path.filename().string()));
+  Journal journal(journal_path(request.path));
   const Statistics statistics = journal.statistics(samples_key(heights.key(), grid, request.window), [&] {
     const Statistics measured = heights.statistics(grid, request.window, progress);
     checked_heights(measured);

@@ -1,9 +1,6 @@
 #include "targets/tiled_export.h"
 
-#include <fmt/core.h>
-
 #include "core/parallel.h"
-#include "formats/file.h"
 #include "targets/journal.h"
 #include "targets/tiles.h"
 
@@ -24,10 +21,6 @@ struct TileKind {
   std::function<void(const fs::path&, const Window&, const Bands&)> write;
 };
 
-fs::path journal_path(const fs::path& path) {
-  return path.parent_path() / fmt::format(".{}.journal", path.filename().string());
-}
-
 class TileSet {
  public:
   // Throws, before any work is done, for a request that cannot be met.
@@ -43,9 +36,7 @@ class TileSet {
     surface.check_window(grid_, request.window);
     const HeightmapExport first{tile_path(path_, tiles_[0]), tiles_[0].window, request.range};
     check_format(world, first);
-    std::error_code error;
-    if (path_.has_parent_path()) fs::create_directories(path_.parent_path(), error);
-    if (error) throw_unwritable(first.path, error.value());
+    make_folder(path_.parent_path());
     check_export(surface, world, first);
   }
 

@@ -118,8 +118,7 @@ TEST(Consumer, AStoppedBuildHasNoScriptAndResumesToTheSameBytes) {
   const TempFolder folder;
   const Terrain terrain = load(lopsided("resolution = 97"));
   const ConsumerRequest request{"unity", folder / "out", "land", {}, {}, 33};
-  export_for_consumer(load(lopsided("resolution = 129"), {.seed = 9}), {"unity", folder / "out", "other", {}, {}, 33});
-  export_for_consumer(load(lopsided("resolution = 97"), {.seed = 9}), {"unity", folder / "out", "old", {}, {}, 33});
+  export_for_consumer(load(lopsided("resolution = 129"), {.seed = 9}), {"unity", folder / "out", "land", {}, {}, 33});
   std::atomic<bool> stop = false;
   const Progress halfway{[&](std::string_view stage, double share) { stop = stage == "tiles" && share > 0.5; }, &stop};
   EXPECT_THROW(export_for_consumer(terrain, request, halfway), Cancelled);
@@ -143,13 +142,97 @@ TEST(Consumer, AChangedRecipeRedoesWhatItChangesAndUsersFilesStay) {
   EXPECT_EQ(bytes_of(folder / "notes.txt"), "mine");
 }
 
+std::string refusal_to_build(const ConsumerRequest& request) {
+  try {
+    export_for_consumer(load(plain("size = 99\nresolution = 33")), request);
+    return "";
+  } catch (const InputError& error) {
+    return error.what();
+  }
+}
+
+TEST(Consumer, AFolderIsRefusedWhileItHoldsAnotherTerrainOrTarget) {
+  const TempFolder folder;
+  ASSERT_EQ(refusal_to_build({"unity", folder.path(), "岩"}), "");
+  const auto before = visible_files(folder.path());
+  EXPECT_THAT(refusal_to_build({"mujoco", folder.path(), "岩"}), HasSubstr("another build, terrain for Unity,"));
+  EXPECT_THAT(refusal_to_build({"unity", folder.path(), "山"}), HasSubstr("another build"));
+  EXPECT_TRUE(visible_files(folder.path()) == before);
+  for (const auto& [name, bytes] : before) fs::remove(folder / name);
+  EXPECT_EQ(refusal_to_build({"mujoco", folder.path(), "山"}), "");
+}
+
+TEST(Consumer, AFileThatNoBuildMadeIsNeverReplaced) {
+  for (const char* name : {"robot.xml", "robot_height.bin", "robot_color.png"}) {
+    const TempFolder folder;
+    folder.write(name, "mine");
+    for (int run = 0; run < 2; ++run)
+      EXPECT_THAT(refusal_to_build({"mujoco", folder.path(), "robot"}), HasSubstr(name));
+    EXPECT_EQ(bytes_of(folder / name), "mine");
+  }
+}
+
+TEST(Consumer, ACopyOfAFolderIsBuiltAgainButAnEditedModelIsKept) {
+  const TempFolder folder;
+  ASSERT_EQ(refusal_to_build({"gazebo", folder / "a", "land"}), "");
+  fs::copy(folder / "a", folder / "b");
+  EXPECT_EQ(refusal_to_build({"gazebo", folder / "b", "land"}), "");
+  folder.write("b/world.sdf", "with a robot");
+  const auto before = visible_files(folder / "b");
+  EXPECT_THAT(refusal_to_build({"gazebo", folder / "b", "land"}), HasSubstr("world.sdf is not as esker wrote it"));
+  EXPECT_TRUE(visible_files(folder / "b") == before);
+}
+
+TEST(Consumer, TheReportSaysWhereTheSouthWestCornerLies) {
+  const auto corner = [](const std::string& consumer, Index side) {
+    const TempFolder folder;
+    const Terrain terrain = load(plain("size = 1024\nspacing = 2\norigin = [100, 7]"));
+    return export_for_consumer(terrain, {consumer, folder.path(), "a", Window{5, 513 - side, side, side}}).south_west;
+  };
+  EXPECT_EQ(corner("unreal", 64), (Vec2{110, 7}));
+  EXPECT_EQ(corner("unity", 33), (Vec2{110, 7}));
+  EXPECT_EQ(corner("mujoco", 33), (Vec2{-32, -32}));
+  EXPECT_EQ(corner("gazebo", 33), (Vec2{-32, -32}));
+  EXPECT_EQ(corner("godot", 300), (Vec2{-512, 512 - 598}));
+}
+
+TEST(Consumer, UnrealWarnsOfASideThatItsDialogMayRefuse) {
+  for (const Index side : {8129, 8383}) {
+    const TempFolder folder;
+    std::string warnings;
+    export_for_consumer(load(plain("resolution = 9000")), {"unreal", folder.path(), "a", Window{0, 0, side, 255}},
+                        {.on_warning = [&](const auto& text) { warnings += text; }});
+    EXPECT_EQ(warnings.find("8192") != std::string::npos, side > 8192);
+  }
+}
+
+TEST(Consumer, GodotPicksSquareCellsForAnImportWithOblongOnes) {
+  const TempFolder folder;
+  folder.write("land.toml", plain("size = [300, 200]\nresolution = [61, 61]"));
+  ASSERT_EQ(esker(folder, "build land.toml -o land.r32").status, 0);
+  EXPECT_THAT(esker(folder, "build land.r32 --for godot -o out").err, HasSubstr("91 x 61 samples"));
+}
+
+TEST(Outputs, AnUnknownExtensionIsToldOfEveryKind) {
+  const TempFolder folder;
+  EXPECT_THAT(esker(folder, "build land.toml -o land.gltf").err,
+              AllOf(HasSubstr(".exr"), HasSubstr(".glb"), HasSubstr(".geojson"), HasSubstr("--for")));
+}
+
+TEST(Outputs, TiledMeshesMakeTheirFolder) {
+  const TempFolder folder;
+  folder.write("land.toml", plain("resolution = 9"));
+  EXPECT_EQ(esker(folder, "build land.toml --tile 5 -o new/land.ply").status, 0);
+  EXPECT_TRUE(exists(folder / "new/land_x1_y1.ply"));
+}
+
 TEST(Consumer, TheCommandReportsTheNumbersToType) {
   const TempFolder folder;
   folder.write("land.toml", lopsided());
   const Finished text = esker(folder, "build land.toml --for unreal --resolution 127 -o out");
   EXPECT_EQ(text.status, 0);
   EXPECT_THAT(text.err, AllOf(HasSubstr("quantisation error"), HasSubstr("952.3809524, 952.3809524, ")));
-  EXPECT_THAT(esker(folder, "build land.toml --for unity --resolution 33x33 -o out --json").out,
+  EXPECT_THAT(esker(folder, "build land.toml --for unity --resolution 33x33 -o other --json").out,
               AllOf(HasSubstr("\"quantisation_error\""), HasSubstr("\"byte_order\": \"Windows\"")));
   EXPECT_EQ(esker(folder, "build land.toml --for unity --field slope -o out").status, 2);
   EXPECT_EQ(esker(folder, "build land.toml --for unity -o land.toml").status, 2);

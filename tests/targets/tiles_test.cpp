@@ -83,6 +83,13 @@ TEST_F(Journals, LeftoversGoUnlessTheUserChangedThem) {
   EXPECT_THAT(folder_.names(), ElementsAre(".journal", "a", "c", "d"));
 }
 
+TEST_F(Journals, AFileLeftByAKillIsStillTheBuildsOwn) {
+  EXPECT_TRUE(Journal(folder_ / ".journal").claim(folder_ / "a"));
+  EXPECT_TRUE(Journal(folder_ / ".journal").claim(folder_.write("a", "made")));
+  EXPECT_FALSE(Journal(folder_ / ".journal").claim(folder_.write("b", "mine")));
+  EXPECT_THAT(build({"a"}), ElementsAre("a"));
+}
+
 TEST_F(Journals, AFailedWriteIsNotOnRecord) {
   const auto fail = [&] { throw InputError(folder_.write("a", "half")); };
   EXPECT_THROW(Journal(folder_ / ".journal").make(std::vector{folder_ / "a"}, 1, fail), InputError);

@@ -9,7 +9,7 @@ namespace esker {
 
 struct ConsumerRequest {
   std::string consumer;          // "unreal", for one.
-  std::filesystem::path folder;  // Made if it is missing. It holds one terrain: an earlier build's files go.
+  std::filesystem::path folder;  // Made if it is missing. It holds one terrain, for one consumer.
   std::string name;              // Of the terrain; any text.
   std::optional<Window> window;  // Of the world's grid.
   std::optional<Range> range;    // Integer heights only: their full scale. By default, the samples' extremes.
@@ -29,6 +29,7 @@ struct ConsumerReport {
   Index columns = 0;
   Index rows = 0;
   Vec2 spacing;
+  Vec2 south_west;  // That sample's metres east and north of the scene's origin.
   Index tiles = 1;
   Index kept = 0;  // Parts that an earlier build had finished.
   Statistics statistics;

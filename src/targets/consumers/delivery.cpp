@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <fstream>
+#include <sstream>
+
 #include "core/text.h"
 #include "formats/codes.h"
 #include "formats/output_file.h"
@@ -13,18 +16,30 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kJournal = ".esker-parts";
-constexpr const char* kEntryJournal = ".esker-entries";
+// Its first line says whose the folder is, and each other is the digest of an entry.
+constexpr const char* kRecord = ".esker-entries";
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
-bool make_folder(const fs::path& folder) {
-  std::error_code failure;
-  const bool made = create_directories(folder, failure);
-  if (failure) {
-    throw InputError(fmt::format("cannot make the folder {}: {}", folder.string(), failure.message()),
-                     "name a folder that can be written");
-  }
-  return made;
+// Empty if there is no such file.
+std::string read_text(const fs::path& path) {
+  std::ostringstream text;
+  text << std::ifstream(path).rdbuf();
+  return text.str();
+}
+
+void write_text(const fs::path& path, const std::string& text) {
+  OutputFile file(path);
+  file.append(std::as_bytes(std::span(text)));
+  file.commit();
+}
+
+// Of the bytes, since a copy of the folder has other times.
+std::string digest(const std::string& text) { return fmt::format("{:016x}\n", mix_text(0, text)); }
+
+[[noreturn]] void refuse_to_replace(const fs::path& path) {
+  throw InputError(fmt::format("{} is not as esker wrote it, and this build would replace it", path.string()),
+                   "move or delete it, or name another folder");
 }
 
 }  // namespace
@@ -70,6 +85,14 @@ const Sampling& Delivery::plan(const SizeRule& rule) {
   report.rows = sampling_.window.height;
   report.spacing = sampling_.grid.spacing();
   report.tiles = std::ssize(sampling_.tiles);
+
+  if (request.folder.empty()) throw InputError("the output's path is empty");
+  const std::string record = read_text(path(kRecord));
+  if (!record.empty() && !record.starts_with(owner()) && journal_.has_files()) {
+    throw InputError(fmt::format("{} holds another build, {}, and a folder has room for one", request.folder.string(),
+                                 record.substr(0, record.find(';'))),
+                     "name another folder, or delete that build's files");
+  }
   made_folder_ = make_folder(request.folder);
   const OutputFile writable(path(kJournal));
   return sampling_;
@@ -136,13 +159,31 @@ std::vector<std::string> Delivery::material_stems() const {
   return stems;
 }
 
+std::string Delivery::suffix(const Tile& tile) const { return request.tile ? tile_path("", tile).string() : ""; }
+
+// Two names may have one stem.
+std::string Delivery::owner() const { return fmt::format("{} for {}; {}", stem(), report.title, digest(request.name)); }
+
+void Delivery::write_record(const std::vector<Text>& entries) const {
+  std::string record = owner();
+  for (const Text& entry : entries) record += digest(entry.text);
+  write_text(path(kRecord), record);
+}
+
 void Delivery::begin(const std::vector<std::string>& entries) {
+  const std::string record = read_text(path(kRecord));
+  std::error_code failure;
   for (const std::string& entry : entries) {
-    std::error_code failure;
+    if (!exists(path(entry), failure)) continue;
+    if (!is_regular_file(path(entry), failure) || record.find(digest(read_text(path(entry)))) == std::string::npos) {
+      refuse_to_replace(path(entry));
+    }
+  }
+  for (const std::string& entry : entries) {
     fs::remove(path(entry), failure);
     if (failure) throw_unwritable(path(entry), failure.value());
   }
-  Journal(path(kEntryJournal)).finish();  // Nothing was asked of it, so all that it lists go.
+  write_record({});
 }
 
 void Delivery::make(const std::vector<std::string>& files, Hash key, const std::function<void()>& write) {
@@ -150,7 +191,7 @@ void Delivery::make(const std::vector<std::string>& files, Hash key, const std::
   std::vector<fs::path> paths;
   for (const std::string& file : files) {
     paths.push_back(path(file));
-    make_folder(paths.back().parent_path());
+    if (!journal_.claim(paths.back())) refuse_to_replace(paths.back());
     report.files.push_back(file);
     key = mix_text(key, file);
   }
@@ -159,6 +200,10 @@ void Delivery::make(const std::vector<std::string>& files, Hash key, const std::
 
 Hash Delivery::heights_key(const Window& window) const {
   return samples_key(terrain.heights().key(), sampling_.grid, window);
+}
+
+Hash Delivery::codes_key(const Window& window, Range range) const {
+  return mix_number(mix_number(heights_key(window), range.low), range.high);
 }
 
 Progress Delivery::progress_in(const Tile& tile, std::string_view stage) const {
@@ -173,14 +218,9 @@ void Delivery::finish(const std::vector<Text>& entries) {
   progress.check();
   journal_.finish();
   report.kept = journal_.kept();
-  Journal journal(path(kEntryJournal));
+  write_record(entries);
   for (const Text& entry : entries) {
-    const fs::path target = path(entry.file);
-    journal.make({&target, 1}, mix_text(0, entry.text), [&] {
-      OutputFile file(target);
-      file.append(std::as_bytes(std::span(entry.text)));
-      file.commit();
-    });
+    write_text(path(entry.file), entry.text);
     report.files.push_back(entry.file);
   }
 }

@@ -42,14 +42,17 @@ class Delivery {
   // Safe names: the terrain's, and a distinct one for each material.
   std::string stem() const { return safe_name(request.name, "terrain"); }
   std::vector<std::string> material_stems() const;
+  // "_x1_y2", or nothing without tiles.
+  std::string suffix(const Tile& tile) const;
   std::filesystem::path path(const std::string& file) const { return request.folder / file; }
 
-  // Deletes the `entries` and those of any earlier build. An entry is a file that an import starts from, such as a
-  // script or a model: while there is none, a mix of two builds cannot be taken for a whole one.
+  // Deletes an earlier build's `entries`; throws if one is the user's work. An entry is a file that an import starts
+  // from, such as a script or a model: while there is none, a mix of two builds cannot be taken for a whole one.
   void begin(const std::vector<std::string>& entries);
   // Calls `write`, unless an earlier build left `files` as they would be. `key` hashes all that they depend on.
   void make(const std::vector<std::string>& files, Hash key, const std::function<void()>& write);
   Hash heights_key(const Window& window) const;
+  Hash codes_key(const Window& window, Range range) const;
   // For work on one tile: it reports as a share of them all.
   Progress progress_in(const Tile& tile, std::string_view stage = "tiles") const;
   // Deletes what is left of earlier builds, and writes the entries in order.
@@ -58,9 +61,12 @@ class Delivery {
   const Terrain& terrain;
   const ConsumerRequest& request;
   const Progress& progress;
-  ConsumerReport report;  // The consumer adds `settings` and `next_step`.
+  ConsumerReport report;  // The consumer adds `south_west`, `settings` and `next_step`.
 
  private:
+  std::string owner() const;
+  void write_record(const std::vector<Text>& entries) const;
+
   Sampling sampling_;
   Journal journal_;
   bool made_folder_ = false;

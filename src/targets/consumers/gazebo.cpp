@@ -139,10 +139,10 @@ void write_gazebo(Delivery& delivery) {
 
   std::string shapes;
   for (const Tile& tile : sampling.tiles) {
-    const std::string place = side ? fmt::format("_x{}_y{}", tile.x, tile.y) : "";
+    const std::string place = delivery.suffix(tile);
     const std::string heights = fmt::format("{}_height{}.png", stem, place);
     const std::string colors = fmt::format("{}_color{}.png", stem, place);
-    delivery.make({heights}, mix_number(mix_number(delivery.heights_key(tile.window), range.low), range.high), [&] {
+    delivery.make({heights}, delivery.codes_key(tile.window, range), [&] {
       write_codes(delivery.path(heights), delivery.terrain.heights(), sampling.grid, tile.window, range,
                   delivery.progress_in(tile));
     });
@@ -181,6 +181,7 @@ void write_gazebo(Delivery& delivery) {
   delivery.finish({{"model.sdf", fmt::format(kDocument, model)},
                    {"model.config", fmt::format(kConfig, stem)},
                    {"world.sdf", fmt::format(kDocument, fmt::format(kWorld, stem, model))}});
+  delivery.report.south_west = sampling.extent().size * -0.5;
   delivery.report.next_step = "run gz sim on its world.sdf, or <include> the folder in your world";
 }
 

@@ -59,11 +59,7 @@ Grid nearest_grid(const Grid& grid) {
 
 SizeRule size_rule(const World& world, const ConsumerRequest& request) {
   SizeRule rule{.tiles = TileEdges::apart, .repeats_edge = false};
-  if (suits(world.grid) || world.resolution_stated || request.window) return rule;
-  // A rule with only these two sides makes `plan` pick them.
-  const Window window = nearest_grid(world.grid).written();
-  rule.families = {{std::min(window.width, window.height), longer(window)}};
-  rule.recommended = {longer(window)};
+  if (!suits(world.grid) && !world.resolution_stated && !request.window) rule.grid = nearest_grid(world.grid);
   return rule;
 }
 
@@ -178,7 +174,7 @@ void write_godot(Delivery& delivery) {
   const Index north = -(ceil_div(window.height, region) / 2) * region;
   std::string tiles_text;
   for (const Tile& tile : tiles) {
-    const std::string place = delivery.request.tile ? fmt::format("_x{}_y{}", tile.x, tile.y) : "";
+    const std::string place = delivery.suffix(tile);
     const std::string heights = fmt::format("{}_height{}.exr", stem, place);
     const std::string control = fmt::format("{}_control{}.exr", stem, place);
     delivery.make(
@@ -195,11 +191,13 @@ void write_godot(Delivery& delivery) {
       literal(stem), region, spacing, materials_text(delivery.terrain.materials()), tiles_text);
   constexpr std::string_view kSlot = "{{terrain}}";
   delivery.finish({{script, std::string(kScript).replace(kScript.find(kSlot), kSlot.size(), terrain)}});
+  // The importer divides its position by the spacing, so this one is for a spacing of 1.
   delivery.report.settings = {{"region_size", "Region Size", double(region)},
-                              {"vertex_spacing", "Vertex Spacing", spacing},
                               {"import_position", "Import Position", std::vector<double>{double(west), double(north)}},
                               {"import_scale", "Import Scale", 1.0},
-                              {"height_offset", "Height Offset", 0.0}};
+                              {"height_offset", "Height Offset", 0.0},
+                              {"vertex_spacing", "Vertex Spacing, after the import", spacing}};
+  delivery.report.south_west = Vec2{double(west), double(1 - north - window.height)} * spacing;
   delivery.report.next_step = fmt::format(
       "put the folder in a Godot 4 project with Terrain3D, open a 3D scene, then open {} and choose File > Run",
       script);

@@ -69,7 +69,7 @@ void write_mujoco(Delivery& delivery) {
   std::string assets;
   std::string geoms;
   for (const Tile& tile : sampling.tiles) {
-    const std::string place = delivery.request.tile ? fmt::format("_x{}_y{}", tile.x, tile.y) : "";
+    const std::string place = delivery.suffix(tile);
     const std::string heights = fmt::format("{}_height{}.bin", stem, place);
     const std::string colors = fmt::format("{}_color{}.png", stem, place);
     delivery.make({heights}, delivery.heights_key(tile.window), [&] {
@@ -108,6 +108,7 @@ void write_mujoco(Delivery& delivery) {
 </mujoco>
 )",
                                        stem, assets, geoms)}});
+  delivery.report.south_west = sampling.extent().size * -0.5;
   delivery.report.next_step = fmt::format("load {} in MuJoCo, or <include> it in your model", model);
 }
 

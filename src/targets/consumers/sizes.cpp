@@ -119,7 +119,7 @@ std::vector<Index> powers_of_two_plus_one(Index least, Index most) {
 Sampling choose_sampling(const World& world, const ConsumerRequest& request, const SizeRule& rule,
                          const std::string& title) {
   if (request.tile) check_tile(rule, *request.tile, title);
-  Grid grid = world.grid;
+  Grid grid = rule.grid.value_or(world.grid);
   const Index unwritten = grid.wrap && !rule.repeats_edge ? 1 : 0;
   Window window = request.window.value_or(Window{0, 0, grid.columns - unwritten, grid.rows - unwritten});
   if (std::min(window.width, window.height) < 2) {

@@ -16,6 +16,7 @@ struct SizeRule {
   // the whole obeys it.
   std::optional<TileEdges> tiles;
   bool repeats_edge = true;  // A wrapped world keeps its last column and row, so that copies of it meet.
+  std::optional<Grid> grid;  // In place of the world's, for a rule on cells, which no list of sides can state.
 };
 
 // 2^n + 1, from `least` to `most`.

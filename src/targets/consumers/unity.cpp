@@ -34,7 +34,7 @@ float float_at_most(double value) {
 }
 
 void write_heights(Delivery& delivery, const Grid& grid, const Tile& tile, Range range, const std::string& name) {
-  delivery.make({name}, mix_number(mix_number(delivery.heights_key(tile.window), range.low), range.high), [&] {
+  delivery.make({name}, delivery.codes_key(tile.window, range), [&] {
     OutputFile file(delivery.path(name));
     const std::vector<Window> bands = bands_of(tile.window);
     for (auto band = bands.rbegin(); band != bands.rend(); ++band) {
@@ -167,6 +167,7 @@ void write_unity(Delivery& delivery) {
                               {"flip_vertically", "Flip Vertically", "off"},
                               {"size", "Terrain Size", size},
                               {"position", "Position", position_of(south_west)}};
+  delivery.report.south_west = delivery.ground(sampling.window).origin;
   delivery.report.next_step = fmt::format("put {} under your project's Assets, and choose Tools > esker > {}",
                                           delivery.request.folder.string(), class_name);
   delivery.finish({manifest_entry({{"name", delivery.request.name},

@@ -14,7 +14,8 @@
 namespace esker {
 namespace {
 
-constexpr double kCentimetres = 100;  // In a metre.
+constexpr double kCentimetres = 100;     // In a metre.
+constexpr Index kMostDialogSide = 8192;  // ULandscapeEditorObject::ClampLandscapeSize.
 constexpr const char* kScriptFile = "import_unreal.py";
 constexpr const char* kScript =
 #include "embedded/import_unreal.py.inc"
@@ -26,7 +27,7 @@ struct Component {
   Index sections = 0;
 
   Index quads() const { return section_quads * sections; }
-  // Along a side. Epic advises 32 x 32 at most, which only the largest landscapes have reason to pass.
+  // Along a side. The editor takes 256, but Epic advises 32, which only the largest landscapes have reason to pass.
   Index most() const { return quads() >= 254 ? 256 : 32; }
 };
 
@@ -89,7 +90,7 @@ class PaddedPng {
 void write_heights(Delivery& delivery, const Sampling& sampling, const Tile& tile, Range range,
                    const std::string& file) {
   const Window& size = sampling.tiles.front().window;
-  const Hash key = mix_number(mix_number(delivery.heights_key(tile.window), range.low), range.high);
+  const Hash key = delivery.codes_key(tile.window, range);
   delivery.make({file}, mix(key, size.width, size.height), [&] {
     const std::filesystem::path path = delivery.path(file);
     PaddedPng png(path, tile.window, size, 2);
@@ -139,6 +140,10 @@ void write_unreal(Delivery& delivery) {
   const Sampling& sampling = delivery.plan(size_rule());
   const Window& window = sampling.window;
   warn_of_padding(sampling, delivery.progress);
+  if (std::max(window.width, window.height) > kMostDialogSide && delivery.progress.on_warning) {
+    delivery.progress.on_warning(
+        fmt::format("some versions of Unreal 5 make no landscape of more than {} samples a side", kMostDialogSide));
+  }
   delivery.measure();
   const Range range = delivery.full_scale();
   delivery.report_codes(range);
@@ -148,9 +153,8 @@ void write_unreal(Delivery& delivery) {
   const std::vector<std::string> material_stems = delivery.material_stems();
   Manifest tiles = Manifest::array();
   for (const Tile& tile : sampling.tiles) {
-    const auto named = [&](const std::string& part) -> std::string {
-      const std::string file = fmt::format("{}_{}.png", stem, part);
-      return delivery.request.tile ? tile_path(file, tile).string() : file;
+    const auto named = [&](const std::string& part) {
+      return fmt::format("{}_{}{}.png", stem, part, delivery.suffix(tile));
     };
     std::vector<std::string> weights;
     weights.reserve(material_stems.size());
@@ -184,6 +188,7 @@ void write_unreal(Delivery& delivery) {
       {"components", "Number of Components", counts}};
   const std::string layout = fmt::format("{} x {} components, each {}x{} sections of {} quads", counts[0], counts[1],
                                          component.sections, component.sections, component.section_quads);
+  delivery.report.south_west = ground.origin;
   delivery.report.next_step =
       fmt::format("in Landscape mode create a landscape of {}, then choose Tools > Execute Python Script and {}",
                   layout, delivery.path(kScriptFile).string());

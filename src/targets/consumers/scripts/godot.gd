@@ -90,13 +90,15 @@ func new_folder(stem: String) -> String:
 func add_textures(terrain: Terrain3D, data: String) -> void:
 	var albedo := plain_texture(Color.WHITE, data.path_join("white.res"))
 	var normal := plain_texture(Color(0.5, 0.5, 1.0, 1.0), data.path_join("flat.res"))
+	# Terrain3D renames this method after 1.0.
+	var setter := "set_texture_asset" if terrain.assets.has_method("set_texture_asset") else "set_texture"
 	for id in TERRAIN["materials"].size():
 		var asset := Terrain3DTextureAsset.new()
 		asset.name = TERRAIN["materials"][id]["name"]
 		asset.albedo_color = Color.html(TERRAIN["materials"][id]["color"])
 		asset.albedo_texture = albedo
 		asset.normal_texture = normal
-		terrain.assets.set_texture(id, asset)
+		terrain.assets.call(setter, id, asset)
 	terrain.assets.save(data.path_join("assets.tres"))
 
 
