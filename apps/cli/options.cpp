@@ -63,16 +63,18 @@ void add_output(CLI::App& command, Options& options, const std::string& kinds, c
 
 void add_picture_options(CLI::App& command, Options& options, const std::string& size_help) {
   add_output(command, options, "A .png", "The values at the ends of the colour scale");
-  add_value(command, "--view", "map|perspective", "By default a map", [&](const std::string& text) {
-    if (text != "map" && text != "perspective") {
-      throw InputError("there is no view \"" + text + "\"", suggest(text, {"map", "perspective"}));
-    }
-    options.view = text == "map" ? Options::View::map : Options::View::perspective;
-  });
+  add_value(command, "--view", "map|perspective", "By default a map, or with --camera a perspective",
+            [&](const std::string& text) {
+              if (text != "map" && text != "perspective") {
+                throw InputError("there is no view \"" + text + "\"", suggest(text, {"map", "perspective"}));
+              }
+              options.view = text == "map" ? Options::View::map : Options::View::perspective;
+            });
   add_value(command, "--size", "N|WIDTHxHEIGHT", size_help, [&](const std::string& text) {
     options.size = parse_sides("--size", text, MapOptions::kSmallest, MapOptions::kLargest);
   });
-  add_value(command, "--camera", "X,Y,HEIGHT,HEADING,PITCH", "Where a perspective is seen from; degrees from north",
+  add_value(command, "--camera", "X,Y,HEIGHT,HEADING,PITCH",
+            "Where a perspective is seen from; degrees from north. On a planet, X,Y is longitude,latitude",
             [&](const std::string& text) { options.camera = parse_camera(text); });
   add_value(command, "--sun", "HEADING,PITCH", "Where a perspective's sun stands",
             [&](const std::string& text) { options.sun = parse_sun(text); });

@@ -13,7 +13,7 @@ struct Bearing {
 };
 
 struct Camera {
-  Vec2 at;            // In the world's coordinates.
+  Vec2 at;            // In the world's coordinates: on a planet, longitude and latitude.
   double height = 0;  // Metres, as the terrain's heights are.
   Bearing looking;
 };
@@ -27,7 +27,7 @@ struct PerspectiveOptions {
   std::string field;             // Coloured instead of the ground; empty for none.
   std::optional<Window> window;  // Of the world's grid; all of it by default.
   std::optional<Range> range;    // What the ends of the colour scale mean; the extremes by default.
-  std::optional<Camera> camera;  // By default, one that frames the land.
+  std::optional<Camera> camera;  // By default, one that frames the land, or the planet.
   std::optional<Bearing> sun;    // Where the sun stands; by default, low and to the camera's side.
 };
 

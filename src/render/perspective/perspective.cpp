@@ -7,6 +7,7 @@
 #include "core/parallel.h"
 #include "render/checks.h"
 #include "render/perspective/scene.h"
+#include "render/planet/view.h"
 
 namespace esker {
 namespace {
@@ -94,6 +95,10 @@ Image photograph(const Scene& scene, const Lens& lens, Index width, Index height
 
 Image render_perspective(const Terrain& terrain, const PerspectiveOptions& options, const Progress& progress) {
   check(options);
+  const Grid& world = terrain.world().grid;
+  check_part(world, options.window, {});
+  if (world.planet) return planet::render_view(terrain, *world.planet, options, progress);
+
   const Land land = sample_land(terrain, options, progress);
   const Survey& survey = land.survey;
   const Pose pose = options.camera ? pose_of(*options.camera, land) : default_pose(land, options.width, options.height);

@@ -8,7 +8,8 @@ namespace {
 // Pixels at a zoom of 1.
 constexpr double kTextSize = 12;
 constexpr double kTickLength = 4;
-constexpr double kLeastPitch = 80;
+constexpr double kMeridianPitch = 80;  // The least between lines.
+constexpr double kParallelPitch = 60;
 
 // A step that divides a right angle, or a round fraction of a degree.
 double step_above(double least) {
@@ -20,11 +21,11 @@ double step_above(double least) {
 }
 
 // `sides` are the letters for angles below and above zero.
-std::vector<Tick> ticks_along(double first, double span, double pixels, std::string_view sides) {
-  constexpr double kSlack = 1e-6;  // Steps.
-  const double step = step_above(span * kLeastPitch / pixels);
+std::vector<Tick> ticks_along(double first, double span, double pixels, double pitch, std::string_view sides) {
+  const double step = step_above(span * pitch / pixels);
+  const double slack = 0.51 * span / pixels / step;  // The edges were rounded to a pixel.
   std::vector<Tick> ticks;
-  for (auto i = Index(std::ceil(first / step - kSlack)); double(i) <= (first + span) / step + kSlack; ++i) {
+  for (auto i = Index(std::ceil(first / step - slack)); double(i) <= (first + span) / step + slack; ++i) {
     const double angle = std::remainder(double(i) * step, 360);
     std::string label = number_label(std::abs(angle), step) + "°";
     if (std::abs(std::remainder(angle, 180)) > step / 2) label += sides[angle > 0 ? 1 : 0];
@@ -38,8 +39,8 @@ std::vector<Tick> ticks_along(double first, double span, double pixels, std::str
 Graticule::Graticule(const Extent& degrees, Index width, Index height, double zoom)
     : degrees_(degrees),
       zoom_(zoom),
-      meridians_(ticks_along(degrees.origin.x, degrees.size.x, double(width) / zoom, "WE")),
-      parallels_(ticks_along(degrees.origin.y, degrees.size.y, double(height) / zoom, "SN")) {}
+      meridians_(ticks_along(degrees.origin.x, degrees.size.x, double(width), kMeridianPitch * zoom, "WE")),
+      parallels_(ticks_along(degrees.origin.y, degrees.size.y, double(height), kParallelPitch * zoom, "SN")) {}
 
 Vec2 Graticule::gutters() const {
   double widest = 0;

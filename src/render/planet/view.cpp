@@ -1,0 +1,179 @@
+#include "render/planet/view.h"
+
+#include <fmt/core.h>
+
+#include "core/parallel.h"
+#include "render/perspective/space.h"
+#include "render/planet/ground_mesh.h"
+#include "render/planet/scenery.h"
+
+namespace esker::planet {
+namespace {
+
+using perspective::kDegree;
+
+constexpr double kTolerance = 1.5;  // Pixels between the triangles and the finest terrain.
+
+double focal_length(const PerspectiveOptions& options) {
+  return length(Vec2{double(options.width), double(options.height)}) / (2 * std::tan(28 * kDegree));
+}
+
+// North is up, and the highest ground and the air stay clear of the picture's shorter side.
+Camera framing_camera(const Ellipsoid& figure, const Survey& survey, const PerspectiveOptions& options) {
+  const double half_view = std::atan(0.44 * double(std::min(options.width, options.height)) / focal_length(options));
+  const double radius = figure.equatorial + survey.floor() + survey.relief();
+  return {{0, 20}, radius / std::sin(half_view) - figure.equatorial, {0, -90}};
+}
+
+void check_place(const Camera& camera, const globe::TileMaker& maker) {
+  constexpr double kMostRadii = 1000;
+  if (!(std::abs(camera.at.x) <= 360 && std::abs(camera.at.y) <= 90)) {
+    throw InputError(fmt::format("the camera cannot be at longitude {} and latitude {}", camera.at.x, camera.at.y),
+                     "on a planet, --camera takes LONGITUDE,LATITUDE,HEIGHT,HEADING,PITCH");
+  }
+  const double farthest = kMostRadii * maker.tiling().planet()->equatorial;
+  if (!(camera.height <= farthest)) {
+    throw InputError(fmt::format("the camera is more than {} of the planet's radii away", kMostRadii),
+                     fmt::format("bring it below {:.0f} km", farthest / 1000));
+  }
+  const double surface = maker.ground_height(camera.at);
+  if (camera.height <= surface) {
+    const bool sea = surface == maker.terrain().world().sea_level;
+    throw InputError(fmt::format("the camera, at a height of {} m, is under the {}, which is at {:.2f} m there",
+                                 camera.height, sea ? "sea" : "ground", surface),
+                     "raise it: heights count from the ellipsoid, not from the ground");
+  }
+}
+
+// Low on the camera's left; from afar it is higher, and lights most of the disc.
+Bearing default_sun(const Camera& camera, const Ellipsoid& figure) {
+  const double far = perspective::smoothstep(0, 0.7, std::sqrt(std::max(camera.height, 0.0) / figure.equatorial));
+  return {camera.looking.heading - 95 + 25 * far, 21 + 29 * far};
+}
+
+// The distance to a sample's surface, as a multiple of Lens::ray.
+double depth_of(const Fragment& fragment) { return 1 / double(fragment.nearness); }
+
+// A field's values at a scattering of the pixels that show ground.
+Raster field_in_view(const Rasterizer& rasterizer, const Lens& lens, const Ellipsoid& figure, Atlas& atlas) {
+  const Index step = ceil_div(lens.width, 256);
+  Raster values(lens.width / step, rasterizer.strips(), kVoid);
+  for (Index strip = 0; strip < rasterizer.strips(); ++strip) {
+    const std::vector<Fragments> pixels = rasterizer.draw(strip);
+    Atlas::Reader reader(atlas);
+    for (Index i = 0; i < values.width(); ++i) {
+      const Index line = i % (std::ssize(pixels) / lens.width);
+      const Fragment& fragment = pixels[line * lens.width + i * step][0];
+      if (fragment.nearness == 0) continue;
+      const Vec3 ray = lens.ray(Vec2{double(i * step), double(strip * Rasterizer::kStripHeight + line)} + kSamples[0]);
+      const Spot spot = spot_at(figure, lens, normalized(ray), depth_of(fragment) * length(ray));
+      values(i, strip) = reader.field(spot.degrees, atlas.level_of(4 * spot.blur));
+    }
+    atlas.sweep();
+  }
+  return values;
+}
+
+// Samples at about one depth are one surface, which is shaded once, at their middle.
+Rgb resolve(const Fragments& samples, Vec2 corner, const Lens& lens, const Scenery& scenery, Atlas::Reader& atlas) {
+  constexpr float kSameSurface = 0.02F;
+  std::array<bool, kSamples.size()> done{};
+  Color sum;
+  for (std::size_t first = 0; first < samples.size(); ++first) {
+    if (done[first]) continue;
+    Vec2 within;
+    double nearness = 0;
+    double count = 0;
+    for (std::size_t i = first; i < samples.size(); ++i) {
+      if (done[i] || std::abs(samples[i].nearness - samples[first].nearness) > kSameSurface * samples[first].nearness) {
+        continue;
+      }
+      done[i] = true;
+      within = within + kSamples[i];
+      nearness += samples[i].nearness;
+      count += 1;
+    }
+    const Vec3 ray = lens.ray(corner + within * (1 / count));
+    const Rgb color = scenery.color(atlas, normalized(ray), length(ray) * count / nearness);
+    if (count == samples.size()) return color;
+    sum = sum + to_linear(color) * float(count / samples.size());
+  }
+  return to_srgb(sum);
+}
+
+// A few strips at a time, so that the atlas holds only what they need.
+Image photograph(const Rasterizer& rasterizer, const Lens& lens, const Scenery& scenery, Atlas& atlas,
+                 const Progress& progress) {
+  const Index batch = std::max(thread_count(), 8);
+  Image image(lens.width, lens.height);
+  for (Index first = 0; first < rasterizer.strips(); first += batch) {
+    progress.report("drawing", double(first) / double(rasterizer.strips()));
+    parallel_for(std::min(batch, rasterizer.strips() - first), [&](Index i) {
+      const std::vector<Fragments> pixels = rasterizer.draw(first + i);
+      const Index top = (first + i) * Rasterizer::kStripHeight;
+      Atlas::Reader reader(atlas);
+      for (Index x = 0; x < lens.width; ++x) {
+        for (Index line = 0; line < std::ssize(pixels) / lens.width; ++line) {
+          const Vec2 corner{double(x), double(top + line)};
+          image(x, top + line) = resolve(pixels[line * lens.width + x], corner, lens, scenery, reader);
+        }
+      }
+    });
+    atlas.sweep();
+  }
+  progress.report("drawing", 1);
+  return image;
+}
+
+// Moves the lens if the triangles beneath it are too coarse to be where the ground is.
+std::vector<ViewMesh> meshes_in_view(const globe::TileMaker& maker, Vec2 beneath, Lens& lens,
+                                     const Progress& progress) {
+  const globe::Camera camera{lens.eye,       lens.ahead,
+                             lens.down * -1, 2 * std::atan(lens.middle().y / lens.focal) / kDegree,
+                             lens.width,     lens.height};
+  globe::TileCache cache(maker);
+  const globe::Selection selection = globe::select_tiles(cache, camera, {.tolerance = kTolerance}, progress);
+  if (selection.tolerance > 4 * kTolerance) {
+    if (progress.on_warning) progress.on_warning("this view needs too many tiles, so the land's outline is simplified");
+    if (const auto drawn = drawn_ground(selection, maker.tiling(), beneath)) {
+      lens.eye = lens.eye + *drawn - maker.tiling().position(beneath, maker.ground_height(beneath));
+    }
+  }
+  return ground_meshes(selection, lens);
+}
+
+}  // namespace
+
+Image render_view(const Terrain& terrain, const Ellipsoid& figure, const PerspectiveOptions& options,
+                  const Progress& progress) {
+  std::optional<Surface> field;
+  if (!options.field.empty()) field = terrain.field(options.field, progress);
+  const Survey survey = survey_of(terrain, figure, progress);
+  const globe::TileMaker maker(terrain, {.flooded = !field});
+  const Camera camera = options.camera.value_or(framing_camera(figure, survey, options));
+  check_place(camera, maker);
+
+  const auto looking = [&](Bearing bearing) {
+    return globe::Camera::over(maker.tiling(), camera.at, camera.height, bearing.heading, bearing.pitch);
+  };
+  Look look{.sun = looking(options.sun.value_or(default_sun(camera, figure))).forward};
+  const globe::Camera eye = looking(camera.looking);
+  Lens lens{eye.position, eye.right(), eye.up * -1, eye.forward, options.width, options.height, focal_length(options)};
+  std::vector<ViewMesh> meshes = meshes_in_view(maker, camera.at, lens, progress);
+  const Rasterizer rasterizer(std::move(meshes), lens);
+
+  Atlas atlas(terrain, figure, field, progress);
+  if (field) {
+    look.finish = Finish::kField;
+    look.scale = options.range ? ColorScale::for_field(*options.range)
+                               : ColorScale::for_field(field_in_view(rasterizer, lens, figure, atlas).view(), {});
+  } else if (options.range) {
+    look.finish = Finish::kHeights;
+    look.scale = ColorScale::for_heights(*options.range, survey.sea);
+  } else if (!terrain.materials().empty()) {
+    look.finish = Finish::kMaterials;
+  }
+  return photograph(rasterizer, lens, Scenery(figure, survey, std::move(look), lens), atlas, progress);
+}
+
+}  // namespace esker::planet
