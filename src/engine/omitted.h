@@ -1,8 +1,11 @@
 // The nodes behind Surface::omitted. Each runs in the same plan as the values that it reads.
 //
-// On any finer grid, a surface lies within this of the linear interpolation of a window of a coarser one:
+// On finer grids, a surface lies no farther from the linear interpolation of a window than the largest, over the
+// window's samples, of
 //
-//   the window's largest omitted sample + its largest second difference along a row or a column
+//   omitted + a quarter of the largest second difference along a row, a column or a diagonal
+//
+// where it is smooth. The creases and faults of a generator that omits nothing need half of that second difference.
 #pragma once
 
 #include "engine/blend.h"

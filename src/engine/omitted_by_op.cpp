@@ -13,10 +13,11 @@ namespace {
 constexpr float kSmoothShare = 0.25F;
 
 // Finer than any bake, and than any grid that an op runs on in place of the one asked for.
-Grid far_finer(Grid grid) {
-  constexpr Index kTimes = 1 << 14;
-  grid.columns = (grid.columns - 1) * kTimes + 1;
-  grid.rows = (grid.rows - 1) * kTimes + 1;
+constexpr Index kFarFiner = 1 << 14;
+
+Grid finer(Grid grid, Index times) {
+  grid.columns = (grid.columns - 1) * times + 1;
+  grid.rows = (grid.rows - 1) * times + 1;
   return grid;
 }
 
@@ -28,8 +29,8 @@ float rise(ConstView z, Index c, Index r) {
 
 // An estimate of all that further doublings add: detail in proportion to the roughness and the slope that are there.
 float growth(ConstView z, Index c, Index r) {
-  constexpr float kOfBend = 0.25F;
-  constexpr float kOfRise = 0.25F;
+  constexpr float kOfBend = 0.4F;
+  constexpr float kOfRise = 0.35F;
   return kOfBend * bend(z, c, r) + kOfRise * rise(z, c, r);
 }
 
@@ -101,7 +102,7 @@ struct Case {
     return all;
   }
   bool grows() const {
-    const Grid fine = far_finer(grid);
+    const Grid fine = finer(grid, kFarFiner);
     return output == 0 && bound.op->reach(bound.op->reach(fine).grid.value_or(fine)).doubles;
   }
 };
@@ -243,7 +244,7 @@ Step of_doubling_op(const Case& op) {
 // The op runs on `own`, and is resampled.
 Step of_resampled_op(const Case& op, const Grid& own) {
   const bool reduced = own.coarsest_spacing() < op.grid.coarsest_spacing();
-  if (!reduced && op.bound.op->reach(far_finer(op.grid)).grid == own) return nothing();
+  if (!reduced && op.bound.op->reach(finer(op.grid, kFarFiner)).grid == own) return nothing();
   const Pooling pooling{own, op.grid};
   const auto window = [pooling](const Window& part) { return pooling.source_window(part); };
   Step step{.needs = {{op.self.get(), own, [window](const Window& part) { return window(part).grown({1, 1}); }}}};
@@ -260,7 +261,26 @@ Step of_resampled_op(const Case& op, const Grid& own) {
 
 Edges edges_of(const Grid& baked) { return baked.wrap ? Edges::periodic : Edges::continued; }
 
-// On `kept`: how far the finest bake lies from what the case's grid shows of its own bake.
+// The grid that the op is baked on for a request `times` as fine.
+Grid baked_for(const Case& op, Index times) {
+  const Grid root = root_grid(op.bound, finer(op.grid, times));
+  return op.bound.op->reach(root).grid.value_or(root);
+}
+
+// The top of a ladder of bakes, unless that is dear: then it is at least the next rung, which the next level will need.
+Grid finest_affordable(const Case& op) {
+  constexpr Index kAffordable = Index(1) << 21;  // Samples.
+  const Grid own = baked_for(op, 1);
+  Grid finest = own;
+  for (Index times = 2; times <= kFarFiner; times *= 2) {
+    const Grid next = baked_for(op, times);
+    if (finest != own && next.whole().samples() > kAffordable) break;
+    finest = next;
+  }
+  return finest;
+}
+
+// On `kept`: how far the bake on `finest` lies from what the case's grid shows of its own bake.
 Raster measure_loss(const Case& op, const Reach& reach, const Grid& finest, const Grid& kept) {
   const Grid baked = *reach.grid;
   const Bake best = bake_of(op.bound, reach, finest, op.progress);
@@ -271,10 +291,14 @@ Raster measure_loss(const Case& op, const Reach& reach, const Grid& finest, cons
   Raster loss(finest.whole());
   back.apply(coarse.view(), loss.view());
   const ConstView z = (*best)[op.output].view();
-  each_sample(loss.view(), [&, grows = op.grows()](Index c, Index r) {
-    const float later =
-        grows ? growth(z, std::clamp<Index>(c, 1, z.width() - 2), std::clamp<Index>(r, 1, z.height() - 2)) : 0;
-    return tidy(std::abs(loss(c, r) - z(c, r))) + later;
+  const bool grows = op.grows();
+  const float unmeasured = finest == baked_for(op, kFarFiner) ? 0 : 1;  // Second differences, as an estimate.
+  each_sample(loss.view(), [&](Index c, Index r) {
+    const float measured = tidy(std::abs(loss(c, r) - z(c, r)));
+    if (std::min(z.width(), z.height()) < 3) return measured;
+    const Index column = std::clamp<Index>(c, 1, z.width() - 2);
+    const Index row = std::clamp<Index>(r, 1, z.height() - 2);
+    return measured + unmeasured * bend(z, column, row) + (grows ? growth(z, column, row) : 0);
   });
   Raster pooled(kept.whole());
   Pooling{finest, kept}.apply(loss.view(), pooled.view(), finest.wrap);
@@ -283,10 +307,9 @@ Raster measure_loss(const Case& op, const Reach& reach, const Grid& finest, cons
 
 // The loss is measured once for each grid, and kept with the bakes.
 Step of_baked_op(const Case& op, const Reach& reach) {
-  const Grid fine = far_finer(op.grid);
-  const Grid finest = op.bound.op->reach(root_grid(op.bound, fine)).grid.value_or(fine);
+  const Grid finest = reach.grid ? finest_affordable(op) : op.grid;
   const Vec2 cells{op.grid.spacing().x / finest.spacing().x, op.grid.spacing().y / finest.spacing().y};
-  const bool shows_all = finest == fine || (reach.grid == finest && std::max(cells.x, cells.y) <= 1 && !op.grows());
+  const bool shows_all = !reach.grid || (reach.grid == finest && std::max(cells.x, cells.y) <= 1 && !op.grows());
   Step step = nothing();
   if (!shows_all) {
     Grid kept = finest;

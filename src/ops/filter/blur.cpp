@@ -56,13 +56,14 @@ struct Blur {
     smooth(block.input, weights(spacing.x), weights(spacing.y), block.out);
   }
 
-  // What the input omits is shorter than two cells, so a wide blur leaves little of it.
+  // What the input omits is shorter than two cells, so a wide blur leaves little of it. Some is a bias, which
+  // no blur removes: finer ground is steeper, and so wears more of a slope mask.
   void omitted(const Block& block) const {
     if (!kernel.empty())
       return block.generate([&, gain = kernel_gain()](Index c, Index r) { return gain * block.fields[0](c, r); });
     const Vec2 spacing = block.grid.spacing();
     const double cells = radius / block.grid.coarsest_spacing();
-    const double passed = 1 / std::max(1.0, type == Type::gaussian ? 4 * cells * cells : 2 * cells);
+    const double passed = 1 / std::clamp(2 * cells, 1.0, type == Type::gaussian ? 5.0 : 3.0);
     smooth(block.fields[0], weights(spacing.x), weights(spacing.y), block.out);
     block.generate([&](Index c, Index r) { return passed * block.out(c, r); });
   }

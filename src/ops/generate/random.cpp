@@ -98,11 +98,19 @@ struct Random {
     }
   }
 
-  // With two samples to a cell, every height shows.
+  // Smooth heights all show at three samples to a cell. The sides of blocks are sheer at any spacing.
   void omitted(const Block& block) const {
     const Vec2 spacing = block.grid.spacing();
-    const bool shows_all = 2 * spacing.x <= lattice_.cell.x && 2 * spacing.y <= lattice_.cell.y;
-    fill(block.out, shows_all ? 0 : float(amplitude / 2));
+    if (smooth && 3 * spacing.x <= lattice_.cell.x && 3 * spacing.y <= lattice_.cell.y) return fill(block.out, 0);
+    if (smooth) return fill(block.out, float(amplitude / 2));
+    const auto by_side = [](double metres, double step, double side) {
+      return std::abs(metres - side * std::round(metres / side)) <= step;
+    };
+    block.generate([&](Index c, Index r) {
+      const Vec2 offset = Vec2{block.x(c), block.y(r)} - lattice_.anchor();
+      return by_side(offset.x, spacing.x, lattice_.cell.x) || by_side(offset.y, spacing.y, lattice_.cell.y) ? amplitude
+                                                                                                            : 0;
+    });
   }
 
  private:

@@ -47,20 +47,30 @@ struct Steps {
       block.generate([&](Index c, Index r) { return rise_ * treads_in(dot(Vec2{block.x(c), block.y(r)}, up), run_); });
       return;
     }
-    block.generate([&, top = *at](Index c, Index r) {
-      const double distance = std::max(apart(block.x(c) - top.x, period_.x), apart(block.y(r) - top.y, period_.y));
-      return rise_ * std::max(pyramid_steps_ - treads_in(distance, run_), 0.0);
+    block.generate([&](Index c, Index r) {
+      return rise_ * std::max(pyramid_steps_ - treads_in(from_top({block.x(c), block.y(r)}), run_), 0.0);
     });
   }
 
-  // Treads narrower than two cells may be sampled into an even ramp.
+  // A riser is sheer at any spacing. A sample answers for those within half a cell's diagonal.
   void omitted(const Block& block) const {
-    fill(block.out, 2 * block.grid.coarsest_spacing() > run_ ? float(std::abs(rise_)) : 0);
+    const Vec2 up = maths::direction_degrees(direction);
+    const double near = length(block.grid.spacing()) / 2;
+    block.generate([&](Index c, Index r) {
+      const Vec2 place{block.x(c), block.y(r)};
+      const double along = at ? from_top(place) : dot(place, up);
+      return treads_in(along - near, run_) == treads_in(along + near, run_) ? 0 : std::abs(rise_);
+    });
   }
 
  private:
   static double apart(double offset, double period) {
     return std::abs(period > 0 ? offset - period * std::round(offset / period) : offset);
+  }
+
+  double from_top(Vec2 place) const {
+    const Vec2 offset = place - at.value_or(Vec2{});
+    return std::max(apart(offset.x, period_.x), apart(offset.y, period_.y));
   }
 
   double rise_ = 0;
