@@ -7,6 +7,7 @@
 #include "normals.h"
 #include "ops/water/rivers.h"
 #include "outputs.h"
+#include "planet_map.h"
 #include "recipe/frames.h"
 #include "targets/river_export.h"
 #include "tiles_report.h"
@@ -37,20 +38,21 @@ std::filesystem::path path_of(const Options& options, Index frame) {
 }
 
 TiledReport write_frames(const Recipe& recipe, const Window& window, const Options& options, const Console& console) {
+  const World map = map_of(recipe.world, options);
   std::optional<Range> range = options.range;
   if (options.frames && !range && writable_format(options.output).integer) {  // All frames share one scale.
     Range extremes;
     for_each_frame(recipe, options, console, [&](Index, const Surface& surface, const Progress& progress) {
-      if (!options.tile) check_export(surface, recipe.world, {path_of(options, 0), window});
-      extremes.include(surface.statistics(recipe.world.grid, window, progress).range);
+      if (!options.tile) check_export(surface, map, {path_of(options, 0), window});
+      extremes.include(surface.statistics(map.grid, window, progress).range);
     });
     range = extremes;
   }
   TiledReport total;
   for_each_frame(recipe, options, console, [&](Index frame, const Surface& surface, const Progress& progress) {
     const HeightmapExport request{path_of(options, frame), window, range};
-    TiledReport report = options.tile ? export_heightmap_tiles(surface, recipe.world, request, *options.tile, progress)
-                                      : TiledReport{export_heightmap(surface, recipe.world, request, progress)};
+    TiledReport report = options.tile ? export_heightmap_tiles(surface, map, request, *options.tile, progress)
+                                      : TiledReport{export_heightmap(surface, map, request, progress)};
     report.heights.statistics.include(total.heights.statistics);
     report.tiles.kept += total.tiles.kept;
     total = report;
@@ -62,7 +64,8 @@ void build_heightmap(const Recipe& recipe, const Window& window, const Options& 
   if (options.green_south.has_value()) {
     throw InputError("--normals has no effect on a heightmap", "for a normal map, write a .png with --field normal");
   }
-  refuse_unused(options, {"--field", "--frames", "--range", "--resolution", "--tile", "--window"}, "a heightmap");
+  refuse_unused(options, {"--bounds", "--field", "--frames", "--range", "--resolution", "--tile", "--window"},
+                "a heightmap");
   const auto [written, count] = write_frames(recipe, window, options, console);
   const auto& [format, statistics, range, warnings] = written;
   const auto tiles = options.tile ? std::optional(count) : std::nullopt;
@@ -94,6 +97,7 @@ void build_rivers(const Options& options, Console& console) {
   refuse_unused(options, {}, "a .geojson, which holds the whole world's rivers");
   OutputFile file(options.output);
   const Recipe recipe = load_recipe(options.input, options.overrides);
+  refuse_planet(recipe.world, "a .geojson of rivers");
   const auto lines = ops::rivers_of(recipe, ops::registry(), console.progress());
   export_rivers(lines, recipe.world.crs, file);
   if (options.json) {
@@ -124,7 +128,7 @@ void run_build(const Options& options, Console& console) {
   if (wants_mesh(options)) return build_meshes(options, console);
   check_extension(options.output);  // Before a recipe that may be slow to load.
   const Recipe recipe = load_recipe(options.input, options.overrides);
-  const Window window = options.window.value_or(recipe.world.grid.written());
+  const Window window = options.window.value_or(map_of(recipe.world, options).grid.written());
   if (wants_normal_map(recipe, options)) return build_normal_map(recipe, window, options, console);
   build_heightmap(recipe, window, options, console);
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "ops/registry.h"
+#include "planet_map.h"
 #include "report.h"
 #include "targets/consumers/consumer.h"
 
@@ -59,6 +60,7 @@ void build_for_consumer(const Options& options, Console& console) {
   check_consumer(options.target);  // Before a recipe that may be slow to load.
   refuse_unused(options, {"--for", "--resolution", "--window", "--range", "--tile"}, "a build for " + options.target);
   const Terrain terrain(load_recipe(options.input, options.overrides), ops::registry(), console.progress());
+  refuse_planet(terrain.world(), "a build for " + options.target);
   const ConsumerRequest request{options.target, options.output, std::filesystem::path(options.input).stem(),
                                 options.window, options.range,  options.tile};
   const ConsumerReport report = export_for_consumer(terrain, request, console.progress());

@@ -3,6 +3,7 @@
 #include "commands.h"
 #include "core/scratch.h"
 #include "formats/heightmap.h"
+#include "planet_map.h"
 #include "recipe/reference.h"
 #include "report.h"
 #include "targets/heightmap_export.h"
@@ -18,12 +19,13 @@ struct Description {
   Vec2 spacing;
   std::string place_unit = "m";
   std::string crs;
+  std::optional<Ellipsoid> planet;
   std::vector<LayerSummary> layers;
 };
 
 Description describe_terrain(const Options& options, const Console& console) {
   const Terrain terrain = load_terrain(options, console);
-  const Grid& grid = terrain.world().grid;
+  const Grid grid = map_of(terrain.world(), options).grid;
   const Window window = options.window.value_or(grid.written());
   const Surface surface = chosen_surface(terrain, options, console);
   surface.check_window(grid, window);
@@ -34,7 +36,9 @@ Description describe_terrain(const Options& options, const Console& console) {
           .value_unit = options.field.empty() ? "m" : "",
           .extent = grid.extent_of(window),
           .spacing = grid.spacing(),
+          .place_unit = grid.planet ? "degrees" : "m",
           .crs = terrain.world().crs,
+          .planet = grid.planet,
           .layers = terrain.layers()};
 }
 
@@ -68,6 +72,9 @@ Json to_json(const Description& terrain) {
   report["spacing"] = pair(terrain.spacing);
   report["origin"] = pair(terrain.extent.value_or(Extent{}).origin);
   report["crs"] = terrain.crs.empty() ? Json() : Json(terrain.crs);
+  report["planet"] =
+      terrain.planet ? Json{{"equatorial_radius", terrain.planet->equatorial}, {"polar_radius", terrain.planet->polar}}
+                     : Json();
   report["layers"] = Json::array();
   for (const LayerSummary& layer : terrain.layers) {
     report["layers"].push_back({{"name", layer.name.empty() ? Json() : Json(layer.name)},
@@ -87,6 +94,11 @@ std::string reach_text(const Reach& reach) {
 
 void print(const Description& terrain) {
   const Statistics& statistics = terrain.statistics;
+  if (const auto& planet = terrain.planet) {
+    const std::string poles =
+        planet->polar == planet->equatorial ? "" : fmt::format(", {:.10g} m at the poles", planet->polar);
+    fmt::print("planet   radius {:.10g} m{}\n", planet->equatorial, poles);
+  }
   fmt::print("samples  {} x {}\n", terrain.window.width, terrain.window.height);
   if (terrain.extent) {
     const auto& [origin, size] = *terrain.extent;
@@ -112,7 +124,7 @@ void print(const Description& terrain) {
 
 void run_info(const Options& options, Console& console) {
   const bool as_stored = !is_recipe(options.input) && options.overrides.settings.empty() &&
-                         !options.overrides.resolution && !options.window && options.field.empty();
+                         !options.overrides.resolution && !options.window && !options.bounds && options.field.empty();
   const Description description = as_stored ? describe_file(options, console) : describe_terrain(options, console);
   console.erase_bar();
   if (options.json) return print_json(to_json(description), console);

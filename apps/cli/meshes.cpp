@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "planet_map.h"
 #include "report.h"
 #include "targets/mesh_export.h"
 
@@ -73,6 +74,7 @@ void build_meshes(const Options& options, Console& console) {
       {"--resolution", "--window", "--tile", "--max-error", "--lods", format == MeshFormat::stl ? "--print-size" : ""},
       fmt::format("a mesh in {}", options.output.extension().string()));
   const Terrain terrain = load_terrain(options, console);
+  refuse_planet(terrain.world(), "a mesh");
   MeshExport request{options.output, options.window.value_or(terrain.world().grid.whole()), options.tile,
                      options.max_error, options.lods.value_or(0)};
   if (options.print_size) request.print_size = *options.print_size;

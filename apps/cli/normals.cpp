@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/text.h"
+#include "planet_map.h"
 #include "tiles_report.h"
 
 namespace esker::cli {
@@ -13,6 +14,7 @@ bool wants_normal_map(const Recipe& recipe, const Options& options) {
 }
 
 void build_normal_map(const Recipe& recipe, const Window& window, const Options& options, Console& console) {
+  refuse_planet(recipe.world, "a normal map");
   if (options.range) throw InputError("a normal map has a fixed scale, so a range has no effect", "leave out --range");
   if (options.frames) throw InputError("a normal map cannot be written in frames", "leave out --frames");
   refuse_unused(options, {"--field", "--normals", "--resolution", "--tile", "--window"}, "a normal map");

@@ -1,7 +1,7 @@
 // What the GDAL module offers. It is built from gdal/, and loaded on first use.
 #pragma once
 
-#include "formats/heightmap.h"
+#include "formats/gis.h"
 
 namespace esker {
 
@@ -16,6 +16,7 @@ struct GdalModule {
   void (*copy_as_cog)(const std::filesystem::path& plain, const std::filesystem::path& draft,
                       const std::filesystem::path& shown, int threads);
   std::string (*esri_wkt)(const std::string& crs);
+  std::unique_ptr<Projection> (*open_projection)(const std::string& crs, bool on_earth);
 };
 
 // The module's one symbol. Call it once.

@@ -90,6 +90,10 @@ std::unique_ptr<HeightmapWriter> create_cog(const fs::path& path, const Heightma
   return std::make_unique<CogOutput>(path, layout);
 }
 
+std::unique_ptr<Projection> open_projection(const std::string& crs, bool on_earth) {
+  return gdal().open_projection(crs, on_earth);
+}
+
 std::string esri_wkt(const std::string& crs) { return gdal().esri_wkt(crs); }
 
 }  // namespace esker

@@ -10,6 +10,19 @@ std::unique_ptr<HeightmapWriter> create_geotiff(const std::filesystem::path& pat
 // Cloud-Optimized: with overviews, and all its tables at the start.
 std::unique_ptr<HeightmapWriter> create_cog(const std::filesystem::path& path, const HeightmapLayout& layout);
 
+// Between degrees of longitude and latitude and a coordinate system's own x and y. Safe from many threads.
+class Projection {
+ public:
+  virtual ~Projection() = default;
+  // Both work in place, and leave a point that has no counterpart not finite.
+  virtual void from_degrees(std::span<Vec2> points) const = 0;
+  virtual void to_degrees(std::span<Vec2> points) const = 0;
+};
+
+// The degrees are WGS84's if `on_earth` and `crs` is of the Earth, and else those of its own datum.
+// Null if `crs` is in those degrees already.
+std::unique_ptr<Projection> open_projection(const std::string& crs, bool on_earth);
+
 // The text of a .prj file; empty if Esri's dialect cannot state `crs`.
 std::string esri_wkt(const std::string& crs);
 

@@ -13,6 +13,7 @@
   OP(ocean)           \
   OP(deposition)      \
   OP(import_heights)  \
+  OP(region)          \
   OP(shape)           \
   OP(path)            \
   OP(flatten)         \

@@ -4,6 +4,7 @@
 
 #include "core/text.h"
 #include "engine/arguments.h"
+#include "recipe/world.h"
 
 namespace esker {
 namespace {
@@ -52,10 +53,26 @@ World settle_planet(Table table, const std::optional<Resolution>& override) {
   World world{Grid::of_planet(figure, kColumns), crs_of(figure), keys.sea_level};
   world.cell = world.grid.ground_spacing();
   if (override) {
+    check_resolution(*override);
     world.grid = Grid::of_planet(figure, override->columns);
     if (override->rows != 0) world.grid.rows = override->rows;
     world.resolution_stated = true;
   }
+  return world;
+}
+
+World part_of_planet(World world, const Extent& bounds, const std::optional<Resolution>& override) {
+  const Resolution resolution = override.value_or(Resolution{kColumns});
+  Grid grid = Grid::with_resolution(bounds, resolution.columns);
+  if (resolution.rows != 0) grid = {bounds, resolution.columns, resolution.rows};
+  grid.planet = world.grid.planet;
+  constexpr double kFinest =
+      360 * 0x1p-42;  // Degrees. A position has 53 bits, and a thousand steps must fit in a cell.
+  if (const double spacing = std::min(grid.spacing().x, grid.spacing().y); spacing < kFinest) {
+    throw InputError(fmt::format("samples would be {:.3g} degrees apart, and the limit is {:.3g}", spacing, kFinest),
+                     "use a lower resolution or wider bounds");
+  }
+  world.grid = grid;
   return world;
 }
 

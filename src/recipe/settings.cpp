@@ -88,8 +88,9 @@ void apply_setting(Document& document, const std::string& setting, const Registr
   if (path[0] == "material" && path.size() == 3)
     return find_table(document.materials, "material", path[1], key_place).set(entry);
   if (path[0] == "field" && path.size() == 4) return set_in_layer(find_field(document, path[1], key_place), path[2]);
-  throw InputError(key_place, "this names no key of a recipe",
-                   "use seed, world.KEY, layer.NAME.KEY, layer.NUMBER.KEY, material.NAME.KEY or field.NAME.NUMBER.KEY");
+  throw InputError(
+      key_place, "this names no key of a recipe",
+      "use seed, world.KEY, planet.KEY, layer.NAME.KEY, layer.NUMBER.KEY, material.NAME.KEY or field.NAME.NUMBER.KEY");
 }
 
 }  // namespace esker

@@ -87,6 +87,14 @@ const std::vector<Parameter>& world_parameters() {
   return parameters;
 }
 
+void check_resolution(Resolution resolution) {
+  for (const Index samples : {resolution.columns, resolution.rows == 0 ? resolution.columns : resolution.rows}) {
+    if (samples < 2 || samples > kMostSamplesASide) {
+      throw InputError(fmt::format("a resolution must be from 2 to {}, not {}", kMostSamplesASide, samples));
+    }
+  }
+}
+
 World settle_world(const Table& table, const std::optional<Georeference>& native,
                    const std::optional<Resolution>& override) {
   const auto keys = read_keys<WorldKeys>(table, "[world]", {.cell = std::nan("")});
@@ -99,11 +107,7 @@ World settle_world(const Table& table, const std::optional<Georeference>& native
     world.imported_cell = file.coarsest_spacing();
   }
   if (override) {
-    for (const Index samples : {override->columns, override->rows == 0 ? override->columns : override->rows}) {
-      if (samples < 2 || samples > kMostSamplesASide) {
-        throw InputError(fmt::format("a resolution must be from 2 to {}, not {}", kMostSamplesASide, samples));
-      }
-    }
+    check_resolution(*override);
     world.grid = grid_of(world.grid.extent, *override, keys.wrap);
     check_limits(world.grid, {});
   }

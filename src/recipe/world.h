@@ -11,6 +11,8 @@ inline constexpr Index kMostSamplesASide = (Index(1) << 24) + 1;
 
 const std::vector<Parameter>& world_parameters();
 
+void check_resolution(Resolution resolution);
+
 World settle_world(const Table& table, const std::optional<Georeference>& native,
                    const std::optional<Resolution>& override);
 

@@ -30,6 +30,10 @@ class Example : public testing::TestWithParam<std::string> {};
 
 // Each of the preview's samples is set against the mean of the fine ones that it stands for.
 TEST_P(Example, APreviewShowsTheSameLand) {
+  const std::string etopo5 = "/usr/share/ferret-vis/data/etopo5.cdf";
+  if (bytes_of(kExamples / (GetParam() + ".toml")).find(etopo5) != std::string::npos && !fs::exists(etopo5)) {
+    GTEST_SKIP() << "needs the package ferret-datasets";
+  }
   const Raster coarse = build_example(GetParam(), 257);
   const Raster fine = build_example(GetParam(), 2049);
   const Statistics heights = statistics_of(fine.view());

@@ -27,6 +27,7 @@ const Driver kDrivers[] = {
     {"Terragen", GDALRegister_Terragen}, {"GSBG", GDALRegister_GSBG},
     {"GS7BG", GDALRegister_GS7BG},       {"BT", GDALRegister_BT},
     {"USGSDEM", GDALRegister_USGSDEM},   {"EHdr", GDALRegister_EHdr},
+    {"netCDF", GDALRegister_netCDF},
 };
 
 std::string in_esri_dialect(const std::string& wkt) {
@@ -42,9 +43,11 @@ std::string in_esri_dialect(const std::string& wkt) {
 }  // namespace
 
 const GdalModule* esker_start_gdal() {
-  static constexpr GdalModule kModule{gdal::open_reader, gdal::create_geotiff, gdal::copy_as_cog, in_esri_dialect};
+  static constexpr GdalModule kModule{gdal::open_reader, gdal::create_geotiff, gdal::copy_as_cog, in_esri_dialect,
+                                      gdal::open_projection};
   CPLSetErrorHandler(CPLQuietErrorHandler);  // For GDAL's own threads.
   GDALSetCacheMax64(kBlockCacheBytes);
+  OSRSetPROJEnableNetwork(0);
   for (const Driver& driver : kDrivers) driver.enrol();
   return &kModule;
 }

@@ -4,7 +4,7 @@
 #include <gdal.h>
 #include <ogr_srs_api.h>
 
-#include "formats/heightmap.h"
+#include "formats/gis.h"
 
 namespace esker::gdal {
 
@@ -45,5 +45,6 @@ std::unique_ptr<HeightmapWriter> create_geotiff(const std::filesystem::path& dra
                                                 const HeightmapLayout& layout, int threads);
 void copy_as_cog(const std::filesystem::path& plain, const std::filesystem::path& draft,
                  const std::filesystem::path& shown, int threads);
+std::unique_ptr<Projection> open_projection(const std::string& crs, bool on_earth);
 
 }  // namespace esker::gdal

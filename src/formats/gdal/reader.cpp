@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <fstream>
 #include <mutex>
 
 #include "core/text.h"
@@ -81,11 +82,20 @@ class Reader final : public HeightmapReader {
   // The last block of a file is at an eastern corner, so a cut-off file fails here. An ASCII grid is read in order:
   // asked for a row well beyond the cut, its driver does not return.
   void check_whole() const {
+    if (driver() == "netCDF") check_classic_netcdf();
     const Index step = driver() == "AAIGrid" ? 1 : std::max<Index>(info_.rows - 1, 1);
     for (Index row = 0; row < info_.rows; row += step) {
       double sample = 0;
       fetch(band_, {info_.columns - 1, row, 1, 1}, GDT_Float64, &sample);
     }
+  }
+
+  // The uncompressed kinds of netCDF read as zeros past their end.
+  void check_classic_netcdf() const {
+    std::string magic(3, '\0');
+    std::ifstream(path_, std::ios::binary).read(magic.data(), std::ssize(magic));
+    const Index needed = info_.columns * info_.rows * GDALGetDataTypeSizeBytes(GDALGetRasterDataType(band_));
+    if (magic == "CDF" && Index(fs::file_size(path_)) < needed) throw unreadable(path_, "it is cut off");
   }
 
   void read_size() {

@@ -1,0 +1,230 @@
+// A flat recipe or a georeferenced file, laid on a planet.
+#include <fmt/core.h>
+
+#include <mutex>
+
+#include "core/maths.h"
+#include "core/text.h"
+#include "engine/op_type.h"
+#include "ops/planet/ground.h"
+
+namespace esker::ops {
+namespace {
+
+using planet::Site;
+using planet::Visit;
+
+// All that can be known of a region without making its terrain.
+struct Survey {
+  Site site;
+  double feather = 0;
+  std::shared_ptr<const planet::FileGround> file;  // Null for a recipe.
+};
+
+struct OpenFile {
+  std::shared_ptr<const HeightmapReader> reader;
+  std::optional<planet::Pyramid::Shape> shape;  // If it is in degrees.
+  std::shared_ptr<const planet::FileGround> ground;
+};
+
+double mean_of(std::span<const float> values) {
+  double sum = 0;
+  double count = 0;
+  for (const float value : values) {
+    if (std::isnan(value)) continue;
+    sum += value;
+    ++count;
+  }
+  return count > 0 ? sum / count : 0;
+}
+
+struct Region {
+  std::string path;
+  std::optional<Vec2> at;
+  double rotation = 0;
+  std::optional<double> feather;
+  std::optional<double> lift;
+
+  static constexpr auto name = "region";
+  static constexpr auto summary = "A flat recipe or a georeferenced file, laid on a planet";
+  static constexpr Role role = Role::source;
+  static constexpr Worlds worlds = Worlds::planets;
+
+  static void describe(Parameters<Region>& p) {
+    p.file("path", &Region::path, "A flat recipe or a heightmap, from the recipe's folder").required();
+    p.angle("at", &Region::at, "[longitude, latitude] of its middle; by default its true place").within(-360, 360);
+    p.angle("rotation", &Region::rotation, "Turns it anticlockwise").only_with("at");
+    p.length("feather", &Region::feather,
+             "How far inside its edge it reaches full strength; by default 1/10 of its shorter side, or with at, 1/5");
+    p.length("lift", &Region::lift,
+             "Added to its heights. With at and no blend, by default what makes its sea the planet's, or else its rim "
+             "meet the ground")
+        .within(-kHighest, kHighest);
+  }
+
+  Footprint footprint(const Setting& setting) const {
+    return [survey = survey(setting)](const Block& block) {
+      const Visit visit = survey.site.visit(block);
+      std::vector<float> covers = survey.site.cover(visit, survey.feather);
+      if (survey.file) survey.file->uncover_voids(visit, survey.site.own_length(survey.feather), covers);
+      visit.write(covers, block);
+    };
+  }
+
+  void prepare(const Setting& setting) {
+    const Survey found = survey(setting);
+    site_ = std::make_shared<const Site>(found.site);
+    std::optional<double> own_sea;
+    if (found.file) {
+      ground_ = found.file;
+      const OpenFile& file = open_file(setting);
+      for (const std::string& doubt : file.reader->info().warnings) setting.warn(doubt);
+      if (file.shape && file.reader->info().crs.empty()) {
+        setting.warn(fmt::format("{} states no coordinate system, and is taken to be in degrees", path));
+      }
+    } else {
+      const Terrain terrain = setting.open_terrain(path);
+      ground_ = std::make_shared<planet::TerrainGround>(terrain);
+      own_sea = terrain.world().sea_level;
+    }
+    if (lift || !at || setting.given("blend") || setting.in_field) {
+      lift_ = lift.value_or(0);
+    } else if (own_sea && setting.sea_level) {
+      lift_ = *setting.sea_level - *own_sea;
+    } else {
+      rim_ = rim_of(found);
+      lift_ = mean_beneath(*rim_, setting);
+    }
+  }
+
+  void apply(const Block& block) const {
+    const Visit visit = site_->visit(block);
+    std::vector<float> heights = ground_->heights(visit);
+    const double raised = heights.empty() ? 0 : settled_lift();
+    for (float& height : heights) height = float(height + raised);
+    visit.write(heights, block);
+  }
+
+  void omitted(const Block& block) const {
+    const Visit visit = site_->visit(block);
+    visit.write(ground_->omitted(visit), block);
+  }
+
+ private:
+  Survey survey(const Setting& setting) const {
+    if (at && std::abs(at->y) > 90) {
+      setting.fail("at", fmt::format("{} is not a latitude", at->y), "write at = [longitude, latitude]");
+    }
+    const bool is_recipe = lowercase(std::filesystem::path(path).extension().string()) == ".toml";
+    const Site site = is_recipe ? site_of_recipe(setting) : site_of_file(setting);
+    return {site, feather.value_or(site.shorter_side() / (at ? 5 : 10)),
+            is_recipe ? nullptr : open_file(setting).ground};
+  }
+
+  Site site_of_recipe(const Setting& setting) const {
+    const World world = setting.open_recipe(path).world;
+    return site_of(world.grid.extent, world.crs, std::nullopt, setting);
+  }
+
+  Site site_of_file(const Setting& setting) const {
+    const OpenFile& file = open_file(setting);
+    if (file.shape && at) {
+      setting.fail("at", fmt::format("{} is laid out in degrees, so it can lie only in its true place", path),
+                   "remove \"at\", or project the file first, as with gdalwarp -t_srs and its UTM zone");
+    }
+    const HeightmapInfo& info = file.reader->info();
+    return site_of(info.extent.value_or(Extent{}), info.crs, file.shape, setting);
+  }
+
+  Site site_of(const Extent& extent, const std::string& crs, const std::optional<planet::Pyramid::Shape>& shape,
+               const Setting& setting) const {
+    const Ellipsoid figure = setting.planet.value_or(Ellipsoid{});
+    if (at) {
+      const double longest = 180 * figure.metres_a_degree();
+      if (length(extent.size) > longest) {
+        setting.fail("path",
+                     fmt::format("{} is {:.6g} m from corner to corner, and the limit on this planet is {:.6g} m", path,
+                                 length(extent.size), longest),
+                     "make the region smaller than a hemisphere, or the planet larger");
+      }
+      return {figure, extent, planet::tangent_projection(figure, *at, extent.center(), rotation), shape};
+    }
+    if (crs.empty() && !shape) {
+      setting.fail("path", fmt::format("{} has no coordinate system, so it has no place of its own", path),
+                   "add at = [longitude, latitude]");
+    }
+    return {figure, extent, crs.empty() ? nullptr : open_projection(crs, figure == Ellipsoid::wgs84()), shape};
+  }
+
+  const OpenFile& open_file(const Setting& setting) const {
+    std::shared_ptr<void>& slot = setting.open_file((at ? "placed region:" : "region:") + path);
+    if (!slot) slot = std::make_shared<OpenFile>(read_file());
+    return *static_cast<const OpenFile*>(slot.get());
+  }
+
+  OpenFile read_file() const {
+    OpenFile file{open_heightmap(path)};
+    const HeightmapInfo& info = file.reader->info();
+    if (std::min(info.columns, info.rows) < 2) {
+      throw InputError(fmt::format("{} is one sample wide", path), "a heightmap needs at least 2 x 2");
+    }
+    if (!info.extent) {
+      throw InputError(fmt::format("{} states no size or place", path),
+                       "import it in a flat recipe with a size and a range, and name that recipe here");
+    }
+    const auto [low, size] = *info.extent;
+    const bool fits_degrees = low.x >= -360 && low.x + size.x <= 361 && low.y >= -91 && low.y + size.y <= 91;
+    if (info.in_degrees || (info.crs.empty() && !at && fits_degrees)) {
+      file.shape = planet::shape_in_degrees(*info.extent, info.columns, info.rows);
+    }
+    file.ground = std::make_shared<planet::FileGround>(
+        file.reader, file.shape.value_or(planet::Pyramid::Shape{info.columns, info.rows}));
+    return file;
+  }
+
+  // Places round the middle of the feather.
+  static Visit rim_of(const Survey& survey) {
+    constexpr Index kSteps = 8;  // To a side.
+    const Extent& extent = survey.site.extent();
+    const double inset = std::min(survey.feather, extent.shorter_side() / 2) / 2;
+    const Grid ring{{extent.origin + Vec2{inset, inset}, extent.size - Vec2{inset, inset} * 2}, kSteps + 1, kSteps + 1};
+    Visit rim{.spacing = Vec2{1, 1} * (extent.longer_side() / 16)};
+    for (Index i = 0; i < kSteps; ++i) {
+      rim.places.insert(rim.places.end(), {ring.position(i, 0), ring.position(kSteps, i),
+                                           ring.position(kSteps - i, kSteps), ring.position(0, kSteps - i)});
+    }
+    return rim;
+  }
+
+  double mean_beneath(const Visit& rim, const Setting& setting) const {
+    const Ellipsoid figure = setting.planet.value_or(Ellipsoid{});
+    const auto rows = Index(std::ceil(180 * figure.metres_a_degree() / rim.spacing.x));
+    const Grid grid = Grid::of_planet(figure, 2 * rows + 1);
+    std::vector<float> heights;
+    for (const Vec2 place : site_->in_degrees(rim.places)) {
+      const Window nearest{std::llround(grid.column_at(place.x)), std::llround(grid.row_at(place.y)), 1, 1};
+      heights.push_back(setting.beneath(grid, nearest)(0, 0));
+    }
+    return mean_of(heights);
+  }
+
+  // The region's own rim may need a bake, so it waits for the first block that touches the region.
+  double settled_lift() const {
+    const std::scoped_lock lock(mutex_);
+    if (rim_) lift_ -= mean_of(ground_->heights(*rim_));
+    rim_.reset();
+    return lift_;
+  }
+
+  std::shared_ptr<const Site> site_;
+  std::shared_ptr<const planet::Ground> ground_;
+  mutable std::mutex mutex_;
+  mutable std::optional<Visit> rim_;  // While the region's own heights there are yet to be taken from `lift_`.
+  mutable double lift_ = 0;
+};
+
+}  // namespace
+
+OpType region() { return op_type<Region>(); }
+
+}  // namespace esker::ops

@@ -1,0 +1,138 @@
+#include "ops/planet/ground.h"
+
+#include <numbers>
+
+#include "core/maths.h"
+#include "ops/planet/scattered.h"
+
+namespace esker::planet {
+namespace {
+
+constexpr Index kFewestCells = 16;  // Of a terrain, along a side.
+
+Pyramid::Source changed(const HeightmapReader& file, float (*change)(float)) {
+  return [&file, change](View part) {
+    file.read(part);
+    for (Index r = 0; r < part.height(); ++r)
+      std::transform(part.row(r), part.row(r) + part.width(), part.row(r), change);
+  };
+}
+
+std::vector<Vec2> indices_in(const Grid& grid, const Visit& visit) {
+  std::vector<Vec2> indices;
+  indices.reserve(visit.places.size());
+  for (const Vec2 place : visit.places) {
+    indices.push_back({std::clamp(grid.column_at(place.x), 0.0, double(grid.columns - 1)),
+                       std::clamp(grid.row_at(place.y), 0.0, double(grid.rows - 1))});
+  }
+  return indices;
+}
+
+}  // namespace
+
+FileGround::FileGround(std::shared_ptr<const HeightmapReader> file, const Pyramid::Shape& shape)
+    : file_(std::move(file)),
+      shape_(shape),
+      cell_(Grid{file_->info().extent.value_or(Extent{}), file_->info().columns, file_->info().rows}.spacing()),
+      heights_(shape, changed(*file_, [](float height) { return std::isnan(height) ? 0 : height; })),
+      valid_(shape, changed(*file_, [](float height) { return std::isnan(height) ? 0.0F : 1.0F; })),
+      poles_(poles_of(shape, cell_.y, [&](View part) { file_->read(part); })) {
+  if (shape.wraps) cell_.x = 360 / double(shape.columns);
+  std::erase_if(poles_, [](const Pole& pole) { return std::isnan(pole.height); });
+}
+
+std::vector<Vec2> FileGround::indices_of(const Visit& visit) const {
+  const auto [origin, size] = file_->info().extent.value_or(Extent{});
+  std::vector<Vec2> indices;
+  indices.reserve(visit.places.size());
+  for (const Vec2 place : visit.places) {
+    const Vec2 index = in_cells({place.x - origin.x, origin.y + size.y - place.y});
+    indices.push_back({shape_.wraps ? index.x : std::clamp(index.x, 0.0, double(shape_.columns - 1)),
+                       std::clamp(index.y, -1.0, double(shape_.rows))});
+  }
+  return indices;
+}
+
+std::vector<float> FileGround::open_heights(const Visit& visit) const {
+  const std::vector<Vec2> indices = indices_of(visit);
+  std::vector<float> heights = heights_.at(indices, in_cells(visit.spacing));
+  const std::vector<float> valid = valid_.at(indices, in_cells(visit.spacing));
+  for (std::size_t i = 0; i < heights.size(); ++i) heights[i] /= std::max(valid[i], 0.25F);
+  return heights;
+}
+
+std::vector<float> FileGround::heights(const Visit& visit) const {
+  std::vector<float> heights = open_heights(visit);
+  for (const Pole& pole : poles_) {
+    Visit ring{.spacing = visit.spacing};
+    for (const Vec2 place : visit.places) {
+      if (pole.reaches(place.y)) ring.places.push_back({place.x, pole.latitude});
+    }
+    const std::vector<float> at_pole = open_heights(ring);
+    auto next = at_pole.begin();
+    for (std::size_t i = 0; i < heights.size(); ++i) {
+      if (pole.reaches(visit.places[i].y)) heights[i] = pole.close(visit.places[i].y, heights[i], *next++);
+    }
+  }
+  return heights;
+}
+
+std::vector<float> FileGround::omitted(const Visit& visit) const {
+  std::vector<float> bounds = heights_.omitted(indices_of(visit), in_cells(visit.spacing));
+  for (const Pole& pole : poles_) {
+    for (std::size_t i = 0; i < bounds.size(); ++i)
+      bounds[i] += float(pole.omitted(visit.places[i].y, visit.spacing.y));
+  }
+  return bounds;
+}
+
+// The share of valid samples is a half on a void's edge. It rings a little short of 1, which must count as all.
+void FileGround::uncover_voids(const Visit& visit, Vec2 feather, std::span<float> covers) const {
+  const std::vector<Vec2> indices = indices_of(visit);
+  const Vec2 wide{std::max(feather.x, visit.spacing.x), std::max(feather.y, visit.spacing.y)};
+  for (const Vec2 spacing : {visit.spacing, wide}) {
+    const std::vector<float> valid = valid_.at(indices, in_cells(spacing));
+    for (std::size_t i = 0; i < covers.size(); ++i) covers[i] *= maths::smoothstep((valid[i] - 0.5F) / 0.45F);
+  }
+}
+
+TerrainGround::TerrainGround(const Terrain& terrain)
+    : world_(terrain.world().grid), heights_(terrain.heights()), omitted_(heights_.omitted()) {}
+
+// The world's own grid, doubled or halved: the terrain is at its best and cheapest on those.
+Grid TerrainGround::grid_near(double spacing) const {
+  constexpr Index kMostCells = Index(1) << 36;
+  Grid grid = world_;
+  while (grid.coarsest_spacing() > spacing * std::numbers::sqrt2 && std::max(grid.columns, grid.rows) < kMostCells) {
+    grid.columns = 2 * grid.columns - 1;
+    grid.rows = 2 * grid.rows - 1;
+  }
+  while (grid.coarsest_spacing() * std::numbers::sqrt2 < spacing &&
+         std::max(grid.columns, grid.rows) > 2 * kFewestCells) {
+    grid.columns = grid.columns / 2 + 1;
+    grid.rows = grid.rows / 2 + 1;
+  }
+  return grid;
+}
+
+std::vector<float> TerrainGround::heights(const Visit& visit) const {
+  const Grid grid = grid_near(std::max(visit.spacing.x, visit.spacing.y));
+  return interpolate_at(indices_in(grid, visit), [&](const Window& window) { return heights_.read(grid, window); });
+}
+
+// The planet's grid is not aligned with the terrain's, so it is sure to show only what one of half as many cells does.
+std::vector<float> TerrainGround::omitted(const Visit& visit) const {
+  if (visit.places.empty()) return {};
+  const double spacing = std::max(visit.spacing.x, visit.spacing.y);
+  const Grid grid = grid_near(2 * spacing);
+  if (grid.coarsest_spacing() * std::numbers::sqrt2 < 2 * spacing) {  // Too small to show any of its relief.
+    const double relief = heights_.statistics(grid, grid.whole()).range.span();
+    const double detail = omitted_.statistics(grid, grid.whole()).range.high;
+    std::vector<float> bounds(visit.places.size(), float(std::max(relief + detail, 0.0)));
+    return bounds;
+  }
+  const std::vector<Vec2> indices = indices_in(grid, visit);
+  return largest_near(indices, {0.5, 0.5}, [&](const Window& window) { return omitted_.read(grid, window); });
+}
+
+}  // namespace esker::planet

@@ -1,0 +1,58 @@
+// What a region is made of: a file's samples, or a flat terrain.
+#pragma once
+
+#include "engine/terrain.h"
+#include "ops/planet/global_map.h"
+#include "ops/planet/site.h"
+
+namespace esker::planet {
+
+// Each gives a value for each place of a visit. Past the edge, the edge's values go on.
+class Ground {
+ public:
+  virtual ~Ground() = default;
+  virtual std::vector<float> heights(const Visit& visit) const = 0;
+  virtual std::vector<float> omitted(const Visit& visit) const = 0;
+};
+
+class FileGround final : public Ground {
+ public:
+  // The file has an extent.
+  FileGround(std::shared_ptr<const HeightmapReader> file, const Pyramid::Shape& shape);
+
+  std::vector<float> heights(const Visit& visit) const override;
+  std::vector<float> omitted(const Visit& visit) const override;
+  // Takes `covers` to 0 in voids: within a cell for a small one, and over about `feather` for a wide one.
+  void uncover_voids(const Visit& visit, Vec2 feather, std::span<float> covers) const;
+
+ private:
+  std::vector<Vec2> indices_of(const Visit& visit) const;
+  std::vector<float> open_heights(const Visit& visit) const;  // With the poles not yet closed.
+  Vec2 in_cells(Vec2 lengths) const { return {lengths.x / cell_.x, lengths.y / cell_.y}; }
+
+  std::shared_ptr<const HeightmapReader> file_;
+  Pyramid::Shape shape_;
+  Vec2 cell_;
+  // With voids as 0 in both, their ratio is the average of the valid samples.
+  Pyramid heights_;
+  Pyramid valid_;
+  std::vector<Pole> poles_;
+};
+
+// Nothing is baked until a visit has a place.
+class TerrainGround final : public Ground {
+ public:
+  explicit TerrainGround(const Terrain& terrain);
+
+  std::vector<float> heights(const Visit& visit) const override;
+  std::vector<float> omitted(const Visit& visit) const override;
+
+ private:
+  Grid grid_near(double spacing) const;
+
+  Grid world_;
+  Surface heights_;
+  Surface omitted_;
+};
+
+}  // namespace esker::planet

@@ -1,0 +1,398 @@
+// Global files and regions on a planet.
+#include <gtest/gtest.h>
+
+#include <fmt/core.h>
+
+#include <numbers>
+#include <sstream>
+
+#include "core/parallel.h"
+#include "core/resample.h"
+#include "engine/bake_cache.h"
+#include "formats/heightmap.h"
+#include "ops/registry.h"
+#include "support/files.h"
+#include "support/recipes.h"
+
+namespace esker::test {
+namespace {
+
+namespace fs = std::filesystem;
+using Formula = std::function<double(Vec2)>;
+
+constexpr double kRadians = std::numbers::pi / 180;
+constexpr Ellipsoid kEarth = Ellipsoid::wgs84();
+constexpr auto kEtopo5 = "/usr/share/ferret-vis/data/etopo5.cdf";
+
+// Smooth everywhere on the globe, and like none of its mirror images.
+double swell(Vec2 degrees) {
+  const double x = std::cos(degrees.y * kRadians) * std::cos(degrees.x * kRadians);
+  const double y = std::cos(degrees.y * kRadians) * std::sin(degrees.x * kRadians);
+  const double z = std::sin(degrees.y * kRadians);
+  return 300 * x + 500 * y * z + 700 * z + 200 * y;
+}
+
+double static_noise(Vec2 place) { return 100 * unit(mix_number(mix_number(1, place.x), place.y)); }
+
+double hills(Vec2 place) {
+  return 300 * std::sin(place.x / 9) * std::cos(place.y / 13) + 40 * std::sin(place.x / 2 + place.y / 3) +
+         static_noise(place) / 20;
+}
+
+Grid part(const Extent& degrees, Index columns, Index rows) { return {degrees, columns, rows, false, kEarth}; }
+Raster whole(const Surface& surface, const Grid& grid) { return surface.read(grid, grid.whole()); }
+
+float at(const Surface& surface, Vec2 degrees, double spacing = 1e-5) {
+  return surface.read(part({degrees, {spacing, spacing}}, 2, 2), {0, 1, 1, 1})(0, 0);
+}
+
+double largest_miss(const Surface& surface, const Grid& grid, const Formula& expected) {
+  const Raster heights = whole(surface, grid);
+  Raster wanted(grid.whole());
+  for (Index r = 0; r < grid.rows; ++r) {
+    for (Index c = 0; c < grid.columns; ++c) wanted(c, r) = float(expected({grid.x(c), grid.latitude(r)}));
+  }
+  return largest_difference(heights.view(), wanted.view());
+}
+
+// The bound must hold on a grid eight times finer, and on average be within `looseness` times the truth.
+void expect_true_bound(const Surface& surface, const Grid& grid, double looseness) {
+  constexpr Index kTimes = 8;
+  Grid fine = grid;
+  fine.columns = (grid.columns - 1) * kTimes + 1;
+  fine.rows = (grid.rows - 1) * kTimes + 1;
+  const Resampler smooth{grid, fine};
+  Raster shown(fine.whole());
+  smooth.apply(surface.read(grid, smooth.source_window(fine.whole())).view(), shown.view());
+  const Raster truth = whole(surface, fine);
+  const Raster bound = whole(surface.omitted(), grid);
+  double excess = 0;
+  double missed = 0;
+  double allowed = 0;
+  for (Index r = 0; r < grid.rows; ++r) {
+    for (Index c = 0; c < grid.columns; ++c) {
+      const Window near = overlap(fine.whole(), Window{kTimes * c, kTimes * r, 1, 1}.grown({kTimes, kTimes}));
+      const double miss = largest_difference(truth.view().crop(near), shown.view().crop(near));
+      excess = std::max(excess, miss - bound(c, r));
+      missed += miss;
+      allowed += bound(c, r);
+    }
+  }
+  EXPECT_LT(excess, 0.01) << "at a spacing of " << grid.coarsest_spacing();
+  EXPECT_LT(allowed, looseness * missed) << "at a spacing of " << grid.coarsest_spacing();
+}
+
+class Planets : public testing::Test {
+ protected:
+  void write(const std::string& name, const Grid& grid, const Formula& height) const {
+    Raster samples(grid.whole());
+    for (Index r = 0; r < grid.rows; ++r) {
+      for (Index c = 0; c < grid.columns; ++c) samples(c, r) = float(height(grid.position(c, r)));
+    }
+    const auto writer = create_heightmap(folder_ / name, {grid.columns, grid.rows, grid.extent, grid.spacing()});
+    writer->write(samples.view());
+    writer->commit();
+  }
+  Terrain open(const std::string& text, const Overrides& overrides = {}) const {
+    return {parse_recipe(text, "planet.toml", folder_.path(), overrides), ops::registry(), {}, bakes_};
+  }
+  Surface imported(const std::string& name) const {
+    return open("[planet]\n[[layer]]\nop = 'import'\npath = '" + name + "'").heights();
+  }
+  // On level ground at -50 m.
+  Terrain with_region(const std::string& keys, const Overrides& overrides = {}) const {
+    return open("[planet]\n[[layer]]\nop = 'constant'\nheight = -50\n[[region]]\nname = 'land'\n" + keys, overrides);
+  }
+  std::string refusal(const std::string& layer) const {
+    try {
+      open("[planet]\n" + layer);
+    } catch (const InputError& error) {
+      return error.what();
+    }
+    return "";
+  }
+  void run(const std::string& command) const {
+    const Finished finished = shell(folder_, command);
+    ASSERT_EQ(finished.status, 0) << finished.err;
+  }
+  // GDAL's reading of the pixels' centres, as longitude, latitude and height.
+  std::vector<Place> read_by_gdal(const fs::path& file, const std::string& thinning) const {
+    run(fmt::format("gdal_translate -q -of XYZ {} '{}' points.xyz", thinning, file.string()));
+    std::istringstream lines(bytes_of(folder_ / "points.xyz"));
+    std::vector<Place> places;
+    for (Place place; lines >> place.longitude >> place.latitude >> place.height;) places.push_back(place);
+    return places;
+  }
+
+  TempFolder folder_;
+  std::shared_ptr<BakeCache> bakes_ = std::make_shared<BakeCache>();
+};
+
+using GlobalImport = Planets;
+using Region = Planets;
+
+TEST_F(GlobalImport, EveryLayoutGivesTheSamePlanet) {
+  const std::vector<Grid> layouts{{{{-180, -90}, {360, 180}}, 121, 61},
+                                  {{{-178.5, -88.5}, {357, 177}}, 120, 60},
+                                  {{{0, -90}, {357, 180}}, 120, 61},
+                                  {{{1.5, -88.5}, {357, 177}}, 120, 60}};
+  Grid mercator = part({{-180, -180}, {360, 360}}, 131, 131);
+  mercator.mercator = true;
+  for (const Grid& layout : layouts) {
+    write("globe.r32", layout, swell);
+    const Surface heights = imported("globe.r32");
+    EXPECT_LT(largest_miss(heights, part({{-190, -88}, {380, 176}}, 201, 101), swell), 0.01);
+    EXPECT_LT(largest_miss(heights, mercator, swell), 0.01);
+    EXPECT_LT(largest_miss(heights, part({{-180, 85}, {360, 10}}, 361, 41), swell), 0.5) << "over the pole";
+    EXPECT_LT(largest_miss(heights, Grid::of_planet(kEarth, 33), swell), 5) << "averaged";
+  }
+}
+
+TEST_F(GlobalImport, SouthUpNetcdfAndBarePicturesAreRead) {
+  write("globe.tif", {{{-178.5, -88.5}, {357, 177}}, 120, 60}, swell);
+  write("flipped.tif", {{{-178.5, -88.5}, {357, 177}}, 120, 60}, [](Vec2 place) { return swell({place.x, -place.y}); });
+  write("bare.exr", {{{-178.5, -88.5}, {357, 177}}, 120, 60}, swell);
+  fs::remove(folder_ / "bare.exr.json");
+  run("gdal_translate -q -a_ullr -180 -90 180 90 flipped.tif south_up.tif && "
+      "gdal_translate -q -a_srs EPSG:4326 globe.tif globe.nc && head -c 9000 globe.nc > cut.nc");
+  for (const char* name : {"south_up.tif", "globe.nc", "bare.exr"}) {
+    EXPECT_LT(largest_miss(imported(name), part({{-180, -80}, {360, 160}}, 141, 71), swell), 0.01) << name;
+  }
+  EXPECT_NE(refusal("[[layer]]\nop = 'import'\npath = 'cut.nc'").find("cut off"), std::string::npos);
+}
+
+TEST_F(GlobalImport, TheDateLineHasOneSetOfHeightsAndEachPoleOneHeight) {
+  write("rough.r32", {{{1.5, -88.5}, {357, 177}}, 120, 60}, static_noise);
+  const Surface heights = imported("rough.r32");
+  for (const Index columns : {9, 65, 301}) {
+    const Grid grid = Grid::of_planet(kEarth, columns);
+    const Raster map = whole(heights, grid);
+    EXPECT_TRUE(same_bits(map.view().crop({0, 0, 1, grid.rows}), map.view().crop({columns - 1, 0, 1, grid.rows})));
+    for (const Index row : {Index(0), grid.rows - 1}) {
+      EXPECT_EQ(statistics_of(map.view().crop({0, row, columns, 1})).range.span(), 0);
+    }
+    EXPECT_TRUE(same_bits(imported("rough.r32").read(grid, {3, 1, 5, 2}).view(), map.view().crop({3, 1, 5, 2})));
+  }
+  EXPECT_NEAR(at(heights, {10, 89.999}), at(heights, {-120, 90}), 0.01);
+}
+
+TEST_F(GlobalImport, ACoarseGridAverages) {
+  write("rough.r32", {{{-180, -90}, {360, 180}}, 721, 361}, static_noise);
+  EXPECT_LT(largest_miss(imported("rough.r32"), Grid::of_planet(kEarth, 21), [](Vec2) { return 50; }), 5);
+}
+
+TEST_F(GlobalImport, APartOfAPlanetPointsToRegions) {
+  write("band.r32", {{{-180, -60}, {360, 120}}, 121, 41}, swell);
+  write("patch.r32", {{{10, 10}, {20, 20}}, 21, 21}, swell);
+  for (const std::string keys : {"path = 'band.r32'", "path = 'patch.r32'", "path = 'patch.r32'\nat = [0, 0]"}) {
+    EXPECT_NE(refusal("[[layer]]\nop = 'import'\n" + keys).find("[[region]]"), std::string::npos) << keys;
+  }
+}
+
+TEST_F(GlobalImport, Etopo5IsWhereGdalReadsIt) {
+  if (!fs::exists(kEtopo5)) GTEST_SKIP() << "needs the package ferret-datasets";
+  const Surface heights = imported(kEtopo5);
+  const std::vector<Place> places = read_by_gdal(kEtopo5, "-srcwin 0 100 4320 2000 -outsize 12 8");
+  ASSERT_EQ(places.size(), 96);
+  // Thinning takes the sample half a cell south-east of each place. The file's stated spacing is a little long.
+  for (const Place& place : places) {
+    const Vec2 sample{std::round((place.longitude + 1.0 / 24) * 12) / 12, place.latitude - 1.0 / 24};
+    EXPECT_NEAR(at(heights, sample), place.height, 0.01);
+  }
+}
+
+TEST_F(GlobalImport, OmittedBoundsWhatFinerGridsAdd) {
+  write("hills.r32", {{{-179.5, -89.5}, {359, 179}}, 360, 180}, hills);
+  const Surface heights = imported("hills.r32");
+  for (const double spacing : {0.45, 0.9, 1.3, 1.9, 2.7, 4.3, 7.0}) {
+    expect_true_bound(heights, part({{150.3, -50.2}, Vec2{14, 14} * spacing}, 15, 15), 12);
+  }
+  expect_true_bound(heights, part({{0, 80}, {10, 10}}, 15, 15), 1000);
+  expect_true_bound(heights, Grid::of_planet(kEarth, 9), 12);
+}
+
+TEST_F(Planets, AFlatImportBoundsWhatFinerGridsAddToo) {
+  write("hills.r32", {{{}, {300, 200}}, 301, 201}, hills);
+  for (const std::string stamp : {"", "\nat = [150, 100]\nrotation = 30\nsize = 600\nfeather = 1"}) {
+    const Surface heights = open("[[layer]]\nop = 'import'\npath = 'hills.r32'" + stamp).heights();
+    for (const double spacing : {0.9, 1.9, 4.3, 9.0}) {
+      expect_true_bound(heights, {{{50.3, 30.2}, Vec2{14, 14} * spacing}, 15, 15}, 20);
+    }
+  }
+}
+
+// Its height is its easting, plus a hundredth of its northing, from its middle.
+constexpr auto kRamp = "[[layer]]\nop = 'import'\npath = 'ramp.r32'";
+double ramp(Vec2 place) { return place.x + place.y / 100; }
+
+TEST_F(Region, ARecipeLiesTrueToScaleAnywhere) {
+  write("ramp.r32", {{{-5000, -5000}, {10000, 10000}}, 11, 11}, ramp);
+  folder_.write("ramp.toml", kRamp);
+  for (const Vec2 middle : {Vec2{0, 0}, {-112, 36}, {180, -70}, {30, 90}, {0, -89.99}}) {
+    const std::string keys = fmt::format("path = 'ramp.toml'\nat = [{}, {}]\nlift = 0", middle.x, middle.y);
+    const Surface plain = with_region(keys).heights();
+    const Surface turned = with_region(keys, {.settings = {"layer.2.rotation=90"}}).heights();
+    const Compass compass = compass_at(middle.x, middle.y);
+    for (const Vec2 own : {Vec2{0, 0}, {2500, 0}, {-700, 2900}, {0, -2000}, {6000, 0}}) {
+      const Place place =
+          kEarth.place_of(kEarth.position({middle.x, middle.y}) + compass.east * own.x + compass.north * own.y);
+      const bool inside = own.x < 5000;
+      EXPECT_NEAR(at(plain, {place.longitude, place.latitude}), inside ? ramp(own) : -50, 0.01);
+      EXPECT_NEAR(at(turned, {place.longitude, place.latitude}), inside ? ramp({own.y, -own.x}) : -50, 0.01);
+    }
+  }
+}
+
+constexpr auto kEroded = R"(world = {size = 8000, resolution = 129}
+layer = [{op = "noise", wavelength = 3000, amplitude = 600, octaves = 12}, {op = "erode", bake = 65}])";
+
+TEST_F(Region, GivesTheSameBitsForAnyWindowAcrossTheDateLineAndAtAPole) {
+  folder_.write("eroded.toml", kEroded);
+  const Grid grid = Grid::of_planet(kEarth, (1 << 18) + 1);
+  const std::string keys = "path = 'eroded.toml'\nrotation = 20\nat = ";
+  const Window west{-20, grid.rows / 2 - 20, 41, 41};
+  const Raster across = with_region(keys + "[180, 0]").heights().read(grid, west);
+  EXPECT_GT(statistics_of(across.view()).range.span(), 100);
+  with_threads(3, [&] {
+    const Surface again = with_region(keys + "[180, 0]").heights();
+    EXPECT_TRUE(same_bits(again.read(grid, {grid.columns - 21, west.row, 41, 41}).view(), across.view()));
+    const Window corner{-3, west.row + 7, 5, 1};
+    EXPECT_TRUE(same_bits(again.read(grid, corner).view(), across.view().crop(corner)));
+  });
+  const Raster pole =
+      with_region(keys + "[10, 89.99]").heights().read(part({{-180, 89}, {360, 1}}, 3001, 9), {0, 0, 3001, 1});
+  EXPECT_EQ(statistics_of(pole.view()).range.span(), 0);
+  EXPECT_NE(pole(0, 0), -50);
+}
+
+TEST_F(Region, NothingIsBakedUntilATileTouchesIt) {
+  folder_.write("eroded.toml", kEroded);
+  const Terrain terrain = with_region("path = 'eroded.toml'\nat = [20, 40]");
+  EXPECT_EQ(largest_miss(terrain.heights(), part({{21, 39}, {2, 2}}, 65, 65), [](Vec2) { return -50; }), 0);
+  EXPECT_EQ(at(terrain.field("land"), {20, 40}), 1);
+  EXPECT_EQ(at(terrain.field("land"), {20, 40.04}), 0);
+  EXPECT_EQ(bakes_->made(), 0);
+  at(terrain.heights(), {20, 40}, 0.001);
+  EXPECT_GT(bakes_->made(), 0);
+}
+
+TEST_F(Region, ItsRimMeetsTheGroundOrItsSeaThePlanets) {
+  folder_.write("mesa.toml", R"(world = {size = 8000, sea_level = 900}
+layer = [{op = "constant", height = 1000}, {op = "shape", type = "circle", radius = 1000, height = 300}])");
+  const std::string keys = "path = 'mesa.toml'\nat = [5, 5]";
+  const auto top = [&](const std::string& setting) { return at(with_region(keys, {{setting}}).heights(), {5, 5}); };
+  EXPECT_NEAR(top("seed=0"), 250, 0.01);
+  EXPECT_NEAR(top("planet.sea_level=20"), 420, 0.01);
+  EXPECT_NEAR(top("layer.land.lift=7"), 1307, 0.01);
+  EXPECT_NEAR(top("layer.land.blend=add"), 1250, 0.01);
+}
+
+TEST_F(Region, DetailGoesOnBelowTheRecipesOwnGrid) {
+  folder_.write("rough.toml", R"(world = {size = 8000, resolution = 65}
+layer = [{op = "noise", wavelength = 4, amplitude = 10, octaves = 3}])");
+  const Surface heights = with_region("path = 'rough.toml'\nat = [5, 5]").heights();
+  EXPECT_LT(statistics_of(whole(heights, part({{5, 5}, {0.01, 0.01}}, 11, 11)).view()).range.span(), 0.01);
+  EXPECT_GT(statistics_of(whole(heights, part({{5, 5}, {1e-4, 1e-4}}, 41, 41)).view()).range.span(), 3);
+}
+
+TEST_F(Region, AProjectedFileLiesWhereGdalPutsIt) {
+  struct Case {
+    const char* crs;
+    Vec2 middle;
+  };
+  // A UTM zone across the date line, the south pole, and a datum 100 m from WGS84's.
+  for (const auto& [crs, middle] : {Case{"32660", {833000, 50000}}, {"3031", {500, 0}}, {"27700", {400000, 300000}}}) {
+    write("ramp.tif", {{middle - Vec2{5000, 5000}, {10000, 10000}}, 21, 21},
+          [middle = middle](Vec2 place) { return ramp(place - middle); });
+    run(fmt::format("gdal_translate -q -a_srs EPSG:{} ramp.tif placed.tif", crs));
+    folder_.write("placed.toml", "[[layer]]\nop = 'import'\npath = 'placed.tif'");
+    std::istringstream answer(shell(folder_, fmt::format("echo {} {} | gdaltransform -s_srs EPSG:{} -t_srs EPSG:4326",
+                                                         middle.x + 2200, middle.y - 1300, crs))
+                                  .out);
+    Vec2 degrees;
+    ASSERT_TRUE(answer >> degrees.x >> degrees.y);
+    for (const std::string name : {"placed.tif", "placed.toml"}) {
+      EXPECT_NEAR(at(with_region("path = '" + name + "'").heights(), degrees), ramp({2200, -1300}), 0.05) << crs;
+    }
+  }
+}
+
+TEST_F(Region, VoidsAndCollarsLetThePlanetShowThrough) {
+  write("holed.r32", {{{179, 10}, {2, 2}}, 201, 201}, [](Vec2 place) {
+    return place.x < 179.5 || length(place - Vec2{180.5, 11}) < 0.025 ? kVoid : 1000;
+  });
+  const Surface heights = with_region("path = 'holed.r32'").heights();
+  EXPECT_EQ(at(heights, {179.4, 11}), -50);
+  EXPECT_EQ(at(heights, {-179.5, 11}), -50);
+  EXPECT_NEAR(at(heights, {180, 11}), 1000, 0.01);
+  EXPECT_NEAR(at(heights, {-179.6, 11}), 1000, 0.01);
+  EXPECT_NEAR(at(heights, {179.56, 11}), 475, 450) << "the collar is feathered";
+  for (const Index samples : {5, 23, 150}) {
+    const Statistics all = statistics_of(whole(heights, part({{178.5, 9.5}, {3, 3}}, samples, samples)).view());
+    EXPECT_EQ(all.voids, 0);
+    EXPECT_GE(all.range.low, -50);
+    EXPECT_LE(all.range.high, 1000.01);
+  }
+}
+
+TEST_F(Region, APolarCapInDegreesHasNoSeam) {
+  write("cap.r32", {{{1, -89}, {358, 30}}, 180, 16}, swell);
+  const Surface heights = with_region("path = 'cap.r32'").heights();
+  EXPECT_LT(largest_miss(heights, part({{-180, -89}, {360, 20}}, 301, 21), swell), 0.05);
+  EXPECT_NEAR(at(heights, {77, -90}), swell({0, -90}), 0.2);
+  EXPECT_EQ(at(heights, {0, -55}), -50);
+}
+
+TEST_F(Region, TheFrontRangeIsInItsTruePlaceOnEarth) {
+  const fs::path file = real_data("dems/raw_geographic_front_range.tif");
+  if (!fs::exists(file) || !fs::exists(kEtopo5)) GTEST_SKIP() << "needs real elevation models";
+  const Surface heights = open(fmt::format("[planet]\n[[layer]]\nop = 'import'\npath = '{}'\n[[region]]\npath = '{}'",
+                                           kEtopo5, file.string()))
+                              .heights();
+  // Thinning by an odd number keeps pixels' centres.
+  const std::vector<Place> places = read_by_gdal(file, "-srcwin 80 80 550 550 -outsize 10 10");
+  ASSERT_EQ(places.size(), 100);
+  for (const Place& place : places) EXPECT_NEAR(at(heights, {place.longitude, place.latitude}), place.height, 0.01);
+  EXPECT_NEAR(at(heights, {-105.6160, 40.2549}), 4346, 80) << "Longs Peak";
+  EXPECT_EQ(at(heights, {-105, 40}), at(imported(kEtopo5), {-105, 40}));
+}
+
+TEST_F(Region, WhatCannotBePlacedIsRefusedWithAMend) {
+  folder_.write("flat.toml", "[[layer]]\nop = 'noise'");
+  folder_.write("vast.toml", "world.size = '30000 km'\n[[layer]]\nop = 'noise'");
+  folder_.write("planet.toml", "[planet]\n[[region]]\npath = 'planet.toml'\nat = [0, 0]");
+  folder_.write("broken.toml", "[[layer]]\nop = 'noise'\noctave = 3");
+  for (const auto& [keys, expected] : {std::pair{"'flat.toml'", "add at = [longitude, latitude]"},
+                                       {"'flat.toml'\nat = [36, -112]", "not a latitude"},
+                                       {"'vast.toml'\nat = [0, 0]", "hemisphere"},
+                                       {"'planet.toml'\nat = [0, 0]", "is a planet"},
+                                       {"'broken.toml'\nat = [0, 0]", "broken.toml:3:1"},
+                                       {"'absent.tif'", "absent.tif"}}) {
+    const std::string message = refusal(std::string("[[region]]\npath = ") + keys);
+    EXPECT_NE(message.find(expected), std::string::npos) << message;
+  }
+}
+
+TEST_F(Region, OmittedBoundsWhatFinerGridsAdd) {
+  write("hills.r32", {{{20, 30}, {3, 3}}, 301, 301}, [](Vec2 place) { return hills(place * 100); });
+  const Surface file = with_region("path = 'hills.r32'").heights();
+  for (const double spacing : {0.006, 0.013, 0.027, 0.07}) {
+    expect_true_bound(file, part({{21.003, 31.002}, Vec2{14, 14} * spacing}, 15, 15), 20);
+  }
+  folder_.write("rough.toml", "layer = [{op = 'noise', wavelength = 2000, amplitude = 500, octaves = 12}]");
+  const Surface recipe = with_region("path = 'rough.toml'\nat = [20, 30]\nrotation = 25").heights();
+  for (const double spacing : {1e-4, 7e-4, 2e-3}) {
+    expect_true_bound(recipe, part({Vec2{20, 30} - Vec2{7, 7} * spacing, Vec2{14, 14} * spacing}, 15, 15), 30);
+  }
+}
+
+TEST_F(Region, OneSmallerThanACellIsNotLostFromTheBound) {
+  folder_.write("tower.toml", "layer = [{op = 'shape', type = 'circle', radius = 2000, height = 900}]");
+  const Surface heights = with_region("path = 'tower.toml'\nat = [20.3, 30.6]").heights();
+  const Raster bound = whole(heights.omitted(), part({{10, 20}, {20, 20}}, 21, 21));
+  EXPECT_GE(bound(10, 9), at(heights, {20.3, 30.6}) + 50 - 1);
+  EXPECT_EQ(bound(1, 1), 0);
+}
+
+}  // namespace
+}  // namespace esker::test
