@@ -1,4 +1,4 @@
-// Fault formation: the sum of many steps, each along a straight line across the world.
+// Fault formation: the sum of many steps, each along a straight line across the world, or where a plane cuts a planet.
 #include "core/maths.h"
 #include "core/resample.h"
 #include "core/scratch.h"
@@ -72,6 +72,88 @@ class Row {
   double width_;
 };
 
+// Where a plane cuts the unit sphere.
+struct Circle {
+  Vec3 pole;
+  double offset = 0;
+  Quanta step = 0;  // The rise towards `pole`.
+
+  double distance(Vec3 point) const { return dot(pole, point) - offset; }
+};
+
+// Sums circles over a block of a planet. Most miss any small part of it, so it is halved until few are left.
+class Globe {
+ public:
+  // `width` is in radii.
+  Globe(const Block& block, double width, double quantum) : out_(block.out), width_(width), quantum_(quantum) {
+    for (Index c = 0; c < block.width(); ++c) meridians_.push_back(maths::direction_degrees(block.x(c)));
+    for (Index r = 0; r < block.height(); ++r) {
+      parallels_.push_back(maths::direction_degrees(block.grid.latitude(block.out.window.row + r)));
+    }
+    cell_ = block.grid.spacing() * (maths::kPi / 180);
+  }
+
+  // `part` counts from the block's corner.
+  void sum(const Window& part, std::span<const Circle> circles, Quanta level) const {
+    constexpr Index kFewestSamples = 128;
+    const Vec3 middle = up(part.column + part.width / 2, part.row + part.height / 2);
+    const double clear = (width_ + cell_.x * double(part.width) + cell_.y * double(part.height)) / 2 + 1e-12;
+    std::vector<Circle> near;
+    for (const Circle& circle : circles) {
+      const double distance = circle.distance(middle);
+      if (distance > clear) {
+        level += circle.step;
+      } else if (distance >= -clear) {
+        near.push_back(circle);
+      }
+    }
+    if (part.samples() <= kFewestSamples || near.empty()) return write(part, near, level);
+    Window first = part;
+    Window second = part;
+    if (part.width > part.height) {
+      first.width /= 2;
+      second = {first.end_column(), part.row, part.width - first.width, part.height};
+    } else {
+      first.height /= 2;
+      second = {part.column, first.end_row(), part.width, part.height - first.height};
+    }
+    sum(first, near, level);
+    sum(second, near, level);
+  }
+
+ private:
+  Vec3 up(Index c, Index r) const {
+    return {meridians_[c].x * parallels_[r].x, meridians_[c].y * parallels_[r].x, parallels_[r].y};
+  }
+
+  void write(const Window& part, std::span<const Circle> circles, Quanta level) const {
+    const double half = width_ / 2;
+    const double per_width = half > 0 ? 1 / width_ : 0;
+    for (Index r = part.row; r < part.end_row(); ++r) {
+      for (Index c = part.column; c < part.end_column(); ++c) {
+        const Vec3 here = up(c, r);
+        Quanta height = level;
+        for (const Circle& circle : circles) {
+          const double distance = circle.distance(here);
+          if (distance >= half) {
+            height += circle.step;
+          } else if (distance > -half) {
+            height += Quanta(double(circle.step) * maths::smoothstep(distance * per_width + 0.5));
+          }
+        }
+        out_.row(r)[c] = float(double(height) * quantum_);
+      }
+    }
+  }
+
+  View out_;
+  std::vector<Vec2> meridians_;
+  std::vector<Vec2> parallels_;
+  Vec2 cell_;  // Radians, at most.
+  double width_;
+  double quantum_;
+};
+
 struct Faults {
   int count = 1000;
   double first = 20;
@@ -81,13 +163,15 @@ struct Faults {
   static constexpr auto name = "faults";
   static constexpr auto summary = "Land heaved up along many straight faults";
   static constexpr Role role = Role::generator;
+  static constexpr Worlds worlds = Worlds::both;
 
   static void describe(Parameters<Faults>& p) {
     p.integer("count", &Faults::count, "How many faults cross the world").within(1, 100000);
     p.rise("first", &Faults::first, "Height of the first fault's step").at_least(0);
     p.rise("last", &Faults::last, "The height that the steps shrink or grow towards, evenly").at_least(0);
     p.length("width", &Faults::width,
-             "Ground that each step is spread over, or 0 for cliffs; by default 1/100 of the world's longer side")
+             "Ground that each step is spread over, or 0 for cliffs; by default 1/100 of the world's longer side, or "
+             "of a planet's equator")
         .at_least(0);
   }
 
@@ -96,8 +180,9 @@ struct Faults {
       setting.fail("op", "faults cannot wrap", "use op = \"diamond_square\", or set wrap = false in [world]");
     }
     const Extent& world = setting.extent;
-    width_ = width.value_or(world.longer_side() / 100);
+    width_ = width.value_or(world.longer_side() * (setting.planet ? setting.planet->metres_a_degree() : 1) / 100);
     quantum_ = std::max({first, last, 1e-6}) * count * 0x1p-52;
+    if (setting.planet) return draw_circles(setting.seed);
     for (int i = 0; i < count; ++i) {
       const auto point = [&](int which) {
         const Hash hash = mix(setting.seed, i, which);
@@ -113,6 +198,10 @@ struct Faults {
   }
 
   void apply(const Block& block) const {
+    if (const auto& planet = block.grid.planet) {
+      const Globe globe(block, width_ / planet->equatorial, quantum_);
+      return globe.sum({0, 0, block.width(), block.height()}, circles_, base_);
+    }
     const double cell = width_ / kMostSamplesAStep;
     if (cell <= block.grid.coarsest_spacing()) return sum(block.grid, block.out);
     const Resampler resampler{endless_grid({}, {cell, cell}), block.grid};
@@ -122,6 +211,17 @@ struct Faults {
   }
 
  private:
+  // Planes through the centre would make every sea the mirror of the land opposite, so they are moved off it.
+  void draw_circles(Hash seed) {
+    for (int i = 0; i < count; ++i) {
+      const double z = signed_unit(mix(seed, i, 0));
+      const Vec2 around = maths::direction(unit(mix(seed, i, 1))) * std::sqrt(1 - z * z);
+      const auto step = Quanta(maths::lerp(first, last, double(i) / count) / quantum_);
+      circles_.push_back({{around.x, around.y, z}, signed_unit(mix(seed, i, 2)), step});
+      base_ -= Quanta(double(step) * (1 - circles_.back().offset) / 2);
+    }
+  }
+
   void sum(const Grid& grid, View out) const {
     const Window& window = out.window;
     const Vec2 north_west = grid.position(window.column, window.row);
@@ -148,6 +248,7 @@ struct Faults {
   }
 
   std::vector<Fault> faults_;
+  std::vector<Circle> circles_;
   Quanta base_ = 0;     // Each fault lowers one side as much as it raises the other, so the land stays about zero.
   double quantum_ = 1;  // Metres.
   double width_ = 0;

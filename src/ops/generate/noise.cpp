@@ -51,15 +51,19 @@ struct Noise {
     p.length("wavelength", &Noise::wavelength, "Width of the first octave's cells; a pair stretches them")
         .at_least(1e-3);
     p.number("scale", &Noise::scale,
-             "The first octave's cells across the world's longer side, or along each of the two")
+             "The first octave's cells across the world's longer side, or along each of the two; on a planet, round "
+             "the equator (by default 8) and from pole to pole")
         .within(1e-3, 1e6)
         .instead_of("wavelength");
-    p.rise("amplitude", &Noise::amplitude, "Height from trough to peak").at_least(0);
+    p.rise("amplitude", &Noise::amplitude,
+           "Height from trough to peak; on a planet by default 1/500 of its radius, up to a third of the wavelength")
+        .at_least(0);
     p.level("base", &Noise::base, "Height of the trough; by default half the amplitude below zero");
-    p.number("octaves", &Noise::octaves, "Levels of detail; a fraction weights the last")
+    p.number("octaves", &Noise::octaves, "Levels of detail; a fraction weights the last; on a planet by default 32")
         .within(1, esker::noise::kMaxOctaves)
         .only_with("type", layered);
-    p.number("persistence", &Noise::persistence, "Each octave's amplitude, as a multiple of the one before")
+    p.number("persistence", &Noise::persistence,
+             "Each octave's amplitude, as a multiple of the one before; on a planet by default 0.55")
         .within(0, 1)
         .only_with("type", layered);
     p.number("lacunarity", &Noise::lacunarity, "Each octave's frequency, as a multiple of the one before")
@@ -78,7 +82,8 @@ struct Noise {
     p.number("shift", &Noise::shift, "The place in the noise that lies at (0, 0)")
         .within(-1e6, 1e6)
         .in_unit("wavelengths");
-    p.angle("rotation", &Noise::rotation, "Turns the land anticlockwise about (0, 0)").within(-360, 360);
+    p.angle("rotation", &Noise::rotation, "Turns the land anticlockwise about (0, 0), or a planet's eastward")
+        .within(-360, 360);
     p.boolean("antialias", &Noise::antialias, "Fade out octaves that are too fine for the grid");
   }
 
@@ -131,6 +136,7 @@ struct Noise {
   }
 
   void apply(const Block& block) const { fractal->fill(block.grid, block.out); }
+  void omitted(const Block& block) const { fractal->omitted(block.grid, block.out); }
 };
 
 }  // namespace

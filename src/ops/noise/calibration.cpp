@@ -108,6 +108,27 @@ void fill_gated_tails(const Pattern& pattern, std::span<const double> amplitudes
   }
 }
 
+double mean_of(const Tail& tail, double weight) {
+  return tail[0] + weight * (tail[1] + weight * (tail[2] + weight * tail[3]));
+}
+
+// What octave k adds when its basis is n, and the weight that it passes on.
+std::pair<double, double> octave_step(const Pattern& pattern, double amplitude, std::size_t k, double weight,
+                                      double n) {
+  if (is_plain_sum(pattern.type)) return {amplitude * n, 1};
+  if (pattern.type == Type::turbulence) return {amplitude * std::abs(n), 1};
+  const bool ridged = pattern.type == Type::ridged;
+  const double signal = weight * (ridged ? maths::square(pattern.offset - std::abs(n)) : n + pattern.offset);
+  if (is_gated(pattern.type)) return {amplitude * signal, std::clamp(pattern.gain * signal, 0.0, 1.0)};
+  return {amplitude * signal, std::max((k == 0 ? 0 : weight) + amplitude * signal, 0.0)};
+}
+
+double root_mean_square(std::span<const double> values, auto of) {
+  double total = 0;
+  for (const double value : values) total += maths::square(of(value));
+  return std::sqrt(total / double(values.size()));
+}
+
 }  // namespace
 
 // Sparse probes miss the summits by a tenth of the span, so the ground round the best few is probed again.
@@ -165,6 +186,45 @@ std::vector<Tail> mean_tails(const Pattern& pattern, std::span<const double> amp
     fill_gated_tails(pattern, amplitudes, tails);
   }
   return tails;
+}
+
+Detail measure_detail(const Pattern& pattern, std::span<const double> amplitudes, std::span<const Tail> tails) {
+  constexpr double kBeyondProbes = 1.4;  // A planet has far more cells than the probes see.
+  constexpr int kParts = 16;
+  const Range seen = extremes(one_octave_of(pattern), {1, 1});
+  const double peak = kBeyondProbes * std::max(-seen.low, seen.high);
+  Range basis{-peak, peak};
+  if (pattern.basis == Basis::cellular) basis = {-1, pattern.cells == Cells::flat ? 1 : peak};
+  const std::vector<double> likely = quantiles(pattern);
+  // A lopsided swing passes its own deviation more often, so none counts as narrower for its size than the basis.
+  const double narrowest = root_mean_square(likely, [](double n) { return n; }) / basis.high;
+  std::vector<double> weights{1};
+  if (is_gated(pattern.type)) weights = {1, 0.75, 0.5, 0.375, 0.25, 0.125, 0.0625, 0.001};
+
+  std::vector<Swing> swings(amplitudes.size());
+  for (std::size_t k = 0; k < swings.size(); ++k) {
+    Swing& swing = swings[k];
+    for (const double weight : weights) {
+      const auto change = [&](double n) {
+        const auto [added, passed] = octave_step(pattern, amplitudes[k], k, weight, n);
+        return added + mean_of(tails[k + 1], passed) - mean_of(tails[k], weight);
+      };
+      double most = 0;
+      for (const double end : {basis.low, basis.high}) {
+        for (int i = 0; i < kParts; ++i) {
+          const double near = change(end * i / kParts);
+          const double far = change(end * (i + 1) / kParts);
+          most = std::max({most, std::abs(near), std::abs(far)});
+          swing.steepest = std::max(swing.steepest, std::abs((far - near) * kParts / end) / weight);
+        }
+      }
+      const double deviation = std::max(root_mean_square(likely, change), most * narrowest);
+      swing.whole = {std::max(swing.whole.most, most), std::max(swing.whole.deviation, deviation)};
+      swing.per_weight = {std::max(swing.per_weight.most, most / weight),
+                          std::max(swing.per_weight.deviation, deviation / weight)};
+    }
+  }
+  return {basis, swings};
 }
 
 }  // namespace esker::noise

@@ -1,7 +1,6 @@
 #include "ops/noise/fractal.h"
 
 #include "core/maths.h"
-#include "ops/noise/calibration.h"
 
 namespace esker::noise {
 namespace {
@@ -11,11 +10,8 @@ constexpr double kSamplesForWhole = 3;
 constexpr double kSamplesForWholeCreases = 5;
 // A float could not show an octave so much fainter than the first.
 constexpr double kFaintest = 0x1p-40;
-// On a planet, knots are at least this many samples apart, and serve octaves with this many knots to a cell.
+// On a planet, knots are at least this many samples apart.
 constexpr double kSamplesAKnot = 6;
-constexpr double kKnotsACell = 8;
-// About the most that Perlin noise changes, per cell.
-constexpr double kSteepest = 3;
 
 // A rotation that leaves no plane of the lattices along the parallels, or level at a pole.
 constexpr Frame kTilt{
@@ -86,6 +82,7 @@ Fractal::Fractal(const Settings& settings) : settings_(settings), amplitudes_(am
   if (settings.solid) pattern_.frame = kTilt;
   if (settings.basis == Basis::cellular && settings.cells != Cells::flat) pattern_.curve = fit_cell_curve(pattern_);
   tails_ = mean_tails(pattern_, amplitudes_);
+  detail_ = measure_detail(pattern_, amplitudes_, tails_);
   lattices_ = lattices_for(settings, amplitudes_.size());
   if (settings.heights) fit_heights(*settings.heights);
 

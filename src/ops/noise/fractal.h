@@ -9,7 +9,7 @@
 #include "core/grid.h"
 #include "core/hash.h"
 #include "core/raster.h"
-#include "ops/noise/plan.h"
+#include "ops/noise/calibration.h"
 
 namespace esker::noise {
 
@@ -49,7 +49,13 @@ class Fractal {
   // The same for solid noise.
   void sample(std::span<const Vec3> points, double spacing, std::span<float> out) const;
 
+  // Writes how far the heights on any finer grid may lie from this grid's, at and round each sample.
+  void omitted(const Grid& grid, View out) const;
+
  private:
+  static constexpr double kKnotsACell = 8;  // The fewest with which an octave is interpolated.
+  static constexpr double kSteepest = 3;    // About the most that Perlin noise changes, per cell.
+
   void fit_heights(Range heights);
   double visibility(const Lattice& lattice, Vec2 spacing) const;
   Plan plan(Vec2 spacing) const;
@@ -59,12 +65,16 @@ class Fractal {
   void place_in_space();
   double cells_a_sample(const Lattice& lattice, Vec2 spacing) const;
   double crowding() const;
+  double omitted_from(const Plan& faded, int first, float weight) const;
+  double change_a_sample(const Lattice& lattice, Vec2 spacing) const;
+  double knot_error(const Plan& faded, const Grid& grid, int k) const;
 
   Settings settings_;
   Pattern pattern_;
   std::vector<Lattice> lattices_;
   std::vector<double> amplitudes_;
   std::vector<Tail> tails_;  // One for each octave, and an empty one after the last.
+  Detail detail_;
   double scale_ = 1;
   double bias_ = 0;
 };

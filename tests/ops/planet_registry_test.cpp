@@ -1,0 +1,222 @@
+// What must hold for every op on a planet.
+#include <gtest/gtest.h>
+
+#include "core/maths.h"
+#include "core/parallel.h"
+#include "core/simd.h"
+#include "ops/registry.h"
+#include "support/recipes.h"
+
+namespace esker::test {
+namespace {
+
+using Type = Parameter::Type;
+using Shape = Parameter::Shape;
+
+constexpr Ellipsoid kSphere{1e6, 1e6};
+
+std::string on_planet(const std::string& op, const std::string& keys) {
+  return R"(planet = {radius = 1e6}
+field.patches = [{op = "noise", type = "smooth", amplitude = 3, base = -1}]
+[[layer]]
+op = "noise"
+octaves = 4
+[[layer]]
+op = ")" +
+         op + "\"\n" + keys;
+}
+
+// A value of the parameter's shape, from `low` to `high`.
+std::string value_for(const Parameter& parameter, double low, double high) {
+  if (parameter.type == Type::field) return "'patches'";
+  if (parameter.shape == Shape::single) return to_text({low});
+  const Value ends{Value::List{{std::min(low, high)}, {std::max(low, high)}}};
+  if (parameter.shape != Shape::rows) return to_text(ends);
+  return to_text(
+      {Value::List{{Value::List{{std::min(low, high)}, {0.0}}}, {Value::List{{std::max(low, high)}, {9.0}}}}});
+}
+
+bool all_finite(const Raster& heights) {
+  const Statistics statistics = statistics_of(heights.view());
+  return statistics.voids == 0 && std::isfinite(statistics.range.span());
+}
+
+class EveryPlanetOp : public testing::TestWithParam<std::string> {
+ protected:
+  void TearDown() override { cap_simd(""); }
+
+  // With the keys that `given` needs, and those that the op requires.
+  std::string recipe(const Parameter* given = nullptr, const std::string& value = "") const {
+    std::string keys = given != nullptr ? given->name + " = " + value + "\n" : "";
+    for (const Parameter& other : type_.parameters) {
+      if (&other == given) continue;
+      std::string needed = other.is_required ? value_for(other, 10, 40) : "";
+      for (const auto& [key, choices] : given != nullptr ? given->conditions : decltype(given->conditions){}) {
+        if (key == other.name) needed = choices.empty() ? value_for(other, 10, 40) : to_text({choices.back()});
+      }
+      if (!needed.empty()) keys += other.name + " = " + needed + "\n";
+    }
+    return on_planet(type_.name, keys);
+  }
+
+  // The defaults, each other choice, and each plain number that is 0 by default.
+  std::vector<std::string> recipes() const {
+    std::vector<std::string> all{recipe()};
+    for (const Parameter& parameter : type_.parameters) {
+      for (const std::string& choice : parameter.choices) {
+        if (to_text({choice}) != to_text(parameter.default_value)) all.push_back(recipe(&parameter, to_text({choice})));
+      }
+      if (parameter.type == Type::number && to_text(parameter.default_value) == to_text({0.0})) {
+        all.push_back(recipe(&parameter, "0.3"));
+      }
+    }
+    return all;
+  }
+
+  const OpType& type_ = *std::ranges::find(ops::registry(), GetParam(), &OpType::name);
+};
+
+TEST_P(EveryPlanetOp, GivesTheSameBitsForAnyWindowThreadsAndTarget) {
+  int turn = 0;
+  for (const std::string& text : recipes()) {
+    SCOPED_TRACE(text);
+    const Surface heights = load(text).heights();
+    for (const Index columns : {Index(300), (Index(1) << 24) + 1}) {
+      const Grid grid = Grid::of_planet(kSphere, columns);
+      const Window whole{columns - 280, columns > 300 ? grid.rows / 3 : -5, 300, 30};
+      cap_simd("");
+      const Raster expected = heights.read(grid, whole);
+      EXPECT_TRUE(all_finite(expected));
+      for (const std::string& target : available_simd()) {
+        cap_simd(target);
+        const auto draw = [&](Index count) { return Index(mix(0, ++turn) % Hash(count)); };
+        with_threads(std::array{1, 2, 7}[draw(3)], [&] {
+          // What an op prepares must agree too; its defaults stand for the rest.
+          const Surface again = text == recipe() ? load(text).heights() : heights;
+          for (const Index width : {Index(1), 2 + draw(16), 18 + draw(270)}) {
+            const Window part{whole.column + draw(whole.width - width), whole.row + draw(15), width, 1 + draw(15)};
+            EXPECT_TRUE(same_bits(again.read(grid, part).view(), expected.view().crop(part))) << target;
+          }
+        });
+      }
+    }
+  }
+}
+
+TEST_P(EveryPlanetOp, AgreesAcrossTheDateLineAndAtEachPole) {
+  for (const std::string& text : recipes()) {
+    SCOPED_TRACE(text);
+    const Surface heights = load(text).heights();
+    for (const Index columns : {Index(65), Index(1000), (Index(1) << 32) + 1}) {
+      const Grid grid = Grid::of_planet(kSphere, columns);
+      const auto read = [&](const Window& window) { return heights.read(grid, window); };
+      for (const Index row : {Index(0), grid.rows / 3, grid.rows - 20}) {
+        EXPECT_TRUE(same_bits(read({0, row, 1, 20}).view(), read({columns - 1, row, 1, 20}).view())) << columns;
+      }
+      for (const Index pole : {Index(0), grid.rows - 1}) {
+        Range range = statistics_of(read({0, pole, 40, 1}).view()).range;
+        range.include(statistics_of(read({columns / 3, pole, 40, 1}).view()).range);
+        EXPECT_EQ(range.low, range.high) << columns;
+      }
+    }
+  }
+}
+
+TEST_P(EveryPlanetOp, IsFiniteAtEachLimit) {
+  for (const Parameter& parameter : type_.parameters) {
+    if (parameter.type >= Type::boolean) continue;
+    const auto [low, high] = parameter.limits;
+    for (const std::string& value : {value_for(parameter, low, high), value_for(parameter, high, low)}) {
+      const std::string text = recipe(&parameter, value);
+      SCOPED_TRACE(text);
+      try {
+        const Surface heights = load(text).heights();
+        for (const Index columns : {Index(33), Index(1) << 32}) {
+          EXPECT_TRUE(all_finite(heights.read(Grid::of_planet(kSphere, columns), {0, 0, 9, 5})));
+        }
+      } catch (const InputError& error) {
+        EXPECT_NE(std::string(error.what()).find(parameter.name), std::string::npos) << error.what();
+      }
+    }
+  }
+}
+
+std::vector<std::string> planet_ops_without_files() {
+  std::vector<std::string> names;
+  for (const OpType& type : ops::registry()) {
+    const bool reads_file = std::ranges::count(type.parameters, Type::file, &Parameter::type) > 0;
+    if (type.worlds != Worlds::flat && !reads_file) names.push_back(type.name);
+  }
+  return names;
+}
+
+INSTANTIATE_TEST_SUITE_P(PlanetRegistry, EveryPlanetOp, testing::ValuesIn(planet_ops_without_files()),
+                         [](const auto& op) { return op.param; });
+
+TEST(PlanetOps, EveryOtherOpSaysThatItCannotAndPointsToRegions) {
+  for (const OpType& type : ops::registry()) {
+    if (type.worlds != Worlds::flat) continue;
+    const std::string error = error_of(on_planet(type.name, ""));
+    EXPECT_NE(error.find(type.name + " cannot run on a whole planet"), std::string::npos) << error;
+    EXPECT_NE(error.find("[[region]]"), std::string::npos) << error;
+  }
+}
+
+Raster read_planet(const std::string& layers, const Grid& grid) {
+  return load("planet = {radius = 1e6}\nlayer = [" + layers + "]").heights().read(grid, grid.whole());
+}
+
+TEST(PlanetOps, LatitudeIsInDegreesOnBothProjectionsAndMasksABelt) {
+  const Grid grid = Grid::of_planet(kSphere, 73);
+  const Raster degrees = read_planet("{op = 'latitude'}", grid);
+  const Raster belt = read_planet("{op = 'latitude', between = [62, 90], feather = 0}", grid);
+  const Grid square{{{-180, -180}, {360, 360}}, 37, 37, false, kSphere, true};
+  const Raster mercator = read_planet("{op = 'latitude'}", square);
+  for (Index r = 0; r < grid.rows; ++r) {
+    EXPECT_NEAR(degrees.view()(7, r), 90 - 5 * double(r), 1e-5);
+    EXPECT_EQ(belt.view()(7, r), r <= 5 ? 1 : 0);
+    EXPECT_NEAR(mercator.view()(7, r), maths::degrees(std::atan(std::sinh(maths::kPi * (1 - double(r) / 18)))), 1e-4);
+  }
+}
+
+TEST(PlanetOps, GroundThatRisesEvenlyNorthwardHasOneSlopeOnBothProjections) {
+  const double expected = maths::degrees(std::atan(1000 / kSphere.metres_a_degree()));
+  for (const bool mercator : {false, true}) {
+    const Grid grid{{{0, -80}, {10, 160}}, 11, 161, false, kSphere, mercator};
+    const Raster slope =
+        read_planet("{op = 'latitude'}, {op = 'remap', from = [-90, 90], to = [-9e4, 9e4]}, {op = 'slope'}", grid);
+    for (Index r = 0; r < grid.rows; ++r) EXPECT_NEAR(slope.view()(5, r), expected, 2e-3);
+  }
+}
+
+TEST(PlanetOps, SlopeMatchesRiseOverDistanceThroughSpace) {
+  const std::string hills = "{op = 'noise', type = 'smooth', amplitude = 1e5}";
+  const Grid grid{{{0, -80}, {1, 160}}, 5, 641, false, kSphere};
+  const Raster heights = read_planet(hills, grid);
+  const Raster slope = read_planet(hills + ", {op = 'slope'}", grid);
+  const auto gradient = [&](Index r, Index east, Index south) {
+    const Vec3 run = kSphere.position({grid.x(2 + east), grid.y(r + south)}) -
+                     kSphere.position({grid.x(2 - east), grid.y(r - south)});
+    return (heights.view()(2 + east, r + south) - heights.view()(2 - east, r - south)) / length(run);
+  };
+  for (Index r = 1; r + 1 < grid.rows; ++r) {
+    EXPECT_NEAR(slope.view()(2, r), maths::degrees(std::atan(std::hypot(gradient(r, 1, 0), gradient(r, 0, 1)))), 0.02);
+  }
+}
+
+TEST(PlanetOps, OneFaultRaisesACapByItsStepAndKeepsTheMeanLevel) {
+  const Grid grid = Grid::of_planet(kSphere, 257);
+  const Raster heights = read_planet("{op = 'faults', count = 1, first = 100, width = 0}", grid);
+  EXPECT_NEAR(statistics_of(heights.view()).range.span(), 100, 1e-4);
+  double total = 0;
+  double area = 0;
+  for (Index r = 0; r < grid.rows; ++r) {
+    const double weight = maths::direction_degrees(grid.y(r)).x;
+    for (Index c = 1; c < grid.columns; ++c) total += weight * heights.view()(c, r);
+    area += weight * double(grid.columns - 1);
+  }
+  EXPECT_NEAR(total / area, 0, 0.5);
+}
+
+}  // namespace
+}  // namespace esker::test
