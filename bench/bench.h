@@ -12,6 +12,7 @@ double seconds_for(const std::function<void()>& work);
 void keep(double result);
 
 void noise_topic();
+void planet_noise_topic();
 void faults_topic();
 void blur_topic();
 void erosion_topic();

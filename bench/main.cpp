@@ -16,7 +16,8 @@ struct Topic {
   std::string_view name;
   void (*run)();
 };
-constexpr std::array kTopics{Topic{"noise", noise_topic}, Topic{"faults", faults_topic}, Topic{"blur", blur_topic},
+constexpr std::array kTopics{Topic{"noise", noise_topic},     Topic{"planet_noise", planet_noise_topic},
+                             Topic{"faults", faults_topic},   Topic{"blur", blur_topic},
                              Topic{"erosion", erosion_topic}, Topic{"mesh", mesh_topic}};
 
 double processor_seconds() { return double(std::clock()) / CLOCKS_PER_SEC; }
