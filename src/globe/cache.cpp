@@ -53,9 +53,14 @@ void TileCache::keep(const TilePointer& tile) {
   recent_.push_front(tile->id);
   ready_.emplace(tile->id, Entry{tile, recent_.begin()});
   usage_.bytes += tile->bytes();
-  while (usage_.bytes > budget_) {
-    usage_.bytes -= ready_.extract(recent_.back()).mapped().tile->bytes();
-    recent_.pop_back();
+  // Dropping a tile that someone holds frees nothing, and a view too large for the budget would lose each tile just
+  // before its next use. So those stay, and the newcomer goes if there is still no room.
+  const auto drop = [&](std::list<TileId>::iterator turn) {
+    usage_.bytes -= ready_.extract(*turn).mapped().tile->bytes();
+    return recent_.erase(turn);
+  };
+  for (auto turn = recent_.end(); usage_.bytes > budget_;) {
+    if (--turn == recent_.begin() || ready_.at(*turn).tile.use_count() == 1) turn = drop(turn);
   }
 }
 

@@ -12,7 +12,7 @@ namespace esker::globe {
 
 using TilePointer = std::shared_ptr<const Tile>;
 
-// Safe to share among threads. The tile that was used longest ago goes first; it lives on while a caller holds it.
+// Safe to share among threads. Of the tiles that no caller holds, the one used longest ago goes first.
 class TileCache {
  public:
   static constexpr std::size_t kDefaultBudget = std::size_t(512) << 20;

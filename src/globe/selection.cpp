@@ -3,7 +3,7 @@
 // it drives theirs from 0 to 2. A tile is born with no urge, so nothing changes at a stroke.
 #include "globe/selection.h"
 
-#include <unordered_map>
+#include <deque>
 
 #include "core/error.h"
 #include "core/maths.h"
@@ -16,44 +16,121 @@ constexpr double kBand = 1.0 / 6;  // Halvings of distance over which an urge ri
 constexpr double kFringe = 0.125;  // Tile sides beyond the view over which an urge dies away.
 constexpr Index kRootsAround = 8;  // In an endless world.
 
-struct IdHash {
-  std::size_t operator()(TileId id) const { return std::size_t(id.x) * 0x9e3779b97f4a7c15U + id.y * 32 + id.level; }
-};
-
 struct Node {
-  TilePointer tile;      // Null until it is fetched.
-  double presence = -1;  // 1 in view, 0 past the fringe; negative until it is judged.
-  double wish = 0;       // log2 of pixels over tolerance.
+  TileId id;
+  Node* parent = nullptr;
+  std::array<Node*, 4> children{};
+  // The parents of this tile and the eight around it, in the order of quarters. Some may be one and the same.
+  std::array<Node*, 4> supports{};
+  TilePointer tile;  // Null until it is fetched.
+  bool wanted = false;
+  // 1 in view, 0 past the fringe: by its parent's bounds, and once it is fetched by its own too. Negative if unjudged.
+  double presence = -1;
+  double distance = 0;  // Metres, by the same bounds.
+  double wish = 0;      // log2 of pixels over tolerance.
   double urge = 0;
   double morph = 0;  // Of its children; 0 if it is not split.
+};
+
+using Nodes = std::vector<Node*>;
+
+void sort_nearest_first(Nodes& nodes) {
+  std::ranges::sort(nodes, {}, [](const Node* node) { return std::tie(node->distance, node->id); });
+}
+
+// The nodes of one selection, made as they are asked for.
+class Forest {
+ public:
+  explicit Forest(const Tiling& tiling) : tiling_(tiling) {}
+
+  std::deque<Node>& nodes() { return nodes_; }
+
+  Node& root(TileId id) {
+    Node*& node = roots_[id];
+    if (node == nullptr) node = &nodes_.emplace_back(Node{id});
+    return *node;
+  }
+
+  Node& child(Node& parent, int quarter) {
+    Node*& node = parent.children[quarter];
+    if (node == nullptr) node = &nodes_.emplace_back(Node{parent.id.child(quarter), &parent});
+    return *node;
+  }
+
+  const std::array<Node*, 4>& supports(Node& node) {
+    if (node.supports[0] != nullptr) return node.supports;
+    for (int quarter = 0; quarter < 4; ++quarter) {
+      const TileId corner = beside(node.id, quarter % 2 * 2 - 1, quarter / 2 * 2 - 1);
+      node.supports[quarter] = &find(corner.parent(), *node.parent);
+    }
+    return node.supports;
+  }
+
+ private:
+  // Tiles that meet only at a pole need not agree: their edges there have no length.
+  TileId beside(TileId id, Index east, Index north) const {
+    if (tiling_.endless()) return {id.level, id.x + east, id.y + north};
+    const Index last = tiling_.across(id.level) - 1;
+    return {id.level, tiling_.planet() ? (id.x + east) & last : std::clamp<Index>(id.x + east, 0, last),
+            std::clamp<Index>(id.y + north, 0, tiling_.up(id.level) - 1)};
+  }
+
+  // By way of a node on the same level.
+  Node& find(TileId id, Node& near) {
+    if (id == near.id) return near;
+    return near.parent == nullptr ? root(id) : child(find(id.parent(), *near.parent), id.quarter());
+  }
+
+  const Tiling& tiling_;
+  std::deque<Node> nodes_;
+  std::map<TileId, Node*> roots_;
 };
 
 class Selector {
  public:
   Selector(TileCache& cache, const Camera& camera, const Detail& detail, const Progress& progress)
-      : cache_(cache), tiling_(cache.tiling()), camera_(camera), detail_(detail), progress_(progress), sight_(camera) {}
+      : cache_(cache),
+        tiling_(cache.tiling()),
+        camera_(camera),
+        detail_(detail),
+        progress_(progress),
+        sight_(camera),
+        forest_(tiling_) {}
 
   Selection run() {
     find_roots();
     Selection selection{.tolerance = detail_.tolerance};
-    for (double step = 1.1;; step = std::min(step * 1.05, 2.0)) {
-      forget_urges();
-      explore_and_choose(selection);
-      if (!crowded_) break;
+    std::optional<Nodes> leaves;
+    for (double step = 1.1; !(leaves = leaves_for(selection.tolerance)); step = std::min(step * 1.05, 2.0)) {
       selection.tolerance *= step;
     }
-    selection.wanted = std::move(wanted_);
+    sort_nearest_first(*leaves);
+    for (Node* leaf : *leaves) selection.tiles.push_back({leaf->tile, morphs_of(*leaf)});
+
+    Nodes wanted;
+    for (Node& node : forest_.nodes()) {
+      if (node.morph > 0) selection.splits.emplace_back(node.id, node.morph);
+      if (node.wanted) wanted.push_back(&node);
+    }
+    std::ranges::sort(selection.splits);
+    std::ranges::sort(wanted, {}, [](const Node* node) { return std::tie(node->id.level, node->distance, node->id); });
+    for (const Node* node : wanted) selection.wanted.push_back(node->id);
+    selection.settled = wanted.empty() && !lagging_;
     return selection;
   }
 
  private:
-  void explore_and_choose(Selection& selection) {
-    explore(selection.tolerance);
-    if (crowded_) return;
+  // None if there would be too many.
+  std::optional<Nodes> leaves_for(double tolerance) {
+    for (Node& node : forest_.nodes()) {
+      node.urge = node.morph = 0;
+      node.wanted = node.wanted && node.parent == nullptr;
+    }
+    eager_.assign(tiling_.finest_level() + 1, {});
+    lagging_ = false;
+    if (!explore(tolerance)) return {};
     spread_urges();
-    const std::vector<TileId> leaves = split();
-    if (crowded_) return;
-    for (const TileId id : nearest_first(leaves)) selection.tiles.push_back({nodes_[id].tile, morphs_of(id)});
+    return split();
   }
 
   void find_roots() {
@@ -67,73 +144,62 @@ class Selector {
     }
     for (Index i = 0; i < roots.samples(); ++i) {
       const TileId id{level, roots.column + i % roots.width, roots.row + i / roots.width};
-      const bool near =
-          !tiling_.endless() ||
-          tiling_.box(id, {camera_.position.z, camera_.position.z}).distance_to(camera_.position) <= camera_.range;
-      if (near && tiling_.contains(id)) roots_.push_back(id);
+      if (!tiling_.contains(id)) continue;
+      Node& root = forest_.root(id);
+      const Vec2 middle = tiling_.extent(id).center();
+      root.presence = 1;
+      root.distance = length(tiling_.position(middle, 0) - camera_.position);
+      const Box level_with_camera =
+          tiling_.endless() ? tiling_.box(id, {camera_.position.z, camera_.position.z}) : Box();
+      if (!tiling_.endless() || level_with_camera.distance_to(camera_.position) <= camera_.range)
+        roots_.push_back(&root);
     }
     fetch(roots_);
-    if (tiling_.planet() && wanted_.empty()) {
-      Range heights;
-      for (const TileId id : roots_) heights.include(nodes_[id].tile->heights);
-      const double sag = maths::square(tiling_.spacing(level)) / tiling_.planet()->polar;  // More than any chord's.
-      sight_ = Sight(camera_, tiling_.planet(), heights.low - sag);
-    }
-    std::erase_if(roots_, [&](TileId id) { return !nodes_[id].tile; });
-    wanted_roots_ = wanted_;
-  }
-
-  void forget_urges() {
-    for (auto& [id, node] : nodes_) node.wish = node.urge = node.morph = 0;
-    eager_.assign(tiling_.finest_level() + 1, {});
-    wanted_ = wanted_roots_;
-    crowded_ = false;
-  }
-
-  std::vector<TileId> nearest_first(std::vector<TileId> ids) {
-    std::vector<std::pair<double, TileId>> order;
-    order.reserve(ids.size());
-    for (const TileId id : ids) {
-      const TilePointer& tile = nodes_[id].tile;
-      order.emplace_back((tile ? tile->box : tiling_.box(id, {0, 0})).distance_to(camera_.position), id);
-    }
-    std::sort(order.begin(), order.end());
-    for (std::size_t i = 0; i < ids.size(); ++i) ids[i] = order[i].second;
-    return ids;
+    const bool all_here = std::erase_if(roots_, [](const Node* root) { return !root->tile; }) == 0;
+    if (!tiling_.planet() || !all_here) return;
+    Range heights;
+    for (const Node* root : roots_) heights.include(root->tile->heights);
+    const double sag = maths::square(tiling_.spacing(level)) / tiling_.planet()->polar;  // More than any chord's.
+    sight_ = Sight(camera_, tiling_.planet(), heights.low - sag);
+    for (Node* root : roots_) judge(*root, root->tile->box, *root->tile);
   }
 
   // Takes these tiles from the cache, makes as many of the rest as the budget allows, and wants the remainder.
-  void fetch(const std::vector<TileId>& ids) {
-    std::vector<TileId> missing;
-    for (const TileId id : ids) {
-      Node& node = nodes_[id];
-      if (!node.tile) node.tile = cache_.find(id);
-      if (!node.tile && std::find(wanted_.begin(), wanted_.end(), id) == wanted_.end()) missing.push_back(id);
+  void fetch(const Nodes& nodes) {
+    Nodes fresh;
+    Nodes missing;
+    for (Node* node : nodes) {
+      if (node->tile || node->wanted) continue;
+      fresh.push_back(node);
+      node->tile = cache_.find(node->id);
+      if (!node->tile) missing.push_back(node);
     }
-    missing = nearest_first(std::move(missing));
+    sort_nearest_first(missing);
     Index count = std::ssize(missing);
-    if (detail_.budget) *detail_.budget -= count = std::clamp<Index>(*detail_.budget, 0, count);
-    parallel_for(count, [&](Index i) { nodes_.at(missing[i]).tile = cache_.get(missing[i], progress_); });
-    wanted_.insert(wanted_.end(), missing.begin() + count, missing.end());
+    if (detail_.budget) {
+      count = std::clamp<Index>(*detail_.budget, 0, count);
+      *detail_.budget -= count;
+    }
+    parallel_for(count, [&](Index i) { missing[i]->tile = cache_.get(missing[i]->id, progress_); });
+    for (Node* node : fresh) {
+      node->wanted = !node->tile;
+      if (node->tile) judge(*node, node->tile->box, *node->tile);
+    }
   }
 
-  double presence_of(TileId id, const Box& box, Range heights) const {
-    const double top = std::max(heights.high, cache_.maker().terrain().world().sea_level.value_or(heights.high));
-    return std::clamp(1 - sight_.hidden_by(box, top) / (kFringe * kCells * tiling_.spacing(id.level)), 0.0, 1.0);
+  // `box` is one of `owner`'s.
+  void judge(Node& node, const Box& box, const Tile& owner) const {
+    const double side = 2 * std::min(box.half.x, box.half.y);
+    const double presence = std::clamp(1 - sight_.hidden_by(box, owner.top) / (kFringe * side), 0.0, 1.0);
+    node.presence = node.presence < 0 ? presence : std::min(node.presence, presence);
+    node.distance = box.distance_to(camera_.position);
   }
 
-  // By its parent's bounds, so that a tile that is well out of view is never made.
-  double presence_of(TileId id) {
-    Node& node = nodes_[id];
-    if (node.presence >= 0) return node.presence;
-    if (id.level == tiling_.root_level()) return node.presence = 1;
-    const Range heights = nodes_[id.parent()].tile->heights;
-    return node.presence = presence_of(id, cache_.maker().box(id, heights), heights);
-  }
-
-  bool in_view(TileId id) {
-    const TilePointer& tile = nodes_[id].tile;
-    return presence_of(id) == 1 && (!tile || presence_of(id, tile->box, tile->heights) == 1);
+  // Judged before it is made, so that a tile well out of view never is.
+  Node& judged_child(Node& parent, int quarter) {
+    Node& child = forest_.child(parent, quarter);
+    if (child.presence < 0) judge(child, parent.tile->quarters[quarter], *parent.tile);
+    return child;
   }
 
   // Levels follow each other at least kBand apart, so a tile whose error would last through several of them must
@@ -141,117 +207,108 @@ class Selector {
   double wish_of(const Tile& tile, double tolerance) const {
     const double spacing = tiling_.spacing(tile.id.level);
     const double error = std::max(tile.error, spacing * 1e-9);
-    const double early = error * maths::pow(kMostErrorInCells * spacing / error, kBand);
+    const double early = error * std::pow(kMostErrorInCells * spacing / error, kBand);
     const double cell = spacing * detail_.tolerance / detail_.cell_pixels;
-    return maths::log2(sight_.pixels(std::max(early, cell), tile.box) / tolerance);
+    return std::log2(sight_.pixels(std::max(early, cell), tile.box) / tolerance);
   }
 
-  void raise_urge(TileId id, double urge) {
-    Node& node = nodes_[id];
+  void raise_urge(Node& node, double urge) {
     if (urge <= node.urge) return;
-    if (node.urge == 0) eager_[id.level].push_back(id);
+    if (node.urge == 0) eager_[node.id.level].push_back(&node);
     node.urge = urge;
   }
 
-  // From the roots down, gives each tile the urge that its own error calls for.
-  void explore(double tolerance) {
+  // From the roots down, gives each tile the urge that its own error calls for. False if there are far too many.
+  bool explore(double tolerance) {
     Index leaves = 0;
-    std::vector<TileId> level = roots_;
-    while (!level.empty() && level[0].level < tiling_.finest_level()) {
-      std::vector<TileId> next;
-      for (const TileId id : level) {
-        Node& node = nodes_[id];
-        if (!node.tile) continue;
-        node.wish = wish_of(*node.tile, tolerance);
-        double most = 2 * std::min(presence_of(id), presence_of(id, node.tile->box, node.tile->heights));
-        if (id.level > tiling_.root_level()) {
-          const Node& parent = nodes_[id.parent()];
-          node.wish = std::min(node.wish, parent.wish - kBand);
-          most = std::min(most, 2 * (parent.urge - 1));
+    Nodes level = roots_;
+    while (!level.empty() && level[0]->id.level < tiling_.finest_level()) {
+      Nodes next;
+      for (Node* node : level) {
+        if (!node->tile || node->presence == 0) continue;
+        node->wish = wish_of(*node->tile, tolerance);
+        double most = 2 * node->presence;
+        if (node->parent != nullptr) {
+          node->wish = std::min(node->wish, node->parent->wish - kBand);
+          most = std::min(most, 2 * (node->parent->urge - 1));
         }
-        raise_urge(id, std::min(2 + node.wish / kBand, most));
-        if (node.urge <= 1 && in_view(id)) ++leaves;
-        for (int quarter = 0; quarter < 4 && node.urge > 1; ++quarter) {
-          if (presence_of(id.child(quarter)) > 0) next.push_back(id.child(quarter));
+        raise_urge(*node, std::min(2 + node->wish / kBand, most));
+        if (node->urge <= 1 && node->presence == 1) ++leaves;
+        for (int quarter = 0; quarter < 4 && node->urge > 1; ++quarter) {
+          if (Node& child = judged_child(*node, quarter); child.presence > 0) next.push_back(&child);
         }
       }
-      // Some of the next level will turn out to be hidden, so only a gross excess is sure to be one.
-      crowded_ = !next.empty() && leaves + std::ssize(next) / 2 > detail_.most_tiles;
-      if (crowded_) return;
+      // Some of the next level will turn out to be hidden, so only half of it is counted.
+      if (!next.empty() && leaves + std::ssize(next) / 2 > detail_.most_tiles) return false;
       fetch(next);
       level = std::move(next);
     }
-  }
-
-  // Tiles that meet only at a pole need not agree: their edges there have no length.
-  TileId beside(TileId id, Index east, Index north) const {
-    const auto within = [&](Index i, Index count) {
-      return tiling_.endless() ? i : std::clamp<Index>(i, 0, count - 1);
-    };
-    const Index across = tiling_.across(id.level);
-    return {id.level, tiling_.planet() ? (id.x + east) & (across - 1) : within(id.x + east, across),
-            within(id.y + north, tiling_.up(id.level))};
-  }
-
-  // The parents of a tile and of the eight around it.
-  std::array<TileId, 4> supports_of(TileId id) const {
-    return {beside(id, -1, -1).parent(), beside(id, 1, -1).parent(), beside(id, -1, 1).parent(),
-            beside(id, 1, 1).parent()};
+    return true;
   }
 
   void spread_urges() {
     for (int level = tiling_.finest_level(); level > tiling_.root_level(); --level) {
-      for (const TileId id : eager_[level]) {
-        for (const TileId support : supports_of(id)) raise_urge(support, std::min(2 * nodes_[id].urge, 2.0));
+      for (Node* node : eager_[level]) {
+        for (Node* support : forest_.supports(*node)) raise_urge(*support, std::min(2 * node->urge, 2.0));
       }
     }
   }
 
-  double morph_under(TileId id) const {
-    const auto node = nodes_.find(id);
-    return node == nodes_.end() ? 0 : node->second.morph;
+  bool is_supported(Node& node) {
+    return node.parent == nullptr ||
+           std::ranges::all_of(forest_.supports(node), [](const Node* support) { return support->morph == 1; });
   }
 
-  bool is_supported(TileId id) const {
-    if (id.level == tiling_.root_level()) return true;
-    return std::ranges::all_of(supports_of(id), [&](TileId support) { return morph_under(support) == 1; });
+  double eased(TileId id, double morph) {
+    if (detail_.previous == nullptr) return morph;
+    const auto& splits = detail_.previous->splits;
+    const auto last = std::ranges::lower_bound(splits, std::pair(id, 0.0));
+    const double most = (last != splits.end() && last->first == id ? last->second : 0) + detail_.morph_step;
+    lagging_ = lagging_ || most < morph;
+    return std::min(morph, most);
   }
 
   // From the roots down, splits what may be split, and returns the leaves in view. A hidden tile splits in name only.
-  std::vector<TileId> split() {
-    std::vector<TileId> leaves;
-    std::vector<TileId> shown = roots_;
+  std::optional<Nodes> split() {
+    Nodes leaves;
+    Nodes shown = roots_;
     for (int level = tiling_.root_level(); !shown.empty(); ++level) {
-      for (const TileId id : eager_[level]) {
-        if (is_supported(id)) nodes_[id].morph = std::max(nodes_[id].urge - 1, 0.0);
+      for (Node* node : eager_[level]) {
+        if (node->urge > 1 && is_supported(*node)) node->morph = eased(node->id, node->urge - 1);
       }
-      std::erase_if(shown, [&](TileId id) { return !in_view(id); });
-      std::vector<TileId> next;
-      for (const TileId id : shown) {
-        for (int quarter = 0; quarter < 4 && nodes_[id].morph > 0; ++quarter) {
-          if (in_view(id.child(quarter))) next.push_back(id.child(quarter));
+      std::erase_if(shown, [](const Node* node) { return node->presence < 1; });
+      Nodes next;
+      for (Node* node : shown) {
+        for (int quarter = 0; quarter < 4 && node->morph > 0; ++quarter) {
+          if (Node& child = judged_child(*node, quarter); child.presence == 1) next.push_back(&child);
         }
       }
       fetch(next);
-      for (const TileId id : next) {
-        if (!nodes_[id].tile) nodes_[id.parent()].morph = 0;
+      for (const Node* node : next) {
+        if (!node->tile) node->parent->morph = 0;
       }
-      std::erase_if(next, [&](TileId id) { return nodes_[id.parent()].morph == 0; });
-      std::ranges::copy_if(shown, std::back_inserter(leaves), [&](TileId id) { return nodes_[id].morph == 0; });
-      crowded_ = level > tiling_.root_level() && std::ssize(leaves) > detail_.most_tiles;
+      std::erase_if(next, [](const Node* node) { return node->parent->morph == 0; });
+      std::ranges::copy_if(shown, std::back_inserter(leaves), [](const Node* node) { return node->morph == 0; });
+      if (level > tiling_.root_level() && std::ssize(leaves) > detail_.most_tiles) return {};
       shown = std::move(next);
     }
     return leaves;
   }
 
   // An edge or corner has the least morph of the tiles that share it, and one that is not there counts as 0.
-  std::array<float, 9> morphs_of(TileId id) const {
-    std::array<float, 9> around{};
+  std::array<float, 9> morphs_of(Node& node) {
+    std::array<float, 9> morphs{1, 1, 1, 1, 1, 1, 1, 1, 1};
+    if (node.parent == nullptr) return morphs;
+    const std::array<Node*, 4>& supports = forest_.supports(node);
+    // Of the two columns and two rows of supports, the parent is in the one away from the tile's own side.
+    const int own_column = 1 - node.id.quarter() % 2;
+    const int own_row = 1 - node.id.quarter() / 2;
     for (int i = 0; i < 9; ++i) {
-      around[i] = id.level == tiling_.root_level() ? 1 : float(morph_under(beside(id, i % 3 - 1, 1 - i / 3).parent()));
+      const int column = std::array{0, own_column, 1}[i % 3];
+      const int row = std::array{1, own_row, 0}[i / 3];
+      morphs[i] = float(std::min({node.parent->morph, supports[2 * own_row + column]->morph,
+                                  supports[2 * row + own_column]->morph, supports[2 * row + column]->morph}));
     }
-    std::array<float, 9> morphs{};
-    for (int i = 0; i < 9; ++i) morphs[i] = std::min({around[i], around[3 + i % 3], around[i / 3 * 3 + 1], around[4]});
     return morphs;
   }
 
@@ -261,19 +318,18 @@ class Selector {
   Detail detail_;
   const Progress& progress_;
   Sight sight_;
-  std::unordered_map<TileId, Node, IdHash> nodes_;  // References to nodes stay good as it grows.
-  std::vector<TileId> roots_;
-  std::vector<std::vector<TileId>> eager_;  // By level: the tiles with any urge.
-  std::vector<TileId> wanted_;
-  std::vector<TileId> wanted_roots_;
-  bool crowded_ = false;
+  Forest forest_;
+  Nodes roots_;
+  std::vector<Nodes> eager_;  // By level: the tiles with any urge.
+  bool lagging_ = false;
 };
 
 }  // namespace
 
 Selection select_tiles(TileCache& cache, const Camera& camera, const Detail& detail, const Progress& progress) {
-  if (!(detail.tolerance > 0 && std::isfinite(detail.tolerance) && detail.cell_pixels > 0 && detail.most_tiles > 0)) {
-    throw InputError("the tolerance, the pixels across a cell and the limit on tiles must be positive numbers");
+  if (!(detail.tolerance > 0 && detail.cell_pixels > 0 && detail.most_tiles > 0 && detail.morph_step > 0) ||
+      std::isinf(detail.tolerance)) {
+    throw InputError("the tolerance, the pixels across a cell, the limit on tiles and the morph step must be positive");
   }
   return Selector(cache, camera, detail, progress).run();
 }

@@ -6,6 +6,8 @@
 
 namespace esker::globe {
 
+struct Selection;
+
 struct Detail {
   double tolerance = 2;  // Pixels of geometric error.
   // The most pixels across a cell, for those who colour or shade by vertex.
@@ -13,6 +15,9 @@ struct Detail {
   Index most_tiles = 1000;  // The tolerance grows until they suffice. The roots in view are always allowed.
   // How many tiles the call may make. Without a limit it makes all that it needs, in parallel.
   std::optional<Index> budget;
+  // Given the last frame's selection, no morph rises by more than a step, so tiles that arrive late slide in too.
+  const Selection* previous = nullptr;
+  double morph_step = 0.1;
 };
 
 struct SelectedTile {
@@ -32,6 +37,8 @@ struct Selection {
   std::vector<SelectedTile> tiles;  // Nearest first. They cover all the ground in view, once.
   std::vector<TileId> wanted;       // What the budget left unmade, most urgent first.
   double tolerance = 0;             // Above the one asked for if `most_tiles` was too few.
+  bool settled = true;              // Nothing is wanted and no morph lags, so the same camera would get the same again.
+  std::vector<std::pair<TileId, double>> splits;  // Each split tile and its children's morph, sorted.
 };
 
 // Tiles that touch are within one level and, once morphed, leave no crack. While nothing is wanted and the tolerance

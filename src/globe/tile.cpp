@@ -87,19 +87,19 @@ Raster copy_of(ConstView view) {
 }
 
 struct Measures {
-  Range heights;
+  std::array<Range, 2> heights;  // Of the west and the east.
   double error = 0;
 };
 
-// A triangle leaves a smooth surface by about an eighth of the second difference along its edges, and a crease by
-// more, so a quarter is allowed. Extremes are kept by column, which lets the loop run on vectors.
-Measures measure(ConstView heights, ConstView omitted) {
+// Of half of a tile's rows. A triangle leaves a smooth surface by about an eighth of the second difference along its
+// edges, and a crease by more, so a quarter is allowed. Extremes are kept by column, so that the loop runs on vectors.
+Measures measure(ConstView heights, ConstView omitted, Index first_row) {
   std::array<float, kSide> low{};
   std::array<float, kSide> high{};
   std::array<float, kSide> most{};
   low.fill(kInfinity);
   high.fill(-kInfinity);
-  for (Index r = 0; r < kSide; ++r) {
+  for (Index r = first_row; r < first_row + kCoarseSide; ++r) {
     const float* north = heights.row(r - 1);
     const float* row = heights.row(r);
     const float* south = heights.row(r + 1);
@@ -116,7 +116,11 @@ Measures measure(ConstView heights, ConstView omitted) {
       low[c] = -larger(-low[c], error - height);
     }
   }
-  return {{std::ranges::min(low), std::ranges::max(high)}, std::ranges::max(most)};
+  const auto half = [&](Index first) {
+    return Range{std::ranges::min(std::span(low).subspan(first, kCoarseSide)),
+                 std::ranges::max(std::span(high).subspan(first, kCoarseSide))};
+  };
+  return {{half(0), half(kCells / 2)}, std::ranges::max(most)};
 }
 
 // How far the middle of a cell's diagonal lies beneath the planet's curve.
@@ -246,8 +250,16 @@ Tile TileMaker::make(TileId id, const Tile* parent, const Progress& progress) co
   const Window window = tiling_.window(id);
   Raster heights;
   Tile tile{.id = id, .own = vertices(grid, window, heights, progress)};
-  const Measures measures = measure(heights.view().crop(window), omitted_.read(grid, window, progress).view());
-  tile.error = std::min(measures.error, kMostErrorInCells * tiling_.spacing(id.level)) + bulge(tiling_, id.level);
+  const Raster omitted = omitted_.read(grid, window, progress);
+  for (const int north : {0, 1}) {
+    const Measures half = measure(heights.view().crop(window), omitted.view(), (1 - north) * kCells / 2);
+    tile.error = std::max(tile.error, half.error);
+    for (const int east : {0, 1}) {
+      tile.heights.include(half.heights[east]);
+      tile.quarters[2 * north + east] = box(id.child(2 * north + east), half.heights[east]);
+    }
+  }
+  tile.error = std::min(tile.error, kMostErrorInCells * tiling_.spacing(id.level)) + bulge(tiling_, id.level);
 
   Grid coarse_grid = grid;
   coarse_grid.columns = grid.columns / 2 + 1;
@@ -261,9 +273,8 @@ Tile TileMaker::make(TileId id, const Tile* parent, const Progress& progress) co
     tile.coarse = vertices(coarse_grid, coarse_window, heights, progress);
   }
 
-  tile.heights = measures.heights;
-  const Statistics coarse = statistics_of(tile.coarse.heights.view());
-  tile.heights.include(coarse.range);
+  tile.heights.include(statistics_of(tile.coarse.heights.view()).range);
+  tile.top = std::max(tile.heights.high, terrain_.world().sea_level.value_or(tile.heights.high));
   tile.box = box(id, tile.heights);
   tile.center = tiling_.position(tiling_.extent(id).center(), tile.own.heights(kCells / 2, kCells / 2));
   if (content_.mesh) {

@@ -31,11 +31,13 @@ struct Vertices {
 struct Tile {
   TileId id;
   Vec3 center;
-  Vertices own;      // 129 x 129.
-  Vertices coarse;   // 65 x 65: the parent's own, over this tile. At level 0, every second one of `own`.
-  Range heights;     // Holds every finer level too, and `coarse`.
-  Box box;           // The same in space, with the sea above it.
-  double error = 0;  // Metres: how far the finest terrain may lie from this mesh.
+  Vertices own;                 // 129 x 129.
+  Vertices coarse;              // 65 x 65: the parent's own, over this tile. At level 0, every second one of `own`.
+  Range heights;                // Holds every finer level too, and `coarse`.
+  double top = 0;               // The highest of that and the sea.
+  Box box;                      // Holds all those heights.
+  std::array<Box, 4> quarters;  // Each holds what a child would draw.
+  double error = 0;             // Metres: how far the finest terrain may lie from this mesh.
 
   // A vertex morphs from the midpoint of these two of `coarse`, which is on the parent's triangles.
   static std::array<Index, 2> sources(Index c, Index r) {
@@ -66,12 +68,11 @@ class TileMaker {
 
   // Throws an InputError if the tiling has no such tile. A `parent` from this maker saves work and changes nothing.
   Tile make(TileId id, const Tile* parent = nullptr, const Progress& progress = {}) const;
-  // Holds a tile whose heights lie in this range, as `Tile::box` does.
-  Box box(TileId id, Range heights) const;
   // Of the finest level's triangles.
   double ground_height(Vec2 ground) const;
 
  private:
+  Box box(TileId id, Range heights) const;
   Raster read_heights(const Grid& grid, const Window& window, const Progress& progress) const;
   Raster flood(Raster heights) const;
   Vertices vertices(const Grid& grid, const Window& window, Raster& heights, const Progress& progress) const;

@@ -24,6 +24,7 @@ struct TileId {
   TileId parent() const { return {level - 1, x >> 1, y >> 1}; }
   // 0 south-west, 1 south-east, 2 north-west, 3 north-east.
   TileId child(int quarter) const { return {level + 1, 2 * x + quarter % 2, 2 * y + quarter / 2}; }
+  int quarter() const { return int((x & 1) + 2 * (y & 1)); }
 
   friend auto operator<=>(const TileId&, const TileId&) = default;
 };
