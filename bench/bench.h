@@ -17,5 +17,6 @@ void faults_topic();
 void blur_topic();
 void erosion_topic();
 void mesh_topic();
+void planet_topic();
 
 }  // namespace esker::bench

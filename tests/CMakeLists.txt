@@ -9,6 +9,8 @@ target_link_libraries(esker_tests PRIVATE
 find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
 target_link_libraries(esker_tests PRIVATE nlohmann_json::nlohmann_json OpenEXR::OpenEXR PNG::PNG)
+find_library(GEOGRAPHICLIB_LIBRARY GeographicLib REQUIRED)
+target_link_libraries(esker_tests PRIVATE ${GEOGRAPHICLIB_LIBRARY})
 set_property(SOURCE support/files.cpp PROPERTY COMPILE_DEFINITIONS
   ESKER_SOURCE_DIR="${PROJECT_SOURCE_DIR}" ESKER_PROGRAM="$<TARGET_FILE:esker_cli>")
 esker_precompile(esker_tests <gmock/gmock.h> <gtest/gtest.h>)
