@@ -173,7 +173,7 @@ TEST_F(GlobalImport, TheDateLineHasOneSetOfHeightsAndEachPoleOneHeight) {
     }
     EXPECT_TRUE(same_bits(imported("rough.r32").read(grid, {3, 1, 5, 2}).view(), map.view().crop({3, 1, 5, 2})));
   }
-  EXPECT_NEAR(at(heights, {10, 89.999}), at(heights, {-120, 90}), 0.01);
+  EXPECT_NEAR(at(heights, {10, 89.9999}), at(heights, {-120, 90}), 0.01);
 }
 
 TEST_F(GlobalImport, ACoarseGridAverages) {
@@ -204,10 +204,11 @@ TEST_F(GlobalImport, Etopo5IsWhereGdalReadsIt) {
 TEST_F(GlobalImport, OmittedBoundsWhatFinerGridsAdd) {
   write("hills.r32", {{{-179.5, -89.5}, {359, 179}}, 360, 180}, hills);
   const Surface heights = imported("hills.r32");
-  for (const double spacing : {0.45, 0.9, 1.3, 1.9, 2.7, 4.3, 7.0}) {
-    expect_true_bound(heights, part({{150.3, -50.2}, Vec2{14, 14} * spacing}, 15, 15), 12);
+  for (const double spacing : {0.2, 0.45, 0.7, 0.9, 1.0, 1.3, 1.9, 2.0, 2.7, 3.9, 4.3, 7.0}) {
+    expect_true_bound(heights, part({{20.3, -50.2}, Vec2{14, 14} * spacing}, 15, 15), 12);
   }
-  expect_true_bound(heights, part({{0, 80}, {10, 10}}, 15, 15), 1000);
+  expect_true_bound(heights, part({{167.3, -50.2}, {27, 27}}, 15, 15), 12);
+  expect_true_bound(heights, part({{0, 80}, {10, 10}}, 15, 15), 50);
   expect_true_bound(heights, Grid::of_planet(kEarth, 9), 12);
 }
 

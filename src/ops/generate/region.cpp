@@ -153,7 +153,9 @@ struct Region {
       setting.fail("path", fmt::format("{} has no coordinate system, so it has no place of its own", path),
                    "add at = [longitude, latitude]");
     }
-    return {figure, extent, crs.empty() ? nullptr : open_projection(crs, figure == Ellipsoid::wgs84()), shape};
+    std::shared_ptr<void>& projection = setting.open_file("projection:" + crs);  // PROJ is slow to make one.
+    if (!projection && !crs.empty()) projection = open_projection(crs, figure == Ellipsoid::wgs84());
+    return {figure, extent, std::static_pointer_cast<const Projection>(projection), shape};
   }
 
   const OpenFile& open_file(const Setting& setting) const {

@@ -3,7 +3,6 @@
 #include <numbers>
 #include <utility>
 
-#include "core/maths.h"
 #include "core/resample.h"
 #include "ops/planet/scattered.h"
 
@@ -104,14 +103,16 @@ std::vector<float> Pyramid::at(std::span<const Vec2> places, Vec2 spacing) const
                         [&](const Window& window) { return read(Kind::heights, level, window); });
 }
 
-// A grid that is not aligned with a level shows less than the level does, so the next coarser one is asked.
-// Below the file's own spacing, what is left is the error of interpolating a smooth curve.
+// A grid between two levels is sure to show only what the coarser one does.
+// Below the file's own spacing, what is left is the error of interpolating a curve of continuous curvature,
+// which falls as the cube of the spacing.
 std::vector<float> Pyramid::omitted(std::span<const Vec2> places, Vec2 spacing) const {
-  constexpr double kMargin = 1.5;  // Averaging rings, so a grid between two levels can overshoot both.
   const double widest = std::max(spacing.x, spacing.y);
-  const std::size_t level =
-      std::min(last_level_within(Vec2{widest, widest} * std::numbers::sqrt2) + 1, levels_.size() - 1);
+  const std::size_t level = std::min(last_level_within({widest, widest}) + 1, levels_.size() - 1);
   const Level& coarse = levels_[level];
+  // Such a grid is filtered twice, and so loses more than that level does as it nears its spacing.
+  const double nearness = std::min(widest / std::max(coarse.across.step, coarse.down.step), 1.0);
+  const double margin = 1 + nearness + nearness * nearness;
   const auto reach = [](double cells, const Axis& axis) {
     return std::min(cells / axis.step + 0.5, double(axis.count));
   };
@@ -120,13 +121,14 @@ std::vector<float> Pyramid::omitted(std::span<const Vec2> places, Vec2 spacing) 
   std::vector<float> bounds =
       largest_near(indices, reaches, [&](const Window& window) { return read(Kind::errors, level, window); });
   double unseen = 0;  // Even the last level may be too fine for this spacing.
-  if (widest * std::numbers::sqrt2 > std::max(coarse.across.step, coarse.down.step)) {
+  if (nearness == 1) {
     const Raster whole = read(Kind::heights, level, {0, 0, coarse.across.count, coarse.down.count});
     Range range;
     for (const float height : whole.samples()) range.include({height, height});
     unseen = std::max(range.span(), 0.0);
   }
-  for (float& bound : bounds) bound = float((kMargin * bound + unseen) * maths::square(std::min(widest, 1.0)));
+  const double cells = std::min(widest, 1.0);
+  for (float& bound : bounds) bound = float((margin * bound + unseen) * cells * cells * cells);
   return bounds;
 }
 
