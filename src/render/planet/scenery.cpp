@@ -59,7 +59,7 @@ Survey survey_of(const Terrain& terrain, const Ellipsoid& figure, const Progress
   return survey;
 }
 
-Spot spot_at(const Ellipsoid& figure, const Lens& lens, Vec3 direction, double distance) {
+Spot spot_at(const Ellipsoid& figure, const Lens& lens, Atlas::Reader& atlas, Vec3 direction, double distance) {
   const Vec3 position = lens.eye + direction * distance;
   // One step of Bowring's iteration, which is good to a millimetre at the heights of land.
   const double from_axis = std::max(length(position.ground()), 1e-9);
@@ -70,14 +70,14 @@ Spot spot_at(const Ellipsoid& figure, const Lens& lens, Vec3 direction, double d
   const Vec2 around = position.ground() * (1 / from_axis);
   const Vec3 up{around.x * meridian.x, around.y * meridian.x, meridian.y};
   const Vec3 east{-around.y, around.x, 0};
-  // Slopes keep a grazing view from being as foreshortened as it is on level ground.
-  const double foreshortening = 0.15 + 0.85 * std::abs(dot(direction, up));
-  return {position,
-          direction,
-          {std::clamp(std::atan2(around.y, around.x) / kDegree, -180.0, 180.0),
-           std::clamp(std::atan2(meridian.y, meridian.x) / kDegree, -90.0, 90.0)},
-          {east, cross(up, east), up},
-          distance / lens.focal / std::sqrt(foreshortening)};
+  const Compass compass{east, cross(up, east), up};
+  const Vec2 degrees{std::clamp(std::atan2(around.y, around.x) / kDegree, -180.0, 180.0),
+                     std::clamp(std::atan2(meridian.y, meridian.x) / kDegree, -90.0, 90.0)};
+  // The lie of the land comes from the atlas: a triangle's own would change the blur at each edge.
+  const double pixel = distance / lens.focal;
+  const Ground broad = atlas.ground(degrees, atlas.atlas().level_of(16 * pixel));
+  const double facing = std::max(-dot(direction, normal_of(compass, {broad.east, broad.north})), 0.0);
+  return {position, direction, degrees, compass, pixel / std::sqrt(0.07 + 0.93 * facing)};
 }
 
 Scenery::Scenery(const Ellipsoid& figure, const Survey& survey, Look look, const Lens& lens)
@@ -92,9 +92,10 @@ Scenery::Scenery(const Ellipsoid& figure, const Survey& survey, Look look, const
 Rgb Scenery::color(Atlas::Reader& atlas, Vec3 direction, double distance) const {
   const bool sky = std::isinf(distance);
   if (look_.finish == Finish::kField) {
-    return sky ? Rgb{} : field_color(atlas, spot_at(figure_, lens_, direction, distance));
+    return sky ? Rgb{} : field_color(atlas, spot_at(figure_, lens_, atlas, direction, distance));
   }
-  const Color light = sky ? sky_light(direction) : surface_light(atlas, spot_at(figure_, lens_, direction, distance));
+  const Color light =
+      sky ? sky_light(direction) : surface_light(atlas, spot_at(figure_, lens_, atlas, direction, distance));
   return perspective::develop(air_.through(light, lens_.eye, direction, distance) * exposure_);
 }
 

@@ -43,7 +43,7 @@ struct Spot {
   double blur = 0;  // The side of a square with the area that a pixel covers there, in metres.
 };
 
-Spot spot_at(const Ellipsoid& figure, const Lens& lens, Vec3 direction, double distance);
+Spot spot_at(const Ellipsoid& figure, const Lens& lens, Atlas::Reader& atlas, Vec3 direction, double distance);
 
 class Scenery {
  public:

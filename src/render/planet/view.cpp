@@ -66,7 +66,7 @@ Raster field_in_view(const Rasterizer& rasterizer, const Lens& lens, const Ellip
       const Fragment& fragment = pixels[line * lens.width + i * step][0];
       if (fragment.nearness == 0) continue;
       const Vec3 ray = lens.ray(Vec2{double(i * step), double(strip * Rasterizer::kStripHeight + line)} + kSamples[0]);
-      const Spot spot = spot_at(figure, lens, normalized(ray), depth_of(fragment) * length(ray));
+      const Spot spot = spot_at(figure, lens, reader, normalized(ray), depth_of(fragment) * length(ray));
       values(i, strip) = reader.field(spot.degrees, atlas.level_of(4 * spot.blur));
     }
     atlas.sweep();
@@ -133,11 +133,12 @@ std::vector<ViewMesh> meshes_in_view(const globe::TileMaker& maker, Vec2 beneath
                              lens.width,     lens.height};
   globe::TileCache cache(maker);
   const globe::Selection selection = globe::select_tiles(cache, camera, {.tolerance = kTolerance}, progress);
-  if (selection.tolerance > 4 * kTolerance) {
-    if (progress.on_warning) progress.on_warning("this view needs too many tiles, so the land's outline is simplified");
-    if (const auto drawn = drawn_ground(selection, maker.tiling(), beneath)) {
-      lens.eye = lens.eye + *drawn - maker.tiling().position(beneath, maker.ground_height(beneath));
-    }
+  const Vec3 ground = maker.tiling().position(beneath, maker.ground_height(beneath));
+  const Vec3 misplaced = drawn_ground(selection, maker.tiling(), beneath).value_or(ground) - ground;
+  const bool astray = length(misplaced) > 0.25 * length(lens.eye - ground);
+  if (astray) lens.eye = lens.eye + misplaced;
+  if ((astray || selection.tolerance > 4 * kTolerance) && progress.on_warning) {
+    progress.on_warning("this view needs too many tiles, so the land's outline is simplified");
   }
   return ground_meshes(selection, lens);
 }
