@@ -22,6 +22,7 @@ include(cmake/Folders.cmake)
 foreach(folder core formats engine ops mesh globe render recipe targets)
   add_subdirectory(src/${folder})
 endforeach()
+add_subdirectory(apps/server)
 add_subdirectory(apps/cli)
 add_subdirectory(apps/reference EXCLUDE_FROM_ALL)
 

@@ -6,6 +6,8 @@ add_executable(esker_cli ${sources})
 set_target_properties(esker_cli PROPERTIES OUTPUT_NAME esker)
 target_link_libraries(esker_cli PRIVATE esker_targets esker_recipe esker_render CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(esker_cli PRIVATE ESKER_VERSION="${PROJECT_VERSION}")
+target_link_libraries(esker_cli PRIVATE esker_server)
+set_property(SOURCE serve.cpp PROPERTY INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/apps)
 esker_precompile(esker_cli <nlohmann/json.hpp>)
 # Nothing here is hot, and its headers are slow to optimise.
 target_compile_options(esker_cli PRIVATE -O1)

@@ -8,6 +8,7 @@
 #include "ops/water/rivers.h"
 #include "outputs.h"
 #include "planet_map.h"
+#include "pyramid.h"
 #include "recipe/frames.h"
 #include "targets/river_export.h"
 #include "tiles_report.h"
@@ -120,6 +121,7 @@ void check_extension(const std::filesystem::path& output) {
 }  // namespace
 
 void run_build(const Options& options, Console& console) {
+  if (wants_pyramid(options)) return build_pyramid(options, console);
   if (std::ranges::count(options.given, "--for") > 0) return build_for_consumer(options, console);
   if (!options.frames && options.output.string().find("{frame}") != std::string::npos) {
     throw InputError("the output's name has {frame}, but there are no frames", "add --frames N");

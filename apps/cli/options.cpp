@@ -109,6 +109,19 @@ void add_build_options(CLI::App& build, Options& options) {
             [&](const std::string& text) { options.frames = parse_whole("--frames", text, 1, kMostFrames); });
 }
 
+void add_serve_options(CLI::App& serve, Options& options) {
+  for (const char* name : {"--resolution", "--window", "--field"}) serve.remove_option(serve.get_option(name));
+  add_value(serve, "--levels", "FIRST-LAST", "By default 0-24",
+            [&](const std::string& text) { options.levels = parse_levels(text); });
+  add_value(serve, "--port", "N", fmt::format("By default {}; 0 takes any free one", options.port),
+            [&](const std::string& text) { options.port = int(parse_whole("--port", text, 0, 65535)); });
+  serve.add_option("--host", options.host, "By default 127.0.0.1; 0.0.0.0 lets other machines in")
+      ->type_name("ADDRESS");
+  add_value(serve, "--allow-origin", "ORIGIN", "Let a site's pages use the tiles, as local ones may; repeatable",
+            [&](const std::string& text) { options.origins.push_back(text); })
+      ->trigger_on_parse();
+}
+
 void add_commands(CLI::App& app, Options& options) {
   using Command = Options::Command;
   CLI::App& build =
@@ -130,6 +143,10 @@ void add_commands(CLI::App& app, Options& options) {
   compare.add_flag("--spectrum", options.spectrum, "Add a plot of their power spectra");
 
   add_input(add_command(app, options, Command::info, "info", "Describe a terrain, or its first error"), options);
+
+  CLI::App& serve = add_command(app, options, Command::serve, "serve", "Make a planet's map tiles on demand");
+  add_input(serve, options);
+  add_serve_options(serve, options);
 
   add_command(app, options, Command::ops, "ops", "List the ops, or the keys of one")
       .add_option("NAME", options.input, "An op");

@@ -7,7 +7,7 @@
 namespace esker::cli {
 
 struct Options {
-  enum class Command { none, build, render, compare, info, ops };
+  enum class Command { none, build, render, compare, info, ops, serve };
   enum class View { map, perspective };
 
   Command command = Command::none;  // `none` once help or the version has been printed.
@@ -33,7 +33,10 @@ struct Options {
   std::vector<std::string> inputs;  // Those to compare.
   std::vector<std::string> sweeps;  // Each KEY=A,B,C.
   bool spectrum = false;
-  std::vector<std::string> given;  // The options that were typed, by their long names.
+  std::string host = "127.0.0.1";
+  int port = 8470;
+  std::vector<std::string> origins;  // Of pages that may use the server's tiles.
+  std::vector<std::string> given;    // The options that were typed, by their long names.
   int threads = 0;
   bool json = false;
 };

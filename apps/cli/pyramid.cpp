@@ -1,0 +1,69 @@
+#include "pyramid.h"
+
+#include <fmt/core.h>
+
+#include "commands.h"
+#include "report.h"
+#include "targets/pyramid/pyramid.h"
+
+namespace esker::cli {
+namespace {
+
+constexpr Index kTilesByDefault = 1000;
+
+std::optional<TileFormat> format_named(const std::string& name) {
+  const auto* found = std::ranges::find(kTileFormats, name, name_of);
+  return found == kTileFormats.end() ? std::nullopt : std::optional(*found);
+}
+
+Pyramid pyramid_of(const Options& options) {
+  const auto format = format_named(options.target);
+  if (!format) {
+    std::vector<std::string> names(kTileFormats.size());
+    std::ranges::transform(kTileFormats, names.begin(), name_of);
+    throw InputError(fmt::format("--levels is for map tiles, and there are none for \"{}\"", options.target),
+                     suggest(options.target, names));
+  }
+  return options.levels ? Pyramid(*format, *options.levels, options.bounds)
+                        : Pyramid::within(kTilesByDefault, *format, options.bounds);
+}
+
+}  // namespace
+
+bool wants_pyramid(const Options& options) {
+  return format_named(options.target) || (options.levels && !options.target.empty());
+}
+
+void build_pyramid(const Options& options, Console& console) {
+  const Pyramid pyramid = pyramid_of(options);
+  refuse_unused(options, {"--for", "--levels", "--bounds"}, "map tiles");
+  check_count(pyramid);
+  const Recipe recipe = load_recipe(options.input, options.overrides);
+  check_planet(recipe.world);
+  const Terrain planet(recipe, ops::registry(), console.progress());
+  const std::string tiles = fmt::format("{} tile{}", pyramid.count(), pyramid.count() == 1 ? "" : "s");
+  const bool widened = options.levels && options.levels->first > pyramid.first_level();
+  console.say(fmt::format("making {} at levels {} to {}{}", tiles, pyramid.first_level(), pyramid.last_level(),
+                          widened ? ", since Cesium reaches a tile through its parents" : ""));
+  const PyramidReport report = export_pyramid(planet, pyramid, options.output, console.progress());
+  const std::string index = (options.output / pyramid.index_name()).string();
+  const std::string advice = figure_advice(pyramid.format(), *recipe.world.grid.planet);
+  if (!advice.empty()) console.say("note: " + advice);
+  if (options.json) {
+    return print_json({{"output", options.output.string()},
+                       {"target", options.target},
+                       {"index", index},
+                       {"levels", {pyramid.first_level(), pyramid.last_level()}},
+                       {"tiles", pyramid.count()},
+                       {"kept", report.kept},
+                       {"bytes", report.bytes},
+                       {"min", report.heights.low},
+                       {"max", report.heights.high}},
+                      console);
+  }
+  const std::string kept = report.kept > 0 ? fmt::format(" ({} kept from an earlier build)", report.kept) : "";
+  console.say(fmt::format("wrote {} and {}{}: {:.1f} MB, {}, {}", index, tiles, kept, double(report.bytes) / 1e6,
+                          range_text(report.heights, "m"), effort_text(console)));
+}
+
+}  // namespace esker::cli

@@ -1,0 +1,60 @@
+#include <fmt/core.h>
+
+#include "commands.h"
+#include "report.h"
+#include "server/tile_routes.h"
+
+namespace esker::cli {
+namespace {
+
+// The addresses, for a person.
+std::string guide(const std::string& url, const std::vector<Pyramid>& pyramids, const Ellipsoid& figure) {
+  std::string text;
+  for (const Pyramid& pyramid : pyramids) {
+    const TileFormat format = pyramid.format();
+    const std::string base = url + server::tile_prefix(format);
+    text += format == TileFormat::cesium ? fmt::format("\ncesium, for CesiumTerrainProvider.fromUrl(\"{}\")\n", base)
+                                         : fmt::format("\n{}, for a raster-dem source of MapLibre\n", name_of(format));
+    text += fmt::format("  {0}{1}\n  {0}{2}  (z from {3} to {4})\n", base, pyramid.index_name(),
+                        pyramid.path_template(), pyramid.first_level(), pyramid.last_level());
+    const std::string advice = figure_advice(format, figure);
+    if (!advice.empty()) text += "  " + advice + "\n";
+  }
+  return text;
+}
+
+}  // namespace
+
+void run_serve(const Options& options, Console& console) {
+  server::Server server({options.host, options.port, options.origins}, console.progress());
+  const int port = server.bind();  // Before a recipe that may be slow to load.
+  const Recipe recipe = load_recipe(options.input, options.overrides);
+  check_planet(recipe.world);
+  const Terrain planet(recipe, ops::registry(), console.progress());
+  make_map_tile(planet, TileFormat::cesium, {}, console.progress());  // Bakes, and meets a recipe's errors, now.
+
+  server::TileService service{.planet = [&] { return Terrain(planet); },
+                              .bounds = options.bounds,
+                              .threads = options.threads,
+                              .progress = console.progress()};
+  if (options.levels) service.levels = *options.levels;
+  const std::vector<Pyramid> pyramids = server::add_tile_routes(server, service);
+  const Ellipsoid& figure = *recipe.world.grid.planet;
+  server.add({"GET", "/", [&](const server::Request& request) {
+                const std::string addresses = guide("http://" + request.header("host"), pyramids, figure);
+                return server::plain_text(200, "esker is making a planet's map tiles on demand.\n" + addresses);
+              }});
+
+  if (options.json) {
+    console.erase_bar();
+    const Json report{{"url", server.url() + "/"}, {"port", port}, {"cache_bytes", server::kTileCacheBytes}};
+    fmt::print("{}\n", report.dump());
+    std::fflush(stdout);
+  } else {
+    console.say(fmt::format("serving {} at {}/ until Ctrl-C\n{}", options.input, server.url(),
+                            guide(server.url(), pyramids, figure)));
+  }
+  server.run();
+}
+
+}  // namespace esker::cli

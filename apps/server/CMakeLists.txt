@@ -1,0 +1,15 @@
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+
+esker_folder(server EXCLUDE "/server/listener/[^/]*$" PUBLIC esker_targets PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+target_include_directories(esker_server PRIVATE ..)
+target_compile_options(esker_server PRIVATE -O1)
+
+# cpp-httplib brings OpenSSL, which would slow the start of every command, so only this module links it.
+add_library(esker_http MODULE listener/httplib.cpp)
+target_include_directories(esker_http PRIVATE .. ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(esker_http PRIVATE PkgConfig::httplib Threads::Threads)
+target_compile_options(esker_http PRIVATE -O1)
+add_dependencies(esker_server esker_http)
+target_compile_definitions(esker_server PRIVATE ESKER_HTTP_MODULE="$<TARGET_FILE_NAME:esker_http>")

@@ -1,0 +1,116 @@
+#include "server/tile_routes.h"
+
+#include <charconv>
+#include <condition_variable>
+
+#include "core/parallel.h"
+#include "server/byte_cache.h"
+
+namespace esker::server {
+namespace {
+
+// Holds one of a few places for as long as it lives.
+class Turn {
+ public:
+  struct Places {
+    int free = 0;
+    std::mutex mutex;
+    std::condition_variable freed;
+  };
+
+  explicit Turn(Places& places) : places_(places) {
+    std::unique_lock lock(places.mutex);
+    places.freed.wait(lock, [&] { return places.free > 0; });
+    --places.free;
+  }
+  Turn(const Turn&) = delete;
+  Turn& operator=(const Turn&) = delete;
+  ~Turn() {
+    const std::scoped_lock lock(places_.mutex);
+    ++places_.free;
+    places_.freed.notify_one();
+  }
+
+ private:
+  Places& places_;
+};
+
+std::optional<int> whole_number(const std::string& text) {
+  int number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return number;
+}
+
+class TileMaker {
+ public:
+  explicit TileMaker(const TileService& service)
+      : service_(service), places_{service.threads > 0 ? service.threads : thread_count()} {
+    service_.progress.on_report = nullptr;
+  }
+
+  Response index(const Pyramid& pyramid, const Request& request) const {
+    // MapLibre would take a relative address as relative to the page.
+    const bool relative = pyramid.format() == TileFormat::cesium;
+    const std::string base = relative ? "" : "http://" + request.header("host") + tile_prefix(pyramid.format());
+    const Terrain planet = service_.planet();
+    check_planet(planet.world());
+    return {200, "application/json", pyramid.index(planet.world(), base)};
+  }
+
+  Response tile(const Pyramid& pyramid, const Request& request) {
+    const auto level = whole_number(request.captures[0]);
+    const auto x = whole_number(request.captures[1]);
+    const auto y = whole_number(request.captures[2]);
+    if (!level || !x || !y) return plain_text(400, "a tile's address is three whole numbers: level, x and y");
+    const MapAddress address{*level, *x, *y};
+    if (!pyramid.contains(address)) return plain_text(404, "there is no such tile: see " + pyramid.index_name());
+    const TileFormat format = pyramid.format();
+    return {200, format == TileFormat::cesium ? "application/vnd.quantized-mesh" : "image/png", bytes(format, address)};
+  }
+
+ private:
+  std::string bytes(TileFormat format, const MapAddress& address) {
+    const Terrain planet = service_.planet();
+    const Hash key = map_tile_key(planet, format, address);
+    if (auto known = cache_.find(key)) return std::move(*known);
+    const Turn turn(places_);  // So memory follows the cores, not the clients.
+    if (auto known = cache_.find(key)) return std::move(*known);
+    const Progress& progress = service_.progress;
+    progress.check();
+    MapTile made;
+    with_threads(service_.threads, [&] { made = make_map_tile(planet, format, address, progress); });
+    const std::string warning = clipping_warning(format, made.heights.range);
+    if (!warning.empty() && progress.on_warning && !warned_[int(format)].exchange(true)) progress.on_warning(warning);
+    cache_.keep(key, made.bytes);
+    return std::move(made.bytes);
+  }
+
+  TileService service_;
+  Turn::Places places_;
+  ByteCache cache_{kTileCacheBytes};
+  std::array<std::atomic<bool>, kTileFormats.size()> warned_{};
+};
+
+}  // namespace
+
+std::string tile_prefix(TileFormat format) { return format == TileFormat::cesium ? "/" : "/" + name_of(format) + "/"; }
+
+std::vector<Pyramid> add_tile_routes(Server& server, const TileService& service) {
+  const auto maker = std::make_shared<TileMaker>(service);
+  std::vector<Pyramid> pyramids;
+  for (const TileFormat format : kTileFormats) {
+    if (service.bounds && !reaches(format, *service.bounds)) continue;
+    const Pyramid& pyramid = pyramids.emplace_back(format, service.levels, service.bounds);
+    const std::string prefix = tile_prefix(format);
+    server.add({"GET", prefix + pyramid.index_name(),
+                [maker, pyramid](const Request& request) { return maker->index(pyramid, request); },
+                Route::Access::shared});
+    server.add({"GET", prefix + "{}/{}/{}" + extension_of(format),
+                [maker, pyramid](const Request& request) { return maker->tile(pyramid, request); },
+                Route::Access::shared});
+  }
+  return pyramids;
+}
+
+}  // namespace esker::server

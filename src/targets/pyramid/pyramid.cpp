@@ -1,0 +1,214 @@
+#include "targets/pyramid/pyramid.h"
+
+#include <fmt/core.h>
+
+#include <mutex>
+
+#include "core/parallel.h"
+#include "formats/output_file.h"
+#include "targets/journal.h"
+#include "targets/tiles.h"
+
+namespace esker {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr Extent kEverywhere{{-180, -90}, {360, 180}};
+
+// The first of the `count` tiles of a map that `shares` of it reach into, and how many they do.
+std::pair<Index, Index> tiles_reached(Range shares, Index count) {
+  constexpr double kRounding = 1e-12;  // 0.04 mm on Earth.
+  const auto first = Index(std::min(shares.low + kRounding, 1 - kRounding) * double(count));
+  const auto last = Index((shares.high - kRounding) * double(count));
+  return {first, std::clamp<Index>(last - first + 1, 1, count)};
+}
+
+Extent on_mercator_map(const Extent& bounds) {
+  const double limit = latitude_of_mercator(180);
+  const double south = std::max(bounds.origin.y, -limit);
+  const double north = std::min(bounds.origin.y + bounds.size.y, limit);
+  return {{bounds.origin.x, south}, {bounds.size.x, north - south}};
+}
+
+// Shares of the map, in the direction that y counts.
+Range y_shares(TileFormat format, const Extent& bounds) {
+  const double south = bounds.origin.y;
+  const double north = south + bounds.size.y;
+  if (format == TileFormat::cesium) return {south / 180 + 0.5, north / 180 + 0.5};
+  return {0.5 - mercator_of_latitude(north) / 360, 0.5 - mercator_of_latitude(south) / 360};
+}
+
+void claim(Journal& journal, const fs::path& file, TileFormat format) {
+  if (journal.claim(file)) return;
+  throw InputError(fmt::format("{} is not from a build for {}, which would replace it", file.string(), name_of(format)),
+                   "move or delete it, or name another folder");
+}
+
+void write_file(const fs::path& path, const std::string& bytes) {
+  make_folder(path.parent_path());
+  OutputFile file(path);
+  file.append(std::as_bytes(std::span(bytes)));
+  file.commit();
+}
+
+}  // namespace
+
+bool reaches(TileFormat format, const Extent& bounds) {
+  return format == TileFormat::cesium || on_mercator_map(bounds).size.y > 0;
+}
+
+Pyramid::Pyramid(TileFormat format, std::pair<int, int> levels, const std::optional<Extent>& bounds)
+    : format_(format), bounds_(bounds.value_or(kEverywhere)) {
+  if (!reaches(format, bounds_)) {
+    throw InputError("Web Mercator ends at 85.05 degrees of latitude, short of these bounds",
+                     "use --for cesium, which reaches the poles");
+  }
+  const bool cesium = format == TileFormat::cesium;
+  if (!cesium) bounds_ = on_mercator_map(bounds_);
+  if (bounds_.origin.x == 180) bounds_.origin.x = -180;
+  const double west = bounds_.origin.x / 360 + 0.5;
+  if (cesium) blocks_.push_back({0, {0, 0, 2, 1}});
+  for (int level = cesium ? 1 : levels.first; level <= levels.second; ++level) {
+    const Index across = tiles_across(format, level);
+    const auto [x, width] = tiles_reached({west, west + bounds_.size.x / 360}, across);
+    const auto [y, height] = tiles_reached(y_shares(format, bounds_), tiles_down(level));
+    blocks_.push_back({level, {x, y, std::min(width, across - x), height}});
+    if (x + width > across) blocks_.push_back({level, {0, y, x + width - across, height}});
+  }
+}
+
+Pyramid Pyramid::within(Index most, TileFormat format, const std::optional<Extent>& bounds) {
+  int last = 0;
+  while (last < kDeepestMapLevel && Pyramid(format, {0, last + 1}, bounds).count() <= most) ++last;
+  return {format, {0, last}, bounds};
+}
+
+Index Pyramid::count() const {
+  Index total = 0;
+  for (const Block& block : blocks_) total += block.tiles.samples();
+  return total;
+}
+
+MapAddress Pyramid::operator[](Index i) const {
+  for (const auto& [level, tiles] : blocks_) {
+    if (i < tiles.samples()) return {level, tiles.column + i / tiles.height, tiles.row + i % tiles.height};
+    i -= tiles.samples();
+  }
+  throw std::out_of_range("a pyramid has no such tile");
+}
+
+bool Pyramid::contains(const MapAddress& address) const {
+  return std::ranges::any_of(blocks_, [&](const Block& block) {
+    return block.level == address.level && block.tiles.contains({address.x, address.y, 1, 1});
+  });
+}
+
+std::string Pyramid::path_template() const { return std::string("{z}/{x}/{y}") + extension_of(format_); }
+
+std::string Pyramid::index_name() const { return format_ == TileFormat::cesium ? "layer.json" : "tiles.json"; }
+
+// No text in it is the user's, and `base` is a checked address, so nothing needs escaping.
+std::string Pyramid::index(const World& world, const std::string& base) const {
+  const auto& [corner, size] = bounds_;
+  const bool crosses = corner.x + size.x > 180 + 1e-9;  // Which TileJSON's bounds may not.
+  const std::string common = fmt::format(R"("tiles": ["{}{}"],
+  "minzoom": {},
+  "maxzoom": {},
+  "bounds": [{:.12g}, {:.12g}, {:.12g}, {:.12g}])",
+                                         base, path_template(), first_level(), last_level(), crosses ? -180 : corner.x,
+                                         corner.y, crosses ? 180 : corner.x + size.x, corner.y + size.y);
+  if (format_ != TileFormat::cesium) {
+    return fmt::format(R"({{
+  "tilejson": "3.0.0",
+  "scheme": "xyz",
+  {},
+  "tileSize": {},
+  "encoding": "{}"
+}}
+)",
+                       common, kMapTilePixels, format_ == TileFormat::terrarium ? "terrarium" : "mapbox");
+  }
+  std::string available;
+  int level = 0;
+  for (const Block& block : blocks_) {
+    if (!available.empty()) available += block.level == level ? ", " : "],\n    [";
+    level = block.level;
+    available += fmt::format(R"({{"startX": {}, "startY": {}, "endX": {}, "endY": {}}})", block.tiles.column,
+                             block.tiles.row, block.tiles.end_column() - 1, block.tiles.end_row() - 1);
+  }
+  return fmt::format(R"({{
+  "tilejson": "2.1.0",
+  "format": "quantized-mesh-1.0",
+  "version": "1.0.0",
+  "scheme": "tms",
+  "projection": "EPSG:4326",
+  {},
+  "extensions": ["octvertexnormals"{}],
+  "available": [
+    [{}]
+  ]
+}}
+)",
+                     common, world.sea_level ? R"(, "watermask")" : "", available);
+}
+
+void check_count(const Pyramid& pyramid) {
+  if (pyramid.count() <= kMostTiles) return;
+  const int last = pyramid[kMostTiles].level - 1;
+  const std::string fewer =
+      last >= pyramid.first_level() ? fmt::format("stop at level {}", last) : "use lower --levels";
+  throw InputError(fmt::format("that would be {} tiles, and the limit is {}", pyramid.count(), kMostTiles),
+                   fewer + ", narrow it with --bounds, or let esker serve make tiles on demand");
+}
+
+PyramidReport export_pyramid(const Terrain& planet, const Pyramid& pyramid, const fs::path& folder,
+                             const Progress& progress) {
+  check_planet(planet.world());
+  check_count(pyramid);
+  if (folder.empty()) throw InputError("the output's path is empty");
+  const TileFormat format = pyramid.format();
+  const std::array index{folder / pyramid.index_name()};
+  make_folder(folder);
+  Journal journal(journal_path(folder / name_of(format)));
+  claim(journal, index[0], format);
+  std::once_flag first_change;
+  std::mutex mutex;
+  PyramidReport report;
+  Index done = 0;
+  const auto write_tile = [&](const MapAddress& at, const Progress& sampling) {
+    sampling.check();
+    const std::array file{folder / fmt::format("{}/{}/{}{}", at.level, at.x, at.y, extension_of(format))};
+    claim(journal, file[0], format);
+    const Hash key = map_tile_key(planet, format, at);
+    std::optional<MapTile> tile;
+    const auto made = [&]() -> const MapTile& {
+      return tile ? *tile : tile.emplace(make_map_tile(planet, format, at, sampling));
+    };
+    std::error_code ignored;
+    journal.make(file, key, [&] {
+      const std::string& bytes = made().bytes;
+      std::call_once(first_change, [&] { fs::remove(index[0], ignored); });
+      write_file(file[0], bytes);
+    });
+    const Range heights = journal.statistics(key, [&] { return made().heights; }).range;
+    const auto bytes = Index(fs::file_size(file[0]));
+    const std::scoped_lock lock(mutex);
+    report.heights.include(heights);
+    report.bytes += bytes;
+    progress.report("tiles", double(++done) / double(pyramid.count()));
+  };
+  write_tile(pyramid[0], progress);  // Alone, so that bakes have every thread and the progress bar.
+  const Progress quiet{.cancel = progress.cancel, .on_warning = progress.on_warning};
+  parallel_for(pyramid.count() - 1, [&](Index i) { write_tile(pyramid[i + 1], quiet); });
+  report.kept = journal.kept();
+
+  const std::string text = pyramid.index(planet.world());
+  journal.make(index, mix_text(0, text), [&] { write_file(index[0], text); });
+  journal.finish();
+  const std::string warning = clipping_warning(format, report.heights);
+  if (!warning.empty() && progress.on_warning) progress.on_warning(warning);
+  return report;
+}
+
+}  // namespace esker
