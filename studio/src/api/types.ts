@@ -1,0 +1,158 @@
+// What the page and the server say to each other. Paths are relative to the studio's folder.
+
+export type Pair = [number, number];
+export type Triple = [number, number, number];
+export type Value = boolean | number | string | Value[];
+
+/** One key of a table, as `esker ops --json` gives it. */
+export interface Parameter {
+  name: string;
+  type:
+    | "number"
+    | "integer"
+    | "angle"
+    | "length"
+    | "place"
+    | "rise"
+    | "level"
+    | "boolean"
+    | "choice"
+    | "text"
+    | "file"
+    | "field";
+  shape: "single" | "pair" | "interval" | "list" | "rows";
+  unit: string | null;
+  required: boolean;
+  default: Value | null;
+  min: number | null;
+  max: number | null;
+  choices: string[] | null;
+  only_with: { key: string; choices: string[] }[];
+  instead_of: string[];
+  help: string;
+}
+
+export interface Op {
+  name: string;
+  summary: string;
+  role: "generator" | "source" | "filter" | "measure";
+  reach: "point" | "local" | "whole";
+  flat: boolean;
+  planet: boolean;
+  outputs: string[];
+  parameters: Parameter[];
+}
+
+/** A kind of output: a consumer's folder, or one file. */
+export interface ExportKind {
+  label: string;
+  group: string;
+  target: string | null;
+  extension: string | null;
+  flat: boolean;
+  planet: boolean;
+  /** The options of `esker build` that it takes, without their dashes. */
+  options: { name: string; form: string; help: string }[];
+}
+
+export interface Example {
+  name: string;
+  summary: string;
+  planet: boolean;
+}
+
+export interface Session {
+  version: string;
+  folder: string;
+  /** The recipe named on the command line. */
+  recipe: string | null;
+  ops: Op[];
+  keys: Record<"top" | "world" | "planet" | "layer" | "material", Parameter[]>;
+  exports: ExportKind[];
+  examples: Example[];
+}
+
+export interface Listing {
+  recipes: string[];
+  heightmaps: string[];
+}
+
+export interface RecipeFile {
+  path: string;
+  text: string;
+  /** A hash of the bytes on disk. */
+  revision: string;
+}
+
+/** The body of any response that is not a success. Lines and columns count from 1, in the text that was sent. */
+export interface Fault {
+  cause: string;
+  mend: string;
+  line: number | null;
+  column: number | null;
+}
+
+/** Metres on a flat world, and degrees on a planet. `origin` is the south-west corner. */
+export interface Extent {
+  origin: Pair;
+  size: Pair;
+}
+
+export interface Terrain {
+  id: string;
+  extent: Extent;
+  columns: number;
+  rows: number;
+  wrap: boolean;
+  /** A window may lie outside the extent. */
+  endless: boolean;
+  /** The equatorial and polar radii. */
+  planet: Pair | null;
+  sea_level: number | null;
+  /** The seconds in which a moving surface repeats; null for still land. */
+  loop: number | null;
+  /** All that can be asked for as a field. */
+  fields: string[];
+  warnings: string[];
+}
+
+export interface SampleRequest {
+  extent: Extent;
+  columns: number;
+  rows: number;
+  colors?: boolean;
+  water?: boolean;
+  field?: string;
+  /** How far through its loop a moving surface is, from 0 to 1. */
+  phase?: number;
+}
+
+/** Row-major from the north-west, on all four edges of the extent. A void is NaN. */
+export interface Samples {
+  extent: Extent;
+  columns: number;
+  rows: number;
+  heights: Float32Array;
+  /** sRGB, three bytes a sample: the materials, or else a tint by height. */
+  colors?: Uint8Array;
+  /** Metres deep, of the sea, a lake or a river; 0 or less on land. */
+  water?: Float32Array;
+  field?: Float32Array;
+}
+
+export interface ExportRequest {
+  /** The recipe, which is read from disk. */
+  path: string;
+  output: string;
+  /** By the names in ExportKind, and `for`; the values as they would be typed. */
+  options: Record<string, string>;
+}
+
+export interface ExportState {
+  state: "running" | "done" | "failed" | "cancelled";
+  stage: string;
+  share: number;
+  /** What the command line would have said. */
+  messages: string[];
+  fault: Fault | null;
+}
