@@ -36,6 +36,7 @@ Vec3 rim_vertex(const globe::SelectedTile& tile, Index column, Index row) {
 }  // namespace
 
 std::optional<Vec3> drawn_ground(const globe::Selection& selection, const globe::Tiling& tiling, Vec2 at) {
+  std::optional<Vec3> highest;
   for (const globe::SelectedTile& tile : selection.tiles) {
     const Extent extent = tiling.extent(tile.tile->id);
     const double east = std::abs(at.y) == 90 ? 0 : std::remainder(at.x - extent.center().x, 360) / extent.size.x;
@@ -46,9 +47,11 @@ std::optional<Vec3> drawn_ground(const globe::Selection& selection, const globe:
     const Vec3 last = tile.position(cell.column + 1, cell.row + 1);
     const Vec3 turn =
         cell.east > cell.south ? tile.position(cell.column + 1, cell.row) : tile.position(cell.column, cell.row + 1);
-    return first + (turn - first) * std::max(cell.east, cell.south) + (last - turn) * std::min(cell.east, cell.south);
+    const Vec3 point =
+        first + (turn - first) * std::max(cell.east, cell.south) + (last - turn) * std::min(cell.east, cell.south);
+    if (!highest || length(point) > length(*highest)) highest = point;
   }
-  return {};
+  return highest;
 }
 
 std::vector<ViewMesh> ground_meshes(const globe::Selection& selection, const Lens& lens) {
