@@ -140,7 +140,7 @@ TEST(Rasterizer, TheNearerOfTwoWallsShowsAtAnyDistance) {
   }
 }
 
-TEST(PlanetMap, APartAcrossTheDateLineIsSquareOnTheGroundAndHasTheGridsOwnSamples) {
+TEST(WorldMap, APartAcrossTheDateLineIsSquareOnTheGroundAndHasTheGridsOwnSamples) {
   const Terrain terrain = test::load(kRough);
   for (const double latitude : {0.0, 60.0, 86.0}) {
     const Extent bounds{{170, latitude - 2}, {20, 4}};
@@ -158,7 +158,7 @@ TEST(PlanetMap, APartAcrossTheDateLineIsSquareOnTheGroundAndHasTheGridsOwnSample
   }
 }
 
-TEST(PlanetMap, ABandOfLatitudeIsAsHighAsItsShareOfTheMap) {
+TEST(WorldMap, ABandOfLatitudeIsAsHighAsItsShareOfTheMap) {
   const Image image = render_map(test::load(kBall), {.field = "band", .range = Range{0, 1}, .size = 360});
   Index yellow = 0;
   for (Index y = 0; y < 200; ++y) yellow += int(image(150, y).red > image(150, y).blue + 60);
