@@ -1,0 +1,29 @@
+// An export as a command: its default name, its command line, and the options that mend its faults.
+import type { ExportKind, ExportRequest, Fault } from "../api/types.ts";
+
+export function defaultOutput(recipe: string, kind: ExportKind): string {
+  const stem = recipe.replace(/\.toml$/i, "");
+  if (!kind.extension) return `${stem}-${kind.target}`;
+  // Never the bare stem, which is the name of the heightmap that the recipe may import.
+  const normals = kind.options.some(({ name }) => name === "normals");
+  return `${stem}-${normals ? "normals" : "export"}.${kind.extension.replace(/^\./, "")}`;
+}
+
+const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+/** For a POSIX shell, in the studio's folder. */
+export function commandLine({ path, output, options }: ExportRequest): string {
+  const file = (name: string) => quoted(name.startsWith("-") ? `./${name}` : name);
+  const words = Object.entries(options).map(
+    ([name, value]) => `--${name}${value.startsWith("-") ? "=" : " "}${quoted(value)}`,
+  );
+  return ["esker build", file(path), ...words, "-o", file(output)].join(" ");
+}
+
+/** Each way out that a mend such as "use --resolution 2049 or --resolution 4097 --tile 1025" gives. */
+export function mendsOf({ mend }: Fault, kind: ExportKind): Record<string, string>[] {
+  const runs = mend.match(/(--[a-z-]+ -?\d[\d.,x-]*\b ?)+/g) ?? [];
+  return runs
+    .map((run) => Object.fromEntries([...run.matchAll(/--(\S+) (\S+)/g)].map(([, name, value]) => [name, value])))
+    .filter((options) => Object.keys(options).every((name) => kind.options.some((option) => option.name === name)));
+}

@@ -1,0 +1,204 @@
+// Runs `esker build` on the saved recipe.
+import { cancelExport, getExport, startExport } from "../api/client.ts";
+import type { ExportKind, ExportRequest, ExportState, Fault, Session, Terrain } from "../api/types.ts";
+import { element } from "../element.ts";
+import { commandLine, defaultOutput, mendsOf } from "./export-options.ts";
+import { button, capitalised, faultNote, faultOf, holdOpen, labelled, openDialog } from "./parts.ts";
+
+export interface Exportable {
+  path: string;
+  terrain: Terrain;
+  /** Saves the recipe, and says whether it could. */
+  save(): Promise<boolean>;
+}
+
+const upFront = ["resolution", "levels", "bounds", "max-error", "print-size", "normals"];
+const labels: Record<string, string | undefined> = { lods: "Coarser meshes", tile: "Tile size", normals: "Convention" };
+
+/** What was last exported, to offer again. */
+let last: { kind: ExportKind; request: ExportRequest } | null = null;
+
+/** The command line's report. Its indented lines are numbers to type, each after a label and two spaces. */
+function reportOf(messages: string[]): HTMLElement {
+  const report = element("div", { className: "export-report" });
+  const settings = element("dl");
+  for (const line of messages.flatMap((message) => message.split("\n"))) {
+    const [, label, value] = /^ {2}(\S.*?) {2,}(\S.*)$/.exec(line) ?? [];
+    const next = line.startsWith("next: ");
+    if (label) report.appendChild(settings).append(element("dt", {}, label), element("dd", {}, value));
+    else report.append(element("p", { className: next ? "next-step" : "" }, capitalised(line)));
+  }
+  return report;
+}
+
+class ExportDialog {
+  private kind: ExportKind;
+  private controls = new Map<string, HTMLInputElement | HTMLSelectElement>();
+  /** Set while an export runs; aborting it cancels the export. */
+  private running: AbortController | null = null;
+  private readonly kinds = element("fieldset", { className: "export-kinds", ariaLabel: "Kind of export" });
+  private readonly entries = element("fieldset", { ariaLabel: "Options" });
+  private readonly output = element("input", { required: true, spellcheck: false });
+  private readonly outcome = element("div", { role: "status" });
+  private readonly command = element("code");
+  private readonly stage = element("span", { className: "aside" });
+  private readonly bar = element("progress", { hidden: true, ariaLabel: "Progress of the export" });
+  private readonly start = element("button", { className: "button primary" }, "Save and export");
+  private readonly leave = button("Close", () => (this.running ? this.running.abort() : this.dialog.close()));
+  private readonly form = element("form");
+  private readonly dialog: HTMLDialogElement;
+
+  constructor(
+    private readonly session: Session,
+    private readonly recipe: Exportable,
+  ) {
+    const kinds = session.exports.filter((kind) => (recipe.terrain.planet ? kind.planet : kind.flat));
+    this.kind = kinds.find((kind) => kind === last?.kind) ?? kinds[0];
+    for (const group of new Set(kinds.map((kind) => kind.group))) {
+      const choices = kinds.filter((kind) => kind.group === group).map((kind) => this.choiceOf(kind));
+      this.kinds.append(element("h3", {}, capitalised(group)), ...choices);
+    }
+    this.choose(this.kind);
+
+    const copy = button("Copy", async () => {
+      await navigator.clipboard.writeText(this.command.textContent);
+      copy.textContent = "Copied";
+      setTimeout(() => (copy.textContent = "Copy"), 1500);
+    });
+    copy.ariaLabel = "Copy the command line";
+    const body = element("div", { className: "sheet-body" }, this.entries, this.outcome);
+    const command = element("div", { className: "toolbar export-command" }, this.command, copy);
+    this.form.append(
+      element("header", {}, element("h2", {}, `Export ${recipe.path}`)),
+      element(
+        "div",
+        { className: "sheet-columns" },
+        this.kinds,
+        element("div", { className: "export-main" }, body, command),
+      ),
+      element("footer", { className: "toolbar" }, this.bar, this.stage, this.leave, this.start),
+    );
+    this.form.oninput = () => this.showCommand();
+    this.form.onsubmit = (event) => {
+      event.preventDefault();
+      if (!this.running) void this.run();
+    };
+    this.dialog = openDialog("export", "Export", this.form);
+    this.kinds.querySelector<HTMLElement>(":checked")?.focus();
+    holdOpen(this.dialog, () => this.running !== null);
+  }
+
+  private choiceOf(kind: ExportKind): HTMLElement {
+    const radio = element("input", { type: "radio", name: "kind", checked: kind === this.kind });
+    radio.onchange = () => this.choose(kind);
+    return element("label", {}, radio, kind.label);
+  }
+
+  private choose(kind: ExportKind): void {
+    const { path } = this.recipe;
+    const earlier = last?.kind === kind && last.request.path === path ? last.request : null;
+    this.kind = kind;
+    this.output.value = earlier?.output ?? defaultOutput(path, kind);
+    this.controls = new Map();
+    const front = [labelled(kind.extension ? "File" : "Folder", this.output, `In ${this.session.folder}`)];
+    const more = element("details", {}, element("summary", {}, "More options"));
+    for (const { name, form, help } of kind.options) {
+      const control = this.controlFor(name, form);
+      if (earlier?.options[name]) control.value = earlier.options[name];
+      this.controls.set(name, control);
+      const entry = labelled(labels[name] ?? capitalised(name.replaceAll("-", " ")), control, help);
+      if (upFront.includes(name)) front.push(entry);
+      else more.append(entry);
+    }
+    more.hidden = more.childElementCount === 1;
+    this.entries.replaceChildren(element("h3", {}, kind.label), ...front, more);
+    this.outcome.replaceChildren();
+    this.showCommand();
+  }
+
+  private controlFor(name: string, form: string): HTMLInputElement | HTMLSelectElement {
+    const { fields, columns, rows, planet } = this.recipe.terrain;
+    const options = (values: string[]) => values.map((value) => new Option(value));
+    if (name === "field") return element("select", {}, new Option("None: the heights", ""), ...options(fields));
+    if (/^[a-z]+(\|[a-z]+)+$/.test(form)) return element("select", {}, ...options(form.split("|")));
+    const own = `The recipe's: ${columns === rows ? columns : `${columns}x${rows}`}`;
+    const placeholder = name === "resolution" && !planet ? own : form.toLowerCase().replaceAll(",", ", ");
+    return element("input", { placeholder, spellcheck: false, value: name === "levels" ? "0-3" : "" });
+  }
+
+  private request(): ExportRequest {
+    const given = [...this.controls].map(([name, { value }]) => [name, value.trim().replace(/\s*,\s*/g, ",")]);
+    const options = Object.fromEntries([["for", this.kind.target], ...given].filter(([, value]) => value));
+    return { path: this.recipe.path, output: this.output.value.trim(), options };
+  }
+
+  private showCommand(): void {
+    this.command.textContent = commandLine(this.request());
+    const more = this.entries.querySelector("details")!;
+    more.open ||= [...this.controls.values()].some((control) => control.value && more.contains(control));
+  }
+
+  private setRunning(running: AbortController | null): void {
+    this.running = running;
+    this.kinds.disabled = this.entries.disabled = this.start.disabled = running !== null;
+    this.bar.hidden = !running;
+    this.bar.removeAttribute("value");
+    this.stage.textContent = running ? "Saving" : "";
+    this.leave.textContent = running ? "Cancel" : "Close";
+    this.leave.focus();
+  }
+
+  private async run(): Promise<void> {
+    const request = this.request();
+    const running = new AbortController();
+    last = { kind: this.kind, request };
+    this.outcome.replaceChildren();
+    this.setRunning(running);
+    let outcome: HTMLElement;
+    try {
+      if (!(await this.recipe.save())) throw new Error("The recipe was not saved, so nothing was exported.");
+      outcome = this.outcomeOf(await this.follow(await startExport(request), running.signal));
+    } catch (error) {
+      outcome = this.mendable(faultOf(error));
+    }
+    this.setRunning(null);
+    this.outcome.replaceChildren(outcome);
+    this.outcome.scrollIntoView({ block: "nearest" });
+    outcome.querySelector("button")?.focus();
+  }
+
+  private async follow(id: string, signal: AbortSignal): Promise<ExportState> {
+    for (;;) {
+      const state = await getExport(id);
+      if (state.state !== "running") return state;
+      if (signal.aborted) await cancelExport(id);
+      this.stage.textContent = signal.aborted ? "Stopping" : capitalised(state.stage || "working");
+      if (state.share > 0) this.bar.value = state.share;
+      await new Promise((resolve) => setTimeout(resolve, 150));
+    }
+  }
+
+  private outcomeOf({ state, messages, fault }: ExportState): HTMLElement {
+    if (state === "cancelled") return element("p", { className: "export-report" }, "The export was cancelled.");
+    if (fault) return this.mendable(fault);
+    const report = reportOf(messages);
+    report.prepend(element("h3", {}, "Exported"));
+    return report;
+  }
+
+  private mendable(fault: Fault): HTMLElement {
+    const mends = mendsOf(fault, this.kind).map((options) => {
+      const settings = Object.entries(options);
+      return button(`Export with ${settings.map((setting) => setting.join(" ")).join(" and ")}`, () => {
+        for (const [name, value] of settings) this.controls.get(name)!.value = value;
+        this.showCommand();
+        this.form.requestSubmit();
+      });
+    });
+    return faultNote(fault, ...mends);
+  }
+}
+
+export function openExport(session: Session, recipe: Exportable): void {
+  new ExportDialog(session, recipe);
+}

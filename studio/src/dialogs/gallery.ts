@@ -1,0 +1,161 @@
+// Where to start: an example, a recipe of the folder, or a heightmap.
+import { listFiles, readRecipe, startFromExample, thumbnailUrl } from "../api/client.ts";
+import type { Example, Listing, RecipeFile, Session } from "../api/types.ts";
+import { element } from "../element.ts";
+import { importDropped, importFromFolder } from "./import.ts";
+import { button, capitalised, faultNote, faultOf, holdOpen, openDialog } from "./parts.ts";
+
+export { importDropped };
+
+type Choose = (open: () => Promise<RecipeFile | null>) => void;
+
+/** Finished scenes. The other examples each show one method. */
+const scenes = [
+  "alps",
+  "canyon",
+  "volcanic_island",
+  "fjords",
+  "planet",
+  "badlands",
+  "hills",
+  "island",
+  "road",
+  "earth",
+];
+
+/** Loads pictures as they come into sight, one at a time: the server has to build each example to draw it. */
+class Thumbnails {
+  private readonly addresses = new Map<HTMLImageElement, string>();
+  private readonly inSight = new Set<Element>();
+  private loading: HTMLImageElement | null = null;
+  private readonly observer = new IntersectionObserver((entries) => {
+    for (const { target, isIntersecting } of entries) this.inSight[isIntersecting ? "add" : "delete"](target);
+    this.loadNext();
+  });
+
+  add(address: string): HTMLImageElement {
+    const image = element("img", { alt: "" });
+    image.onload = image.onerror = () => {
+      image.className = image.naturalWidth > 0 ? "loaded" : "missing";
+      this.loading = null;
+      this.loadNext();
+    };
+    this.addresses.set(image, address);
+    this.observer.observe(image);
+    return image;
+  }
+
+  stop(): void {
+    this.observer.disconnect();
+    this.addresses.clear();
+    this.loading?.removeAttribute("src");
+  }
+
+  private loadNext(): void {
+    const next = [...this.addresses].find(([image]) => this.inSight.has(image));
+    if (this.loading || !next) return;
+    [this.loading] = next;
+    this.addresses.delete(this.loading);
+    Object.assign(this.loading, { className: "loading", src: next[1] });
+  }
+}
+
+function cardsOf(title: string, examples: Example[], thumbnails: Thumbnails, choose: Choose): HTMLElement {
+  const cards = examples.map(({ name, summary }) =>
+    element(
+      "button",
+      { type: "button", className: "example", title: summary, onclick: () => choose(() => startFromExample(name)) },
+      element("span", { className: "thumbnail" }, thumbnails.add(thumbnailUrl(name))),
+      element("b", {}, capitalised(name.replaceAll("_", " "))),
+      element("small", {}, summary),
+    ),
+  );
+  const grid = element("div", { className: "examples" }, ...cards);
+  return element("section", { hidden: cards.length === 0 }, element("h3", {}, title), grid);
+}
+
+function filesOf({ recipes, heightmaps }: Listing, choose: Choose): Node[] {
+  const list = (title: string, paths: string[], open: (path: string) => Promise<RecipeFile | null>) => {
+    const entries = paths.map((path) => {
+      const onclick = () => choose(() => open(path));
+      return element("button", { type: "button", className: "folder-file", title: path, onclick }, path);
+    });
+    return element("section", { hidden: paths.length === 0 }, element("h3", {}, title), ...entries);
+  };
+  return [list("Your recipes", recipes, readRecipe), list("Your heightmaps", heightmaps, importFromFolder)];
+}
+
+/** Null if the user cancels. */
+export function chooseRecipe(session: Session, { canCancel }: { canCancel: boolean }): Promise<RecipeFile | null> {
+  let chosen: RecipeFile | null = null;
+  const trouble = element("div");
+  const complain = (error: unknown) => trouble.replaceChildren(faultNote(faultOf(error)));
+  const choose: Choose = async (open) => {
+    if (dialog.ariaBusy) return;
+    dialog.ariaBusy = "true";
+    trouble.replaceChildren();
+    chosen = (await open().catch(complain)) ?? null;
+    dialog.ariaBusy = null;
+    if (chosen) dialog.close();
+  };
+  const take = (given: FileList | null | undefined) => {
+    const files = [...(given ?? [])];
+    if (files.length > 0) choose(() => importDropped(...files));
+  };
+
+  const picker = element("input", { type: "file", multiple: true, hidden: true, ariaLabel: "Heightmap" });
+  picker.onchange = () => {
+    take(picker.files);
+    picker.value = "";
+  };
+  const own = element(
+    "aside",
+    {},
+    element(
+      "div",
+      { className: "drop-zone" },
+      button("Open a heightmap…", () => picker.click()),
+      element("small", {}, "or drop one here: PNG, GeoTIFF, EXR or raw, with its .json if it has one"),
+      picker,
+    ),
+  );
+  listFiles().then((listing) => own.append(...filesOf(listing, choose)), complain);
+
+  const thumbnails = new Thumbnails();
+  const featured = scenes.flatMap((name) => session.examples.filter((example) => example.name === name));
+  const others = session.examples.filter((example) => !featured.includes(example));
+  const examples = element(
+    "div",
+    { className: "sheet-body" },
+    cardsOf("Landscapes", featured, thumbnails, choose),
+    cardsOf("Methods", others, thumbnails, choose),
+  );
+  const header = element(
+    "header",
+    {},
+    element("h2", {}, "Choose a terrain to start from"),
+    element("p", { className: "aside", title: session.folder }, `An example is copied into ${session.folder}`),
+    ...(canCancel ? [button("Cancel", () => dialog.close())] : []),
+  );
+  const columns = element("div", { className: "sheet-columns" }, own, examples);
+  const dialog = openDialog("gallery", "Choose a terrain", header, trouble, columns);
+  examples.querySelector("button")?.focus();
+  holdOpen(dialog, () => !canCancel);
+
+  dialog.ondragenter =
+    dialog.ondragover =
+    dialog.ondragleave =
+    dialog.ondrop =
+      (event) => {
+        event.preventDefault();
+        event.stopPropagation();
+        dialog.classList.toggle("dropping", event.type === "dragover");
+        if (event.type === "drop") take(event.dataTransfer?.files);
+      };
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => {
+      thumbnails.stop();
+      resolve(chosen);
+    });
+  });
+}

@@ -1,0 +1,141 @@
+// Points that are dragged, or moved by the arrow keys. Each is a button over the map.
+import type { Pair } from "../../api/types.ts";
+import { element } from "../../element.ts";
+import type { Handles } from "../view.ts";
+import type { Frame } from "./frame.ts";
+import { arrows, pointIn } from "./gestures.ts";
+import { between, fixed } from "./measures.ts";
+
+const roomForAdding = 44; // Pixels between two points.
+
+export class HandleLayer {
+  readonly element = element("div", { className: "map-handles" });
+  private handles: Handles = { key: "", points: [], joined: false };
+  private readonly points: HTMLButtonElement[] = [];
+  private readonly adders: HTMLButtonElement[] = [];
+  private drag: { index: number; grip: Pair; moved: boolean } | null = null;
+
+  constructor(
+    private readonly frame: Frame,
+    private readonly moved: (key: string, points: Pair[], done: boolean) => void,
+  ) {
+    // The layer holds the pointer, as buttons come and go during a drag.
+    this.element.addEventListener("pointermove", (event) => this.dragTo(event));
+    this.element.addEventListener("lostpointercapture", () => {
+      const moved = this.drag?.moved;
+      this.drag = null;
+      if (moved) this.change(this.handles.points, true);
+    });
+  }
+
+  show(handles: Handles): void {
+    if (!this.drag) this.handles = handles; // The recipe lags behind a drag.
+  }
+
+  /** The corners to draw a line through. */
+  get line(): Pair[] {
+    return this.handles.joined ? this.handles.points : [];
+  }
+
+  place(): void {
+    const { key, points, joined } = this.handles;
+    const spots = points.map((point) => this.frame.toScreen(point));
+    this.resize(this.points, spots.length, (index) => this.createPoint(index));
+    this.resize(this.adders, joined ? Math.max(spots.length - 1, 0) : 0, (index) => this.createAdder(index));
+    const put = (button: HTMLElement, [left, top]: Pair) => (button.style.translate = `${left}px ${top}px`);
+    this.points.forEach((button, index) => {
+      put(button, spots[index]);
+      button.ariaLabel = spots.length > 1 ? `${key}: ${index + 1} of ${spots.length}` : key;
+      button.title = `Drag, or use the arrow keys.${joined ? " Right-click or Delete removes it; Insert adds one." : ""}`;
+    });
+    this.adders.forEach((button, index) => {
+      const [from, to] = [spots[index], spots[index + 1]];
+      put(button, between(from, to, 0.5));
+      button.hidden = Math.hypot(to[0] - from[0], to[1] - from[1]) < roomForAdding;
+    });
+  }
+
+  private resize(buttons: HTMLButtonElement[], count: number, create: (index: number) => HTMLButtonElement): void {
+    for (const button of buttons.splice(count)) button.remove();
+    while (buttons.length < count) buttons.push(this.element.appendChild(create(buttons.length)));
+  }
+
+  private createPoint(index: number): HTMLButtonElement {
+    const button = element("button", { type: "button", className: "map-handle" });
+    button.onpointerdown = (event) => event.button === 0 && this.grab(index, event, false);
+    button.oncontextmenu = (event) => {
+      event.preventDefault();
+      this.remove(index);
+    };
+    button.onkeydown = (event) => {
+      const arrow = arrows[event.key];
+      if (arrow) {
+        const [left, top] = this.frame.toScreen(this.handles.points[index]);
+        const step = event.shiftKey ? 20 : 4;
+        this.moveTo(index, [left + arrow[0] * step, top + arrow[1] * step], true);
+      } else if (event.key === "Delete" || event.key === "Backspace") this.remove(index);
+      else if (event.key === "Insert" || event.key === "Enter") this.add(Math.min(index, this.adders.length - 1), true);
+      else return;
+      event.preventDefault();
+      event.stopPropagation();
+    };
+    return button;
+  }
+
+  private createAdder(index: number): HTMLButtonElement {
+    const label = "Add a point";
+    const button = element("button", { type: "button", className: "map-adder", ariaLabel: label, title: label }, "+");
+    button.onclick = (event) => event.detail === 0 && this.add(index, true);
+    button.onpointerdown = (event) => {
+      if (event.button !== 0) return;
+      this.add(index, false);
+      this.grab(index + 1, event, true);
+    };
+    return button;
+  }
+
+  private grab(index: number, event: PointerEvent, moved: boolean): void {
+    const [spot, pointer] = [this.frame.toScreen(this.handles.points[index]), pointIn(this.element, event)];
+    this.drag = { index, grip: [spot[0] - pointer[0], spot[1] - pointer[1]], moved };
+    this.element.setPointerCapture(event.pointerId);
+    event.preventDefault();
+    this.points[index].focus({ preventScroll: true });
+  }
+
+  private dragTo(event: PointerEvent): void {
+    if (!this.drag) return;
+    const [left, top] = pointIn(this.element, event);
+    this.drag.moved = true;
+    this.moveTo(this.drag.index, [left + this.drag.grip[0], top + this.drag.grip[1]], false);
+  }
+
+  private moveTo(index: number, spot: Pair, done: boolean): void {
+    this.change(this.handles.points.with(index, this.rounded(this.frame.toWorld(spot))), done);
+  }
+
+  /** Halfway from this point to the next. */
+  private add(index: number, done: boolean): void {
+    const { points } = this.handles;
+    if (index < 0) return;
+    this.change(points.toSpliced(index + 1, 0, this.rounded(between(points[index], points[index + 1], 0.5))), done);
+    this.points[index + 1].focus({ preventScroll: true });
+  }
+
+  private remove(index: number): void {
+    const { points, joined } = this.handles;
+    if (!joined || points.length <= 2) return;
+    this.change(points.toSpliced(index, 1), true);
+    this.points[Math.max(index - 1, 0)].focus({ preventScroll: true });
+  }
+
+  /** To the digits that a pixel tells apart, which keeps the recipe tidy. */
+  private rounded(place: Pair): Pair {
+    return place.map((value) => Number(fixed(value, this.frame.pixel[1]))) as Pair;
+  }
+
+  private change(points: Pair[], done: boolean): void {
+    this.handles = { ...this.handles, points };
+    this.place();
+    this.moved(this.handles.key, points, done);
+  }
+}

@@ -1,0 +1,240 @@
+// The land from above: one pane, or two under the same pan and zoom.
+import type { Pair } from "../../api/types.ts";
+import { element } from "../../element.ts";
+import { createLegend } from "../ramp.ts";
+import type { Scene, View, ViewHost } from "../view.ts";
+import { Frame, nearestIn } from "./frame.ts";
+import { followGestures, pointIn } from "./gestures.ts";
+import { HandleLayer } from "./handles.ts";
+import "./map.css";
+import { between, formatLength, metresPerUnit, roundStep } from "./measures.ts";
+import { Profile } from "./profile.ts";
+import { Readout } from "./readout.ts";
+import { Sheet } from "./sheet.ts";
+import { freshContext, themeColor } from "./surface.ts";
+
+interface Pane {
+  element: HTMLElement;
+  canvas: HTMLCanvasElement;
+  sheet: Sheet;
+}
+
+function button(text: string, label: string, onclick: () => void): HTMLButtonElement {
+  return element("button", { type: "button", className: "button", ariaLabel: label, title: label, onclick }, text);
+}
+
+class MapView implements View {
+  private scene: Scene | null = null;
+  private visible = true;
+  private drawing = 0;
+  private progress = "";
+  private readonly frame = new Frame();
+  private readonly current = this.createPane("Current", "Map");
+  private readonly pinned = this.createPane("Pinned", "Map of the pinned version");
+  private readonly legend = createLegend();
+  private readonly scaleBar = element("div");
+  private readonly handles: HandleLayer[] = [];
+  private readonly readout = new Readout(this.frame, (text) => this.host.showReadout(text));
+  private cursor: { sheet: Sheet; spot: Pair } | null = null;
+
+  /** The ends of the profile. */
+  private section: Pair[] | null = null;
+  private readonly sectionEnds = new HandleLayer(this.frame, (_, ends) => this.setSection(ends));
+  private readonly profile = new Profile(
+    () => this.toggleProfile(),
+    () => this.redraw(),
+  );
+  private readonly profileButton = button("Profile", "Profile along a line", () => this.toggleProfile());
+  private readonly root = element("div", { className: "map" });
+
+  constructor(
+    parent: HTMLElement,
+    private readonly host: ViewHost,
+  ) {
+    const { frame } = this;
+    const reframe = (change: () => void) => () => {
+      change();
+      this.update();
+    };
+    const zoom = (factor: number) => reframe(() => frame.move(frame.middle, frame.middle, factor));
+    const tools = element(
+      "div",
+      { className: "hud toolbar map-tools", role: "group", ariaLabel: "Map tools" },
+      this.profileButton,
+      button("−", "Zoom out", zoom(0.5)),
+      button("+", "Zoom in", zoom(2)),
+      button(
+        "Fit",
+        "Fit the whole world",
+        reframe(() => frame.fit()),
+      ),
+    );
+    const scale = element("div", { className: "hud map-scale" }, this.scaleBar);
+    const footer = element("div", { className: "map-footer" }, scale, this.legend.element, this.profile.element);
+    this.sectionEnds.element.classList.add("map-section");
+    this.current.element.append(this.sectionEnds.element);
+    this.root.append(this.pinned.element, this.current.element, tools, footer);
+    this.root.onkeydown = (event) => {
+      if (event.key === "Escape" && this.section) this.toggleProfile();
+    };
+    this.pinned.element.hidden = true;
+    parent.append(this.root);
+    this.setSection(null);
+
+    // The device's pixels change with the browser's zoom or the screen, and the CSS size need not.
+    new ResizeObserver(() => {
+      this.update();
+      this.draw();
+    }).observe(this.current.canvas);
+    addEventListener("resize", () => this.update());
+  }
+
+  show(scene: Scene): void {
+    if (JSON.stringify(scene.terrain.extent) !== JSON.stringify(this.scene?.terrain.extent)) this.setSection(null);
+    if (scene.terrain !== this.scene?.terrain) this.progress = "";
+    this.scene = scene;
+    this.frame.setWorld(scene.terrain);
+    this.pinned.element.hidden = !scene.pinned;
+    if (!scene.pinned) this.pinned.sheet.clear();
+
+    for (const layer of this.handles.splice(scene.handles.length)) layer.element.remove();
+    while (this.handles.length < scene.handles.length) {
+      const layer = new HandleLayer(this.frame, (key, points, done) => {
+        this.redraw();
+        this.host.moveHandles(key, points, done);
+      });
+      this.handles.push(layer);
+      this.current.element.append(layer.element);
+    }
+    this.handles.forEach((layer, index) => layer.show(scene.handles[index]));
+    this.update();
+  }
+
+  setVisible(visible: boolean): void {
+    [this.visible, this.progress] = [visible, ""];
+    if (visible) return this.update();
+    this.cursor = null;
+    this.readout.clear();
+    this.profile.hide();
+    for (const { sheet } of [this.current, this.pinned]) sheet.stop();
+  }
+
+  private createPane(caption: string, label: string): Pane {
+    const ariaLabel = `${label}. Arrow keys pan, plus and minus zoom, and Home fits the world.`;
+    const canvas = element("canvas", { tabIndex: 0, role: "application", ariaLabel });
+    const pane = element("div", { className: "map-pane" }, canvas, element("span", { className: "hud" }, caption));
+    const sheet = new Sheet(
+      this.frame,
+      () => this.redraw(),
+      (terrain, error) => this.host.showFailure(terrain, error),
+    );
+    followGestures(
+      canvas,
+      this.frame,
+      () => this.update(),
+      (event) => {
+        if (event.button !== 0 || !(this.section || event.shiftKey)) return null;
+        const start = this.placeInWorld(pointIn(canvas, event));
+        return (to) => this.setSection([start, this.placeInWorld(to)]);
+      },
+    );
+    pane.onpointermove = pane.onpointerleave = (event) => {
+      this.cursor = event.type === "pointerleave" ? null : { sheet, spot: pointIn(canvas, event) };
+      this.read();
+    };
+    return { element: pane, canvas, sheet };
+  }
+
+  private placeInWorld(spot: Pair): Pair {
+    const place = this.frame.toWorld(spot);
+    return this.scene ? nearestIn(this.scene.terrain.extent, place) : place;
+  }
+
+  /** It opens with a line across the view, so that the keyboard has ends to move. */
+  private toggleProfile(): void {
+    const { width, height } = this.frame;
+    const [west, east] = [0, width].map((left) => this.placeInWorld([left, height * 0.42]));
+    if (this.profile.element.contains(document.activeElement)) this.profileButton.focus();
+    this.setSection(this.section ? null : [between(west, east, 0.1), between(west, east, 0.9)]);
+  }
+
+  private setSection(ends: Pair[] | null): void {
+    this.section = ends;
+    this.sectionEnds.show({ key: "End of the profile", points: ends ?? [], joined: false });
+    this.profileButton.ariaPressed = String(ends !== null);
+    this.root.classList.toggle("profiling", ends !== null);
+    this.redraw();
+  }
+
+  private update(): void {
+    const { clientWidth, clientHeight } = this.current.canvas;
+    if (!this.scene || !this.visible || clientWidth === 0 || clientHeight === 0) return;
+    this.frame.resize(clientWidth, clientHeight);
+    this.current.sheet.ask(this.scene.terrain, this.scene.overlay);
+    if (this.scene.pinned) this.pinned.sheet.ask(this.scene.pinned, this.scene.overlay);
+    this.report();
+    this.redraw();
+  }
+
+  private report(): void {
+    const { state } = this.current.sheet;
+    const progress = state === "final" && this.pinned.sheet.state !== "final" ? "coarse" : state;
+    if (progress !== this.progress) this.host.showProgress(progress);
+    this.progress = progress;
+  }
+
+  private read(): void {
+    if (this.cursor) this.readout.show(this.cursor.sheet, this.cursor.spot);
+    else this.readout.clear();
+  }
+
+  private redraw(): void {
+    this.drawing ||= requestAnimationFrame(() => {
+      this.drawing = 0;
+      this.draw();
+    });
+  }
+
+  private draw(): void {
+    if (!this.scene || !this.visible || this.frame.width === 0) return;
+    const panes = this.scene.pinned ? [this.current, this.pinned] : [this.current];
+    const { drawn } = this.current.sheet;
+    const sources = panes.flatMap(({ sheet }) =>
+      sheet.drawn ? [{ terrain: sheet.drawn.terrain, samplesAt: (place: Pair) => sheet.samplesAt(place) }] : [],
+    );
+    if (this.section && drawn) this.profile.show(this.section, sources);
+    else this.profile.hide();
+    this.profile.draw();
+
+    for (const pane of panes) {
+      const context = freshContext(pane.canvas);
+      if (drawn) pane.sheet.draw(context, drawn.look);
+      if (pane === this.current) for (const { line } of this.handles) this.drawLine(context, line, "accent", 2);
+      if (this.section) this.drawLine(context, this.section, "text", 1.5);
+      if (this.profile.marked) this.drawLine(context, [this.profile.marked], "accent", 9);
+    }
+    for (const layer of [this.sectionEnds, ...this.handles]) layer.place();
+    if (drawn?.field && drawn.look.scale) this.legend.show(drawn.field, drawn.look.scale);
+    else this.legend.hide();
+
+    const pixel = this.frame.pixel[0] * metresPerUnit(this.scene.terrain, this.frame.toWorld(this.frame.middle)[1])[0];
+    const length = roundStep(pixel * 130);
+    this.scaleBar.style.width = `${length / pixel}px`;
+    this.scaleBar.textContent = formatLength(length);
+    this.read();
+    this.report();
+  }
+
+  /** With a dark edge, so that it shows on snow. One place is a dot. */
+  private drawLine(context: CanvasRenderingContext2D, places: Pair[], color: string, width: number): void {
+    context.beginPath();
+    for (const place of places) context.lineTo(...this.frame.toScreen(place));
+    if (places.length === 1) context.rect(...this.frame.toScreen(places[0]), 0.01, 0.01);
+    Object.assign(context, { strokeStyle: "#000a", lineWidth: width + 2 }).stroke();
+    Object.assign(context, { strokeStyle: themeColor(color), lineWidth: width }).stroke();
+  }
+}
+
+export function createMapView(parent: HTMLElement, host: ViewHost): View {
+  return new MapView(parent, host);
+}
