@@ -5,8 +5,7 @@ export function defaultOutput(recipe: string, kind: ExportKind): string {
   const stem = recipe.replace(/\.toml$/i, "");
   if (!kind.extension) return `${stem}-${kind.target}`;
   // Never the bare stem, which is the name of the heightmap that the recipe may import.
-  const normals = kind.options.some(({ name }) => name === "normals");
-  return `${stem}-${normals ? "normals" : "export"}.${kind.extension.replace(/^\./, "")}`;
+  return `${stem}-export${kind.extension}`;
 }
 
 const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);

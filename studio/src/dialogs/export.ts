@@ -12,8 +12,8 @@ export interface Exportable {
   save(): Promise<boolean>;
 }
 
-const upFront = ["resolution", "levels", "bounds", "max-error", "print-size", "normals"];
-const labels: Record<string, string | undefined> = { lods: "Coarser meshes", tile: "Tile size", normals: "Convention" };
+const upFront = ["resolution", "levels", "bounds", "max-error", "print-size"];
+const labels: Record<string, string | undefined> = { lods: "Coarser meshes", tile: "Tile size", normals: "Normal map" };
 
 /** What was last exported, to offer again. */
 let last: { kind: ExportKind; request: ExportRequest } | null = null;
@@ -120,10 +120,11 @@ class ExportDialog {
     const { fields, columns, rows, planet } = this.recipe.terrain;
     const options = (values: string[]) => values.map((value) => new Option(value));
     if (name === "field") return element("select", {}, new Option("None: the heights", ""), ...options(fields));
-    if (/^[a-z]+(\|[a-z]+)+$/.test(form)) return element("select", {}, ...options(form.split("|")));
+    if (/^[a-z]+(\|[a-z]+)+$/.test(form))
+      return element("select", {}, new Option("None", ""), ...options(form.split("|")));
     const own = `The recipe's: ${columns === rows ? columns : `${columns}x${rows}`}`;
     const placeholder = name === "resolution" && !planet ? own : form.toLowerCase().replaceAll(",", ", ");
-    return element("input", { placeholder, spellcheck: false, value: name === "levels" ? "0-3" : "" });
+    return element("input", { placeholder, spellcheck: false });
   }
 
   private request(): ExportRequest {

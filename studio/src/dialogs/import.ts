@@ -1,36 +1,14 @@
 // From a heightmap to a recipe that imports it, at a sensible scale.
-import { ApiError, loadTerrain, saveRecipe, startFromHeightmap, uploadHeightmap } from "../api/client.ts";
-import type { Pair, RecipeFile, Terrain } from "../api/types.ts";
+import { loadTerrain, saveRecipe, startFromHeightmap, uploadHeightmap } from "../api/client.ts";
+import type { RecipeFile, Terrain } from "../api/types.ts";
 import { element } from "../element.ts";
 import { button, faultNote, faultOf, labelled, openDialog } from "./parts.ts";
 
-interface Scale {
-  size: Pair;
-  /** Null for a file whose heights are metres already. */
-  range: Pair | null;
-}
+// A new recipe has these keys only where the file does not state them, and then they are guesses.
+const sizeLine = /^size = .*$/m;
+const rangeLine = /^range = .*$/m;
 
 const isSidecar = (file: File) => /\.json$/i.test(file.name);
-
-function recipeFor(heightmap: string, { size, range }: Partial<Scale>): string {
-  const world = size ? ["[world]", `size = ${size[0] === size[1] ? size[0] : `[${size.join(", ")}]`}`, ""] : [];
-  const layer = ["[[layer]]", 'name = "heightmap"', 'op = "import"', `path = ${JSON.stringify(heightmap)}`];
-  if (range) layer.push(`range = [${range.join(", ")}] # The heights of black and of white.`);
-  return ["version = 1", "", ...world, ...layer, ""].join("\n");
-}
-
-/** Only a file of bare integer codes takes a `range`, so trying one tells whether it has a scale. */
-async function inspect(heightmap: string): Promise<{ terrain: Terrain; coded: boolean }> {
-  const load = (range: Pair | null) => loadTerrain("import.toml", recipeFor(heightmap, { range }), "import");
-  const terrain = await load(null);
-  try {
-    await load([0, 1]);
-    return { terrain, coded: true };
-  } catch (error) {
-    if (error instanceof ApiError && error.fault.line !== null) return { terrain, coded: false };
-    throw error;
-  }
-}
 
 class ImportDialog {
   private readonly body = element("div", { className: "sheet-body" });
@@ -67,16 +45,17 @@ class ImportDialog {
     });
   }
 
-  async start(heightmap: string, mayLackSize: boolean): Promise<RecipeFile> {
-    const { terrain, coded } = await inspect(heightmap);
-    const inCells = terrain.extent.size[0] === terrain.columns - 1 && String(terrain.extent.origin) === "0,0";
-    const scale = coded || (mayLackSize && inCells) ? await this.askScale(terrain, coded, inCells) : null;
-    this.work.signal.throwIfAborted();
+  async start(heightmap: string): Promise<RecipeFile> {
     const recipe = await startFromHeightmap(heightmap);
-    return scale ? saveRecipe(recipe.path, recipeFor(heightmap, scale), recipe.revision) : recipe;
+    const { path, text, revision } = recipe;
+    if (!sizeLine.test(text) && !rangeLine.test(text)) return recipe;
+    const terrain = await loadTerrain(path, text.replace(sizeLine, ""), "import", this.work.signal);
+    return saveRecipe(path, await this.askScale(terrain, text), revision);
   }
 
-  private askScale({ columns, rows }: Terrain, coded: boolean, unsized: boolean): Promise<Partial<Scale>> {
+  /** The recipe's text, with the answers in place of the guesses. */
+  private askScale({ columns, rows }: Terrain, text: string): Promise<string> {
+    const [unsized, coded] = [sizeLine.test(text), rangeLine.test(text)];
     const number = (value: number) =>
       element("input", { type: "number", step: "any", required: true, value: `${value}` });
     const [width, low, high] = [number(8000), number(0), number(1000)];
@@ -99,10 +78,9 @@ class ImportDialog {
         event.preventDefault();
         open.disabled = true;
         const depth = Number(((width.valueAsNumber * (rows - 1)) / (columns - 1)).toPrecision(10));
-        resolve({
-          size: unsized ? [width.valueAsNumber, depth] : undefined,
-          range: coded ? [low.valueAsNumber, high.valueAsNumber] : null,
-        });
+        const size = columns === rows ? width.valueAsNumber : `[${width.valueAsNumber}, ${depth}]`;
+        const range = `[${low.valueAsNumber}, ${high.valueAsNumber}]  # The metres at black and at white.`;
+        resolve(text.replace(sizeLine, `size = ${size}`).replace(rangeLine, `range = ${range}`));
       };
     });
   }
@@ -111,7 +89,7 @@ class ImportDialog {
 /** For a heightmap that is in the folder. Shows its own errors. */
 export function importFromFolder(heightmap: string): Promise<RecipeFile | null> {
   const dialog = new ImportDialog(heightmap);
-  return dialog.run(() => dialog.start(heightmap, false));
+  return dialog.run(() => dialog.start(heightmap));
 }
 
 /** Copies a heightmap into the folder, with its sidecar if that is among the files. Shows its own errors. */
@@ -127,6 +105,6 @@ export function importDropped(...files: File[]): Promise<RecipeFile | null> {
     if (sidecar && (await uploadHeightmap(`${path}.json`, sidecar, signal)) !== `${path}.json`) {
       throw new Error(`The folder has another ${path}.json. Remove it, or give the heightmap another name.`);
     }
-    return dialog.start(path, !sidecar && /\.(r32|exr)$/i.test(path));
+    return dialog.start(path);
   });
 }
