@@ -7,7 +7,17 @@ set_target_properties(esker_cli PROPERTIES OUTPUT_NAME esker)
 target_link_libraries(esker_cli PRIVATE esker_targets esker_recipe esker_render CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(esker_cli PRIVATE ESKER_VERSION="${PROJECT_VERSION}")
 target_link_libraries(esker_cli PRIVATE esker_server)
-set_property(SOURCE serve.cpp PROPERTY INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/apps)
+set_property(SOURCE serve.cpp studio.cpp PROPERTY INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/apps)
 esker_precompile(esker_cli <nlohmann/json.hpp>)
 # Nothing here is hot, and its headers are slow to optimise.
 target_compile_options(esker_cli PRIVATE -O1)
+
+# The studio's gallery, where the program looks for it. Its page goes beside it: see `dev`.
+file(GLOB_RECURSE examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*)
+set(gallery ${PROJECT_BINARY_DIR}/share/esker/examples)
+add_custom_command(OUTPUT examples.stamp DEPENDS ${examples}
+  COMMAND ${CMAKE_COMMAND} -E rm -rf ${gallery}
+  COMMAND ${CMAKE_COMMAND} -E copy_directory ${PROJECT_SOURCE_DIR}/examples ${gallery}
+  COMMAND ${CMAKE_COMMAND} -E touch examples.stamp)
+add_custom_target(esker_examples DEPENDS examples.stamp)
+add_dependencies(esker_cli esker_examples)

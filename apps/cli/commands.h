@@ -13,6 +13,7 @@ void run_render(const Options& options, Console& console);
 void run_compare(const Options& options, Console& console);
 void run_info(const Options& options, Console& console);
 void run_serve(const Options& options, Console& console);
+void run_studio(const Options& options, Console& console);
 
 inline Terrain load_terrain(const Options& options, const Console& console) {
   return {load_recipe(options.input, options.overrides), ops::registry(), console.progress()};

@@ -29,6 +29,11 @@ Console::Console() {
   }
 }
 
+Console::Console(Progress progress, std::function<void(const std::string&)> listener)
+    : progress_(std::move(progress)), listener_(std::move(listener)) {
+  progress_.on_warning = [this](const std::string& doubt) { warn(doubt); };
+}
+
 Console::~Console() { erase_bar(); }
 
 double Console::seconds() const {
@@ -36,6 +41,7 @@ double Console::seconds() const {
 }
 
 void Console::say(const std::string& line) {
+  if (listener_) return listener_(line);
   const std::scoped_lock lock(mutex_);
   erase_bar();
   std::fputs((line + "\n").c_str(), stderr);

@@ -27,6 +27,7 @@ void run(const Options& options) {
       case Options::Command::compare: return run_compare(options, console);
       case Options::Command::info: return run_info(options, console);
       case Options::Command::serve: return run_serve(options, console);
+      case Options::Command::studio: return run_studio(options, console);
       case Options::Command::ops: return run_ops(options);
       case Options::Command::none: return;
     }

@@ -148,6 +148,13 @@ void add_commands(CLI::App& app, Options& options) {
   add_input(serve, options);
   add_serve_options(serve, options);
 
+  CLI::App& studio = add_command(app, options, Command::studio, "studio", "Edit a recipe in a browser");
+  studio.add_option("RECIPE", options.input, "A recipe, old or new, a heightmap or a folder; by default this folder")
+      ->type_name("FILE");
+  add_value(studio, "--port", "N", "By default 8471, or any free one if that is taken",
+            [&](const std::string& text) { options.port = int(parse_whole("--port", text, 0, 65535)); });
+  studio.add_flag("--no-open", options.no_open, "Do not open a browser");
+
   add_command(app, options, Command::ops, "ops", "List the ops, or the keys of one")
       .add_option("NAME", options.input, "An op");
 }
@@ -174,6 +181,18 @@ void refuse_unused(const Options& options, std::initializer_list<std::string_vie
       throw InputError(fmt::format("{} has no effect on {}", name, output), "leave it out");
     }
   }
+}
+
+std::map<std::string, OptionHelp> build_option_help() {
+  Options unused;
+  CLI::App app;
+  add_commands(app, unused);
+  std::map<std::string, OptionHelp> table;
+  for (const CLI::Option* option : app.get_subcommand("build")->get_options()) {
+    for (const std::string& name : option->get_lnames())
+      table[name] = {option->get_type_name(), option->get_description()};
+  }
+  return table;
 }
 
 Options parse_options(int argc, const char* const* argv) {

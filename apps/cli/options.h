@@ -7,7 +7,7 @@
 namespace esker::cli {
 
 struct Options {
-  enum class Command { none, build, render, compare, info, ops, serve };
+  enum class Command { none, build, render, compare, info, ops, serve, studio };
   enum class View { map, perspective };
 
   Command command = Command::none;  // `none` once help or the version has been printed.
@@ -39,7 +39,16 @@ struct Options {
   std::vector<std::string> given;    // The options that were typed, by their long names.
   int threads = 0;
   bool json = false;
+  bool no_open = false;  // The studio leaves the browser alone.
 };
+
+struct OptionHelp {
+  std::string form;
+  std::string help;
+};
+
+// Of each option of `build`, by its long name without the dashes.
+std::map<std::string, OptionHelp> build_option_help();
 
 // Throws if the user gave an option of `build` that is not among `used`. `output` is what is being written.
 void refuse_unused(const Options& options, std::initializer_list<std::string_view> used, std::string_view output);

@@ -17,6 +17,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// A page loads nothing from elsewhere, and runs no script but its own files.
+constexpr auto kPolicy =
+    "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; object-src 'none'; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
 std::unique_ptr<Listener> new_listener() {
   std::error_code error;
   const fs::path program = fs::read_symlink("/proc/self/exe", error);
@@ -187,6 +192,7 @@ bool Server::shares_with(const std::string& origin) const {
 Response Server::answer(Request request, const ReadBody& read_body) const {
   Response response = dispatch(request, read_body);
   response.headers.insert({{"Cache-Control", "no-cache"},  // The next server on this port may have another recipe.
+                           {"Content-Security-Policy", kPolicy},
                            {"Cross-Origin-Resource-Policy", "same-origin"},
                            {"Vary", "Origin"},
                            {"X-Content-Type-Options", "nosniff"},

@@ -45,6 +45,16 @@ Recipe later_in_loop(Recipe recipe, double share, const Registry& registry) {
   return recipe;
 }
 
+std::optional<double> loop_seconds(const Recipe& recipe, const Registry& registry) {
+  for (const Layer& layer : read_stack(recipe.layers, "", recipe, registry)) {
+    if (!moves(layer)) continue;
+    const Table arguments = instantiate(layer, recipe).arguments;
+    const Entry* loop = arguments.find("loop");
+    return loop != nullptr ? std::optional(*loop->value.as<double>()) : std::nullopt;
+  }
+  return std::nullopt;
+}
+
 std::filesystem::path frame_path(const std::filesystem::path& pattern, Index frame) {
   constexpr std::string_view kSlot = "{frame}";
   const std::string number = fmt::format("{:04}", frame);

@@ -8,6 +8,7 @@
 #include "core/text.h"
 #include "engine/layer.h"
 #include "ops/registry.h"
+#include "recipe/document.h"
 #include "recipe/planet.h"
 #include "recipe/settings.h"
 #include "recipe/world.h"
@@ -60,7 +61,8 @@ Recipe open_flat_recipe(const std::filesystem::path& path) {
   return recipe;
 }
 
-Recipe settle(Document document, const std::filesystem::path& folder, const Overrides& overrides) {
+Recipe settle(Document document, const std::filesystem::path& folder, const Overrides& overrides,
+              OpenFiles open_files = {}) {
   refuse_later_version(document.top);
   check_layer_count(document);
   for (const std::string& setting : overrides.settings) apply_setting(document, setting, ops::registry());
@@ -71,14 +73,17 @@ Recipe settle(Document document, const std::filesystem::path& folder, const Over
                 std::move(document.layers),
                 std::move(document.fields),
                 std::move(document.materials),
-                open_flat_recipe};
+                open_flat_recipe,
+                std::move(open_files)};
   recipe.world = document.planet
                      ? settle_planet(*document.planet, overrides.resolution)
                      : settle_world(document.world, native_grid(recipe, ops::registry()), overrides.resolution);
   return recipe;
 }
 
-std::string read_text(const std::filesystem::path& path) {
+}  // namespace
+
+std::string read_recipe_text(const std::filesystem::path& path) {
   std::error_code failure;
   const std::size_t size = file_size(path, failure);
   if (failure) throw InputError(fmt::format("cannot read {}: {}", path.string(), failure.message()));
@@ -93,7 +98,14 @@ std::string read_text(const std::filesystem::path& path) {
   return text;
 }
 
-}  // namespace
+const std::vector<Parameter>& top_parameters() {
+  static const std::vector<Parameter> parameters = Parameters<TopKeys>::table();
+  return parameters;
+}
+
+Recipe settle_document(Document document, const std::filesystem::path& folder, OpenFiles open_files) {
+  return settle(std::move(document), folder, {}, std::move(open_files));
+}
 
 Recipe parse_recipe(std::string text, std::string name, const std::filesystem::path& folder,
                     const Overrides& overrides) {
@@ -104,7 +116,7 @@ Recipe parse_recipe(std::string text, std::string name, const std::filesystem::p
 bool is_recipe(const std::filesystem::path& path) { return lowercase(path.extension().string()) == ".toml"; }
 
 Recipe load_recipe(const std::filesystem::path& path, const Overrides& overrides) {
-  if (is_recipe(path)) return parse_recipe(read_text(path), path.string(), path.parent_path(), overrides);
+  if (is_recipe(path)) return parse_recipe(read_recipe_text(path), path.string(), path.parent_path(), overrides);
   const Table import{{{"op", {}, {"import"}}, {"path", {}, {path.string()}}}};
   return settle({.layers = {import}}, {}, overrides);
 }

@@ -149,6 +149,12 @@ std::string ops_json(std::span<const OpType> types) {
   return list.dump(2) + "\n";
 }
 
+std::string parameters_json(std::span<const Parameter> parameters) {
+  Json list = Json::array();
+  for (const Parameter& parameter : parameters) list.push_back(parameter_json(parameter));
+  return list.dump();
+}
+
 std::string ops_overview(std::span<const OpType> types) {
   std::string text;
   for (const OpType& type : types) text += fmt::format("{:15} {:6} {}\n", type.name, default_reach(type), type.summary);

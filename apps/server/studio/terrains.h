@@ -10,13 +10,16 @@ namespace esker::server::studio {
 
 class Folder;
 
+// The op is a field under its own name, as "slope" is.
+bool is_own_field(const OpType& type, const World& world);
+
 // One edit of a recipe. Safe from many threads.
 class LiveTerrain {
  public:
-  // A draft's bakes have at most this many samples a side.
+  // A draft traces water and contours on at most this many samples a side.
   static constexpr Index kDraftSamples = 129;
 
-  LiveTerrain(Recipe recipe, std::shared_ptr<BakeCache> bakes, Progress progress);
+  LiveTerrain(Recipe recipe, std::shared_ptr<BakeCache> bakes, const Progress& progress);
 
   const Recipe& recipe() const { return recipe_; }
   const std::vector<std::string>& warnings() const { return warnings_; }
@@ -26,9 +29,12 @@ class LiveTerrain {
   Terrain exact(const Progress& progress) const;
   // Either of those, `share` of its loop later.
   Terrain later(double share, bool as_draft, const Progress& progress) const;
+  // Roughly the lowest and highest ground.
+  Range relief(const Progress& progress) const;
 
  private:
   Recipe recipe_;
+  std::optional<Recipe> coarse_;  // The draft's, if it differs.
   std::shared_ptr<BakeCache> bakes_;
   std::vector<std::string> warnings_;
   Terrain draft_;

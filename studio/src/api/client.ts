@@ -15,6 +15,9 @@ import type {
 /** The most columns or rows in one request for samples. */
 export const MOST_SAMPLES_A_SIDE = 2049;
 
+/** A request this coarse across the world gets a draft, in which rivers are traced quickly and roughly. */
+export const DRAFT_SAMPLES_A_SIDE = 129;
+
 export const Status = {
   /** No answer came: the server has stopped. */
   unreachable: 0,
@@ -113,12 +116,16 @@ export function saveRecipe(path: string, text: string, revision: string | null):
   return json("recipe", { path, revision }, { method: "PUT", body: text });
 }
 
+// One tab's edits never cancel another's, and an edit that arrives late never cancels a newer one.
+const tab = Math.random().toString(36).slice(2);
+let edits = 0;
+
 /**
  * Makes a terrain from `text`, as if it were saved at `path`. The work then running for older edits on the same
  * channel is cancelled, but their terrains can be asked again. The newest good terrain of a channel is always kept.
  */
 export function loadTerrain(path: string, text: string, channel = "edit", signal?: AbortSignal): Promise<Terrain> {
-  return json("terrains", { path, channel }, post(text, signal));
+  return json("terrains", { path, channel: `${tab}/${channel}`, serial: ++edits }, post(text, signal));
 }
 
 /** A pinned terrain outlives any number of edits, and they do not cancel its work. The last four pins hold. */

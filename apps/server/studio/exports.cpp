@@ -1,0 +1,84 @@
+#include "server/studio/exports.h"
+
+#include <fmt/core.h>
+
+#include "server/studio/api.h"
+#include "targets/journal.h"
+
+namespace esker::server::studio {
+
+std::vector<std::string> Exports::arguments_for(const ExportRequest& request) const {
+  const std::filesystem::path recipe = folder_.locate_recipe(request.path);
+  const std::filesystem::path output = folder_.locate_output(request.output);
+  const Document document =
+      read_toml(std::make_shared<const SourceText>(SourceText{request.path, folder_.read(request.path).text}));
+  folder_.inputs_of(document, recipe.parent_path());
+  for (const Value& name : files_in(document)) {
+    if (std::error_code missing; equivalent(recipe.parent_path() / *name.as<std::string>(), output, missing)) {
+      throw InputError(fmt::format("the export would replace {}, which the recipe reads", request.output),
+                       "give it another name");
+    }
+  }
+  std::vector<std::string> arguments{recipe, "--output=" + output.string()};
+  for (const auto& option : request.options) {
+    const bool allowed = option.first == "for" || std::ranges::any_of(kinds(), [&](const ExportKind& kind) {
+                           return std::ranges::count(kind.options, option.first, &ExportKind::Option::name) > 0;
+                         });
+    if (!allowed) throw InputError(fmt::format("an export has no option \"{}\"", option.first));
+    // With no value, an option would take the next for its own.
+    if (option.second.empty() || option.second.front() == '\0') continue;
+    arguments.push_back(fmt::format("--{}={}", option.first, option.second));
+  }
+  make_folder(output.parent_path());
+  return arguments;
+}
+
+std::string Exports::start(const ExportRequest& request) {
+  const std::scoped_lock lock(mutex_);
+  if (state_.running) throw Refusal(Refusal::conflict, "another export is running", "wait for it, or cancel it");
+  std::vector<std::string> arguments = arguments_for(request);
+  cancel_ = false;
+  work_ = std::async(std::launch::async, &Exports::run, this, std::move(arguments));
+  state_ = {};
+  return std::to_string(++started_);
+}
+
+void Exports::run(const std::vector<std::string>& arguments) {
+  const auto report = [this](std::string_view stage, double share) {
+    const std::scoped_lock lock(mutex_);
+    state_.stage = stage;
+    state_.share = share;
+  };
+  const auto say = [this](const std::string& line) {
+    const std::scoped_lock lock(mutex_);
+    state_.messages.push_back(line);
+  };
+  std::exception_ptr failure;
+  try {
+    builder_.build(arguments, {report, &cancel_}, say);
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  const std::scoped_lock lock(mutex_);
+  state_.running = false;
+  state_.failure = failure;
+  if (!failure) state_.share = 1;
+}
+
+void Exports::check(const std::string& id) const {
+  if (started_ == 0 || id != std::to_string(started_)) throw Refusal(Refusal::missing, "there is no such export");
+}
+
+ExportState Exports::state(const std::string& id) {
+  const std::scoped_lock lock(mutex_);
+  check(id);
+  return state_;
+}
+
+void Exports::cancel(const std::string& id) {
+  const std::scoped_lock lock(mutex_);
+  check(id);
+  cancel_ = true;
+}
+
+}  // namespace esker::server::studio

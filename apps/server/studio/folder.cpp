@@ -1,0 +1,248 @@
+#include "server/studio/folder.h"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "core/text.h"
+#include "formats/output_file.h"
+#include "formats/sidecar.h"
+#include "ops/registry.h"
+#include "recipe/document.h"
+#include "recipe/load.h"
+#include "server/studio/api.h"
+#include "targets/journal.h"
+
+namespace esker::server::studio {
+namespace {
+
+namespace fs = std::filesystem;
+
+Refusal outside(const std::string& path, const std::string& mend = "", const Location& where = {}) {
+  return {Refusal::forbidden, fmt::format("{} leads outside the studio's folder", path), mend, where};
+}
+
+bool is_hidden(const fs::path& name) { return name.string().starts_with('.'); }
+
+bool names_a_file(const std::string& key) {
+  return std::ranges::any_of(ops::registry(), [&](const OpType& type) {
+    return std::ranges::any_of(type.parameters,
+                               [&](const Parameter& p) { return p.type == Parameter::Type::file && p.name == key; });
+  });
+}
+
+// What is in `folder` and has a name that starts with `prefix`, in any letter case.
+std::vector<fs::path> starting_with(const fs::path& folder, const std::string& prefix) {
+  std::vector<fs::path> found;
+  std::error_code missing;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, missing)) {
+    if (lowercase(entry.path().filename().string()).starts_with(lowercase(prefix))) found.push_back(entry.path());
+  }
+  std::ranges::sort(found);
+  return found;
+}
+
+// A name up to its first dot or slot, which side files and tiles share with it.
+std::string family_of(const fs::path& file) {
+  const std::string name = file.filename();
+  return name.substr(0, name.find_first_of(".{"));
+}
+
+std::string revision_of(const std::string& text) { return fmt::format("{:016x}", mix_text(text.size(), text)); }
+
+bool is_taken(const fs::path& file) {
+  std::error_code missing;
+  return exists(symlink_status(file, missing));
+}
+
+bool has_bytes(const fs::path& file, const std::string& bytes) {
+  std::error_code missing;
+  return is_regular_file(symlink_status(file, missing)) && file_size(file) == bytes.size() && bytes_in(file) == bytes;
+}
+
+void write(const fs::path& file, const std::string& bytes) {
+  make_folder(file.parent_path());
+  OutputFile output(file);
+  output.append(std::as_bytes(std::span(bytes)));
+  output.commit();
+}
+
+}  // namespace
+
+std::string bytes_in(const fs::path& file) {
+  const File open = File::open(file);
+  std::string bytes(open.size(), '\0');
+  open.read(0, std::as_writable_bytes(std::span(bytes)));
+  return bytes;
+}
+
+bool is_heightmap(const fs::path& path) {
+  constexpr std::array<std::string_view, 19> kExtensions{".png",  ".r16", ".r32", ".exr", ".ter", ".asc", ".tif",
+                                                         ".tiff", ".img", ".hgt", ".dt0", ".dt1", ".dt2", ".bt",
+                                                         ".dem",  ".bil", ".grd", ".nc",  ".cdf"};
+  return std::ranges::count(kExtensions, lowercase(path.extension().string())) > 0;
+}
+
+std::vector<Value> files_in(const Document& document) {
+  std::vector<Value> names;
+  const auto search = [&](const std::vector<Table>& layers) {
+    for (const Table& layer : layers) {
+      for (const Entry& entry : layer.entries) {
+        if (entry.value.as<std::string>() != nullptr && names_a_file(entry.key)) names.push_back(entry.value);
+      }
+    }
+  };
+  search(document.layers);
+  for (const FieldRecipe& field : document.fields) search(field.layers);
+  return names;
+}
+
+Folder::Folder(const fs::path& root) {
+  std::error_code error;
+  root_ = fs::canonical(root, error);
+  if (error) throw InputError(fmt::format("cannot open the folder {}: {}", root.string(), error.message()));
+}
+
+// The system follows a link before a ".." that comes after it, and some libraries do not: both must stay inside.
+bool Folder::holds(const fs::path& path) const {
+  std::error_code error;
+  const fs::path followed = fs::weakly_canonical(path, error);
+  return !error && path_inside(root_, path) && path_inside(root_, followed);
+}
+
+fs::path Folder::locate(const std::string& path) const {
+  const fs::path relative = path;
+  if (relative.is_absolute() || std::ranges::count(relative, "..") > 0 || !holds(root_ / relative)) throw outside(path);
+  const fs::path plain = relative.lexically_normal();
+  if (plain.empty() || std::ranges::any_of(plain, is_hidden)) {
+    throw Refusal(Refusal::forbidden, fmt::format("the studio cannot use the name \"{}\"", path),
+                  "give one that does not start with a dot");
+  }
+  return root_ / (plain.has_filename() ? plain : plain.parent_path());
+}
+
+fs::path Folder::locate_recipe(const std::string& path) const {
+  fs::path file = locate(path);
+  if (!is_recipe(file) || !is_recipe(past_links(file))) {
+    throw Refusal(Refusal::forbidden, path + " is not a recipe", "end its name in .toml");
+  }
+  return file;
+}
+
+fs::path Folder::locate_output(const std::string& path) const {
+  fs::path output = locate(path);
+  if (output.parent_path().lexically_relative(root_).string().find('{') != std::string::npos) {
+    throw InputError("only the output's own name may have a {", "name its folder plainly");
+  }
+  const auto check = [&](const fs::path& file) {
+    if (is_symlink(file) && !holds(file)) throw outside(file.lexically_relative(root_), "give the output another name");
+  };
+  for (const std::string& prefix : {family_of(output), journal_path(output).filename().string()}) {
+    std::ranges::for_each(starting_with(output.parent_path(), prefix), check);
+  }
+  std::error_code not_a_folder;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(output, not_a_folder)) {
+    if (entry.is_symlink()) {  // Even one that stays inside may lead to a folder with one that does not.
+      throw Refusal(Refusal::forbidden, fmt::format("{} is a link", entry.path().lexically_relative(root_).string()),
+                    "export to a folder that has none");
+    }
+  }
+  return output;
+}
+
+void Folder::add_input(const fs::path& file, const Value& name, std::vector<fs::path>& inputs) const {
+  constexpr std::size_t kMostInputs = 4096;
+  const std::string mend = "copy the file into the folder, or start the studio in one that holds both";
+  if (!holds(file)) throw outside(*name.as<std::string>(), mend, name.where);
+  if (std::ranges::count(inputs, file) > 0) return;
+  if (inputs.size() >= kMostInputs) throw InputError(name.where, "the recipe names too many files", "");
+  inputs.push_back(file);
+  if (!is_recipe(file)) {
+    for (const fs::path& known_as : {file, fs::weakly_canonical(file)}) {
+      for (const fs::path& side : starting_with(known_as.parent_path(), family_of(known_as) + ".")) {
+        if (!holds(side)) throw outside(side.filename(), mend, name.where);
+        if (!is_recipe(side) && std::ranges::count(inputs, side) == 0) inputs.push_back(side);
+      }
+    }
+  } else if (is_regular_file(file)) {
+    const auto source = std::make_shared<const SourceText>(SourceText{file, read_recipe_text(file)});
+    const fs::path folder = fs::canonical(file.parent_path());
+    for (const Value& inner : files_in(read_toml(source))) add_input(folder / *inner.as<std::string>(), inner, inputs);
+  }
+}
+
+std::vector<fs::path> Folder::inputs_of(const Document& document, const fs::path& folder) const {
+  std::vector<fs::path> inputs;
+  for (const Value& name : files_in(document)) add_input(folder / *name.as<std::string>(), name, inputs);
+  return inputs;
+}
+
+// The folder may be a home or a repository, so the search is shallow and short.
+Listing Folder::list() const {
+  constexpr int kDeepest = 2;
+  constexpr std::size_t kMostEntries = 20000;
+  constexpr std::size_t kMostOfAKind = 500;
+  Listing listing;
+  std::vector<std::pair<fs::path, int>> folders{{root_, 0}};
+  std::size_t seen = 0;
+  for (std::size_t i = 0; i < folders.size() && seen < kMostEntries; ++i) {
+    const auto [folder, depth] = folders[i];
+    for (const fs::path& path : starting_with(folder, "")) {
+      ++seen;
+      std::error_code unknown;
+      if (is_hidden(path.filename()) || (is_symlink(path, unknown) && !holds(path))) continue;
+      if (is_directory(path, unknown) && depth < kDeepest) folders.emplace_back(path, depth + 1);
+      if (!is_regular_file(path, unknown) || !(is_recipe(path) || is_heightmap(path))) continue;
+      std::vector<std::string>& kind = is_recipe(path) ? listing.recipes : listing.heightmaps;
+      if (kind.size() < kMostOfAKind) kind.push_back(path.lexically_relative(root_));
+    }
+  }
+  return listing;
+}
+
+RecipeFile Folder::read(const std::string& path) const {
+  const fs::path file = locate_recipe(path);
+  if (!exists(file)) throw Refusal(Refusal::missing, "there is no " + path);
+  if (is_regular_file(file) && file_size(file) > kMostRecipeBytes) {
+    throw InputError(fmt::format("{} is over the studio's limit of {} bytes", path, kMostRecipeBytes));
+  }
+  const std::string text = read_recipe_text(file);
+  return {path, text, revision_of(text)};
+}
+
+std::optional<std::string> Folder::revision(const std::string& path) const {
+  const fs::path file = locate_recipe(path);
+  return exists(file) ? std::optional(revision_of(read_recipe_text(file))) : std::nullopt;
+}
+
+RecipeFile Folder::save(const std::string& path, const std::string& text, const std::optional<std::string>& edited) {
+  const std::scoped_lock lock(writing_);
+  const auto found = revision(path);
+  if (found != edited && found != revision_of(text)) {  // The answer to an earlier try may have been lost.
+    const char* what = !found ? "has been removed" : edited ? "has changed on disk" : "already exists";
+    throw Refusal(Refusal::conflict, fmt::format("{} {}", path, what));
+  }
+  write(locate_recipe(path), text);
+  return {path, text, revision_of(text)};
+}
+
+std::string Folder::add(const std::string& path, const std::string& bytes, bool share, const std::string& sidecar) {
+  const std::scoped_lock lock(writing_);
+  const fs::path wanted = locate(path);
+  for (int number = 1;; ++number) {
+    fs::path file = wanted;
+    if (number > 1) {
+      file.replace_filename(fmt::format("{}-{}{}", wanted.stem().string(), number, wanted.extension().string()));
+    }
+    const fs::path beside = sidecar_path(file);
+    if (!is_taken(file) && !is_taken(beside)) {
+      if (!sidecar.empty()) write(beside, sidecar);
+      write(file, bytes);
+    } else if (!share || !has_bytes(file, bytes) || !(sidecar.empty() || has_bytes(beside, sidecar))) {
+      continue;
+    }
+    return file.lexically_relative(root_);
+  }
+}
+
+}  // namespace esker::server::studio

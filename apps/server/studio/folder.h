@@ -1,0 +1,66 @@
+// The one folder that the studio may read and write.
+#pragma once
+
+#include <mutex>
+
+#include "core/hash.h"
+#include "recipe/toml_reader.h"
+
+namespace esker::server::studio {
+
+inline constexpr std::size_t kMostRecipeBytes = std::size_t(1) << 20;
+inline constexpr std::size_t kMostUploadBytes = std::size_t(256) << 20;
+
+struct RecipeFile {
+  std::string path;
+  std::string text;
+  std::string revision;
+};
+
+struct Listing {
+  std::vector<std::string> recipes;
+  std::vector<std::string> heightmaps;
+};
+
+// By its extension alone.
+bool is_heightmap(const std::filesystem::path& path);
+
+// The values of the keys that name files, as they were written.
+std::vector<Value> files_in(const Document& document);
+
+// Paths that are strings come from a page, and start at the folder. Safe from many threads.
+class Folder {
+ public:
+  explicit Folder(const std::filesystem::path& root);
+
+  const std::filesystem::path& root() const { return root_; }
+  // Throws a Refusal unless `path` stays inside, links and all, and has no hidden part. The file need not exist.
+  std::filesystem::path locate(const std::string& path) const;
+  std::filesystem::path locate_recipe(const std::string& path) const;
+  // The same for the output of a build, and the files that it may write beside or below it.
+  std::filesystem::path locate_output(const std::string& path) const;
+  // Every file that loading `document` from `folder` may read, through other recipes too. Throws if one is outside.
+  std::vector<std::filesystem::path> inputs_of(const Document& document, const std::filesystem::path& folder) const;
+
+  Listing list() const;
+  RecipeFile read(const std::string& path) const;
+  // None if there is no such file.
+  std::optional<std::string> revision(const std::string& path) const;
+  // Whole or not at all, and only if the file on disk still has the revision that was `edited`.
+  RecipeFile save(const std::string& path, const std::string& text, const std::optional<std::string>& edited);
+  // Writes a file without replacing any, and returns its path: `path`, or else that with a number. If `share`, a file
+  // that has these very bytes will do. `sidecar` goes beside it, unless empty.
+  std::string add(const std::string& path, const std::string& bytes, bool share, const std::string& sidecar = "");
+
+ private:
+  bool holds(const std::filesystem::path& path) const;
+  void add_input(const std::filesystem::path& file, const Value& name,
+                 std::vector<std::filesystem::path>& inputs) const;
+
+  std::filesystem::path root_;
+  std::mutex writing_;
+};
+
+std::string bytes_in(const std::filesystem::path& file);
+
+}  // namespace esker::server::studio

@@ -1,0 +1,139 @@
+#include "server/studio/gallery.h"
+
+#include <fmt/core.h>
+
+#include "core/text.h"
+#include "engine/bake_cache.h"
+#include "formats/sidecar.h"
+#include "recipe/document.h"
+#include "recipe/load.h"
+#include "server/studio/api.h"
+#include "server/studio/preview.h"
+
+namespace esker::server::studio {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr auto kHills = R"(version = 1
+
+[world]
+size = "8 km"
+resolution = 1025
+
+[[layer]]
+name = "hills"
+op = "noise"
+)";
+
+Document read_document(const fs::path& file, std::string text) {
+  return read_toml(std::make_shared<const SourceText>(SourceText{file, std::move(text)}));
+}
+
+// The comment at the head of a recipe, as one line.
+std::string heading_of(const std::string& text) {
+  std::string heading;
+  for (const std::string& line : split(text, '\n')) {
+    if (!line.starts_with('#')) break;
+    heading += fmt::format("{}{}", heading.empty() ? "" : " ", trim(std::string_view(line).substr(1)));
+  }
+  return heading;
+}
+
+std::string toml_string(const std::string& text) {
+  std::string quoted = "\"";
+  for (const unsigned char c : text) {
+    if (c == '"' || c == '\\') quoted += '\\';
+    quoted += c < ' ' || c == 0x7f ? fmt::format("\\u{:04x}", c) : std::string(1, char(c));
+  }
+  return quoted + "\"";
+}
+
+// Returns the copy's path. Recipes go to the top of the folder, so that paths in them start there.
+std::string copy_in(const fs::path& file, const std::string& path, Folder& folder, bool share) {
+  std::string bytes = bytes_in(file);
+  if (!is_recipe(file)) {
+    return folder.add(path, bytes, true, exists(sidecar_path(file)) ? bytes_in(sidecar_path(file)) : "");
+  }
+  const std::vector<Value> names = files_in(read_document(file, bytes));
+  for (const Value& value : names) {
+    if (!exists(file.parent_path() / *value.as<std::string>())) {
+      throw InputError(fmt::format("this example needs {}, which is not installed", *value.as<std::string>()),
+                       heading_of(bytes));
+    }
+  }
+  for (const Value& value : names) {
+    const fs::path name = *value.as<std::string>();
+    const bool keeps_place = name.is_relative() && !is_recipe(name);
+    const std::string copy = copy_in(file.parent_path() / name, keeps_place ? name : name.filename(), folder, true);
+    const std::string written = toml_string(name);
+    if (const std::size_t at = bytes.find(written); at != std::string::npos) {
+      bytes.replace(at, written.size(), toml_string(copy));
+    }
+  }
+  return folder.add(path, bytes, share);
+}
+
+}  // namespace
+
+Gallery::Gallery(fs::path examples) : root_(std::move(examples)) {
+  std::error_code missing;
+  for (const fs::directory_entry& entry : fs::directory_iterator(root_, missing)) {
+    if (!is_recipe(entry.path())) continue;
+    const std::string text = read_recipe_text(entry.path());
+    const std::string heading = heading_of(text.substr(0, text.find('\n')));
+    examples_.push_back({entry.path().stem(), heading, read_document(entry.path(), text).planet.has_value()});
+  }
+  std::ranges::sort(examples_, {}, &Example::name);
+}
+
+fs::path Gallery::file_of(const std::string& name) const {
+  if (std::ranges::count(examples_, name, &Example::name) == 0) {
+    throw Refusal(Refusal::missing, fmt::format("there is no example \"{}\"", name));
+  }
+  return root_ / (name + ".toml");
+}
+
+std::string Gallery::picture(const std::string& name, const Progress& progress) {
+  const fs::path file = file_of(name);
+  const std::scoped_lock lock(drawing_);
+  std::string& png = pictures_[name];
+  if (png.empty()) png = thumbnail({load_recipe(file), std::make_shared<BakeCache>(), progress}, progress);
+  return png;
+}
+
+RecipeFile Gallery::start(const std::string& name, Folder& folder) const {
+  return folder.read(copy_in(file_of(name), name + ".toml", folder, false));
+}
+
+RecipeFile start_from_heightmap(const std::string& path, Folder& folder) {
+  const fs::path file = folder.locate(path);
+  const std::string name = file.filename();
+  folder.inputs_of({.layers = {{{{"path", {}, {name}}}}}}, file.parent_path());
+  const HeightmapInfo info = open_heightmap(file)->info();
+  const std::string import = fmt::format("\n[[layer]]\nop = \"import\"\npath = {}\n", toml_string(name));
+  std::string text = "version = 1\n";
+  if (info.in_degrees) {
+    const bool global = info.extent && info.extent->size.x > 350 && info.extent->size.y > 170;
+    text += "\n[planet]\nradius = \"earth\"\nsea_level = 0\n";
+    text += global ? import : fmt::format("\n[[region]]\npath = {}\n", toml_string(name));
+  } else {
+    if (!info.extent) text += "\n[world]\nsize = \"8 km\"  # A guess: the file states no size.\n";
+    text += import;
+    const bool is_picture = info.unscaled_codes && !info.extent;
+    if (is_picture) text += "range = [0, 1000]  # A guess: the metres at black and at white.\n";
+  }
+  return folder.read(folder.add(fs::path(path).replace_extension(".toml"), text, true));
+}
+
+std::string recipe_for(const std::string& name, Folder& folder) {
+  if (is_recipe(name)) return folder.revision(name) ? name : folder.save(name, kHills, std::nullopt).path;
+  std::string earlier = fs::path(name).replace_extension(".toml");
+  if (exists(folder.locate(name)) && folder.revision(earlier) &&
+      folder.read(earlier).text.find(toml_string(name)) != std::string::npos) {
+    return earlier;
+  }
+  return start_from_heightmap(name, folder).path;
+}
+
+}  // namespace esker::server::studio

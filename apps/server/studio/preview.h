@@ -1,0 +1,33 @@
+// What a page is shown of a terrain.
+#pragma once
+
+#include "server/studio/terrains.h"
+
+namespace esker::server::studio {
+
+inline constexpr Index kMostPreviewSamples = 2049;  // A side.
+
+struct SampleRequest {
+  Extent extent;  // Metres, or on a planet degrees.
+  Index columns = 2;
+  Index rows = 2;
+  bool colors = false;
+  bool water = false;
+  std::string field;  // Empty for none.
+  double phase = 0;
+};
+
+// Heights, water and the field as 32-bit floats, then colours as three bytes a sample: those that are asked for.
+// A request with no more than kDraftSamples across the world is answered from the draft.
+std::string sample(const LiveTerrain& live, const SampleRequest& request, const Progress& progress = {});
+
+// A small shaded map of the draft, as a PNG.
+std::string thumbnail(const LiveTerrain& live, const Progress& progress = {});
+
+// All that can be asked for as a field, sorted.
+std::vector<std::string> field_names(const LiveTerrain& live);
+
+// A flat world that carries on past its extent.
+bool is_endless(const LiveTerrain& live);
+
+}  // namespace esker::server::studio

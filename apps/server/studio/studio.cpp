@@ -1,0 +1,306 @@
+#include "server/studio/studio.h"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <nlohmann/json.hpp>
+
+#include "engine/layer.h"
+#include "engine/material.h"
+#include "ops/registry.h"
+#include "recipe/document.h"
+#include "recipe/frames.h"
+#include "recipe/planet.h"
+#include "recipe/reference.h"
+#include "recipe/world.h"
+#include "server/studio/api.h"
+#include "server/studio/preview.h"
+
+namespace esker::server::studio {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr std::size_t kMostExportBytes = 16384;
+
+// A message may quote bytes that are not UTF-8.
+Response reply(const Json& json, int status = 200) {
+  return {status, "application/json", json.dump(-1, ' ', false, Json::error_handler_t::replace)};
+}
+
+template <class T>
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+std::optional<std::string> given(const Request& request, const std::string& name) {
+  const auto found = request.query.find(name);
+  return found == request.query.end() ? std::nullopt : std::optional(found->second);
+}
+
+bool flag_in(const Request& request, const std::string& name) { return given(request, name) == "true"; }
+
+struct Failure {
+  int status = 500;
+  Json fault;
+};
+
+// The text that the page sent has a relative name. A place in any other is spelt out.
+Failure failure_of(const std::exception_ptr& thrown) {
+  const auto failure = [](int status, const Error& error) {
+    Json fault{{"cause", error.cause()}, {"mend", error.mend()}, {"line", nullptr}, {"column", nullptr}};
+    const Location& where = error.where();
+    const std::filesystem::path name = where.source ? where.source->name : "";
+    if (name.is_absolute()) {
+      fault["cause"] = fmt::format("{}:{}: {}", name.filename().string(), where.line, error.cause());
+    } else if (where.source) {
+      fault["line"] = where.line;
+      fault["column"] = where.column;
+    }
+    return Failure{status, fault};
+  };
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const Refusal& error) {
+    return failure(error.status(), error);
+  } catch (const InputError& error) {
+    return failure(400, error);
+  } catch (const Cancelled& error) {
+    return failure(503, error);
+  } catch (const Error& error) {
+    return failure(500, error);
+  } catch (const Json::exception& error) {
+    return failure(400, InputError(error.what()));
+  } catch (const std::bad_alloc&) {
+    return failure(500, SystemError("out of memory"));
+  } catch (const std::exception& error) {
+    return failure(500, SystemError(error.what()));
+  }
+}
+
+// Text that the page could not hold unchanged would be damaged by the next save.
+Response reply(const RecipeFile& file) {
+  try {
+    return {200, "application/json",
+            Json{{"path", file.path}, {"text", file.text}, {"revision", file.revision}}.dump()};
+  } catch (const Json::type_error&) {
+    throw InputError(file.path + " is not UTF-8 text", "save it as UTF-8");
+  }
+}
+
+Json json_of(const ExportKind& kind) {
+  Json options = Json::array();
+  for (const auto& [name, form, help] : kind.options)
+    options.push_back({{"name", name}, {"form", form}, {"help", help}});
+  return {{"label", kind.label},
+          {"group", kind.group},
+          {"target", or_null(kind.target)},
+          {"extension", or_null(kind.extension)},
+          {"flat", !kind.planet},
+          {"planet", kind.planet},
+          {"options", options}};
+}
+
+Json json_of(const Lease& lease) {
+  const LiveTerrain& live = *lease.live;
+  const World& world = live.recipe().world;
+  const auto& [origin, size] = world.grid.extent;
+  const std::optional<Ellipsoid>& figure = world.grid.planet;
+  return {{"id", lease.id},
+          {"extent", {{"origin", {origin.x, origin.y}}, {"size", {size.x, size.y}}}},
+          {"columns", world.grid.columns},
+          {"rows", world.grid.rows},
+          {"wrap", world.grid.wrap},
+          {"endless", is_endless(live)},
+          {"planet", figure ? Json{figure->equatorial, figure->polar} : Json()},
+          {"sea_level", or_null(world.sea_level)},
+          {"loop", or_null(loop_seconds(live.recipe(), ops::registry()))},
+          {"fields", field_names(live)},
+          {"warnings", live.warnings()}};
+}
+
+Json json_of(const ExportState& state) {
+  Json json{{"state", state.running ? "running" : "done"},
+            {"stage", state.stage},
+            {"share", state.share},
+            {"messages", state.messages},
+            {"fault", nullptr}};
+  if (state.failure) {
+    const Failure failure = failure_of(state.failure);
+    const bool cancelled = failure.status == 503;
+    json["state"] = cancelled ? "cancelled" : "failed";
+    if (!cancelled) json["fault"] = failure.fault;
+  }
+  return json;
+}
+
+Json keys_json() {
+  const auto keys = [](std::span<const Parameter> parameters) { return Json::parse(parameters_json(parameters)); };
+  return {{"top", keys(top_parameters())},
+          {"world", keys(world_parameters())},
+          {"planet", keys(planet_parameters())},
+          {"layer", keys(layer_parameters())},
+          {"material", keys(Parameters<MaterialKeys>::table())}};
+}
+
+SampleRequest sample_request(const Request& request) {
+  const auto place = [&](const char* name) { return number_in(request, name, -kFarthest, kFarthest); };
+  const auto side = [&](const char* name) { return number_in(request, name, 0, kFarthest); };
+  return {.extent = {{place("west"), place("south")}, {side("width"), side("height")}},
+          .columns = whole_in(request, "columns", 2, kMostPreviewSamples),
+          .rows = whole_in(request, "rows", 2, kMostPreviewSamples),
+          .colors = flag_in(request, "colors"),
+          .water = flag_in(request, "water"),
+          .field = given(request, "field").value_or(""),
+          .phase = given(request, "phase") ? number_in(request, "phase", 0, 1) : 0};
+}
+
+}  // namespace
+
+void add_api(Server& server, Route route) {
+  route.pattern = "/api/" + route.pattern;
+  route.handle = [handle = std::move(route.handle)](const Request& request) {
+    try {
+      // Another site's picture or link sends no Origin.
+      if (request.header("sec-fetch-site").ends_with("-site")) {
+        throw Refusal(Refusal::forbidden, "this is for the server's own pages");
+      }
+      return handle(request);
+    } catch (const std::exception&) {
+      const Failure failure = failure_of(std::current_exception());
+      return reply(failure.fault, failure.status);
+    }
+  };
+  server.add(std::move(route));
+}
+
+const std::string& text_in(const Request& request, const std::string& name) {
+  const auto found = request.query.find(name);
+  if (found == request.query.end()) throw InputError(fmt::format("the request has no \"{}\"", name));
+  return found->second;
+}
+
+double number_in(const Request& request, const std::string& name, double low, double high) {
+  const std::string& text = text_in(request, name);
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error == std::errc() && end == text.data() + text.size() && number >= low && number <= high) return number;
+  throw InputError(fmt::format("\"{}\" must be a number from {} to {}", name, low, high));
+}
+
+Index whole_in(const Request& request, const std::string& name, Index low, Index high) {
+  const double number = number_in(request, name, double(low), double(high));
+  if (number != std::floor(number)) throw InputError(fmt::format("\"{}\" must be a whole number", name));
+  return Index(number);
+}
+
+Studio::Studio(Server& server, StudioOptions options)
+    : options_(std::move(options)),
+      folder_(options_.folder),
+      recipe_(options_.file.empty() ? "" : recipe_for(options_.file, folder_)),
+      gallery_(options_.data / "examples"),
+      terrains_(folder_),
+      exports_(folder_, options_.builder) {
+  add_session_routes(server);
+  add_file_routes(server);
+  add_terrain_routes(server);
+  add_export_routes(server);
+  server.add_folder("/", options_.data / "studio");
+  if (options_.cancel == nullptr) return;
+  // A signal's handler can only set the flag, and the server waits for the requests in hand.
+  watcher_ = std::jthread([this](const std::stop_token& ended) {
+    while (!ended.stop_requested() && !*options_.cancel) std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    terrains_.stop();
+  });
+}
+
+void Studio::add_session_routes(Server& server) {
+  add_api(server, {"GET", "session", [this](const Request&) {
+                     Json session{{"version", options_.version}, {"folder", folder_.root().string()},
+                                  {"recipe", or_null(recipe_)},  {"ops", Json::parse(ops_json(ops::registry()))},
+                                  {"keys", keys_json()},         {"exports", Json::array()},
+                                  {"examples", Json::array()}};
+                     for (const ExportKind& kind : exports_.kinds()) session["exports"].push_back(json_of(kind));
+                     for (const auto& [name, summary, planet] : gallery_.examples()) {
+                       session["examples"].push_back({{"name", name}, {"summary", summary}, {"planet", planet}});
+                     }
+                     return reply(session);
+                   }});
+  add_api(server,
+          {"GET", "examples/{}.png", [this](const Request& request) {
+             return Response{200, "image/png", gallery_.picture(request.captures[0], {.cancel = options_.cancel})};
+           }});
+}
+
+void Studio::add_file_routes(Server& server) {
+  const auto start = [this](const Request& request) {
+    const auto example = given(request, "example");
+    return reply(example ? gallery_.start(*example, folder_)
+                         : start_from_heightmap(text_in(request, "heightmap"), folder_));
+  };
+  const auto upload = [this](const Request& request) {
+    const std::string& name = text_in(request, "name");
+    if (!is_heightmap(name)) {
+      throw Refusal(Refusal::forbidden, name + " is not a heightmap",
+                    "use a .png, .tif, .exr, .r16, .r32, .ter or .asc");
+    }
+    return reply(Json{{"path", folder_.add(name, request.body, true)}});
+  };
+  const auto list = [this](const Request&) {
+    const Listing listing = folder_.list();
+    return reply(Json{{"recipes", listing.recipes}, {"heightmaps", listing.heightmaps}});
+  };
+  const auto read = [this](const Request& request) { return reply(folder_.read(text_in(request, "path"))); };
+  const auto revision = [this](const Request& request) {
+    return reply(Json{{"revision", or_null(folder_.revision(text_in(request, "path")))}});
+  };
+  const auto save = [this](const Request& request) {
+    return reply(folder_.save(text_in(request, "path"), request.body, given(request, "revision")));
+  };
+  add_api(server, {"POST", "start", start});
+  add_api(server, {"POST", "heightmaps", upload, Route::Access::own_pages, kMostUploadBytes});
+  add_api(server, {"GET", "files", list});
+  add_api(server, {"GET", "recipe", read});
+  add_api(server, {"GET", "revision", revision});
+  add_api(server, {"PUT", "recipe", save, Route::Access::own_pages, kMostRecipeBytes});
+}
+
+void Studio::add_terrain_routes(Server& server) {
+  const auto load = [this](const Request& request) {
+    const Index serial = given(request, "serial") ? whole_in(request, "serial", 0, Index(1) << 53) : 0;
+    return reply(json_of(
+        terrains_.load({text_in(request, "path"), request.body, given(request, "channel").value_or(""), serial})));
+  };
+  const auto pin = [this](const Request& request) {
+    terrains_.pin(request.captures[0], flag_in(request, "pinned"));
+    return Response{204};
+  };
+  const auto samples = [this](const Request& request) {
+    const Lease lease = terrains_.lease(request.captures[0]);
+    return Response{200,
+                    "application/octet-stream",
+                    sample(*lease.live, sample_request(request), lease.progress()),
+                    {{"Cache-Control", "no-store"}}};
+  };
+  add_api(server, {"POST", "terrains", load, Route::Access::own_pages, kMostRecipeBytes});
+  add_api(server, {"POST", "terrains/{}/pin", pin});
+  add_api(server, {"GET", "terrains/{}/samples", samples});
+}
+
+void Studio::add_export_routes(Server& server) {
+  const auto start = [this](const Request& request) {
+    const Json asked = Json::parse(request.body);
+    return reply(Json{{"id", exports_.start({asked.at("path"), asked.at("output"), asked.at("options")})}});
+  };
+  const auto state = [this](const Request& request) { return reply(json_of(exports_.state(request.captures[0]))); };
+  const auto cancel = [this](const Request& request) {
+    exports_.cancel(request.captures[0]);
+    return Response{204};
+  };
+  add_api(server, {"POST", "exports", start, Route::Access::own_pages, kMostExportBytes});
+  add_api(server, {"GET", "exports/{}", state});
+  add_api(server, {"POST", "exports/{}/cancel", cancel});
+}
+
+}  // namespace esker::server::studio

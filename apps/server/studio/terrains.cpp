@@ -1,0 +1,237 @@
+#include "server/studio/terrains.h"
+
+#include <fmt/core.h>
+
+#include <chrono>
+#include <set>
+#include <utility>
+
+#include "engine/bake_cache.h"
+#include "engine/layer.h"
+#include "ops/registry.h"
+#include "recipe/document.h"
+#include "recipe/frames.h"
+#include "recipe/load.h"
+#include "server/studio/api.h"
+#include "server/studio/folder.h"
+
+namespace esker::server::studio {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kBakeBytes = std::size_t(512) << 20;
+constexpr std::size_t kMostLoose = 4;  // Terrains that are neither pinned nor the newest of a channel.
+constexpr std::size_t kMostChannels = 8;
+constexpr std::size_t kMostPins = 4;
+
+// The op's "bake", if it works at that size however few samples are asked for. Generators and erosion bake to suit the
+// request, and a smaller limit would change their shapes.
+const Parameter* fixed_bake(const OpType& type) {
+  const auto bake = std::ranges::find(type.parameters, "bake", &Parameter::name);
+  if (bake == type.parameters.end() || !type.reads_input()) return nullptr;
+  const Grid any = Grid::with_resolution({{}, {1000, 1000}}, LiveTerrain::kDraftSamples);
+  return type.create()->reach(any).keeps_detail ? &*bake : nullptr;
+}
+
+bool coarsen(Table& layer) {
+  const OpType& type = op_type_of(layer, ops::registry());
+  const Parameter* bake = fixed_bake(type);
+  if (bake == nullptr || unmet_condition(*bake, layer, type.parameters) != nullptr) return false;
+  if (const Entry* given = layer.find("bake")) {
+    const double* side = given->value.as<double>();
+    if (side == nullptr || *side <= LiveTerrain::kDraftSamples || *side > bake->limits.high) return false;
+  }
+  layer.set({"bake", layer.where, {double(LiveTerrain::kDraftSamples), layer.where}});
+  return true;
+}
+
+void add_words(const Value& value, std::set<std::string>& words) {
+  if (const auto* text = value.as<std::string>()) words.insert(text->substr(text->starts_with('!') ? 1 : 0));
+  if (const auto* list = value.as<Value::List>()) {
+    for (const Value& item : *list) add_words(item, words);
+  }
+}
+
+std::optional<Recipe> coarsened(Recipe recipe);
+
+Recipe open_coarsened(const fs::path& path) {
+  Recipe recipe = load_recipe(path);
+  if (recipe.world.grid.planet) return recipe.open_recipe(path);  // Which refuses it.
+  return coarsened(recipe).value_or(recipe);
+}
+
+// None if a draft would be no different.
+std::optional<Recipe> coarsened(Recipe recipe) {
+  bool changed = false;
+  std::set<std::string> words;  // All that might be the name of a field or a file.
+  std::set<std::string> taken;
+  const auto visit = [&](std::vector<Table>& tables, bool are_layers) {
+    for (Table& table : tables) {
+      for (const Entry& entry : table.entries) {
+        if (entry.key != "op") add_words(entry.value, entry.key == "name" ? taken : words);
+      }
+      if (!are_layers) continue;
+      const std::vector<std::string>& outputs = op_type_of(table, ops::registry()).outputs;
+      taken.insert(outputs.begin(), outputs.end());
+      changed |= coarsen(table);
+    }
+  };
+  visit(recipe.layers, true);
+  visit(recipe.materials, false);
+  for (FieldRecipe& field : recipe.fields) {
+    visit(field.layers, true);
+    taken.insert(field.name);
+  }
+  // A measure that is used under its own name has no table to change, so it gets one.
+  for (const OpType& type : ops::registry()) {
+    if (!words.contains(type.name) || taken.contains(type.name) || !is_own_field(type, recipe.world)) continue;
+    Table layer{{{"op", {}, {type.name}}}};
+    if (!coarsen(layer)) continue;
+    recipe.fields.push_back({type.name, {}, {layer}});
+    changed = true;
+  }
+  recipe.open_recipe = open_coarsened;
+  changed |= std::ranges::any_of(words, [](const std::string& word) { return is_recipe(word); });
+  return changed ? std::optional(std::move(recipe)) : std::nullopt;
+}
+
+Hash stamp_of(const std::vector<fs::path>& files) {
+  Hash stamp = 0;
+  std::error_code missing;
+  for (const fs::path& file : files) {
+    stamp = mix(mix_text(stamp, file.string()), file_size(file, missing),
+                last_write_time(file, missing).time_since_epoch().count());
+  }
+  return stamp;
+}
+
+}  // namespace
+
+bool is_own_field(const OpType& type, const World& world) {
+  return type.role == Role::measure && type.runs_on(world.grid) &&
+         std::ranges::none_of(type.parameters, &Parameter::is_required);
+}
+
+LiveTerrain::LiveTerrain(Recipe recipe, std::shared_ptr<BakeCache> bakes, const Progress& progress)
+    : recipe_(std::move(recipe)),
+      coarse_(coarsened(recipe_)),
+      bakes_(std::move(bakes)),
+      draft_(coarse_.value_or(recipe_), ops::registry(),
+             {.cancel = progress.cancel,
+              .on_warning =
+                  [this](const std::string& doubt) {
+                    if (std::ranges::count(warnings_, doubt) == 0) warnings_.push_back(doubt);
+                  }},
+             bakes_) {}
+
+Terrain LiveTerrain::exact(const Progress& progress) const {
+  if (!coarse_) return draft_;
+  const std::scoped_lock lock(mutex_);
+  if (exact_) return *exact_;
+  return exact_.emplace(recipe_, ops::registry(), progress, bakes_);
+}
+
+Terrain LiveTerrain::later(double share, bool as_draft, const Progress& progress) const {
+  if (share == 0 || !loop_seconds(recipe_, ops::registry())) return as_draft ? draft_ : exact(progress);
+  const Recipe& now = as_draft && coarse_ ? *coarse_ : recipe_;
+  return {later_in_loop(now, share, ops::registry()), ops::registry(), progress, bakes_};
+}
+
+Range LiveTerrain::relief(const Progress& progress) const {
+  Grid grid = recipe_.world.grid;
+  grid.columns = grid.rows = 65;
+  return draft_.heights().statistics(grid, grid.whole(), progress).range;
+}
+
+// Ids start from the clock, so that a page which outlives its server finds its terrains gone, not changed.
+Terrains::Terrains(const Folder& folder)
+    : folder_(folder),
+      bakes_(std::make_shared<BakeCache>(kBakeBytes)),
+      next_id_(std::chrono::system_clock::now().time_since_epoch().count()) {}
+
+Lease Terrains::load(Edit edit) {
+  const fs::path base = folder_.locate_recipe(edit.path).parent_path();
+  const Flag loading = begin(edit);
+  Document document = read_toml(std::make_shared<const SourceText>(SourceText{edit.path, std::move(edit.text)}));
+  const Hash files = stamp_of(folder_.inputs_of(document, base));
+  Recipe recipe = settle_document(std::move(document), base, files_open_for(files));
+  const auto live = std::make_shared<const LiveTerrain>(std::move(recipe), bakes_, Progress{.cancel = loading.get()});
+  return keep({{.live = live}, edit.channel, files}, loading);
+}
+
+Terrains::Flag Terrains::begin(const Edit& edit) {
+  const std::scoped_lock lock(mutex_);
+  const auto known = std::ranges::find(channels_, edit.channel, &Channel::name);
+  if (stopped_ || (known != channels_.end() && edit.serial < known->serial)) throw Cancelled();
+  if (known == channels_.end()) {
+    channels_.push_front({edit.channel});
+  } else {
+    *known->loading = true;
+    channels_.splice(channels_.begin(), channels_, known);
+  }
+  if (channels_.size() > kMostChannels) {
+    *channels_.back().loading = true;
+    channels_.pop_back();
+  }
+  for (Entry& entry : entries_) {
+    if (entry.channel != edit.channel || is_pinned(entry.lease.id)) continue;
+    *std::exchange(entry.lease.cancel, std::make_shared<std::atomic<bool>>()) = true;
+  }
+  channels_.front().serial = edit.serial;
+  return channels_.front().loading = std::make_shared<std::atomic<bool>>();
+}
+
+OpenFiles Terrains::files_open_for(Hash files) {
+  const std::scoped_lock lock(mutex_);
+  const auto same = std::ranges::find(entries_, files, &Entry::files);
+  return same == entries_.end() ? OpenFiles() : same->lease.live->recipe().open_files;
+}
+
+Lease Terrains::keep(Entry entry, const Flag& loading) {
+  const std::scoped_lock lock(mutex_);
+  if (*loading) throw Cancelled();
+  entry.lease.id = fmt::format("{:x}", next_id_++);
+  entry.lease.cancel = std::make_shared<std::atomic<bool>>();
+  std::ranges::find(channels_, entry.channel, &Channel::name)->newest = entry.lease.id;
+  entries_.push_front(std::move(entry));
+  std::size_t loose = 0;
+  entries_.remove_if([&](const Entry& kept) {
+    const std::string& id = kept.lease.id;
+    if (is_pinned(id) || std::ranges::count(channels_, id, &Channel::newest) > 0 || ++loose <= kMostLoose) return false;
+    *kept.lease.cancel = true;
+    return true;
+  });
+  return entries_.front().lease;
+}
+
+Terrains::Entry& Terrains::find(const std::string& id) {
+  if (stopped_) throw Cancelled();
+  const auto found = std::ranges::find_if(entries_, [&](const Entry& entry) { return entry.lease.id == id; });
+  if (found == entries_.end()) throw Refusal(Refusal::gone, "that terrain is no longer loaded", "load it again");
+  entries_.splice(entries_.begin(), entries_, found);
+  return entries_.front();
+}
+
+bool Terrains::is_pinned(const std::string& id) const { return std::ranges::count(pins_, id) > 0; }
+
+Lease Terrains::lease(const std::string& id) {
+  const std::scoped_lock lock(mutex_);
+  return find(id).lease;
+}
+
+void Terrains::pin(const std::string& id, bool pinned) {
+  const std::scoped_lock lock(mutex_);
+  pins_.remove(id);
+  if (pinned) pins_.push_front(find(id).lease.id);
+  if (pins_.size() > kMostPins) pins_.pop_back();
+}
+
+void Terrains::stop() {
+  const std::scoped_lock lock(mutex_);
+  stopped_ = true;
+  for (const Channel& channel : channels_) *channel.loading = true;
+  for (const Entry& entry : entries_) *entry.lease.cancel = true;
+}
+
+}  // namespace esker::server::studio
