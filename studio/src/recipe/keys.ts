@@ -1,0 +1,75 @@
+// Sets and removes one key of a recipe.
+import type { AST } from "toml-eslint-parser";
+
+import type { Value } from "../api/types.ts";
+import { parse, readValue, tableAt, type Address, type Recipe, type Table } from "./document.ts";
+import { firstPlace } from "./lists.ts";
+import {
+  apply,
+  formatKey,
+  formatValue,
+  indentAt,
+  inserting,
+  insertItem,
+  nextLine,
+  removeEntry,
+  removeItem,
+  replacing,
+  withEndedLines,
+  type Change,
+} from "./text.ts";
+
+export const sameValue = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+
+/** Touches only the items that differ, so that a list keeps its layout and comments. */
+function rewrite(node: AST.TOMLContentNode, value: Value): Change[] {
+  if (sameValue(readValue(node), value)) return [];
+  if (node.type === "TOMLArray" && Array.isArray(value) && value.length === node.elements.length) {
+    return node.elements.flatMap((item, i) => rewrite(item, value[i]));
+  }
+  return [replacing(node, formatValue(value))];
+}
+
+/** Brings a list one item nearer to the length of `value`. */
+function resize(recipe: Recipe, list: AST.TOMLArray, value: Value[]): Change[] {
+  const items = list.elements;
+  const differing = items.findIndex((item, i) => !sameValue(readValue(item), value[i]));
+  if (items.length > value.length) return removeItem(recipe, list, items[differing]);
+  const index = differing < 0 ? items.length : differing;
+  return insertItem(recipe, list, index, { body: formatValue(value[index]) });
+}
+
+function addEntry(recipe: Recipe, table: Table, key: string, value: Value): Change[] {
+  const { text } = recipe;
+  const { home } = table;
+  const line = `${[...table.prefix, key].map(formatKey).join(".")} = ${formatValue(value)}`;
+  if (home.type === "TOMLInlineTable") return insertItem(recipe, home, home.body.length, { body: line });
+  const header = home.type === "TOMLTable" ? home.key : undefined;
+  const last = (key === "name" && header) || ([...table.entries.values()].at(-1) ?? header);
+  if (last) return [inserting(nextLine(text, last.range[1]), `${indentAt(text, last.range[0])}${line}\n`)];
+  return [inserting(firstPlace(recipe), `${line}\n\n`)];
+}
+
+function edit(text: string, at: Address, key: string, value: Value | null): string {
+  const recipe = parse(text);
+  const table = tableAt(recipe, at);
+  const entry = table?.entries.get(key);
+  if (value === null) return entry ? apply(text, removeEntry(recipe, entry)) : text;
+  if (!table) return apply(text, [inserting(firstPlace(recipe), `[${at.stack}]\n${key} = ${formatValue(value)}\n\n`)]);
+  if (!entry) return apply(text, addEntry(recipe, table, key, value));
+  const old = entry.value;
+  if (old.type === "TOMLArray" && Array.isArray(value)) {
+    // Each step parses the text again, so a long run of items is written in one piece.
+    const steps = Math.abs(old.elements.length - value.length);
+    if (steps > 0 && steps <= 16) return edit(apply(text, resize(recipe, old, value)), at, key, value);
+  }
+  return apply(text, rewrite(old, value));
+}
+
+/** Null removes the key. `[world]` is made if it is missing. */
+export function setKey(text: string, at: Address, key: string, value: Value | null): string {
+  const result = withEndedLines(text, (ended) => edit(ended, at, key, value));
+  // Only its table says that a recipe is a planet, and a dotted one goes with its last key.
+  if (at.stack !== "planet" || value !== null || tableAt(parse(result), at)) return result;
+  return withEndedLines(result, (ended) => apply(ended, [inserting(firstPlace(parse(ended)), "[planet]\n\n")]));
+}

@@ -1,0 +1,91 @@
+// Names of layers and fields, and the keys that refer to them.
+import type { AST } from "toml-eslint-parser";
+
+import type { Value } from "../api/types.ts";
+import {
+  allTables,
+  asList,
+  fieldNames,
+  fieldOf,
+  nameOf,
+  parse,
+  tableAt,
+  tablesOf,
+  type Address,
+  type Recipe,
+  type Table,
+} from "./document.ts";
+import { sameValue, setKey } from "./keys.ts";
+import { opOf, parametersOf, type Tables } from "./parameters.ts";
+import { apply, formatKey, replacing } from "./text.ts";
+
+/** Layers and fields share one set of names. */
+export function takenNames(recipe: Recipe, stack: string): string[] {
+  if (stack === "material") return tablesOf(recipe, stack).map(nameOf);
+  return [...fieldNames(recipe), ...tablesOf(recipe, "layer").map(nameOf)];
+}
+
+export function freeName(taken: string[], wanted: string): string {
+  let name = wanted;
+  for (let number = 2; taken.includes(name); ++number) name = `${wanted.replace(/_\d+$/, "")}_${number}`;
+  return name;
+}
+
+/** Why a layer or field cannot have this name, if it cannot. */
+export function refusal(taken: string[], name: string): string | null {
+  if (/^\d*$|^!|\./.test(name)) return 'A name is not empty or a number, has no ".", and does not start with "!"';
+  return taken.includes(name) ? `The name "${name}" is taken` : null;
+}
+
+const referringKeys = (tables: Tables, table: Table) =>
+  parametersOf(tables, table, table).filter(({ type, name }) => type === "field" && table.values.has(name));
+
+export const withoutNot = (reference: Value): string => String(reference).replace(/^!/, "");
+
+export function namesUsedBy(tables: Tables, table: Table): string[] {
+  return referringKeys(tables, table).flatMap(({ name }) => asList(table.values.get(name)).map(withoutNot));
+}
+
+/**
+ * Points "old", "!old" and "old.output" at `name`, or with null drops them wherever the key can do without.
+ * `isField` is false where a bare "old" means something else, such as a measure.
+ */
+export function redirect(text: string, tables: Tables, old: string, name: string | null, isField = true): string {
+  if (old === "") return text;
+  const follow = (reference: Value): Value[] => {
+    const [head, ...output] = withoutNot(reference).split(".");
+    if (head !== old || (!isField && output.length === 0)) return [reference];
+    return name === null ? [] : [(String(reference).startsWith("!") ? "!" : "") + [name, ...output].join(".")];
+  };
+  for (const table of allTables(parse(text))) {
+    for (const { name: key, required } of referringKeys(tables, table)) {
+      const value = table.values.get(key);
+      const list = asList(value).flatMap(follow);
+      // A material with no mask would hide the others, so its fault is left to show.
+      const isNeeded = required || table.stack === "material";
+      if (sameValue(list, asList(value)) || (list.length === 0 && isNeeded)) continue;
+      text = setKey(text, table, key, list.length === 0 ? null : Array.isArray(value) ? list : list[0]);
+    }
+  }
+  return text;
+}
+
+/** Filters and measures act everywhere, so they have no footprint. */
+export const mayBeField = (tables: Tables, layer: Table): boolean =>
+  !["filter", "measure"].includes(opOf(tables, layer)?.role ?? "");
+
+export function renameTable(text: string, tables: Tables, at: Address, name: string): string {
+  const table = tableAt(parse(text), at)!;
+  const renamed = setKey(text, at, "name", name || null);
+  if (at.stack !== "layer" || name === "") return renamed;
+  return redirect(renamed, tables, nameOf(table), name, mayBeField(tables, table));
+}
+
+export function renameField(text: string, tables: Tables, stack: string, name: string): string {
+  const keys = tablesOf(parse(text), stack).map(({ home }) =>
+    home.type === "TOMLTable" ? home.key : ((home.parent as AST.TOMLArray).parent as AST.TOMLKeyValue).key,
+  );
+  const parts = [...new Set(keys)].map((key) => key.keys.at(-1)!);
+  const changes = parts.map((part) => replacing(part, formatKey(name)));
+  return redirect(apply(text, changes), tables, fieldOf(stack)!, name);
+}

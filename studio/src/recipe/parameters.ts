@@ -1,0 +1,106 @@
+// What the parameter tables say of a recipe's keys: which apply, which exclude each other, and where to start.
+import type { Extent, Op, Pair, Parameter, Session, Value } from "../api/types.ts";
+import { holdsLayers, opName, parse, tableAt, type Address, type Table } from "./document.ts";
+import { setKey } from "./keys.ts";
+import { roundTo } from "./quantity.ts";
+
+export type Tables = Pick<Session, "ops" | "keys">;
+export type Values = Map<string, Value>;
+
+/** What a first value is chosen to suit. */
+export interface Surroundings {
+  extent: Extent;
+  planet: boolean;
+  /** From the recipe's folder. */
+  files: string[];
+  fields: string[];
+}
+
+export const opOf = (tables: Tables, layer: Table): Op | undefined => tables.ops.find((op) => op.name === opName(layer));
+
+export function parametersOf(tables: Tables, at: Address, table: Table | undefined): Parameter[] {
+  if (!holdsLayers(at.stack)) return tables.keys[at.stack as keyof Tables["keys"]];
+  return [...((table && opOf(tables, table)?.parameters) ?? []), ...tables.keys.layer];
+}
+
+export function applies(parameter: Parameter, parameters: Parameter[], values: Values): boolean {
+  return parameter.only_with.every(({ key, choices }) => {
+    if (choices.length === 0) return values.has(key);
+    const value = values.get(key) ?? parameters.find(({ name }) => name === key)?.default;
+    return choices.includes(String(value).toLowerCase());
+  });
+}
+
+export const areRivals = (a: Parameter, b: Parameter): boolean =>
+  a.instead_of.includes(b.name) || b.instead_of.includes(a.name);
+
+/** Metres across the world, or round a planet of the Earth's size. */
+export const sideOf = ({ extent, planet }: Surroundings): number => (planet ? 4e7 : Math.min(...extent.size));
+
+function placeAt({ extent: { origin, size } }: Surroundings, shares: Pair): Value {
+  return shares.map((share, axis) => roundTo(origin[axis] + share * size[axis], size[axis] / 100));
+}
+
+function firstInterval({ type, min, max }: Parameter, around: Surroundings): Value {
+  if (type === "level") return ["50%", "100%"];
+  if (type === "length") return [1, roundTo(sideOf(around) / 20, sideOf(around) / 200)];
+  const [low, span] = [min ?? 0, (max ?? Infinity) - (min ?? 0)];
+  if (span > 180) return type === "angle" ? [-45, 45] : [1, 100];
+  return [1 / 3, low < 0 ? 2 / 3 : 1].map((share) => roundTo(low + share * span, span / 10));
+}
+
+/** A value that works, for a key that has no default; null if there is nothing to choose from. */
+export function firstValue(parameter: Parameter, around: Surroundings): Value | null {
+  const { type, shape, min, max } = parameter;
+  if (parameter.default !== null) return parameter.default;
+  if (type === "file") return around.files[0] ?? null;
+  if (type === "field") return around.fields[0] ?? null;
+  if (type === "choice") return parameter.choices![0];
+  if (shape === "interval") return firstInterval(parameter, around);
+  if (shape === "list") return [0, 0, 0, 0];
+  if (shape === "pair" && (type === "place" || type === "angle")) return placeAt(around, [0.5, 0.5]);
+  if (shape === "rows" && type === "place") {
+    return [placeAt(around, [0.2, 0.3]), placeAt(around, [0.5, 0.7]), placeAt(around, [0.8, 0.35])];
+  }
+  if (shape === "rows" && type === "level") return [0, 50, 100].map((old) => [`${old}%`, `${old ** 2 / 100}%`]);
+  if (shape === "rows") return [1, 2, 1].map((row) => [row, 2 * row, row]);
+  const guess = type === "length" ? sideOf(around) / 20 : type === "rise" || type === "level" ? 100 : 1;
+  return Math.min(Math.max(roundTo(guess, guess), min ?? -Infinity), max ?? Infinity);
+}
+
+/** The keys that are required, now apply, and are not given. */
+export function missingValues(parameters: Parameter[], values: Values, around: Surroundings): [string, Value][] {
+  return parameters.flatMap((parameter) => {
+    const isMissing = parameter.required && !values.has(parameter.name) && applies(parameter, parameters, values);
+    const value = isMissing && parameter.type !== "text" ? firstValue(parameter, around) : null;
+    return value === null ? [] : [[parameter.name, value] as [string, Value]];
+  });
+}
+
+/** Sets a key, or with null removes it; drops its rivals and the keys that no longer apply, and adds those now needed. */
+export function changeKey(
+  text: string,
+  tables: Tables,
+  at: Address,
+  key: string,
+  value: Value | null,
+  around: Surroundings,
+): string {
+  const table = tableAt(parse(text), at);
+  const parameters = parametersOf(tables, at, table);
+  const changed = parameters.find(({ name }) => name === key);
+  const values: Values = new Map(table?.values);
+  const put = (name: string, next: Value | null) => {
+    text = setKey(text, at, name, next);
+    if (next === null) values.delete(name);
+    else values.set(name, next);
+  };
+  put(key, value);
+  const isInvalid = (other: Parameter) =>
+    other !== changed &&
+    values.has(other.name) &&
+    (!applies(other, parameters, values) || (value !== null && !!changed && areRivals(other, changed)));
+  for (let other; (other = parameters.find(isInvalid)); ) put(other.name, null);
+  for (const [name, first] of missingValues(parameters, values, around)) if (name !== key) put(name, first);
+  return text;
+}

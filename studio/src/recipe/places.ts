@@ -1,0 +1,42 @@
+// A layer's places, as handles that a view can drag.
+import type { Extent, Pair, Parameter, Value } from "../api/types.ts";
+import type { Handles } from "../views/view.ts";
+import { asList } from "./document.ts";
+import type { Values } from "./parameters.ts";
+import { bare, inMetres, inUnitOf, readQuantity, roundTo } from "./quantity.ts";
+
+/** A pair of angles is a longitude and a latitude. */
+export const isPlace = ({ type, shape }: Parameter): boolean =>
+  type === "place" || (type === "angle" && shape === "pair");
+
+/** One row may be written without the outer brackets. */
+export function rowsOf(value: Value | undefined): Value[][] {
+  const list = asList(value);
+  return list.length === 0 ? [] : Array.isArray(list[0]) ? list.map(asList) : [list];
+}
+
+export function handlesOf(parameters: Parameter[], values: Values): Handles[] {
+  return parameters.filter(isPlace).flatMap(({ name, shape, required }) => {
+    const points = rowsOf(values.get(name)).map(([x, y]) => [inMetres(x), inMetres(y)]);
+    if (points.length === 0 || points.flat().includes(null)) return [];
+    // Rows that an op cannot do without are its outline; others are separate spots.
+    return [{ key: name, points: points as Pair[], joined: shape === "rows" && required }];
+  });
+}
+
+/** Points that have not moved keep their text; those that have keep their units, and their height. */
+export function withPoints(value: Value, points: Pair[], { size }: Extent): Value {
+  const rows = rowsOf(value);
+  const isAt = (row: Value[], point: Pair) => point.every((number, axis) => inMetres(row[axis]) === number);
+  const moved = points.map((point, i) => {
+    const row = rows.length === points.length ? rows[i] : (rows.find((other) => isAt(other, point)) ?? []);
+    const place = point.map((number, axis) => {
+      if (inMetres(row[axis]) === number) return row[axis];
+      const like = readQuantity(row[axis]) ?? bare(0);
+      const factor = like.factor ?? 1;
+      return inUnitOf(like, roundTo(number / factor, Math.min(1, size[axis] / 1e5) / factor));
+    });
+    return [...place, ...row.slice(2)];
+  });
+  return moved.length === 1 && !Array.isArray(asList(value)[0]) ? moved[0] : moved;
+}

@@ -1,0 +1,117 @@
+// Changes to a stack as a whole. None alters the seed of a layer that stays.
+import type { Op } from "../api/types.ts";
+import {
+  fieldNames,
+  fieldOf,
+  fieldStack,
+  holdsLayers,
+  nameOf,
+  opName,
+  parse,
+  tableAt,
+  tablesOf,
+  type Address,
+  type Stack,
+  type Table,
+} from "./document.ts";
+import { setKey } from "./keys.ts";
+import { copyTable, insertTable, moveTable, newPiece, removeTable } from "./lists.ts";
+import { freeName, mayBeField, namesUsedBy, redirect, takenNames } from "./names.ts";
+import { firstValue, missingValues, opOf, type Surroundings, type Tables, type Values } from "./parameters.ts";
+
+/** Its seed as written, or else its number among the layers of the same op. */
+export function seedOf(layer: Table, stack: Table[]): number {
+  const number = stack.slice(0, layer.index + 1).filter((other) => opName(other) === opName(layer)).length;
+  return Number(layer.values.get("seed") ?? number);
+}
+
+function seedsOf(text: string, stack: Stack): number[] {
+  return tablesOf(parse(text), stack).map((layer, _, layers) => seedOf(layer, layers));
+}
+
+/** Writes out each seed that the layer's place does not give it. */
+function withSeeds(text: string, stack: Stack, seeds: number[]): string {
+  if (!holdsLayers(stack)) return text;
+  for (const [index, seed] of seedsOf(text, stack).entries()) {
+    if (!Object.is(seed, seeds[index])) text = setKey(text, { stack, index }, "seed", seeds[index]);
+  }
+  return text;
+}
+
+export function addLayer(text: string, at: Address, op: Op, around: Surroundings): string {
+  const values: Values = new Map([["op", op.name]]);
+  for (const [key, value] of missingValues(op.parameters, values, around)) values.set(key, value);
+  // In a field, a measure is wanted as a mask.
+  const interval = op.parameters.find(({ shape }) => shape === "interval");
+  if (op.role === "measure" && at.stack !== "layer" && interval) values.set(interval.name, firstValue(interval, around)!);
+
+  const seeds = seedsOf(text, at.stack);
+  const kin = tablesOf(parse(text), at.stack).filter((layer) => opName(layer) === op.name);
+  let seed = 1 + kin.filter(({ index }) => index < at.index).length;
+  while (kin.some(({ index }) => seeds[index] === seed)) ++seed;
+  return withSeeds(insertTable(text, at, newPiece(values)), at.stack, seeds.toSpliced(at.index, 0, seed));
+}
+
+export function addMaterial(text: string, around: Surroundings): string {
+  const taken = takenNames(parse(text), "material");
+  const values: Values = new Map([["name", freeName(taken, taken.length > 0 ? "material" : "ground")]]);
+  values.set("color", taken.length > 0 ? "#857b70" : "#6b8544");
+  if (taken.length > 0) values.set("mask", around.fields[0] ?? "height");
+  return insertTable(text, { stack: "material", index: taken.length }, newPiece(values));
+}
+
+export function move(text: string, at: Address, to: number): string {
+  const seeds = seedsOf(text, at.stack);
+  return withSeeds(moveTable(text, at, to), at.stack, seeds.toSpliced(at.index, 1).toSpliced(to, 0, seeds[at.index]));
+}
+
+/** The copy comes next, and has the same seed. */
+export function duplicate(text: string, at: Address): string {
+  const recipe = parse(text);
+  const table = tableAt(recipe, at)!;
+  const copy = { stack: at.stack, index: at.index + 1 };
+  const seeds = seedsOf(text, at.stack);
+  text = insertTable(text, copy, copyTable(recipe, table));
+  const taken = [...takenNames(recipe, at.stack), nameOf(table)];
+  if (nameOf(table)) text = setKey(text, copy, "name", freeName(taken, nameOf(table)));
+  return withSeeds(text, at.stack, seeds.toSpliced(copy.index, 0, seeds[at.index]));
+}
+
+/** A field goes with its last layer. Masks stop naming what is gone. */
+export function remove(text: string, tables: Tables, at: Address): string {
+  const table = tableAt(parse(text), at)!;
+  const seeds = seedsOf(text, at.stack).toSpliced(at.index, 1);
+  text = withSeeds(removeTable(text, at), at.stack, seeds);
+  if (at.stack === "layer") return redirect(text, tables, nameOf(table), null, mayBeField(tables, table));
+  return seeds.length === 0 ? redirect(text, tables, fieldOf(at.stack) ?? "", null) : text;
+}
+
+function removeAll(text: string, stack: Stack): string {
+  return tablesOf(parse(text), stack).reduceRight(removeTable, text);
+}
+
+export function removeField(text: string, tables: Tables, stack: Stack): string {
+  return redirect(removeAll(text, stack), tables, fieldOf(stack)!, null);
+}
+
+/**
+ * A text for looking at one layer: a generator alone, and any other as it leaves the land. The layers beneath stay,
+ * since they set the world and give percentages their meaning. Every layer keeps its address.
+ */
+export function solo(text: string, tables: Tables, index: number): string {
+  const layers = tablesOf(parse(text), "layer");
+  const layer = layers[index];
+  for (const later of layers.slice(index + 1)) text = setKey(text, later, "enabled", false);
+  text = setKey(text, layer, "enabled", null);
+  if (opOf(tables, layer)?.role === "generator") {
+    for (const key of ["mask", "opacity"]) text = setKey(text, layer, key, null);
+    text = setKey(text, layer, "blend", "replace");
+  }
+  // Materials and spare fields may read what the later layers gave.
+  const recipe = parse(text);
+  const usedBy = (stack: Table[]) => stack.flatMap((table) => namesUsedBy(tables, table));
+  const needed = new Set(usedBy(tablesOf(recipe, "layer").slice(0, index + 1)));
+  for (const name of needed) for (const inner of usedBy(tablesOf(recipe, fieldStack(name)))) needed.add(inner);
+  const spare = fieldNames(recipe).filter((name) => !needed.has(name));
+  return ["material", ...spare.map(fieldStack)].reduce(removeAll, text);
+}
