@@ -112,7 +112,9 @@ function expand(text: string, stack: Stack): string {
 function startList(recipe: Recipe, stack: Stack, piece: Piece): Change[] {
   const field = fieldOf(stack);
   const inlineFields = recipe.program.body[0].body
-    .flatMap((node) => (node.type === "TOMLKeyValue" && node.key.keys.map(keyName).join() === "field" ? node.value : []))
+    .flatMap((node) =>
+      node.type === "TOMLKeyValue" && node.key.keys.map(keyName).join() === "field" ? node.value : [],
+    )
     .find((value) => value.type === "TOMLInlineTable");
   if (field !== null && inlineFields) {
     const body = `${formatKey(field)} = [${asItem(piece).body}]`;

@@ -16,7 +16,8 @@ export interface Surroundings {
   fields: string[];
 }
 
-export const opOf = (tables: Tables, layer: Table): Op | undefined => tables.ops.find((op) => op.name === opName(layer));
+export const opOf = (tables: Tables, layer: Table): Op | undefined =>
+  tables.ops.find((op) => op.name === opName(layer));
 
 export function parametersOf(tables: Tables, at: Address, table: Table | undefined): Parameter[] {
   if (!holdsLayers(at.stack)) return tables.keys[at.stack as keyof Tables["keys"]];
@@ -100,7 +101,7 @@ export function changeKey(
     other !== changed &&
     values.has(other.name) &&
     (!applies(other, parameters, values) || (value !== null && !!changed && areRivals(other, changed)));
-  for (let other; (other = parameters.find(isInvalid)); ) put(other.name, null);
+  for (let other; (other = parameters.find(isInvalid));) put(other.name, null);
   for (const [name, first] of missingValues(parameters, values, around)) if (name !== key) put(name, first);
   return text;
 }

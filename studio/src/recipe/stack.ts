@@ -43,7 +43,8 @@ export function addLayer(text: string, at: Address, op: Op, around: Surroundings
   for (const [key, value] of missingValues(op.parameters, values, around)) values.set(key, value);
   // In a field, a measure is wanted as a mask.
   const interval = op.parameters.find(({ shape }) => shape === "interval");
-  if (op.role === "measure" && at.stack !== "layer" && interval) values.set(interval.name, firstValue(interval, around)!);
+  if (op.role === "measure" && at.stack !== "layer" && interval)
+    values.set(interval.name, firstValue(interval, around)!);
 
   const seeds = seedsOf(text, at.stack);
   const kin = tablesOf(parse(text), at.stack).filter((layer) => opName(layer) === op.name);

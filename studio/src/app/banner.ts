@@ -1,0 +1,53 @@
+// Messages that have no field to stand at.
+import { sameAddress } from "../recipe/document.ts";
+import type { Disk } from "./disk.ts";
+import { button, iconButton, make, rebuilder } from "./dom.ts";
+import { describe, type Editor } from "./editor.ts";
+
+export function createBanner(editor: Editor, disk: Disk, showsForm: () => boolean): HTMLElement {
+  const element = make("div", { class: "banners" });
+  const fill = rebuilder(element);
+  const dismissed = new Set<string>();
+  const line = (kind: string, words: string, action: HTMLElement | false) =>
+    make("div", { class: `banner ${kind}`, role: "alert" }, make("span", {}, words), action);
+
+  editor.subscribe(() => {
+    const { offline, notice, selection, terrain } = editor;
+    const at = editor.problem?.at?.stack === "top" ? editor.home : editor.problem?.at;
+    const isSelected = sameAddress(at, selection);
+    const fault = offline || (isSelected && showsForm()) ? undefined : editor.problem?.fault;
+    const warnings = (terrain?.warnings ?? []).filter((warning) => !dismissed.has(warning));
+    const dismiss = (warning: string) => {
+      dismissed.add(warning);
+      editor.update();
+    };
+    fill([offline, notice, fault, at, isSelected, warnings], () => [
+      offline &&
+        line(
+          "danger",
+          "The studio's server does not answer. Your edits are safe in this page: run esker studio again, or",
+          button({}, () => disk.download(), "Download the recipe"),
+        ),
+      notice !== null &&
+        line(
+          "danger",
+          notice,
+          iconButton("close", "Dismiss", () => editor.update({ notice: null })),
+        ),
+      !!fault &&
+        line(
+          "danger",
+          (fault.line === null || (at && !isSelected) ? "" : `Line ${fault.line}: `) + describe(fault),
+          !!at && !isSelected && button({}, () => editor.select(at), "Show"),
+        ),
+      ...warnings.map((warning) =>
+        line(
+          "warning",
+          warning,
+          iconButton("close", "Dismiss", () => dismiss(warning)),
+        ),
+      ),
+    ]);
+  });
+  return element;
+}

@@ -1,0 +1,177 @@
+// The open recipe and its history, and all else that the parts of the page share.
+import type { Fault, Listing, RecipeFile, Session, Terrain } from "../api/types.ts";
+import {
+  fieldNames,
+  fieldOf,
+  isPlanet,
+  parse,
+  tablesOf,
+  tryParse,
+  type Address,
+  type Recipe,
+} from "../recipe/document.ts";
+import type { Surroundings } from "../recipe/parameters.ts";
+
+const MOST_STEPS = 500;
+
+/** Changes that go on under one name are one step of undo. */
+export interface Gesture {
+  name: string;
+  kind: "drag" | "typing";
+}
+
+export interface Problem {
+  fault: Fault;
+  at: (Address & { key: string | null }) | null;
+}
+
+interface Step {
+  text: string;
+  selection: Address;
+}
+
+export const faultOf = (error: unknown): Fault =>
+  (error as { fault?: Fault }).fault ?? { cause: (error as Error).message, mend: "", line: null, column: null };
+
+export function describe({ cause, mend }: Fault): string {
+  const sentence = (words: string) => words.charAt(0).toUpperCase() + words.slice(1) + (/[.?]$/.test(words) ? "" : ".");
+  return [cause, mend].filter(Boolean).map(sentence).join(" ");
+}
+
+function relativePath(fromFile: string, to: string): string {
+  const [from, parts] = [fromFile.split("/").slice(0, -1), to.split("/")];
+  while (from.length > 0 && from[0] === parts[0]) [from, parts].forEach((list) => list.shift());
+  return [...from.map(() => ".."), ...parts].join("/");
+}
+
+export class Editor {
+  readonly session: Session;
+  /** As it was last read or written; null until a recipe is open. */
+  file: RecipeFile | null = null;
+  /** The file has since been deleted. */
+  missing = false;
+  text = "";
+  /** Of the last text that was TOML. */
+  recipe: Recipe = parse("");
+  selection: Address = { stack: "layer", index: 0 };
+  /** Only the selected layer is previewed. */
+  solo = false;
+  gesture: Gesture | null = null;
+  listing: Listing = { recipes: [], heightmaps: [] };
+
+  /** The last good terrain. */
+  terrain: Terrain | null = null;
+  problem: Problem | null = null;
+  /** A failure that is not the recipe's. */
+  notice: string | null = null;
+  offline = false;
+
+  private past: Step[] = [];
+  private future: Step[] = [];
+  private readonly listeners: (() => void)[] = [];
+
+  constructor(session: Session) {
+    this.session = session;
+  }
+
+  subscribe(listener: () => void): void {
+    this.listeners.push(listener);
+  }
+
+  /** Sets some of the state, and tells every part. */
+  update(state: Partial<Editor> = {}): void {
+    Object.assign(this, state);
+    for (const listener of this.listeners) listener();
+  }
+
+  get isDirty(): boolean {
+    return this.file !== null && (this.missing || this.text !== this.file.text);
+  }
+  get isToml(): boolean {
+    return this.recipe.text === this.text;
+  }
+  get canUndo(): boolean {
+    return this.past.length > 0;
+  }
+  get canRedo(): boolean {
+    return this.future.length > 0;
+  }
+  get home(): Address {
+    return { stack: isPlanet(this.recipe) ? "planet" : "world", index: 0 };
+  }
+
+  get surroundings(): Surroundings {
+    const path = this.file?.path ?? "";
+    const files = [...this.listing.heightmaps, ...this.listing.recipes].filter((file) => file !== path);
+    return {
+      extent: this.terrain?.extent ?? { origin: [0, 0], size: [8000, 8000] },
+      planet: isPlanet(this.recipe),
+      files: files.map((file) => relativePath(path, file)),
+      fields: [...new Set([...fieldNames(this.recipe), "height", ...(this.terrain?.fields ?? [])])].filter(
+        (name) => name !== fieldOf(this.selection.stack),
+      ),
+    };
+  }
+
+  open(file: RecipeFile): void {
+    Object.assign(this, { file, missing: false, solo: false, gesture: null, terrain: null, problem: null });
+    [this.past, this.future, this.recipe, this.notice] = [[], [], parse(""), null];
+    this.restore({ text: file.text, selection: { stack: "layer", index: 0 } });
+  }
+
+  select({ stack, index }: Address): void {
+    this.gesture = null;
+    this.restore({ text: this.text, selection: { stack, index } });
+  }
+
+  replace(text: string, gesture: Gesture | null = null, selection = this.selection): void {
+    if (text !== this.text) {
+      if (!gesture || gesture.name !== this.gesture?.name) this.past = [...this.past, this.step].slice(-MOST_STEPS);
+      [this.future, this.gesture] = [[], gesture];
+    }
+    this.restore({ text, selection });
+  }
+
+  /** Applies an edit that needs the text to be TOML. */
+  edit(change: (text: string) => string, options: { gesture?: Gesture; select?: Address } = {}): void {
+    if (!this.isToml) return;
+    let text;
+    try {
+      text = parse(change(this.text)).text;
+    } catch (error) {
+      return this.update({ notice: `That change does not fit this file (${faultOf(error).cause}). Make it in Text.` });
+    }
+    this.replace(text, options.gesture, options.select);
+  }
+
+  endGesture(): void {
+    if (this.gesture) this.update({ gesture: null });
+  }
+
+  undo(): void {
+    this.travel(this.past, this.future);
+  }
+
+  redo(): void {
+    this.travel(this.future, this.past);
+  }
+
+  private get step(): Step {
+    return { text: this.text, selection: this.selection };
+  }
+
+  private travel(from: Step[], to: Step[]): void {
+    const step = from.pop();
+    if (!step) return;
+    to.push(this.step);
+    this.gesture = null;
+    this.restore(step);
+  }
+
+  private restore({ text, selection: { stack, index } }: Step): void {
+    if (text !== this.recipe.text) this.recipe = tryParse(text) ?? this.recipe;
+    const count = tablesOf(this.recipe, stack).length;
+    const selection = count > 0 && stack !== "top" ? { stack, index: Math.min(index, count - 1) } : this.home;
+    this.update({ text, selection, solo: this.solo && selection.stack === "layer" });
+  }
+}

@@ -1,0 +1,200 @@
+// The middle of the page: the views, what is laid over them, and the status line.
+import { isCancelled, pinTerrain, Status } from "../api/client.ts";
+import type { Pair, Terrain } from "../api/types.ts";
+import { fieldNames, fieldOf, holdsLayers, nameOf, opName, tableAt } from "../recipe/document.ts";
+import { setKey } from "../recipe/keys.ts";
+import { opOf } from "../recipe/parameters.ts";
+import { handlesOf, withPoints } from "../recipe/places.ts";
+import { createFlightView } from "../views/flight/index.ts";
+import { createMapView } from "../views/map/index.ts";
+import type { Handles, Scene, View, ViewHost } from "../views/view.ts";
+import { hasStatus } from "./disk.ts";
+import { button, icon, make, option, rebuilder } from "./dom.ts";
+import { describe, faultOf, type Editor } from "./editor.ts";
+import type { Preview } from "./preview.ts";
+import { createTabs } from "./tabs.ts";
+
+const VIEWS = { "3D": createFlightView, Map: createMapView };
+type ViewName = keyof typeof VIEWS;
+
+const STATES = { waiting: "Computing…", coarse: "Refining…", final: "Up to date", error: "Not up to date" };
+
+/** A view is made when it is first looked at. */
+interface Pane {
+  element: HTMLElement;
+  view?: View;
+  scene?: Scene;
+  progress: "waiting" | "coarse" | "final";
+}
+
+function summaryOf({ planet, extent, columns, rows }: Terrain): string {
+  const length = (metres: number) =>
+    metres < 1000 ? `${+metres.toPrecision(4)} m` : `${+(metres / 1000).toPrecision(4)} km`;
+  if (planet) return `A planet of radius ${length(planet[0])}`;
+  return `${extent.size.map(length).join(" × ")}, ${columns} × ${rows} samples`;
+}
+
+export class Stage {
+  readonly element: HTMLElement;
+  readonly status: HTMLElement;
+  private readonly editor: Editor;
+  private readonly preview: Preview;
+  private readonly panes: Record<ViewName, Pane>;
+  private readonly tabs;
+  private pinned: Terrain | null = null;
+  private chosenOverlay = "";
+  /** A field is laid over the land while it is selected, until the user chooses otherwise. */
+  private selectedField: string | null = null;
+  private overlay = "";
+
+  private readonly overlays = make("select", { "aria-label": "Overlay" });
+  private readonly fillOverlays = rebuilder(this.overlays);
+  private readonly pin = button({ title: "Keep this version beside the next ones" }, () => this.togglePin());
+  private readonly soloName = make("span");
+  private readonly solo = button(
+    { class: "button solo", "aria-pressed": true, title: "Show all the layers again" },
+    () => this.editor.update({ solo: false }),
+    this.soloName,
+    icon("close"),
+  );
+  private readonly state = make("span", { class: "state", role: "status" });
+  private readonly readout = make("span", { class: "readout" });
+  private readonly summary = make("span");
+
+  constructor(editor: Editor, preview: Preview, banner: HTMLElement) {
+    [this.editor, this.preview] = [editor, preview];
+    const pane = (): Pane => ({ element: make("div", { class: "pane" }), progress: "waiting" });
+    this.panes = { "3D": pane(), Map: pane() };
+    this.tabs = createTabs("View", { "3D": this.panes["3D"].element, Map: this.panes.Map.element }, () => {
+      for (const [name, { view }] of Object.entries(this.panes)) view?.setVisible(name === this.tabs.chosen());
+      this.readout.textContent = "";
+      this.refresh();
+    });
+    this.overlays.addEventListener("change", () => {
+      this.overlay = this.chosenOverlay = this.overlays.value;
+      this.refresh();
+    });
+    const overlay = make("label", { class: "toolbar overlay" }, "Overlay", this.overlays);
+    this.element = make(
+      "main",
+      { class: "stage" },
+      make("div", { class: "toolbar bar" }, this.tabs.element, this.solo, overlay, this.pin),
+      make("div", { class: "panes" }, this.panes["3D"].element, this.panes.Map.element, banner),
+    );
+    this.status = make("footer", { class: "status" }, this.state, this.readout, this.summary);
+    editor.subscribe(() => this.refresh());
+  }
+
+  showMap(): void {
+    this.tabs.choose("Map");
+  }
+
+  private togglePin(): void {
+    const terrain = this.pinned ?? this.editor.terrain!;
+    this.pinned = this.pinned ? null : terrain;
+    pinTerrain(terrain.id, this.pinned !== null).catch((error) => this.pinned && this.failPin(error));
+    this.refresh();
+  }
+
+  private failPin(error: unknown): void {
+    if (isCancelled(error) || hasStatus(error, Status.unreachable)) return;
+    if (hasStatus(error, Status.gone)) this.pinned = null;
+    this.editor.update({ notice: `The pinned version: ${describe(faultOf(error))}` });
+  }
+
+  private handles(): Handles[] {
+    const { recipe, selection, session } = this.editor;
+    const layer = holdsLayers(selection.stack) ? tableAt(recipe, selection) : undefined;
+    return layer ? handlesOf(opOf(session, layer)?.parameters ?? [], layer.values) : [];
+  }
+
+  private moveHandles(key: string, points: Pair[], done: boolean): void {
+    const { editor } = this;
+    const { recipe, selection, surroundings } = editor;
+    const old = tableAt(recipe, selection)?.values.get(key);
+    if (old === undefined) return;
+    const value = withPoints(old, points, surroundings.extent);
+    editor.edit((text) => setKey(text, selection, key, value), { gesture: { name: `handles ${key}`, kind: "drag" } });
+    if (done) editor.endGesture();
+  }
+
+  private hostFor(pane: Pane): ViewHost {
+    // A view may answer from within show(), while the page is being refreshed.
+    const soon = queueMicrotask.bind(window);
+    return {
+      moveHandles: (key, points, done) => this.moveHandles(key, points, done),
+      showReadout: (text) => (this.readout.textContent = text),
+      showProgress: (progress) => {
+        pane.progress = progress;
+        this.showState();
+        if (progress !== "waiting") soon(() => this.preview.drawn());
+      },
+      showFailure: (terrain, error) => {
+        const isPin = terrain.id === this.pinned?.id && terrain.id !== this.editor.terrain?.id;
+        soon(() => (isPin ? this.failPin(error) : this.preview.failed(terrain, error)));
+      },
+    };
+  }
+
+  private showScene(terrain: Terrain): void {
+    const name = this.tabs.chosen();
+    const pane = this.panes[name];
+    const overlay = terrain.fields.includes(this.overlay) ? this.overlay : null;
+    const scene = { terrain, pinned: this.pinned, overlay, handles: this.handles() };
+    const old = pane.scene;
+    if (old?.terrain === terrain && JSON.stringify(old) === JSON.stringify(scene)) return;
+    if (old?.terrain.id !== terrain.id) pane.progress = "waiting";
+    pane.scene = scene;
+    try {
+      if (!pane.view) {
+        pane.view = VIEWS[name](pane.element, this.hostFor(pane));
+        pane.view.setVisible(true);
+      }
+    } catch (error) {
+      const words = `This view cannot start in this browser. ${describe(faultOf(error))}`;
+      pane.element.replaceChildren(make("p", { class: "empty" }, words));
+      pane.progress = "final";
+    }
+    pane.view?.show(scene);
+  }
+
+  private showState(): void {
+    const { problem, offline, terrain } = this.editor;
+    const { progress } = this.panes[this.tabs.chosen()];
+    const state = offline ? "error" : this.preview.isBehind ? "waiting" : problem ? "error" : progress;
+    if (this.status.dataset.state !== state) this.state.textContent = STATES[state];
+    Object.assign(this.status.dataset, { state, terrain: terrain?.id ?? "" });
+    this.element.dataset.state = state;
+  }
+
+  private showOverlays(): void {
+    const { recipe, selection, terrain } = this.editor;
+    const field = fieldOf(selection.stack);
+    if (field !== this.selectedField) this.overlay = field ?? this.chosenOverlay;
+    this.selectedField = field;
+    const fields = terrain?.fields ?? [];
+    const own = fieldNames(recipe).filter((name) => fields.includes(name));
+    const group = (label: string, names: string[]) =>
+      names.length > 0 && make("optgroup", { label }, ...names.map((name) => option(name)));
+    const others = fields.filter((name) => !own.includes(name));
+    this.fillOverlays([own, others], () => [option("", "None"), group("Fields", own), group("From the land", others)]);
+    this.overlays.value = fields.includes(this.overlay) ? this.overlay : "";
+  }
+
+  private refresh(): void {
+    const { file, terrain, recipe, selection, solo } = this.editor;
+    if (!file) return;
+    // A flat world and a planet cannot be seen from one place.
+    if (!terrain || !terrain.planet !== !this.pinned?.planet) this.pinned = null;
+    this.showOverlays();
+    this.pin.textContent = this.pinned ? "Unpin" : "Pin to compare";
+    this.pin.ariaPressed = String(this.pinned !== null);
+    this.pin.disabled = !terrain;
+    const layer = tableAt(recipe, selection);
+    this.solo.hidden = !solo;
+    if (solo && layer) this.soloName.textContent = `Solo: ${nameOf(layer) || opName(layer)}`;
+    this.summary.textContent = terrain && summaryOf(terrain);
+    if (terrain) this.showScene(terrain);
+    this.showState();
+  }
+}

@@ -1,0 +1,228 @@
+// One row of a form for each parameter, chosen by its type and shape.
+import type { Parameter, Value } from "../api/types.ts";
+import { button, iconButton, make, option, rebuilder, titleOf } from "../app/dom.ts";
+import type { Gesture } from "../app/editor.ts";
+import { asList } from "../recipe/document.ts";
+import { firstValue, type Surroundings } from "../recipe/parameters.ts";
+import { isPlace, rowsOf } from "../recipe/places.ts";
+import { typedValue } from "../recipe/quantity.ts";
+import { createNumber } from "./number.ts";
+
+/** A key of one table. */
+export interface Binding {
+  parameter: Parameter;
+  given(): Value | undefined;
+  /** What holds while it is not given; null where the engine works that out. */
+  fallback(): Value | null;
+  around(): Surroundings;
+  set(value: Value | null, kind?: Gesture["kind"]): void;
+  finish(): void;
+  showMap(): void;
+}
+
+/** What stands beside a row's label, and the lines under it. */
+interface Body {
+  beside: HTMLElement[];
+  under?: HTMLElement[];
+  refresh?: () => void;
+}
+
+export interface Row {
+  element: HTMLElement;
+  refresh(): void;
+}
+
+export const rollSeed = (): number => 1 + Math.floor(Math.random() * 99_999);
+const rollShift = (): Value => [0, 1].map(() => Math.round(Math.random() * 20_000 - 10_000) / 100);
+const ROLLS: Record<string, () => Value> = { seed: rollSeed, shift: rollShift };
+
+const labelOf = ({ parameter }: Binding) => titleOf(parameter.name);
+
+function valueOf(binding: Binding): Value | null {
+  const given = binding.given();
+  if (given !== undefined) return given;
+  const fallback = binding.fallback();
+  const isEven = Array.isArray(fallback) && binding.parameter.shape === "pair" && fallback[0] === fallback[1];
+  return isEven && !isPlace(binding.parameter) ? fallback[0] : fallback;
+}
+
+function selectBody(binding: Binding, choices: string[], none: string | null): Body {
+  const select = make("select", { "aria-label": labelOf(binding) });
+  const fill = rebuilder(select);
+  select.addEventListener("change", () => binding.set(select.value || null));
+  const refresh = () => {
+    const written = String(valueOf(binding) ?? "");
+    const value = binding.parameter.type === "choice" ? written.toLowerCase() : written;
+    const all = [...new Set([...choices, value].filter(Boolean))];
+    fill(all, () => [none !== null && option("", none), ...all.map((choice) => option(choice))]);
+    select.value = value;
+  };
+  return { beside: [select], refresh };
+}
+
+function booleanBody(binding: Binding): Body {
+  const box = make("input", { type: "checkbox", "aria-label": labelOf(binding) });
+  box.addEventListener("change", () => binding.set(box.checked));
+  return { beside: [box], refresh: () => (box.checked = valueOf(binding) === true) };
+}
+
+/** Redraws a field only when its value changes, so that nothing half typed is lost. */
+function following(field: HTMLInputElement | HTMLTextAreaElement, text: () => string): () => void {
+  let shown: string | undefined;
+  return () => {
+    if (shown !== text()) field.value = shown = text();
+  };
+}
+
+function textBody(binding: Binding): Body {
+  const { name, type } = binding.parameter;
+  const field = make("input", { type: "text", "aria-label": labelOf(binding), spellcheck: "false" });
+  field.addEventListener("change", () => binding.set(field.value.trim() || null));
+  const follow = following(field, () => String(valueOf(binding) ?? ""));
+  if (type === "file") {
+    const files = make("datalist", { id: `files-${name}` }, ...binding.around().files.map((file) => option(file)));
+    field.setAttribute("list", files.id);
+    return { beside: [field, files], refresh: follow };
+  }
+  if (!String(binding.parameter.default).startsWith("#")) return { beside: [field], refresh: follow };
+
+  const well = make("input", { type: "color", "aria-label": `Pick the ${name}` });
+  well.addEventListener("input", () => binding.set(well.value, "drag"));
+  well.addEventListener("change", () => binding.finish());
+  const refresh = () => {
+    follow();
+    const color = String(valueOf(binding)).replace(/^#(.)(.)(.)$/, "#$1$1$2$2$3$3");
+    if (/^#[\da-f]{6}$/i.test(color)) well.value = color;
+  };
+  return { beside: [well, field], refresh };
+}
+
+function singleBody(binding: Binding): Body {
+  const { parameter } = binding;
+  const { slider, box, refresh } = createNumber({
+    ...binding,
+    label: labelOf(binding),
+    value: () => valueOf(binding),
+    guess: () => asList(firstValue(parameter, binding.around()))[0],
+  });
+  // No seed is nearer to one than to another.
+  return { beside: parameter.name === "seed" ? [box] : [slider, box], refresh };
+}
+
+function partNames({ shape, type }: Parameter, count: number): string[] {
+  if (count !== 2 || shape === "list") return Array.from({ length: count }, (_, i) => String(i + 1));
+  if (shape === "interval") return ["low", "high"];
+  return type === "angle" ? ["longitude", "latitude"] : type === "level" ? ["first", "second"] : ["x", "y"];
+}
+
+function partsBody(binding: Binding, count: number): Body {
+  const { parameter } = binding;
+  const parts = () => asList(valueOf(binding));
+  const names = partNames(parameter, count);
+  const numbers = names.map((name, i) => {
+    const span = (): [number, number] => {
+      const { origin, size } = binding.around().extent;
+      return parameter.name === "origin" ? [-size[i], size[i]] : [origin[i], origin[i] + size[i]];
+    };
+    return createNumber({
+      parameter,
+      label: `${labelOf(binding)} ${name}`,
+      value: () => parts()[i] ?? null,
+      guess: () => null,
+      span: isPlace(parameter) && i < 2 ? span : undefined,
+      set: (value, kind) => value !== null && binding.set(parts().with(i, value), kind),
+      finish: binding.finish,
+    });
+  });
+  const under = numbers.map(({ slider, box }, i) =>
+    make("div", { class: "line part" }, make("span", { class: "label" }, names[i]), slider, box),
+  );
+  return { beside: [], under, refresh: () => numbers.forEach((number) => number.refresh()) };
+}
+
+function rowsBody(binding: Binding): Body {
+  const area = make("textarea", { "aria-label": labelOf(binding), spellcheck: "false", wrap: "off" });
+  area.addEventListener("change", () => {
+    const lines = area.value.split("\n").filter((line) => line.trim() !== "");
+    binding.set(lines.length > 0 ? lines.map((line) => line.split(",").map(typedValue)) : null);
+  });
+  const rows = () => rowsOf(binding.given());
+  const follow = following(area, () =>
+    rows()
+      .map((row) => row.join(", "))
+      .join("\n"),
+  );
+  const refresh = () => {
+    follow();
+    area.rows = Math.min(rows().length + 1, 8);
+  };
+  return { beside: [make("span", { class: "note" }, "one to a line")], under: [area], refresh };
+}
+
+/** For a value of several numbers that is not given. */
+function unsetBody(binding: Binding): Body {
+  const set = () => {
+    binding.set(firstValue(binding.parameter, binding.around()));
+    if (isPlace(binding.parameter)) binding.showMap();
+  };
+  const words = isPlace(binding.parameter) ? "Place on the map" : "Set";
+  return { beside: [button({ class: "button small", "aria-label": `${labelOf(binding)}: ${words}` }, set, words)] };
+}
+
+/** Gives what the row's layout depends on, and the way to build it. */
+function layoutOf(binding: Binding): [unknown, () => Body] {
+  const { parameter } = binding;
+  const { type, shape, choices, required } = parameter;
+  const { fields, files } = binding.around();
+  if (type === "boolean") return [type, () => booleanBody(binding)];
+  if (type === "choice") return [type, () => selectBody(binding, choices!, binding.fallback() ? null : "auto")];
+  if (type === "field") return [fields, () => selectBody(binding, fields, required ? null : "none")];
+  if (type === "text" || type === "file") return [type === "file" && files, () => textBody(binding)];
+  const value = valueOf(binding);
+  const isCompound = isPlace(parameter) || (shape !== "single" && shape !== "pair");
+  if (value === null && isCompound) return ["unset", () => unsetBody(binding)];
+  if (shape === "rows") return [shape, () => rowsBody(binding)];
+  if (Array.isArray(value)) return [value.length, () => partsBody(binding, value.length)];
+  return ["single", () => singleBody(binding)];
+}
+
+function extrasOf(binding: Binding, layout: unknown): HTMLElement[] {
+  const { parameter } = binding;
+  const roll = Object.hasOwn(ROLLS, parameter.name) ? ROLLS[parameter.name] : null;
+  const words = parameter.name.replaceAll("_", " ");
+  if (roll) return [iconButton("dice", `Roll a new ${words}`, () => binding.set(roll()))];
+  if (isPlace(parameter)) {
+    const isDragged = layout !== "unset" && parameter.name !== "origin";
+    return isDragged ? [button({ class: "button small" }, binding.showMap, "Drag on the map")] : [];
+  }
+  if (parameter.shape !== "pair") return [];
+  const first = () => asList(valueOf(binding) ?? firstValue(parameter, binding.around()))[0];
+  if (layout === "single") {
+    return [iconButton("split", `Give ${words} for x and y apart`, () => binding.set([first(), first()]))];
+  }
+  const join = () => binding.set(first());
+  return parameter.type === "level" ? [] : [button({ class: "button small" }, join, "Use one value")];
+}
+
+export function createRow(binding: Binding): Row {
+  const { parameter } = binding;
+  const element = make("div");
+  const fill = rebuilder(element);
+  const reset = iconButton("reset", `Reset ${parameter.name.replaceAll("_", " ")}`, () => binding.set(null));
+  reset.classList.add("reset");
+  let body: Body;
+  const refresh = () => {
+    const [layout, build] = layoutOf(binding);
+    fill(layout, () => {
+      body = build();
+      const extras = extrasOf(binding, layout);
+      const icons = extras.filter((extra) => extra.matches(".icon-button"));
+      const label = make("span", { class: "label" }, make("span", {}, labelOf(binding)), ...icons);
+      const others = extras.filter((extra) => !icons.includes(extra));
+      return [make("div", { class: "line" }, label, ...body.beside, ...others, reset), ...(body.under ?? [])];
+    });
+    body.refresh?.();
+    reset.disabled = binding.given() === undefined || parameter.required;
+  };
+  return { element, refresh };
+}

@@ -1,0 +1,94 @@
+// The rows for some keys of one table, made from their parameters.
+import type { Parameter, Value } from "../api/types.ts";
+import { make, titleOf } from "../app/dom.ts";
+import { describe, type Editor } from "../app/editor.ts";
+import { holdsLayers, isPlanet, sameAddress, tableAt, tablesOf, type Address } from "../recipe/document.ts";
+import { applies, areRivals, changeKey, opOf, parametersOf } from "../recipe/parameters.ts";
+import { seedOf } from "../recipe/stack.ts";
+import { createRow, type Binding } from "./controls.ts";
+import { createMaskRow } from "./mask.ts";
+
+export interface Form {
+  element: HTMLElement;
+  /** Says whether it shows the editor's problem. */
+  refresh(): boolean;
+}
+
+/** What holds for a key that is not given, where that is not simply its table's default. */
+function fallbackOf(editor: Editor, at: Address, parameter: Parameter): Value | null {
+  const { recipe, session, terrain } = editor;
+  const table = tableAt(recipe, at);
+  const { name } = parameter;
+  if (at.stack === "world" && terrain) {
+    // An imported file may have set these.
+    const actual: Record<string, Value> = { ...terrain.extent, resolution: [terrain.columns, terrain.rows] };
+    if (name in actual) return actual[name];
+  }
+  if (table && holdsLayers(at.stack)) {
+    if (name === "seed") return seedOf(table, tablesOf(recipe, at.stack));
+    if (name === "blend") return opOf(session, table)?.role === "generator" ? "add" : "replace";
+  }
+  const isReplaced = parametersOf(session, at, table).some(
+    (other) => areRivals(other, parameter) && table?.values.has(other.name),
+  );
+  return isReplaced || (isPlanet(recipe) && parameter.help.includes("on a planet by default"))
+    ? null
+    : parameter.default;
+}
+
+function helpFor(parameter: Parameter): string {
+  const { name, help, unit, default: usual } = parameter;
+  const takes = { rise: ", or a % of the relief", level: ", or a % of the way up" }[parameter.type as string] ?? "";
+  const units = unit && (unit === "m" ? `In metres, km or ft${takes}.` : `In ${unit}.`);
+  const fallback = usual !== null && `Default: ${[...new Set([usual].flat())].join(", ")}.`;
+  return [`${titleOf(name)}: ${help}.`, units, fallback].filter(Boolean).join(" ");
+}
+
+export function createForm(editor: Editor, at: Address, parameters: Parameter[], showMap: () => void): Form {
+  const values = () => tableAt(editor.recipe, at)?.values ?? new Map<string, Value>();
+  const rows = parameters.map((parameter) => {
+    const key = parameter.name;
+    const name = `${at.stack} ${at.index} ${key}`;
+    const binding: Binding = {
+      parameter,
+      given: () => values().get(key),
+      fallback: () => fallbackOf(editor, at, parameter),
+      around: () => editor.surroundings,
+      set: (value, kind) => {
+        // A field that is removed while it has the focus still reports its text.
+        if (!element.isConnected || !(at.stack === "top" || sameAddress(at, editor.selection))) return;
+        const change = (text: string) => changeKey(text, editor.session, at, key, value, editor.surroundings);
+        editor.edit(change, { gesture: kind && { name, kind } });
+      },
+      finish: () => editor.gesture?.name === name && editor.endGesture(),
+      showMap,
+    };
+    const isMask = parameter.type === "field" && parameter.shape === "list";
+    const row = isMask ? createMaskRow(editor, at, binding) : createRow(binding);
+    const error = make("p", { class: "error", role: "alert" });
+    const help = helpFor(parameter);
+    const attributes = { class: "row", role: "group", "data-key": key, "data-help": help, "aria-description": help };
+    const element = make("div", attributes, row.element, error);
+    return { parameter, row, error, element, isMask };
+  });
+
+  const refresh = () => {
+    const { problem, session, recipe } = editor;
+    const all = parametersOf(session, at, tableAt(recipe, at));
+    const faulty = sameAddress(problem?.at, at) ? problem!.at!.key : null;
+    for (const { parameter, row, error, element, isMask } of rows) {
+      const isGiven = values().has(parameter.name);
+      const fillsAll = isMask && at.stack === "material" && at.index === 0;
+      element.hidden = !isGiven && (fillsAll || !applies(parameter, all, values()));
+      element.classList.toggle("given", isGiven);
+      error.hidden = parameter.name !== faulty;
+      const words = error.hidden ? "" : describe(problem!.fault);
+      if (error.textContent !== words) error.textContent = words;
+      if (!element.hidden) row.refresh();
+      for (const input of element.querySelectorAll("input, select, textarea"))
+        input.ariaInvalid = String(!error.hidden);
+    }
+    return rows.some(({ element, error }) => !element.hidden && !error.hidden);
+  };
+  return { element: make("div", { class: "form" }, ...rows.map(({ element }) => element)), refresh };
+}

@@ -1,0 +1,138 @@
+// The settings of whatever is selected.
+import type { Parameter } from "../api/types.ts";
+import { iconButton, make, rebuilder, titleOf } from "../app/dom.ts";
+import { describe, type Editor } from "../app/editor.ts";
+import { fieldOf, fieldStack, nameOf, opName, sameAddress, tableAt, TOP, type Address } from "../recipe/document.ts";
+import { refusal, renameField, renameTable, takenNames } from "../recipe/names.ts";
+import { opOf } from "../recipe/parameters.ts";
+import * as actions from "./actions.ts";
+import { createForm, type Form } from "./form.ts";
+
+/** Keys that have controls of their own. */
+const APART = ["op", "name", "enabled", "version"];
+const HINT = "Point at a setting to see what it does. Numbers take units, such as 2 km or 15%.";
+
+interface Naming {
+  label: string;
+  placeholder?: string;
+  name(): string;
+  refusal(name: string): string | null;
+  rename(name: string): void;
+}
+
+function createName(naming: Naming): Form {
+  const { label, placeholder } = naming;
+  const field = make("input", { type: "text", class: "name", "aria-label": label, placeholder, spellcheck: "false" });
+  let shown: string | undefined;
+  field.addEventListener("input", () => field.setCustomValidity(""));
+  field.addEventListener("change", () => {
+    const name = field.value.trim();
+    if (!field.isConnected || name === naming.name()) return;
+    field.setCustomValidity(naming.refusal(name) ?? "");
+    if (field.reportValidity()) naming.rename(name);
+  });
+  const refresh = () => {
+    if (shown !== naming.name()) field.value = shown = naming.name();
+    return false;
+  };
+  return { element: field, refresh };
+}
+
+function fieldName(editor: Editor, { stack, index }: Address): Form {
+  return createName({
+    label: "Field name",
+    name: () => fieldOf(stack)!,
+    refusal: (name) => refusal(takenNames(editor.recipe, stack), name),
+    rename: (name) => {
+      const select = { stack: fieldStack(name), index };
+      editor.edit((text) => renameField(text, editor.session, stack, name), { select });
+    },
+  });
+}
+
+function tableName(editor: Editor, at: Address): Form {
+  const table = () => tableAt(editor.recipe, at)!;
+  return createName({
+    label: "Name",
+    placeholder: at.stack === "layer" ? `Name this ${opName(table()).replaceAll("_", " ")} layer` : undefined,
+    name: () => nameOf(table()),
+    refusal: (name) =>
+      name === "" && at.stack === "layer" ? null : refusal(takenNames(editor.recipe, at.stack), name),
+    rename: (name) => editor.edit((text) => renameTable(text, editor.session, at, name)),
+  });
+}
+
+function createTools(editor: Editor, at: Address): Form {
+  const [up, down] = [at.index - 1, at.index + 1];
+  const tools = [
+    iconButton("up", "Move up", () => actions.move(editor, at, up), { title: "Move up (Alt+↑)" }),
+    iconButton("down", "Move down", () => actions.move(editor, at, down), { title: "Move down (Alt+↓)" }),
+    iconButton("copy", "Duplicate", () => actions.duplicate(editor, at), { title: "Duplicate (Ctrl+D)" }),
+    iconButton("trash", "Delete", () => actions.remove(editor, at)),
+  ];
+  const refresh = () => {
+    const allowed = [actions.canMove(editor, at, up), actions.canMove(editor, at, down), true];
+    [...allowed, actions.canRemove(editor, at)].forEach((can, i) => (tools[i].disabled = !can));
+    return false;
+  };
+  return { element: make("div", { class: "tools" }, ...tools), refresh };
+}
+
+export function createInspector(editor: Editor, showMap: () => void): HTMLElement {
+  const body = make("div", { class: "settings" });
+  const help = make("p", { class: "help" }, HINT);
+  const error = make("p", { class: "error", role: "alert" });
+  const fill = rebuilder(body);
+  let parts: Form[] = [];
+
+  const build = (at: Address): HTMLElement[] => {
+    parts = [];
+    const keep = (part: Form) => (parts.push(part), part.element);
+    const form = (address: Address, parameters: Parameter[]) => {
+      const shown = parameters.filter(({ name }) => !APART.includes(name));
+      return keep(createForm(editor, address, shown, showMap));
+    };
+    const { keys } = editor.session;
+    if (at.stack === "world" || at.stack === "planet") {
+      return [make("h2", {}, titleOf(at.stack)), error, form(at, keys[at.stack]), form(TOP, keys.top)];
+    }
+    const table = tableAt(editor.recipe, at)!;
+    const heading = (title: string) =>
+      make("div", { class: "toolbar" }, make("h2", {}, title), keep(createTools(editor, at)));
+    if (at.stack === "material") {
+      return [heading("Material"), keep(tableName(editor, at)), error, form(at, keys.material)];
+    }
+    const op = opOf(editor.session, table);
+    const name = keep(at.stack === "layer" ? tableName(editor, at) : fieldName(editor, at));
+    return [
+      heading(titleOf(opName(table)) || "Layer"),
+      make("p", { class: "summary" }, op ? `${op.summary}.` : ""),
+      name,
+      error,
+      form(at, op?.parameters ?? []),
+      make("h3", {}, "How it is applied"),
+      form(at, keys.layer),
+    ];
+  };
+
+  editor.subscribe(() => {
+    const { file, recipe, selection, problem } = editor;
+    if (!file) return;
+    const table = tableAt(recipe, selection);
+    body.inert = !editor.isToml;
+    fill([file.path, selection.stack, selection.index, table && opName(table)], () => {
+      [body.scrollTop, help.textContent] = [0, HINT];
+      return build(selection);
+    });
+    const isAtField = parts.map((part) => part.refresh()).includes(true);
+    error.hidden = isAtField || !sameAddress(problem?.at?.stack === "top" ? editor.home : problem?.at, selection);
+    error.textContent = error.hidden ? "" : describe(problem!.fault);
+  });
+
+  for (const event of ["pointerover", "focusin"]) {
+    body.addEventListener(event, ({ target }) => {
+      help.textContent = (target as Element).closest<HTMLElement>(".row")?.dataset.help ?? help.textContent;
+    });
+  }
+  return make("div", { class: "inspector" }, body, help);
+}

@@ -1,0 +1,201 @@
+// The recipe at a glance: its world, layers, fields and materials.
+import { button, icon, iconButton, make, rebuilder, titleOf } from "../app/dom.ts";
+import type { Editor } from "../app/editor.ts";
+import {
+  allTables,
+  asList,
+  fieldNames,
+  fieldStack,
+  holdsLayers,
+  nameOf,
+  opName,
+  sameAddress,
+  tablesOf,
+  type Address,
+  type Table,
+} from "../recipe/document.ts";
+import { setKey } from "../recipe/keys.ts";
+import * as actions from "./actions.ts";
+
+/** What the outline shows of a table. */
+function glanceAt(table: Table) {
+  const masks = asList(table.values.get("mask")).map((mask) => String(mask).replace(/^!/, "not "));
+  const [name, op] = [nameOf(table), opName(table)];
+  return {
+    stack: table.stack,
+    index: table.index,
+    title: name || titleOf(op) || "Untitled",
+    detail: [name && op.replaceAll("_", " "), masks.length > 0 && `where ${masks.join(", ")}`]
+      .filter(Boolean)
+      .join(" "),
+    enabled: table.values.get("enabled") !== false,
+    color: table.stack === "material" ? String(table.values.get("color") ?? "#808080") : null,
+  };
+}
+
+class Outline {
+  readonly element = make("nav", { class: "outline", "aria-label": "Recipe" });
+  private readonly editor: Editor;
+  private readonly fill = rebuilder(this.element);
+  private dragged: Address | null = null;
+
+  constructor(editor: Editor) {
+    this.editor = editor;
+    editor.subscribe(() => this.refresh());
+  }
+
+  private get current(): HTMLElement | null {
+    return this.element.querySelector("[aria-current=true]");
+  }
+
+  private refresh(): void {
+    const { recipe, selection, solo, problem, isToml } = this.editor;
+    const before = this.current?.dataset.address;
+    const followsFocus =
+      this.element.contains(document.activeElement) && !document.activeElement!.matches(".icon-button");
+    this.element.inert = !isToml;
+    this.fill([allTables(recipe).map(glanceAt), selection, solo, problem?.at], () => this.build());
+    if (followsFocus && !document.activeElement?.matches(".add")) this.current?.focus();
+    if (this.current?.dataset.address !== before) this.current?.scrollIntoView({ block: "nearest" });
+  }
+
+  private build(): HTMLElement[] {
+    const { editor } = this;
+    const { recipe, home } = editor;
+    const items = (stack: string) => tablesOf(recipe, stack).map((table) => this.item(table));
+    const section = (title: string, note: string, list: HTMLElement[], add: HTMLElement) =>
+      make(
+        "section",
+        {},
+        make("h2", {}, title, make("small", {}, note)),
+        make("ul", { "aria-label": title }, ...list),
+        add,
+      );
+    const isFaulty = editor.problem?.at?.stack === "top" || sameAddress(editor.problem?.at, home);
+    const world = this.chooser(home, titleOf(home.stack), "size, sea and seed");
+    return [
+      make("div", { class: isFaulty ? "item faulty" : "item" }, world),
+      section(
+        "Layers",
+        "applied from the top down",
+        items("layer"),
+        this.adder("Add layer", () => actions.addLayer(editor, "layer")),
+      ),
+      section(
+        "Fields",
+        "masks that say where",
+        fieldNames(recipe).map((name) => this.field(name)),
+        this.adder("Add field", () => actions.addField(editor)),
+      ),
+      section(
+        "Materials",
+        "each paints over the last",
+        items("material"),
+        this.adder("Add material", () => actions.addMaterial(editor)),
+      ),
+    ];
+  }
+
+  private adder(label: string, action: () => unknown): HTMLElement {
+    return button({ class: "add" }, action, icon("add"), label);
+  }
+
+  private chooser(at: Address, title: string, detail: string, isCurrent = sameAddress(at, this.editor.selection)) {
+    const attributes = { class: "choose", "aria-current": isCurrent, "data-address": `${at.stack} ${at.index}` };
+    const words = [make("span", {}, title), " ", make("small", {}, detail)];
+    const element = button({ ...attributes, title: `${title} ${detail}` }, () => this.editor.select(at), ...words);
+    element.addEventListener("keydown", (event) => {
+      const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+      if (!step || event.altKey) return;
+      event.preventDefault();
+      // An open field's heading stands for its first step.
+      const all = [...this.element.querySelectorAll<HTMLElement>(".choose:not(.open > .item > *)")];
+      all[all.indexOf(element) + step]?.click();
+    });
+    return element;
+  }
+
+  private field(name: string): HTMLElement {
+    const { editor } = this;
+    const stack = fieldStack(name);
+    const steps = tablesOf(editor.recipe, stack);
+    const isOpen = editor.selection.stack === stack;
+    const isFaulty = !isOpen && editor.problem?.at?.stack === stack;
+    const head = make(
+      "div",
+      { class: isFaulty ? "item faulty" : "item" },
+      this.chooser({ stack, index: 0 }, name, isOpen ? "" : steps.map(opName).join(", "), false),
+      iconButton("trash", `Delete the field ${name}`, () => actions.removeField(editor, stack)),
+    );
+    if (!isOpen) return make("li", {}, head);
+    const list = make("ul", { "aria-label": `Steps of ${name}` }, ...steps.map((step) => this.item(step)));
+    const add = this.adder("Add step", () => actions.addLayer(editor, stack));
+    return make("li", { class: "open" }, head, make("div", { class: "steps" }, list, add));
+  }
+
+  private item(table: Table): HTMLElement {
+    const { editor } = this;
+    const { stack, index, title, detail, enabled, color } = glanceAt(table);
+    const at = { stack, index };
+    const chooser = this.chooser(at, title, detail);
+    const element = make("li", { class: "item", draggable: "true" }, chooser);
+    element.classList.toggle("off", !enabled);
+    element.classList.toggle("faulty", sameAddress(editor.problem?.at, at));
+    if (color !== null) {
+      const swatch = make("i", { class: "swatch" });
+      swatch.style.backgroundColor = color;
+      chooser.prepend(swatch);
+    }
+    if (stack === "layer") {
+      const isSolo = editor.solo && sameAddress(editor.selection, at);
+      const solo = () => editor.update({ selection: at, solo: !isSolo });
+      element.append(iconButton("solo", `Solo ${title}`, solo, { "aria-pressed": isSolo }));
+    }
+    if (holdsLayers(stack)) {
+      const hide = () => editor.edit((text) => setKey(text, at, "enabled", enabled ? false : null));
+      element.append(iconButton(enabled ? "eye" : "hidden", `Hide ${title}`, hide, { "aria-pressed": !enabled }));
+    }
+    chooser.addEventListener("keydown", (event) => this.press(event, at));
+    this.makeDraggable(element, at);
+    return element;
+  }
+
+  private press(event: KeyboardEvent, at: Address): void {
+    const { key, altKey, ctrlKey, metaKey } = event;
+    if (altKey && key === "ArrowUp") actions.move(this.editor, at, at.index - 1);
+    else if (altKey && key === "ArrowDown") actions.move(this.editor, at, at.index + 1);
+    else if ((ctrlKey || metaKey) && key === "d") actions.duplicate(this.editor, at);
+    else if (key === "Delete" || key === "Backspace") actions.remove(this.editor, at);
+    else return;
+    event.preventDefault();
+  }
+
+  private makeDraggable(element: HTMLElement, at: Address): void {
+    const isBelow = ({ clientY }: DragEvent) => {
+      const { top, bottom } = element.getBoundingClientRect();
+      return clientY > (top + bottom) / 2;
+    };
+    element.addEventListener("dragstart", (event) => {
+      this.dragged = at;
+      event.dataTransfer!.setData("application/x-esker-layer", "");
+      event.dataTransfer!.effectAllowed = "move";
+    });
+    element.addEventListener("dragend", () => (this.dragged = null));
+    element.addEventListener("dragover", (event) => {
+      if (this.dragged?.stack !== at.stack) return;
+      event.preventDefault();
+      element.dataset.drop = isBelow(event) ? "below" : "above";
+    });
+    element.addEventListener("dragleave", () => delete element.dataset.drop);
+    element.addEventListener("drop", (event) => {
+      const from = this.dragged;
+      this.dragged = null;
+      delete element.dataset.drop;
+      if (from?.stack !== at.stack) return;
+      const gap = at.index + Number(isBelow(event));
+      actions.move(this.editor, from, gap > from.index ? gap - 1 : gap);
+    });
+  }
+}
+
+export const createOutline = (editor: Editor): HTMLElement => new Outline(editor).element;
