@@ -4,7 +4,7 @@ pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 
 esker_folder(server EXCLUDE "/server/listener/[^/]*$" PUBLIC esker_targets PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 find_package(nlohmann_json REQUIRED)
-target_link_libraries(esker_server PRIVATE esker_recipe esker_render nlohmann_json::nlohmann_json)
+target_link_libraries(esker_server PRIVATE esker_globe esker_recipe esker_render nlohmann_json::nlohmann_json)
 target_include_directories(esker_server PRIVATE ..)
 target_compile_options(esker_server PRIVATE -O1)
 

@@ -14,6 +14,7 @@
 #include "recipe/reference.h"
 #include "recipe/world.h"
 #include "server/studio/api.h"
+#include "server/studio/flight_routes.h"
 #include "server/studio/preview.h"
 
 namespace esker::server::studio {
@@ -205,6 +206,7 @@ Studio::Studio(Server& server, StudioOptions options)
   add_session_routes(server);
   add_file_routes(server);
   add_terrain_routes(server);
+  add_flight_routes(server, terrains_);
   add_export_routes(server);
   server.add_folder("/", options_.data / "studio");
   if (options_.cancel == nullptr) return;

@@ -1,9 +1,223 @@
-// The 3D view.
-import type { View, ViewHost } from "../view.ts";
+// The 3D view: flat worlds and planets, at the library's level of detail. It draws only when something has changed.
+import { isCancelled } from "../../api/client.ts";
+import type { Pair } from "../../api/types.ts";
+import type { Scene, View, ViewHost } from "../view.ts";
+import { Hud, make } from "./hud.ts";
+import { Input } from "./input.ts";
+import type { Land } from "./land.ts";
+import { Painter } from "./painter.ts";
+import { Pane } from "./pane.ts";
+import { EYE_HEIGHT, Rig } from "./rig.ts";
+import { getGround } from "./routes.ts";
+import { type Place, type Pose, World } from "./world.ts";
+
+const RIPPLES_SEEN_FROM = 30_000; // Metres.
+const CALM_MILLISECONDS = 250; // After which a slow renderer replaces its draft.
+
+type Progress = Parameters<ViewHost["showProgress"]>[0];
+
+class FlightView implements View {
+  private readonly host: ViewHost;
+  private readonly canvas: HTMLCanvasElement;
+  private readonly painter: Painter;
+  private readonly hud: Hud;
+  private readonly input: Input;
+  private readonly pinned: Pane;
+  private readonly current: Pane;
+  private rig: Rig | null = null;
+  private framed = false; // The rig has been told the land's heights.
+  private visible = true;
+  private scheduled = false;
+  private stale = false; // The picture is.
+  private drafted = false;
+  private changedAt = 0;
+  private tickedAt = 0;
+  private seconds = 0; // Of play.
+  private progress: Progress | null = null;
+
+  constructor(root: HTMLElement, host: ViewHost) {
+    this.host = host;
+    this.canvas = make("canvas", {
+      tabIndex: 0,
+      role: "application",
+      ariaLabel: "3D view. W, A, S, D or the arrows fly, Q and E go down and up, and Shift with an arrow turns.",
+    });
+    this.painter = new Painter(this.canvas);
+    root.append(this.canvas);
+    const { changed, failed } = this;
+    this.pinned = new Pane({ changed, failed });
+    this.current = new Pane({ changed, failed });
+    this.input = new Input(this.canvas, { rig: () => this.rig, moved: changed, hovered: (point) => this.read(point) });
+    this.hud = new Hud(root, { changed, reset: () => this.reset(), goTo: (...place) => void this.goTo(...place) });
+    this.hud.playing = !this.painter.slow && !matchMedia("(prefers-reduced-motion: reduce)").matches;
+    new ResizeObserver(changed).observe(this.canvas);
+    this.canvas.addEventListener("webglcontextrestored", changed);
+  }
+
+  show({ terrain, pinned, overlay }: Scene): void {
+    const world = new World(terrain);
+    if (!this.rig?.world.equals(world)) {
+      this.rig = new Rig(world, (place) => this.floor(place));
+      this.framed = false;
+      this.hud.setWorld(world);
+    }
+    this.current.want(terrain, overlay);
+    // One camera cannot be both on a planet and over a flat world.
+    this.pinned.want(Boolean(pinned?.planet) === Boolean(terrain.planet) ? pinned : null, overlay);
+    this.progress = null;
+    this.changed();
+  }
+
+  setVisible(visible: boolean): void {
+    this.visible = visible;
+    this.progress = null;
+    if (visible) return this.changed();
+    for (const pane of [this.pinned, this.current]) for (const land of [pane.shown, pane.next]) land?.rest();
+  }
+
+  private get panes(): Pane[] {
+    return [this.pinned, this.current].filter((pane) => pane.shown);
+  }
+
+  private readonly changed = (): void => {
+    this.stale = true;
+    this.changedAt = performance.now();
+    this.canvas.ariaBusy = "true";
+    this.schedule();
+  };
+
+  private readonly failed = (land: Land, error: unknown): void => {
+    if (land.terrain.loop) this.hud.playing = false;
+    this.host.showFailure(land.terrain, error);
+    this.changed();
+  };
+
+  private schedule(): void {
+    if (this.scheduled || !this.visible) return;
+    this.scheduled = true;
+    requestAnimationFrame((now) => {
+      this.scheduled = false;
+      if (this.visible && this.rig && this.canvas.clientWidth > 0 && this.canvas.clientHeight > 0)
+        this.tick(this.rig, now);
+    });
+  }
+
+  /** The highest ground of those in sight. */
+  private floor(place: Place, heightOf = (land: Land) => land.heightAt(place)): number | undefined {
+    const heights = this.panes.flatMap(({ shown, swell }) => {
+      const height = heightOf(shown!);
+      return height === undefined ? [] : swell?.moment ? shown!.survey!.high : height;
+    });
+    return heights.length > 0 ? Math.max(...heights) : undefined;
+  }
+
+  private tick(rig: Rig, now: number): void {
+    const seconds = Math.min((now - this.tickedAt) / 1000, 0.25);
+    this.tickedAt = now;
+    this.input.fly();
+    this.follow(rig);
+    const { current, hud, painter } = this;
+    if (!current.shown?.world.equals(rig.world)) return this.report("waiting");
+
+    const lands = this.panes.map((pane) => pane.shown!);
+    const water = lands.some((land) => land.terrain.loop || land.patches.some((patch) => patch.tile.wet));
+    if (hud.playing && water && rig.clearance < RIPPLES_SEEN_FROM) {
+      this.seconds += seconds;
+      for (const pane of this.panes) pane.play(seconds, this.failed);
+      this.stale = true;
+      this.changedAt = now;
+      this.schedule();
+    }
+
+    const settled = !current.next && !this.pinned.next && lands.every((land) => land.settled);
+    const draft = painter.slow && (!settled || now - this.changedAt < CALM_MILLISECONDS);
+    if (painter.busy) return this.schedule();
+    if (this.stale || (this.drafted && !draft)) this.draw(rig, draft, water);
+    if (settled && (this.drafted || painter.busy)) this.schedule();
+    else if (settled) this.canvas.ariaBusy = "false";
+    this.report(current.next ? "waiting" : settled || current.shown.refined ? "final" : "coarse");
+  }
+
+  /** Brings newer lands into sight, and tells each land where the camera is. */
+  private follow(rig: Rig): void {
+    const panes = [this.pinned, this.current];
+    for (const pane of panes) pane.promote();
+    const width = this.canvas.clientWidth / (this.pinned.shown ? 2 : 1);
+    const resized = width !== rig.width || this.canvas.clientHeight !== rig.height;
+    Object.assign(rig, { width, height: this.canvas.clientHeight });
+    if (!this.current.next && (!this.framed || (resized && rig.atHome))) this.reset();
+    for (const { shown, next } of panes) {
+      if (next) next.aim(rig.lens(rig.above((place) => next.heightAt(place))));
+      else shown?.aim(rig.lens(rig.eye));
+    }
+  }
+
+  private draw(rig: Rig, draft: boolean, water: boolean): void {
+    const { hud, painter, panes } = this;
+    // Triangles that are still morphing, or that a draft skips, may stand above the ground that the rig knows.
+    const { eye: wanted } = rig;
+    const drawn = this.floor(wanted, (land) => {
+      const patch = land.patchAt(wanted);
+      return patch?.tile.heightAt(wanted.x, wanted.y, painter.stride(draft), patch.morphs[4]);
+    });
+    const eye: Pose = { ...wanted, height: Math.max(wanted.height, (drawn ?? -Infinity) + EYE_HEIGHT / 2) };
+    const { sun, wireframe } = hud;
+    const pictured = panes.map(({ shown, swell }) => ({ land: shown!, swell }));
+    painter.draw({ panes: pictured, eye, sun, wireframe, seconds: this.seconds, draft });
+    this.stale = false;
+    this.drafted = draft;
+
+    const levels = this.current.shown!.patches.map((patch) => patch.level);
+    hud.show({ clearance: rig.clearance, levels, water, panes: panes.length });
+    hud.legends.forEach((legend, index) => {
+      const land = pictured[index]?.land;
+      if (land?.field && land.survey?.scale && !wireframe) legend.show(land.field, land.survey.scale);
+      else legend.hide();
+    });
+    this.canvas.dataset.eye = [eye.x, eye.y, eye.height].join();
+    this.canvas.dataset.level = String(this.current.shown!.deepest);
+  }
+
+  private report(progress: Progress): void {
+    if (progress !== this.progress) this.host.showProgress((this.progress = progress));
+  }
+
+  private reset(): void {
+    const survey = this.current.shown?.survey;
+    if (!survey) return;
+    this.rig?.reset(survey.floor, survey.high);
+    this.framed = true;
+    this.changed();
+  }
+
+  private async goTo(x: number, y: number, height: number | null): Promise<void> {
+    const terrain = (this.current.next ?? this.current.shown)?.terrain;
+    if (!terrain) return;
+    const { rig } = this;
+    try {
+      rig?.goTo({ x, y, height: await getGround(terrain.id, x, y) }, height);
+      this.changed();
+    } catch (error) {
+      if (!isCancelled(error)) this.host.showFailure(terrain, error);
+    }
+  }
+
+  private read(point: Pair | null): void {
+    const place = point && this.rig?.pick(...point);
+    const describe = ({ shown }: Pane) => {
+      const tile = shown!.patchAt(place!)?.tile;
+      if (!tile) return "no land";
+      const depth = shown!.terrain.sea_level === null ? 0 : Math.max(-tile.aboveSea(place!.x, place!.y), 0);
+      return `${(tile.heightAt(place!.x, place!.y) - depth).toFixed(1)} m`;
+    };
+    const heights = () => this.panes.map(describe).join(" pinned, now ");
+    this.host.showReadout(place ? `${this.rig!.world.describe(place)} · height ${heights()}` : "");
+  }
+}
 
 export function createFlightView(element: HTMLElement, host: ViewHost): View {
-  return {
-    show: () => host.showProgress("waiting"),
-    setVisible: (visible) => void (element.hidden = !visible),
-  };
+  const root = element.appendChild(make("div", { className: "flight" }));
+  if (make("canvas", {}).getContext("webgl2")) return new FlightView(root, host);
+  root.append(make("p", {}, "The 3D view needs WebGL 2, which this browser does not offer. The map works without it."));
+  return { show: () => host.showProgress("final"), setVisible: () => {} };
 }

@@ -1,0 +1,169 @@
+#include "server/studio/flight_routes.h"
+
+#include <nlohmann/json.hpp>
+
+#include "core/parallel.h"
+#include "globe/selection.h"
+#include "render/paint.h"
+#include "server/studio/api.h"
+
+namespace esker::server::studio {
+namespace {
+
+using globe::TileCache;
+using globe::TileId;
+using Json = nlohmann::json;
+
+constexpr std::size_t kMostCaches = 4;  // Two versions side by side, and their drafts.
+constexpr std::size_t kCacheBytes = std::size_t(384) << 20;
+constexpr std::size_t kMostSelectionBytes = std::size_t(1) << 18;
+constexpr Index kMostBudget = 64;
+constexpr Index kMostPixels = 16384;
+constexpr Index kMostAcross = Index(1) << 48;  // Tiles.
+// Bounds on error are cautious, so the error that is seen is a fraction of this tolerance.
+constexpr globe::Detail kDetail{.tolerance = 8, .cell_pixels = 3, .most_tiles = 280};
+
+// The tiles of the terrains that were asked for last. Safe from many threads.
+class Caches {
+ public:
+  std::shared_ptr<TileCache> of(const Lease& lease, bool draft) {
+    const Terrain terrain = draft ? lease.live->draft() : lease.terrain();
+    const std::pair key(lease.id, draft);
+    const std::scoped_lock lock(mutex_);
+    const auto found = std::ranges::find(entries_, key, &Entry::key);
+    if (found != entries_.end()) {
+      entries_.splice(entries_.begin(), entries_, found);
+    } else {
+      const globe::TileMaker maker(terrain, {.water = true, .flooded = true});
+      entries_.push_front({key, std::make_shared<TileCache>(maker, kCacheBytes)});
+      if (entries_.size() > kMostCaches) entries_.pop_back();
+    }
+    return entries_.front().cache;
+  }
+
+ private:
+  struct Entry {
+    std::pair<std::string, bool> key;
+    std::shared_ptr<TileCache> cache;
+  };
+
+  std::mutex mutex_;
+  std::list<Entry> entries_;  // The latest used first.
+};
+
+Index whole_of(const Json& number, Index most) { return Index(std::clamp(number.get<double>(), 0.0, double(most))); }
+
+Json json_of(TileId id) { return {id.level, id.x, id.y}; }
+
+globe::Camera camera_of(const Json& asked) {
+  const auto vector = [&](const char* name) {
+    const auto [x, y, z] = asked.at(name).get<std::array<double, 3>>();
+    return Vec3{x, y, z};
+  };
+  return {vector("position"),
+          vector("forward"),
+          vector("up"),
+          asked.at("field_of_view").get<double>(),
+          whole_of(asked.at("width"), kMostPixels),
+          whole_of(asked.at("height"), kMostPixels)};
+}
+
+// The page sends back the last selection's splits, so the server keeps nothing for each view.
+globe::Selection previous_of(const Json& splits) {
+  globe::Selection previous;
+  for (const Json& split : splits) {
+    const TileId id{int(whole_of(split.at(0), globe::kFinestLevel)), whole_of(split.at(1), kMostAcross),
+                    whole_of(split.at(2), kMostAcross)};
+    previous.splits.emplace_back(id, std::clamp(split.at(3).get<double>(), 0.0, 1.0));
+  }
+  std::ranges::sort(previous.splits);
+  return previous;
+}
+
+// The roots are made whatever the budget, so that a selection never has a hole.
+Response answer_selection(TileCache& cache, const Request& request, const Progress& progress) {
+  const Json asked = Json::parse(request.body);
+  const globe::Selection previous = previous_of(asked.at("splits"));
+  globe::Detail detail = kDetail;
+  detail.budget = whole_of(asked.at("budget"), kMostBudget);
+  if (!cache.tiling().planet()) detail.cell_pixels /= 2;  // It has few levels, so it can afford to be sharper.
+  detail.previous = &previous;
+  detail.morph_step = asked.at("morph_step").get<double>();
+
+  const int level = cache.tiling().root_level();
+  const Index across = cache.tiling().across(level);
+  std::vector<globe::TilePointer> roots(across * cache.tiling().up(level));
+  parallel_for(std::ssize(roots), [&](Index i) { roots[i] = cache.get({level, i % across, i / across}, progress); });
+  const globe::Selection chosen = select_tiles(cache, camera_of(asked), detail, progress);
+
+  Json json{{"tiles", Json::array()}, {"splits", Json::array()}, {"settled", chosen.settled}};
+  for (const auto& [tile, morphs] : chosen.tiles) {
+    json["tiles"].push_back({{"id", json_of(tile->id)}, {"morphs", morphs}});
+  }
+  for (const auto& [id, morph] : chosen.splits) json["splits"].push_back({id.level, id.x, id.y, morph});
+  for (const globe::TilePointer& root : roots) json["roots"].push_back(json_of(root->id));
+  return {200, "application/json", json.dump()};
+}
+
+void append(std::string& body, const auto& items) {
+  const std::span span(items);
+  body.append(reinterpret_cast<const char*>(span.data()), span.size_bytes());
+}
+
+// Seven doubles: the centre, and the extent's origin and size. Then positions, normals, heights and water as floats,
+// and last the field as floats, or else any materials' colours as bytes. Each has the tile's own vertices and then the
+// coarse ones.
+Response answer_tile(TileCache& cache, const Request& request, const Progress& progress) {
+  const TileId id{int(whole_in(request, "level", 0, globe::kFinestLevel)), whole_in(request, "x", 0, kMostAcross),
+                  whole_in(request, "y", 0, kMostAcross)};
+  const globe::TilePointer tile = cache.get(id, progress);
+  const Terrain& terrain = cache.maker().terrain();
+  const auto [origin, size] = cache.tiling().extent(id);
+  const Grid grid = cache.tiling().grid(id.level);
+  Grid coarse_grid = grid;
+  coarse_grid.columns = grid.columns / 2 + 1;
+  coarse_grid.rows = grid.rows / 2 + 1;
+  const std::array parts{&tile->own, &tile->coarse};
+  const std::array lattices{std::pair(grid, tile->own.heights.window()),
+                            std::pair(coarse_grid, tile->coarse.heights.window())};
+
+  std::string body;
+  append(body, std::array{tile->center.x, tile->center.y, tile->center.z, origin.x, origin.y, size.x, size.y});
+  for (const auto* part : parts) append(body, part->positions);
+  for (const auto* part : parts) append(body, part->normals);
+  for (const auto* part : parts) append(body, part->heights.samples());
+  for (const auto* part : parts) append(body, part->water);
+  for (const auto& [lattice, window] : lattices) {
+    if (request.query.contains("field")) {
+      append(body, terrain.field(text_in(request, "field"), progress).read(lattice, window, progress).samples());
+    } else if (!terrain.materials().empty()) {
+      append(body, paint_materials(terrain.materials(), lattice, window, progress).pixels);
+    }
+  }
+  return {200, "application/octet-stream", std::move(body), {{"Cache-Control", "no-store"}}};
+}
+
+Response answer_ground(TileCache& cache, const Request& request, const Progress& /*progress*/) {
+  const auto& [origin, size] = cache.maker().terrain().world().grid.extent;
+  const Vec2 place{number_in(request, "x", origin.x, origin.x + size.x),
+                   number_in(request, "y", origin.y, origin.y + size.y)};
+  return {200, "application/json", Json{{"height", cache.maker().ground_height(place)}}.dump()};
+}
+
+}  // namespace
+
+void add_flight_routes(Server& server, Terrains& terrains) {
+  const auto caches = std::make_shared<Caches>();
+  const auto add = [&](const char* method, const std::string& name, auto answer, std::size_t most_body_bytes) {
+    const auto handle = [&terrains, caches, answer](const Request& request) {
+      const Lease lease = terrains.lease(request.captures[0]);
+      return answer(*caches->of(lease, request.query.contains("draft")), request, lease.progress());
+    };
+    add_api(server, {method, "terrains/{}/" + name, handle, Route::Access::own_pages, most_body_bytes});
+  };
+  add("POST", "selection", answer_selection, kMostSelectionBytes);
+  add("GET", "tile", answer_tile, 0);
+  add("GET", "ground", answer_ground, 0);
+}
+
+}  // namespace esker::server::studio

@@ -1,0 +1,155 @@
+// The controls and labels that float over the 3D view.
+import "./flight.css";
+
+import { createLegend } from "../ramp.ts";
+import { levelColor } from "./painter.ts";
+import type { Bearing, World } from "./world.ts";
+
+export interface HudEvents {
+  changed(): void;
+  reset(): void;
+  goTo(x: number, y: number, height: number | null): void;
+}
+
+export function make<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: Partial<HTMLElementTagNameMap[Tag]>,
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+const button = (text: string, title: string, onclick: () => void) =>
+  make("button", { type: "button", className: "button", title, onclick }, text);
+
+function formatLength(metres: number): string {
+  const [value, unit] = metres < 10_000 ? [metres, "m"] : [metres / 1000, "km"];
+  return `${value.toLocaleString("en", { maximumFractionDigits: value < 100 ? 1 : 0 })} ${unit}`;
+}
+
+export class Hud {
+  readonly legends = [createLegend(), createLegend()];
+  private readonly heading = make("input", { type: "range", min: "0", max: "360", value: "245" });
+  private readonly pitch = make("input", { type: "range", min: "1", max: "89", value: "28" });
+  private readonly places = [0, 1].map(() => make("input", { type: "number", step: "any", required: true }));
+  private readonly placeNames = [0, 1].map(() => make("span", {}));
+  private readonly wireButton: HTMLButtonElement;
+  private readonly playButton: HTMLButtonElement;
+  private readonly altitude = make("span", {});
+  private readonly levels = make("span", { className: "flight-levels" });
+  private readonly hint = make(
+    "div",
+    { className: "hud flight-hint" },
+    "Drag to orbit · Right-drag to pan · Scroll to zoom · W A S D Q E to fly",
+  );
+  private readonly panes = make(
+    "div",
+    { className: "flight-panes", hidden: true },
+    ...["Pinned", "Current"].map((name) => make("div", {}, make("span", { className: "hud" }, name))),
+  );
+  private isPlaying = false;
+
+  constructor(element: HTMLElement, events: HudEvents) {
+    const height = make("input", { type: "number", step: "any", min: "0", placeholder: "optional" });
+    const labelled = (name: Node | string, input: HTMLElement) => make("label", {}, name, input);
+    const sunPanel = make("form", { oninput: events.changed });
+    sunPanel.append(labelled("Sun direction", this.heading), labelled("Sun height", this.pitch));
+    const goPanel = make(
+      "form",
+      {},
+      ...this.places.map((input, index) => labelled(this.placeNames[index], input)),
+      labelled("Metres above ground", height),
+      make("button", { className: "button primary" }, "Go"),
+    );
+    goPanel.onsubmit = (event) => {
+      event.preventDefault();
+      events.goTo(
+        this.places[0].valueAsNumber,
+        this.places[1].valueAsNumber,
+        height.value ? height.valueAsNumber : null,
+      );
+    };
+
+    const panels = [goPanel, sunPanel];
+    const open = (chosen: HTMLElement | null) =>
+      panels.forEach((panel, index) => {
+        panel.hidden = panel !== chosen;
+        openers[index].ariaExpanded = String(panel === chosen);
+        if (panel === chosen) panel.querySelector("input")!.focus();
+      });
+    const openers = [
+      button("Go to", "Go to a place", () => open(goPanel.hidden ? goPanel : null)),
+      button("Sun", "Move the sun", () => open(sunPanel.hidden ? sunPanel : null)),
+    ];
+    panels.forEach((panel, index) => {
+      panel.className = "hud flight-panel";
+      panel.onkeydown = (event) => {
+        if (event.key !== "Escape") return;
+        open(null);
+        openers[index].focus();
+      };
+    });
+    open(null);
+
+    this.wireButton = button("Wireframe", "Show the levels of detail", () => {
+      this.wireButton.ariaPressed = String(!this.wireframe);
+      events.changed();
+    });
+    this.wireButton.ariaPressed = "false";
+    this.playButton = button("Play", "Play or pause the water", () => {
+      this.playing = !this.playing;
+      events.changed();
+    });
+    const reset = button("Reset view", "Show the whole world", events.reset);
+    element.append(
+      this.panes,
+      make("div", { className: "hud toolbar flight-tools" }, this.playButton, this.wireButton, ...openers, reset),
+      ...panels,
+      make("div", { className: "hud flight-status" }, this.altitude, this.levels),
+      this.hint,
+      ...this.legends.map((legend) => legend.element),
+    );
+  }
+
+  get sun(): Bearing {
+    return { heading: this.heading.valueAsNumber, pitch: this.pitch.valueAsNumber };
+  }
+
+  get wireframe(): boolean {
+    return this.wireButton.ariaPressed === "true";
+  }
+
+  get playing(): boolean {
+    return this.isPlaying;
+  }
+
+  set playing(playing: boolean) {
+    this.isPlaying = playing;
+    this.playButton.textContent = playing ? "Pause" : "Play";
+  }
+
+  setWorld({ planet, extent }: World): void {
+    this.places.forEach((input, axis) => {
+      const [low, size] = [extent.origin[axis], extent.size[axis]];
+      this.placeNames[axis].textContent = (planet ? ["Longitude", "Latitude"] : ["x, metres east", "y, metres north"])[
+        axis
+      ];
+      Object.assign(input, { min: low, max: low + size, value: low + size / 2 });
+    });
+  }
+
+  show(state: { clearance: number; levels: number[]; water: boolean; panes: number }): void {
+    this.altitude.textContent = `${formatLength(state.clearance)} above ground`;
+    this.playButton.hidden = !state.water;
+    this.panes.hidden = state.panes < 2;
+    const levels = this.wireframe ? [...new Set(state.levels)].sort((a, b) => a - b) : [];
+    const chips = levels.map((level) => {
+      const chip = make("b", {}, String(level));
+      chip.style.background = levelColor(level);
+      return chip;
+    });
+    this.levels.replaceChildren(...(chips.length > 0 ? ["Levels", ...chips] : []));
+  }
+}

@@ -1,0 +1,204 @@
+// One version of a terrain: it follows a camera, and always holds tiles that cover the ground.
+import { getSamples, isCancelled } from "../../api/client.ts";
+import type { Terrain } from "../../api/types.ts";
+import { paintField } from "../ramp.ts";
+import { CELLS, getTile, select, type Selection, type SelectionRequest, type Source, type TileId } from "./routes.ts";
+import { gridOver, reliefOf, type Survey, surveyOf } from "./survey.ts";
+import { Tile } from "./tile.ts";
+import { type Place, World } from "./world.ts";
+
+const MOST_TILES = 450; // At 0.7 MB each. Those in view and their ancestors are fewer.
+const MOST_BUDGET = 12; // Tiles made for one request: few, so that the picture keeps up.
+const MORPH_MILLISECONDS = 120;
+const RETRY_MILLISECONDS = 300;
+const SHADOW_CELLS = 512;
+const FULL_MORPHS = Array<number>(9).fill(1);
+
+export type Lens = Omit<SelectionRequest, "budget" | "splits" | "morph_step">;
+
+/** Something to draw: a whole tile, or one quarter of it. */
+export interface Patch {
+  tile: Tile;
+  level: number;
+  morphs: number[];
+  /** 0 south-west, 1 south-east, 2 north-west, 3 north-east. */
+  quarter?: number;
+}
+
+interface Node extends Patch {
+  children: (Node | undefined)[];
+}
+
+export interface LandEvents {
+  changed(): void;
+  failed(land: Land, error: unknown): void;
+}
+
+const keyOf = (id: TileId, draft: boolean) => `${id.join()}${draft ? " draft" : ""}`;
+const parentOf = ([level, x, y]: TileId): TileId => [level - 1, x >> 1, y >> 1];
+
+export class Land {
+  readonly terrain: Terrain;
+  readonly field: string | null;
+  readonly world: World;
+  readonly born = performance.now();
+  /** Null until there is something to draw. */
+  survey: Survey | null = null;
+  /** What the last selection chose. */
+  patches: Patch[] = [];
+  /** The rest of the ground, which that selection could not see: it fills in while the camera turns. */
+  fillers: Patch[] = [];
+  /** There is no more to fetch for the camera. */
+  settled = false;
+  /** It has been settled at some time. */
+  refined = false;
+
+  private readonly events: LandEvents;
+  private readonly tiles = new Map<string, Tile>(); // The least recently used first.
+  private roots: Node[] = [];
+  private selection: Selection | null = null;
+  private lens: Lens | null = null;
+  private work: AbortController | null = null;
+
+  constructor(terrain: Terrain, field: string | null, events: LandEvents) {
+    this.terrain = terrain;
+    this.field = field;
+    this.world = new World(terrain);
+    this.events = events;
+  }
+
+  get deepest(): number {
+    return Math.max(0, ...this.patches.map((patch) => patch.level));
+  }
+
+  aim(lens: Lens): void {
+    if (JSON.stringify(lens) === JSON.stringify(this.lens)) return;
+    this.lens = lens;
+    this.settled = false;
+    if (!this.work) void this.follow((this.work = new AbortController()));
+  }
+
+  /** Drops its requests, until it is aimed again. */
+  rest(): void {
+    this.work?.abort();
+    this.work = this.lens = null;
+    this.settled = false;
+  }
+
+  dispose(): void {
+    this.rest();
+    for (const tile of this.tiles.values()) tile.dispose();
+    this.survey?.relief.dispose();
+  }
+
+  /** The finest that is held over a place. */
+  patchAt({ x, y }: Place): Patch | undefined {
+    let node = this.roots.find(({ tile }) => tile.locate(x, y).every((at) => at >= 0 && at <= CELLS));
+    while (node) {
+      const [column, row] = node.tile.locate(x, y);
+      const child = node.children[Number(column > CELLS / 2) + 2 * Number(row < CELLS / 2)];
+      if (!child) break;
+      node = child;
+    }
+    return node;
+  }
+
+  heightAt(place: Place): number | undefined {
+    return this.patchAt(place)?.tile.heightAt(place.x, place.y);
+  }
+
+  private async follow(work: AbortController): Promise<void> {
+    const { signal } = work;
+    let then = performance.now();
+    for (let budget = this.survey ? 4 : 0; !this.settled; budget = Math.min(budget + 4, MOST_BUDGET)) {
+      const now = performance.now();
+      try {
+        await this.step(budget, this.refined ? Math.max(0.15, (now - then) / MORPH_MILLISECONDS) : 1, signal);
+      } catch (error) {
+        if (signal.aborted) return;
+        if (!isCancelled(error)) {
+          this.work = null;
+          this.settled = true;
+          return this.events.failed(this, error);
+        }
+        // A newer edit stopped the server's work. If that edit is a good one, this land is soon dropped.
+        await new Promise((resolve) => setTimeout(resolve, RETRY_MILLISECONDS));
+      }
+      if (signal.aborted) return;
+      then = now;
+    }
+    this.work = null;
+  }
+
+  private async step(budget: number, morphStep: number, signal: AbortSignal): Promise<void> {
+    const lens = this.lens!;
+    // A flat world's first picture is of its draft, which waits for no long bake.
+    const draft = !this.survey && !this.terrain.planet;
+    const source = { terrain: this.terrain.id, field: this.field, draft };
+    const request = { ...lens, budget, splits: this.selection?.splits ?? [], morph_step: morphStep };
+    const [selection, survey] = await Promise.all([
+      select(source, request, signal),
+      this.survey ?? surveyOf(this.terrain, this.field, signal),
+    ]);
+    selection.settled &&= !draft;
+    const needed = new Map<string, TileId>();
+    for (const leaf of selection.tiles) {
+      for (let id = leaf.id; id[0] >= selection.roots[0][0]; id = parentOf(id)) needed.set(id.join(), id);
+    }
+    // Roots that are out of view can wait until the rest is there.
+    if (draft || selection.settled || this.refined) for (const id of selection.roots) needed.set(id.join(), id);
+    await Promise.all([...needed.values()].map((id) => this.fetch(source, id, survey, signal)));
+    if (selection.settled && !this.refined && !this.terrain.planet) await this.sharpenShadows(survey, signal);
+    signal.throwIfAborted();
+
+    this.survey = survey;
+    this.adopt(selection, needed, draft);
+    this.refined ||= selection.settled;
+    this.settled = selection.settled && lens === this.lens;
+    this.events.changed();
+  }
+
+  private async fetch(source: Source, id: TileId, { scale }: Survey, signal: AbortSignal): Promise<void> {
+    const key = keyOf(id, source.draft);
+    if (this.tiles.has(key)) return;
+    const data = await getTile(source, id, signal);
+    signal.throwIfAborted();
+    if (data.field && scale) data.colors = paintField(data.field, scale);
+    if (!this.tiles.has(key)) this.tiles.set(key, new Tile(data, this.terrain));
+  }
+
+  private async sharpenShadows(survey: Survey, signal: AbortSignal): Promise<void> {
+    const cells = Math.min(SHADOW_CELLS, Math.max(this.terrain.columns, this.terrain.rows) - 1);
+    const samples = await getSamples(this.terrain.id, gridOver(this.terrain, cells), signal);
+    survey.relief.dispose();
+    survey.relief = reliefOf(samples, survey.floor, survey.high);
+  }
+
+  private adopt(selection: Selection, needed: Map<string, TileId>, draft: boolean): void {
+    const nodes = new Map<string, Node>();
+    for (const id of needed.values()) {
+      const key = keyOf(id, draft);
+      const tile = this.tiles.get(key)!;
+      this.tiles.delete(key);
+      this.tiles.set(key, tile);
+      nodes.set(id.join(), { tile, level: id[0], morphs: FULL_MORPHS, children: [] });
+    }
+    for (const [key, id] of needed) {
+      const parent = nodes.get(parentOf(id).join());
+      if (parent) parent.children[(id[1] & 1) + 2 * (id[2] & 1)] = nodes.get(key);
+    }
+    this.selection = selection;
+    this.roots = selection.roots.flatMap((id) => nodes.get(id.join()) ?? []);
+    this.patches = selection.tiles.map(({ id, morphs }) => Object.assign(nodes.get(id.join())!, { morphs }));
+    const chosen = new Set(this.patches);
+    this.fillers = [...nodes.values()]
+      .filter((node) => !chosen.has(node))
+      .flatMap((node) => [0, 1, 2, 3].flatMap((quarter) => (node.children[quarter] ? [] : { ...node, quarter })));
+
+    for (const [key, tile] of this.tiles) {
+      if (this.tiles.size <= Math.max(MOST_TILES, needed.size)) break;
+      tile.dispose();
+      this.tiles.delete(key);
+    }
+  }
+}

@@ -1,0 +1,91 @@
+// The server's routes for level of detail.
+import { call } from "../../api/client.ts";
+import type { Extent, Triple } from "../../api/types.ts";
+
+export const CELLS = 128;
+export const SIDE = CELLS + 1;
+export const COARSE_SIDE = CELLS / 2 + 1;
+
+/** The level, x from the west and y from the south. */
+export type TileId = Triple;
+/** A tile's id, and the morph of its children. */
+export type Split = [...TileId, number];
+
+export interface SelectionRequest {
+  position: number[];
+  forward: number[];
+  up: number[];
+  field_of_view: number;
+  width: number;
+  height: number;
+  /** How many tiles the server may make, beside the roots. */
+  budget: number;
+  /** Those of the last selection, from which no morph rises by more than `morph_step`. */
+  splits: Split[];
+  morph_step: number;
+}
+
+export interface Selection {
+  /** Nearest first. The nine morphs are of the corners, edges and inside, row-major from the north-west. */
+  tiles: { id: TileId; morphs: number[] }[];
+  splits: Split[];
+  roots: TileId[];
+  settled: boolean;
+}
+
+/** Each array has the tile's own vertices, and then its parent's over the same ground. */
+export interface TileData {
+  center: Triple;
+  extent: Extent;
+  positions: Float32Array;
+  normals: Float32Array;
+  /** Of the sea's surface, where the ground is below it. */
+  heights: Float32Array;
+  water: Float32Array;
+  field: Float32Array | null;
+  /** Null beside a field, or if the recipe has no materials. */
+  colors: Uint8Array | null;
+}
+
+/** A draft is quick but not exact. */
+export interface Source {
+  terrain: string;
+  field: string | null;
+  draft: boolean;
+}
+
+export async function select(
+  { terrain, draft }: Source,
+  request: SelectionRequest,
+  signal: AbortSignal,
+): Promise<Selection> {
+  const init = { method: "POST", body: JSON.stringify(request), signal };
+  return (await (await call(`terrains/${terrain}/selection`, { draft }, init)).json()) as Selection;
+}
+
+export async function getTile({ terrain, field, draft }: Source, id: TileId, signal: AbortSignal): Promise<TileData> {
+  const [level, x, y] = id;
+  const bytes = await (await call(`terrains/${terrain}/tile`, { level, x, y, field, draft }, { signal })).arrayBuffer();
+  const head = new Float64Array(bytes, 0, 7);
+  let offset = head.byteLength;
+  const floats = (each: number) => {
+    const values = new Float32Array(bytes, offset, each * (SIDE ** 2 + COARSE_SIDE ** 2));
+    offset += values.byteLength;
+    return values;
+  };
+  return {
+    center: [head[0], head[1], head[2]],
+    extent: { origin: [head[3], head[4]], size: [head[5], head[6]] },
+    positions: floats(3),
+    normals: floats(3),
+    heights: floats(1),
+    water: floats(1),
+    field: field ? floats(1) : null,
+    colors: offset < bytes.byteLength ? new Uint8Array(bytes, offset) : null,
+  };
+}
+
+/** Of the finest level, or of the sea above it. */
+export async function getGround(terrain: string, x: number, y: number): Promise<number> {
+  return ((await (await call(`terrains/${terrain}/ground`, { x, y })).json()) as { height: number }).height;
+}

@@ -1,0 +1,217 @@
+in vec3 place;
+in vec2 cell;
+in float morph;
+in float height;
+flat in int wall;
+out vec4 pixel;
+
+uniform sampler2D shape;
+uniform sampler2D lie;
+uniform sampler2D look;
+uniform sampler2D relief;
+uniform sampler3D noise;
+uniform vec3 eye;       // From the planet's centre, or from a flat world's north-west corner.
+uniform vec3 noiseEye;  // The camera within the noise's period, where a float is fine enough.
+uniform vec2 worldSize;
+uniform vec3 levels;    // The lowest ground, the lowest dry ground, and the highest.
+uniform vec2 surveyed;  // The usual slope, and the spacing at which it was measured.
+uniform float seaLevel;
+uniform bool hasSea;
+uniform bool liquid;  // The terrain is itself the surface of a sea.
+uniform bool painted;
+uniform bool overlaid;
+uniform float time;
+uniform float pixelAngle;
+uniform vec4 wire;  // The level's colour, and 1 for a wireframe.
+
+struct Ground {
+  vec3 tilt;
+  float aboveSea;
+  vec3 color;
+  float wetness;
+};
+
+#ifdef SWELL
+vec4 frameAt(vec2 texel) { return mix(texture(shape, texel), texture(look, texel), morph); }
+
+Ground ground() {
+  vec2 size = vec2(textureSize(shape, 0));
+  vec2 at = (cell / (2.0 * CELLS) * (size - 1.0) + 0.5) / size;
+  vec3 apart = vec3(0.5 / size, 0);
+  vec2 fall = vec2(frameAt(at - apart.xz).w - frameAt(at + apart.xz).w, frameAt(at + apart.zy).w - frameAt(at - apart.zy).w);
+  return Ground(vec3(fall * (size - 1.0) / worldSize, 0), height - seaLevel, frameAt(at).rgb, 0.0);
+}
+#else
+vec4 morphed(sampler2D values) {
+  vec2 size = vec2(textureSize(values, 0));
+  vec2 at = clamp(cell, 0.0, CELLS);
+  return mix(texture(values, (0.5 * at + vec2(0.5, CELLS + 1.5)) / size), texture(values, (at + 0.5) / size), morph);
+}
+
+Ground ground() {
+  vec4 form = morphed(lie);
+  vec4 cover = morphed(look);
+  return Ground(form.xyz, form.w, cover.rgb, cover.a);
+}
+#endif
+
+// Noise about zero, in the three octaves that are just larger than `blur`. Its period is at most 4096 m.
+vec4 grain(float blur, float drift) {
+  const mat3 TURN = mat3(1, 2, 2, 2, 1, -2, 2, -2, 1);  // Whole numbers keep the period.
+  vec3 at = TURN * (noiseEye + place);
+  float level = max(0.5 * log2(40.0 * blur), 0.0);
+  vec4 sum = vec4(0);
+  for (int i = 0; i < 3; ++i) {
+    float octave = floor(level) + float(i);
+    float weight = min(1.0 - abs(octave - level - 1.0) / 2.0, 2.0 - abs(octave - level - 0.5) * 4.0 / 3.0);
+    vec3 flow = vec3(1, mod(octave, 2.0) * 2.0 - 1.0, 0.6) * drift * exp2(-octave);
+    if (octave < 6.0) sum += (textureLod(noise, at * exp2(-2.0 * octave - 2.0) + flow, 0.0) - 0.5) * max(weight, 0.0);
+  }
+  return sum;
+}
+
+float reliefAt(vec2 offset) {
+  vec2 size = vec2(textureSize(relief, 0));
+  vec2 at = (eye.xy + place.xy + offset) / worldSize * vec2(1, -1);
+  return textureLod(relief, (at * (size - 1.0) + 0.5) / size, 0.0).r * (levels.z - levels.y);
+}
+
+// Walks toward the sun in steps that lengthen, as far as the world's edge.
+float sunshine(float here, float texel) {
+  vec2 toward = normalize(sun.xy);
+  float rise = sun.z / length(sun.xy);
+  float clearance = 1.0;
+  for (float run = 1.5 * texel; run * rise + here < levels.z - levels.y; run *= 1.35) {
+    vec2 at = (eye.xy + place.xy + toward * run) / worldSize;
+    if (max(abs(at.x - 0.5), abs(at.y + 0.5)) > 0.5) break;
+    clearance = min(clearance, rise + (here - reliefAt(toward * run)) / run);
+  }
+  return smoothstep(-0.06, 0.05, clearance);
+}
+
+// Grass, woods, rock, snow and sand, for a recipe with no materials: after natural_cover in src/render.
+vec3 naturalCover(float slope, float shelter, float speckle, vec3 up, float blur) {
+  float span = planet ? max(1.5 * (levels.z - levels.y), 1700.0) : levels.z - levels.y;
+  float above = height - levels.y + (planet ? 0.85 * span * smoothstep(0.72, 1.0, abs(up.z)) : 0.0);
+  float share = above / span;
+  float cold = above / max(1200.0, 0.72 * span);
+  float steep = slope / clamp(1.55 * surveyed.x, 0.6, 1.0);
+  float dry = 0.45 * share + 0.35 * cold - 1.6 * shelter + 0.1 * speckle;
+  vec3 color = mix(vec3(0.095, 0.135, 0.045), vec3(0.2, 0.175, 0.085), smoothstep(0.0, 0.9, dry));
+  float wooded = 0.6 * min(slope, 0.45) + 2.2 * shelter - 0.25 * share - 1.2 * smoothstep(0.35, 0.9, cold);
+  color = mix(color, vec3(0.04, 0.072, 0.033), 0.7 * smoothstep(0.05, 0.4, wooded + 0.1 * speckle));
+  float bare = steep + 0.6 * smoothstep(0.55, 1.1, cold) + 0.15 * speckle - 0.8 * min(shelter, 0.12);
+  color = mix(color, mix(vec3(0.13, 0.125, 0.11), vec3(0.25, 0.23, 0.19), share), smoothstep(0.88, 1.22, bare));
+  float snowy = cold + 0.9 * shelter + 0.04 * speckle - 0.55 * smoothstep(0.5, 1.5, steep);
+  color = mix(color, vec3(0.8), smoothstep(0.93, 1.0, snowy));
+  float beach = 1.0 - smoothstep(0.6, 1.2, above / clamp(0.025 * span, 0.05, 14.0));
+  if (!hasSea || levels.x >= seaLevel || blur > 200.0) return color;
+  return mix(color, vec3(0.56, 0.47, 0.31), beach * (1.0 - smoothstep(0.3, 0.7, slope)));
+}
+
+vec3 seaColor(float depth) {
+  float shelf = max(0.12 * (levels.y - levels.x), 1.0);
+  float clear = min(18.0, 0.4 * shelf);
+  vec3 color = mix(vec3(0.005, 0.026, 0.075), vec3(0.01, 0.085, 0.15), shelf / (shelf + 2.0 * depth));
+  color = mix(color, vec3(0.03, 0.2, 0.21), exp(-depth / clear));
+  return mix(color, vec3(0.36, 0.36, 0.25), exp(-8.0 * depth / clear));
+}
+
+// Schlick's approximation to Fresnel's law, held back at grazing angles as it is on a rough surface.
+float mirror(float facing) { return 0.02 + 0.62 * pow(1.0 - clamp(facing, 0.0, 1.0), 5.0); }
+
+// Waves too small to see still spread the sun's image (Cox & Munk 1954).
+vec3 waterLight(vec3 body, vec3 normal, vec3 up, vec3 direction, vec3 sunny, float blur) {
+  float sine = dot(up, sun);
+  float variance = 0.002 + 0.016 * smoothstep(-4.0, 3.0, log(blur)) + 0.05 * smoothstep(4.0, 9.0, log(blur));
+  vec3 between = normalize(sun - direction);
+  float facing = -dot(direction, normal);
+  float glint = mirror(dot(between, sun)) * exp(-2.0 * (1.0 - dot(between, normal)) / variance) /
+                (4.0 * variance * max(facing, 0.25));
+  float mirrored = abs(dot(reflect(direction, normal), up));
+  vec3 sky = skylight(sine) * mix(vec3(2.4, 2.4, 2.2), vec3(0.4, 0.6, 0.9), smoothstep(-0.1, 0.45, mirrored));
+  vec3 lit = body * (sunny * max(dot(normal, sun), 0.0) + skylight(sine));
+  return mix(lit, sky, mirror(facing)) + sunny * 0.4 * glint / (1.0 + 0.4 * glint);
+}
+
+// The cut side of a flat world: soil under the land, and water down to the sea's bed.
+vec3 wallLight(Ground here) {
+  vec3 normal = wall < 3 ? vec3(2 * wall - 3, 0, 0) : vec3(0, 7 - 2 * wall, 0);
+  float down = seaLevel + here.aboveSea - height;
+  float thickness = 0.01 * max(worldSize.x, worldSize.y);
+  vec3 color = mix(vec3(0.085, 0.066, 0.045), vec3(0.15, 0.11, 0.065), exp(-max(down, 0.0) / thickness));
+  if (liquid) color = vec3(0.008, 0.04, 0.075);
+  else if (hasSea && here.aboveSea < 0.0 && down < 0.0) color = seaColor(max(seaLevel - height, 0.0) + 0.1 * thickness);
+  return color * (0.4 * sunlight(1.0, sun.z) * max(dot(normal, sun), 0.0) + 0.2);
+}
+
+// 1 on the edges of triangles that are `size` cells wide. They fade as they crowd together.
+float edges(float size, float pixels) {
+  vec3 at = vec3(cell, cell.x - cell.y) / size;
+  vec3 perPixel = fwidth(at);
+  vec3 near = clamp(0.5 + 0.5 * pixels - abs(fract(at + 0.5) - 0.5) / perPixel, 0.0, 1.0);
+  near *= 1.0 - smoothstep(0.1, 0.3, perPixel);
+  return max(max(near.x, near.y), size < CELLS ? near.z : 0.0);
+}
+
+void main() {
+  float metres = length(place);
+  gl_FragDepth = log2(1.0 + metres) / 40.0;
+  Ground here = ground();
+  vec3 direction = place / metres;
+  vec3 up = planet ? normalize((eye + place) * vec3(1, 1, airStretch * airStretch)) : vec3(0, 0, 1);
+  float blur = metres * pixelAngle / sqrt(max(abs(dot(direction, normalize(up + here.tilt))), 0.03));
+  float shore = 0.6 * fwidth(here.aboveSea) + 1e-4;
+  float sea = hasSea ? 1.0 - smoothstep(-shore, shore, here.aboveSea) : 0.0;
+
+  // From afar a planet's slopes are drawn steeper, or they would not be seen.
+  float most = planet ? clamp(0.2 / max(surveyed.x, 1e-9), 1.0, 200.0) : 1.0;
+  float boldness = pow(most, clamp(1.0 + log2(metres * pixelAngle / surveyed.y) / 10.0, 0.0, 1.0));
+  vec3 normal = normalize(up + here.tilt * boldness);
+  float sine = dot(up, sun);
+
+  if (wire.a > 0.0 || (overlaid && wall == 0)) {
+    vec3 color = wire.a > 0.0 ? wire.rgb : here.color;
+    color *= pow(clamp(1.0 + dot(normal - up, sun), 0.25, 1.25), 0.5);
+    float line = max(max(0.35 * edges(1.0, 0.8), 0.55 * edges(8.0, 0.8)), edges(CELLS, 2.0));
+    if (wire.a > 0.0) color *= wall > 0 ? 0.3 : mix(0.36 - 0.1 * sea, 1.0, line);
+    pixel = vec4(color, 1);
+    return;
+  }
+
+  vec3 sunny = sunlight(planet ? exp(min((levels.y - height) * airScale, 0.0)) : 1.0, sine);
+  float shelter = 0.0;
+  if (!planet && !liquid) {
+    float texel = worldSize.x / float(textureSize(relief, 0).x);
+    float level = reliefAt(vec2(0));
+    vec3 reach = vec3(1, -1, 0) * max(worldSize.x, worldSize.y) / 70.0;
+    float around = reliefAt(reach.xz) + reliefAt(reach.yz) + reliefAt(reach.zx) + reliefAt(reach.zy);
+    shelter = clamp((0.25 * around - level) / reach.x, -0.25, 0.25);
+    sunny *= sunshine(level, texel);
+  }
+
+  vec3 color = pow(here.color, vec3(2.2)) * 0.66;
+  float wet = liquid ? 1.0 : max(sea, smoothstep(0.15, 0.9, here.wetness));
+  vec3 light = vec3(0);
+  if (wet < 1.0) {
+    // Grain gives the eye something to hold near the ground. It is gone where it could pass for the land's own form.
+    vec4 fine = grain(blur, 0.0) * (1.0 - smoothstep(-3.0, 2.0, log2(blur)) * 0.85);
+    if (!painted) color = naturalCover(length(here.tilt) * sqrt(boldness), 0.6 * shelter, 3.0 * fine.a, up, blur);
+    float pale = smoothstep(0.2, 0.8, color.g);
+    vec3 albedo = color * (1.0 - 0.33 * pale) * exp(vec3(0.75, 0.6, 0.6) * fine.a * (1.0 - 0.85 * pale));
+    vec3 rough = normalize(normal + fine.xyz * (0.4 - 0.25 * pale));
+    float open = (0.55 + 0.45 * dot(rough, up)) * (1.0 - 1.5 * shelter);
+    vec3 bounce = vec3(0.05, 0.045, 0.03) * max(1.0 - open, 0.0) * smoothstep(0.0, 0.3, sine);
+    light = albedo * (sunny * max(dot(rough, sun), 0.0) + skylight(sine) * open + bounce);
+  }
+  if (wet > 0.0) {
+    vec3 body = mix(vec3(0.015, 0.07, 0.11), seaColor(max(-here.aboveSea, shore)), sea / max(wet, 1e-3));
+    if (liquid) body = painted ? color : vec3(0.008, 0.04, 0.075);
+    vec3 waves = grain(blur, 0.06 * time).xyz * mix(0.22, 0.07, smoothstep(-2.0, 3.0, log2(blur)));
+    vec3 surface = normalize((liquid ? normal : up) + waves);
+    light = mix(light, waterLight(body, surface, up, direction, sunny, blur), wet);
+  }
+  if (wall > 0) light = wallLight(here);
+  // Land is seen through less of the air than the sky is.
+  pixel = vec4(develop(throughAir(light, direction, metres, wall > 0 ? 0.05 : 0.3, planet ? 5 : 1)), 1);
+}

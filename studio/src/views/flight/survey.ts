@@ -1,0 +1,58 @@
+// What a coarse look at a whole terrain tells of how to frame, light and colour it.
+import type { DataTexture } from "three";
+
+import { getSamples } from "../../api/client.ts";
+import type { Samples, Terrain } from "../../api/types.ts";
+import { type FieldScale, scaleOf } from "../ramp.ts";
+import { textureOf, toHalf } from "./tile.ts";
+
+export interface Survey {
+  low: number;
+  high: number;
+  /** The lowest dry ground. */
+  floor: number;
+  /** The root mean square of the dry ground's slope. */
+  slope: number;
+  /** Metres between samples. */
+  spacing: number;
+  scale: FieldScale | null;
+  /** Heights of land or sea, from 0 at `floor` to 1 at `high`. Shadows are cast from it. */
+  relief: DataTexture;
+}
+
+/** A grid over the whole terrain, with `cells` along its longer side. */
+export function gridOver({ extent }: Terrain, cells: number) {
+  const [columns, rows] = extent.size.map((side) => Math.ceil((cells * side) / Math.max(...extent.size)) + 1);
+  return { extent, columns, rows };
+}
+
+export function reliefOf({ heights, columns }: Samples, floor: number, high: number): DataTexture {
+  const texels = new Uint16Array(4 * heights.length);
+  heights.forEach(
+    (height, index) => (texels[4 * index] = height > floor ? toHalf((height - floor) / (high - floor)) : 0),
+  );
+  return textureOf(texels, columns);
+}
+
+export async function surveyOf(terrain: Terrain, field: string | null, signal: AbortSignal): Promise<Survey> {
+  const grid = gridOver(terrain, terrain.planet ? 256 : 128);
+  const samples = await getSamples(terrain.id, { ...grid, field: field ?? undefined }, signal);
+  const { heights, columns } = samples;
+  const spacing = (terrain.planet ? 2 * Math.PI * terrain.planet[0] : terrain.extent.size[0]) / (columns - 1);
+  const sea = terrain.sea_level ?? -Infinity;
+  let [low, high, squares, count] = [Infinity, -Infinity, 0, 0];
+  heights.forEach((height, index) => {
+    if (height < low) low = height;
+    if (height > high) high = height;
+    const south = heights[index + columns];
+    if (!(height >= sea && south >= sea)) return;
+    squares += 2 * ((height - south) / spacing) ** 2;
+    count++;
+  });
+  if (low > high) low = high = terrain.sea_level ?? 0;
+  const floor = Math.max(low, sea);
+  high = Math.max(high, floor + 0.01);
+  const slope = Math.sqrt(squares / Math.max(count, 1));
+  const scale = samples.field ? scaleOf(samples.field) : null;
+  return { low, high, floor, slope, spacing, scale, relief: reliefOf(samples, floor, high) };
+}
