@@ -125,7 +125,7 @@ std::optional<fs::path> path_inside(const fs::path& folder, const std::string& r
   const fs::path root = fs::canonical(folder, error);
   if (error) return std::nullopt;
   // Without its dots first, since weakly_canonical follows no link that comes after "missing/..".
-  const fs::path path = fs::weakly_canonical((root / relative).lexically_normal(), error);
+  fs::path path = fs::weakly_canonical((root / relative).lexically_normal(), error);
   if (error || std::mismatch(root.begin(), root.end(), path.begin(), path.end()).first != root.end()) return {};
   if (fs::is_symlink(path, error)) return std::nullopt;  // A link that leads nowhere yet.
   return path;

@@ -104,8 +104,8 @@ struct Resolver {
 
   Value list(const Value& value, Range count, bool of_rows) const {
     const auto* items = value.as<Value::List>();
-    const auto size = items != nullptr ? double(items->size()) : -1;
-    if (size < count.low || size > count.high) {
+    const auto size = items != nullptr ? double(items->size()) : 0;
+    if (items == nullptr || size < count.low || size > count.high) {
       const std::string how_many =
           count.span() == 0 ? fmt::format("{}", count.low) : fmt::format("{} to {}", count.low, count.high);
       fail(value, fmt::format("a list of {} {}", how_many, of_rows ? "lists" : "values"),

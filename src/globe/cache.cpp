@@ -60,7 +60,8 @@ void TileCache::keep(const TilePointer& tile) {
     return recent_.erase(turn);
   };
   for (auto turn = recent_.end(); usage_.bytes > budget_;) {
-    if (--turn == recent_.begin() || ready_.at(*turn).tile.use_count() == 1) turn = drop(turn);
+    --turn;
+    if (turn == recent_.begin() || ready_.at(*turn).tile.use_count() == 1) turn = drop(turn);
   }
 }
 
