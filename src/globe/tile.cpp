@@ -92,7 +92,7 @@ struct Measures {
 };
 
 // Of half of a tile's rows. A triangle leaves a smooth surface by about an eighth of the second difference along its
-// edges, and a crease by more, so a quarter is allowed. Extremes are kept by column, so that the loop runs on vectors.
+// edges, but a crease or a fault by up to a half. Extremes are kept by column, so that the loop runs on vectors.
 Measures measure(ConstView heights, ConstView omitted, Index first_row) {
   std::array<float, kSide> low{};
   std::array<float, kSide> high{};
@@ -110,7 +110,7 @@ Measures measure(ConstView heights, ConstView omitted, Index first_row) {
       const auto larger = [](float a, float b) { return a < b ? b : a; };
       const float bent =
           larger(larger(bend(row[c - 1], row[c + 1]), bend(north[c], south[c])), bend(north[c - 1], south[c + 1]));
-      const float error = larger(0, left_out[c]) + bent / 4;
+      const float error = larger(0, left_out[c]) + bent / 2;
       most[c] = larger(most[c], error);
       high[c] = larger(high[c], height + error);
       low[c] = -larger(-low[c], error - height);

@@ -2,6 +2,8 @@
 #include <gtest/gtest.h>
 
 #include "globe/worlds.h"
+#include "ops/registry.h"
+#include "support/files.h"
 
 namespace esker::globe {
 namespace {
@@ -144,12 +146,13 @@ struct Descent {
   int frames = 800;
   int points = 8;     // In each tile that is checked.
   Index tiles = 200;  // The most that it may show.
+  int stride = 10;    // Frames between checks against the finest terrain.
 };
 
 // From 20,000 km to 2 m by equal ratios, turning a quarter round and lifting the eyes toward the horizon.
-void descend(const Descent& descent) {
+void descend(const Terrain& planet, const Descent& descent) {
   const std::size_t budget = descent.tiles * 1'200'000;
-  TileCache cache(TileMaker(test::rough_planet()), budget);
+  TileCache cache(TileMaker(planet), budget);
   const Tiling& tiling = cache.tiling();
   Dice dice;
   Drawn last(tiling, {});
@@ -167,8 +170,9 @@ void descend(const Descent& descent) {
     tiles = std::max(tiles, drawn.selection.tiles.size());
     jump = std::max({jump, worst_jump(tiling, drawn, last, camera, descent.points, dice),
                      worst_jump(tiling, last, drawn, camera, descent.points, dice)});
-    if (frame % 10 == 0) error = std::max(error, worst_error(cache.maker(), drawn, camera, descent.points, dice));
-    if (frame % 40 == 0) {
+    if (frame % descent.stride == 0)
+      error = std::max(error, worst_error(cache.maker(), drawn, camera, descent.points, dice));
+    if (frame % (4 * descent.stride) == 0) {
       expect_no_cracks(tiling, drawn);
       expect_no_holes(cache.maker(), drawn, camera, descent.ground);
     }
@@ -182,11 +186,18 @@ void descend(const Descent& descent) {
              cache.usage().made);
 }
 
-TEST(Selection, ADescentFromOrbitStaysWithinToleranceAndNothingJumps) { descend({.ground = {179.9999, 36}}); }
+TEST(Selection, ADescentFromOrbitStaysWithinToleranceAndNothingJumps) {
+  descend(test::rough_planet(), {.ground = {179.9999, 36}});
+}
 
 TEST(Selection, DISABLED_DenserDescentsDoToo) {
-  descend({{179.9999, 36}, 1080, 4, 1200, 20, 800});
-  descend({{-71.3, -12.2}, 1080, 8, 1800, 60, 400});
+  descend(test::rough_planet(), {{179.9999, 36}, 1080, 4, 1200, 20, 800});
+  descend(test::rough_planet(), {{-71.3, -12.2}, 1080, 8, 1800, 60, 400});
+}
+
+TEST(Selection, DISABLED_ADescentOntoAnErodedRegionDoesToo) {
+  const Terrain planet(load_recipe(test::source_file("examples/planet.toml")), ops::registry());
+  descend(planet, {.ground = {-121.65, 46.68}, .points = 4, .tiles = 600, .stride = 25});
 }
 
 TEST(Selection, LevelsMeetWithoutCracksAcrossZonesTheDateLineAndThePoles) {

@@ -145,6 +145,28 @@ TEST(Tile, ItsErrorAndBoundsHoldTheFinestTerrain) {
   }
 }
 
+// A step that lies just short of a vertex is missed by nearly all of its height, which is its second difference.
+TEST(Tile, ItsErrorHoldsAFaultOfAnyWidth) {
+  for (const std::string width : {"0", "4", "60", "125", "400"}) {  // A cell is 62.5 m.
+    const TileMaker maker(
+        test::load("world = {size = 8000, resolution = 2049}\n"
+                   "layer = [{op = 'faults', count = 1, first = 50, width = " +
+                   width + "}]"));
+    const Tile tile = maker.make({0, 0, 0});
+    const Grid& grid = maker.terrain().world().grid;
+    const Raster finest = maker.terrain().heights().read(grid, grid.whole());
+    const Raster& z = tile.own.heights;
+    double worst = 0;
+    for (Index r = 0; r < kSide; ++r) {
+      for (Index c = 0; c < 2048; ++c) {
+        const double east = double(c % 16) / 16;
+        worst = std::max(worst, std::abs(z(c / 16, r) * (1 - east) + z(c / 16 + 1, r) * east - finest(c, 16 * r)));
+      }
+    }
+    EXPECT_LE(worst, tile.error) << width;
+  }
+}
+
 TEST(Tile, NormalsAreAtRightAnglesToTheMesh) {
   for (const Terrain& terrain : {test::rough_planet(), test::rough_land("size = [9000, 4000], resolution = 2000")}) {
     const TileMaker maker(terrain);

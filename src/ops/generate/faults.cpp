@@ -2,6 +2,7 @@
 #include "core/maths.h"
 #include "core/resample.h"
 #include "core/scratch.h"
+#include "engine/omitted.h"
 #include "engine/op_type.h"
 #include "ops/generate/lattice.h"
 
@@ -208,6 +209,16 @@ struct Faults {
     const Scratch coarse(resampler.source_window(block.out.window));
     sum(resampler.from, coarse.view());
     resampler.apply(coarse.view(), block.out);
+  }
+
+  // A step that falls between two samples may be missed by all of its second difference, of which half is allowed for.
+  void omitted(const Block& block) const {
+    const Grid& grid = block.grid;
+    if (width_ >= 2 * (grid.planet ? grid.ground_spacing() : grid.coarsest_spacing())) return fill(block.out, 0);
+    const Scratch heights(block.out.window.grown({1, 1}));
+    apply({grid, heights.view()});
+    block.generate(
+        [z = heights.view().crop(block.out.window)](Index c, Index r) { return omission::bend(z, c, r) / 2; });
   }
 
  private:
