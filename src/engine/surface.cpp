@@ -8,6 +8,7 @@
 #include "core/scratch.h"
 #include "engine/omitted.h"
 #include "engine/plan.h"
+#include "engine/reader.h"
 
 namespace esker {
 namespace {
@@ -48,6 +49,11 @@ Window band_at(const Window& window, Index top, Index rows) {
   return overlap(window, {window.column, window.row + top, window.width, rows});
 }
 
+void run_for(const Progress& progress, const Plan& plan, View block) {
+  const ReaderScope scope(progress);
+  plan.run(block);
+}
+
 }  // namespace
 
 Raster Surface::read(const Grid& grid, const Window& window, const Progress& progress) const {
@@ -57,7 +63,7 @@ Raster Surface::read(const Grid& grid, const Window& window, const Progress& pro
   Raster result(window);
   std::atomic<Index> done = 0;
   parallel_for(blocks.count(), [&](Index i) {
-    plan.run(result.view().crop(blocks[i]));
+    run_for(progress, plan, result.view().crop(blocks[i]));
     progress.report("sampling", double(++done) / double(blocks.count()));
   });
   return result;
@@ -77,7 +83,7 @@ void Surface::stream(const Grid& grid, const Window& window, const std::function
     const Blocks blocks(band.window, side);
     parallel_for(blocks.count() + 1, [&](Index i) {
       progress.check();
-      if (i > 0) return plan.run(band.crop(blocks[i - 1]));
+      if (i > 0) return run_for(progress, plan, band.crop(blocks[i - 1]));
       if (top > 0) sink(ready);
     });
     ready = band;
@@ -98,7 +104,7 @@ Statistics Surface::statistics(const Grid& grid, const Window& window, const Pro
     parallel_for(std::ssize(parts), [&](Index i) {
       progress.check();
       const Scratch block(blocks[first + i]);
-      plan.run(block.view());
+      run_for(progress, plan, block.view());
       parts[i] = statistics_of(block.view());
     });
     for (const Statistics& part : parts) total.include(part);

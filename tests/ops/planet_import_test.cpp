@@ -277,6 +277,18 @@ TEST_F(Region, NothingIsBakedUntilATileTouchesIt) {
   EXPECT_GT(bakes_->made(), 0);
 }
 
+TEST_F(Region, ItsBakeReportsProgressAndStopsWhenAsked) {
+  folder_.write("worn.toml", R"(world = {size = 2000}
+layer = [{op = "noise"}, {op = "erode"}])");
+  const Surface heights = with_region("path = 'worn.toml'\nat = [5, 5]\nlift = 0").heights();
+  const Grid grid = part({{5, 5}, {0.001, 0.001}}, 3, 3);
+  std::atomic<bool> cancel = false;
+  const Progress progress{[&](std::string_view stage, double) { cancel = cancel || stage == "eroding"; }, &cancel};
+  EXPECT_THROW(heights.read(grid, grid.whole(), progress), Cancelled);
+  EXPECT_EQ(bakes_->made(), 0);
+  EXPECT_EQ(statistics_of(whole(heights, grid).view()).voids, 0);
+}
+
 TEST_F(Region, ItsRimMeetsTheGroundOrItsSeaThePlanets) {
   folder_.write("mesa.toml", R"(world = {size = 8000, sea_level = 900}
 layer = [{op = "constant", height = 1000}, {op = "shape", type = "circle", radius = 1000, height = 300}])");

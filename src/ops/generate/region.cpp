@@ -219,7 +219,7 @@ struct Region {
   }
 
   std::shared_ptr<const Site> site_;
-  std::shared_ptr<const planet::Ground> ground_;
+  std::shared_ptr<const planet::RegionGround> ground_;
   mutable std::mutex mutex_;
   mutable std::optional<Visit> rim_;  // While the region's own heights there are yet to be taken from `lift_`.
   mutable double lift_ = 0;

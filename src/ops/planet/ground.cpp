@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "core/maths.h"
+#include "engine/reader.h"
 #include "ops/planet/scattered.h"
 
 namespace esker::planet {
@@ -117,7 +118,8 @@ Grid TerrainGround::grid_near(double spacing) const {
 
 std::vector<float> TerrainGround::heights(const Visit& visit) const {
   const Grid grid = grid_near(std::max(visit.spacing.x, visit.spacing.y));
-  return interpolate_at(indices_in(grid, visit), [&](const Window& window) { return heights_.read(grid, window); });
+  return interpolate_at(indices_in(grid, visit),
+                        [&](const Window& window) { return heights_.read(grid, window, ReaderScope::nested()); });
 }
 
 // The planet's grid is not aligned with the terrain's, so it is sure to show only what one of half as many cells does.
@@ -126,13 +128,14 @@ std::vector<float> TerrainGround::omitted(const Visit& visit) const {
   const double spacing = std::max(visit.spacing.x, visit.spacing.y);
   const Grid grid = grid_near(2 * spacing);
   if (grid.coarsest_spacing() * std::numbers::sqrt2 < 2 * spacing) {  // Too small to show any of its relief.
-    const double relief = heights_.statistics(grid, grid.whole()).range.span();
-    const double detail = omitted_.statistics(grid, grid.whole()).range.high;
+    const double relief = heights_.statistics(grid, grid.whole(), ReaderScope::nested()).range.span();
+    const double detail = omitted_.statistics(grid, grid.whole(), ReaderScope::nested()).range.high;
     std::vector<float> bounds(visit.places.size(), float(std::max(relief + detail, 0.0)));
     return bounds;
   }
   const std::vector<Vec2> indices = indices_in(grid, visit);
-  return largest_near(indices, {0.5, 0.5}, [&](const Window& window) { return omitted_.read(grid, window); });
+  return largest_near(indices, {0.5, 0.5},
+                      [&](const Window& window) { return omitted_.read(grid, window, ReaderScope::nested()); });
 }
 
 }  // namespace esker::planet

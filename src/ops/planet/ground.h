@@ -8,14 +8,14 @@
 namespace esker::planet {
 
 // Each gives a value for each place of a visit. Past the edge, the edge's values go on.
-class Ground {
+class RegionGround {
  public:
-  virtual ~Ground() = default;
+  virtual ~RegionGround() = default;
   virtual std::vector<float> heights(const Visit& visit) const = 0;
   virtual std::vector<float> omitted(const Visit& visit) const = 0;
 };
 
-class FileGround final : public Ground {
+class FileGround final : public RegionGround {
  public:
   // The file has an extent.
   FileGround(std::shared_ptr<const HeightmapReader> file, const Pyramid::Shape& shape);
@@ -40,7 +40,7 @@ class FileGround final : public Ground {
 };
 
 // Nothing is baked until a visit has a place.
-class TerrainGround final : public Ground {
+class TerrainGround final : public RegionGround {
  public:
   explicit TerrainGround(const Terrain& terrain);
 
