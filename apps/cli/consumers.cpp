@@ -4,6 +4,7 @@
 
 #include "ops/registry.h"
 #include "planet_map.h"
+#include "pyramid.h"
 #include "report.h"
 #include "targets/consumers/consumer.h"
 
@@ -57,7 +58,7 @@ void tell(const ConsumerRequest& request, const ConsumerReport& report, Console&
 }  // namespace
 
 void build_for_consumer(const Options& options, Console& console) {
-  check_consumer(options.target);  // Before a recipe that may be slow to load.
+  check_consumer(options.target, pyramid_targets());  // Before a recipe that may be slow to load.
   refuse_unused(options, {"--for", "--resolution", "--window", "--range", "--tile"}, "a build for " + options.target);
   const Terrain terrain(load_recipe(options.input, options.overrides), ops::registry(), console.progress());
   refuse_planet(terrain.world(), "a build for " + options.target);

@@ -17,22 +17,20 @@ std::optional<TileFormat> format_named(const std::string& name) {
 }
 
 Pyramid pyramid_of(const Options& options) {
-  const auto format = format_named(options.target);
-  if (!format) {
-    std::vector<std::string> names(kTileFormats.size());
-    std::ranges::transform(kTileFormats, names.begin(), name_of);
-    throw InputError(fmt::format("--levels is for map tiles, and there are none for \"{}\"", options.target),
-                     suggest(options.target, names));
-  }
-  return options.levels ? Pyramid(*format, *options.levels, options.bounds)
-                        : Pyramid::within(kTilesByDefault, *format, options.bounds);
+  const TileFormat format = format_named(options.target).value_or(TileFormat::cesium);
+  return options.levels ? Pyramid(format, *options.levels, options.bounds)
+                        : Pyramid::within(kTilesByDefault, format, options.bounds);
 }
 
 }  // namespace
 
-bool wants_pyramid(const Options& options) {
-  return format_named(options.target) || (options.levels && !options.target.empty());
+std::vector<std::string> pyramid_targets() {
+  std::vector<std::string> names(kTileFormats.size());
+  std::ranges::transform(kTileFormats, names.begin(), name_of);
+  return names;
 }
+
+bool wants_pyramid(const Options& options) { return format_named(options.target).has_value(); }
 
 void build_pyramid(const Options& options, Console& console) {
   const Pyramid pyramid = pyramid_of(options);

@@ -6,6 +6,7 @@
 
 namespace esker::cli {
 
+std::vector<std::string> pyramid_targets();
 bool wants_pyramid(const Options& options);
 void build_pyramid(const Options& options, Console& console);
 

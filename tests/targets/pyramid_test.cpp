@@ -325,7 +325,8 @@ TEST(Pyramid, RefusesWhatCannotBeMadeBeforeItWritesAnything) {
                                           {"serve flat.toml --port 0", "[[region]]"},
                                           {"serve p.toml --port 0 --allow-origin example.com", "not an origin"},
                                           {"build p.toml -o t --for terrarium --bounds 0,86,10,90", "85.05"},
-                                          {"build p.toml -o t --for cesum --levels 0-1", "cesium"},
+                                          {"build p.toml -o t --for cesum", "did you mean \"cesium\""},
+                                          {"build flat.toml -o t --for unity --levels 0-1", "--levels has no effect"},
                                           {"build p.toml -o t --for cesium --tile 65", "--tile has no effect"},
                                           {"build p.toml -o p.toml --for cesium", "cannot make the folder"}}) {
     const Finished refused = esker(folder, arguments);

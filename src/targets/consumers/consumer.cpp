@@ -23,8 +23,7 @@ const std::vector<Consumer> kConsumers{
     {"mujoco", "MuJoCo", write_mujoco}, {"gazebo", "Gazebo", write_gazebo},
 };
 
-const Consumer& consumer_named(const std::string& name) {
-  std::vector<std::string> names;
+const Consumer& consumer_named(const std::string& name, std::vector<std::string> names = {}) {
   for (const Consumer& consumer : kConsumers) {
     if (name == consumer.name) return consumer;
     names.emplace_back(consumer.name);
@@ -34,7 +33,9 @@ const Consumer& consumer_named(const std::string& name) {
 
 }  // namespace
 
-void check_consumer(const std::string& name) { consumer_named(name); }
+void check_consumer(const std::string& name, std::vector<std::string> others) {
+  consumer_named(name, std::move(others));
+}
 
 ConsumerReport export_for_consumer(const Terrain& terrain, const ConsumerRequest& request, const Progress& progress) {
   const Consumer& consumer = consumer_named(request.consumer);

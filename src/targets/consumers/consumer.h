@@ -39,8 +39,8 @@ struct ConsumerReport {
   std::string next_step;
 };
 
-// Throws unless `name` is a consumer's.
-void check_consumer(const std::string& name);
+// Throws unless `name` is a consumer's. The message may suggest one of `others` instead.
+void check_consumer(const std::string& name, std::vector<std::string> others);
 
 ConsumerReport export_for_consumer(const Terrain& terrain, const ConsumerRequest& request,
                                    const Progress& progress = {});
