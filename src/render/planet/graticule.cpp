@@ -57,7 +57,9 @@ void Graticule::draw(Canvas& canvas, const Box& land) const {
     const double x = std::round(land.left + (longitude - degrees_.origin.x) / degrees_.size.x * land.width - line / 2);
     canvas.fill({x, land.top, hair, land.height}, kInk);
     canvas.fill({x, land.bottom(), line, tick_length}, kFaintInk);
-    canvas.text(TextLine(label, size), x, land.bottom() + tick_length + 1.1 * size, kFaintInk, Align::kCenter);
+    const TextLine text(label, size);
+    const double middle = std::min(x, land.right() + 1.5 * size - text.width() / 2);  // Within the sheet's margin.
+    canvas.text(text, middle, land.bottom() + tick_length + 1.1 * size, kFaintInk, Align::kCenter);
   }
   for (const auto& [latitude, label] : parallels_) {
     const double y =
