@@ -1,6 +1,6 @@
 // From a heightmap to a recipe that imports it, at a sensible scale.
 import { loadTerrain, saveRecipe, startFromHeightmap, uploadHeightmap } from "../api/client.ts";
-import type { RecipeFile, Terrain } from "../api/types.ts";
+import type { Pair, RecipeFile, Terrain } from "../api/types.ts";
 import { element } from "../element.ts";
 import { button, faultNote, faultOf, labelled, openDialog } from "./parts.ts";
 
@@ -9,6 +9,27 @@ const sizeLine = /^size = .*$/m;
 const rangeLine = /^range = .*$/m;
 
 const isSidecar = (file: File) => /\.json$/i.test(file.name);
+
+interface Scale {
+  origin?: Pair;
+  size?: Pair;
+  range?: Pair;
+}
+
+type Sidecar = Scale & { columns: number; rows: number };
+
+async function readSidecar(file: File): Promise<Sidecar> {
+  const json = await new Response(file).json().catch(() => null);
+  const isPair = (value: unknown) => Array.isArray(value) && value.length === 2 && value.every(Number.isFinite);
+  if (json?.version === 1 && [json.origin, json.size, json.range].every((pair) => !pair || isPair(pair))) return json;
+  throw new Error(`${file.name} is not a sidecar of esker's. Give the heightmap alone.`);
+}
+
+function withScale(text: string, { origin, size, range }: Scale): string {
+  const place = origin?.some(Boolean) ? `\norigin = [${origin.join(", ")}]` : "";
+  if (size) text = text.replace(sizeLine, `size = ${size[0] === size[1] ? size[0] : `[${size.join(", ")}]`}${place}`);
+  return range ? text.replace(rangeLine, `range = [${range.join(", ")}]  # The metres at black and at white.`) : text;
+}
 
 class ImportDialog {
   private readonly body = element("div", { className: "sheet-body" });
@@ -45,17 +66,21 @@ class ImportDialog {
     });
   }
 
-  async start(heightmap: string): Promise<RecipeFile> {
+  async start(heightmap: string, sidecar?: Sidecar): Promise<RecipeFile> {
     const recipe = await startFromHeightmap(heightmap);
     const { path, text, revision } = recipe;
     if (!sizeLine.test(text) && !rangeLine.test(text)) return recipe;
     const terrain = await loadTerrain(path, text.replace(sizeLine, ""), "import", this.work.signal);
-    return saveRecipe(path, await this.askScale(terrain, text), revision);
+    if (sidecar && (sidecar.columns !== terrain.columns || sidecar.rows !== terrain.rows)) {
+      const sizes = [sidecar, terrain].map(({ columns, rows }) => `${columns} × ${rows}`);
+      throw new Error(`The sidecar is for ${sizes[0]} samples, and the heightmap has ${sizes[1]}.`);
+    }
+    const [unsized, coded] = [sizeLine.test(text) && !sidecar?.size, rangeLine.test(text) && !sidecar?.range];
+    const answers = unsized || coded ? await this.askScale(terrain, unsized, coded) : {};
+    return saveRecipe(path, withScale(text, { ...sidecar, ...answers }), revision);
   }
 
-  /** The recipe's text, with the answers in place of the guesses. */
-  private askScale({ columns, rows }: Terrain, text: string): Promise<string> {
-    const [unsized, coded] = [sizeLine.test(text), rangeLine.test(text)];
+  private askScale({ columns, rows }: Terrain, unsized: boolean, coded: boolean): Promise<Scale> {
     const number = (value: number) =>
       element("input", { type: "number", step: "any", required: true, value: `${value}` });
     const [width, low, high] = [number(8000), number(0), number(1000)];
@@ -78,9 +103,10 @@ class ImportDialog {
         event.preventDefault();
         open.disabled = true;
         const depth = Number(((width.valueAsNumber * (rows - 1)) / (columns - 1)).toPrecision(10));
-        const size = columns === rows ? width.valueAsNumber : `[${width.valueAsNumber}, ${depth}]`;
-        const range = `[${low.valueAsNumber}, ${high.valueAsNumber}]  # The metres at black and at white.`;
-        resolve(text.replace(sizeLine, `size = ${size}`).replace(rangeLine, `range = ${range}`));
+        resolve({
+          ...(unsized && { size: [width.valueAsNumber, depth] }),
+          ...(coded && { range: [low.valueAsNumber, high.valueAsNumber] }),
+        });
       };
     });
   }
@@ -92,7 +118,7 @@ export function importFromFolder(heightmap: string): Promise<RecipeFile | null> 
   return dialog.run(() => dialog.start(heightmap));
 }
 
-/** Copies a heightmap into the folder, with its sidecar if that is among the files. Shows its own errors. */
+/** Copies a heightmap into the folder, and takes its scale from a sidecar among the files. Shows its own errors. */
 export function importDropped(...files: File[]): Promise<RecipeFile | null> {
   const [heightmap, ...others] = files.filter((file) => !isSidecar(file));
   const dialog = new ImportDialog((heightmap ?? files[0]).name);
@@ -102,9 +128,6 @@ export function importDropped(...files: File[]): Promise<RecipeFile | null> {
     if (/\.toml$/i.test(heightmap.name)) throw new Error("To edit a recipe, run esker studio with its name.");
     const path = await uploadHeightmap(heightmap.name, heightmap, signal);
     const sidecar = files.find(isSidecar);
-    if (sidecar && (await uploadHeightmap(`${path}.json`, sidecar, signal)) !== `${path}.json`) {
-      throw new Error(`The folder has another ${path}.json. Remove it, or give the heightmap another name.`);
-    }
-    return dialog.start(path);
+    return dialog.start(path, sidecar && (await readSidecar(sidecar)));
   });
 }
