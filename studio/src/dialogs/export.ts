@@ -1,9 +1,10 @@
 // Runs `esker build` on the saved recipe.
 import { cancelExport, getExport, startExport } from "../api/client.ts";
 import type { ExportKind, ExportRequest, ExportState, Fault, Session, Terrain } from "../api/types.ts";
-import { element } from "../element.ts";
+import { make } from "../app/dom.ts";
+import { faultOf } from "../app/editor.ts";
 import { commandLine, defaultOutput, mendsOf } from "./export-options.ts";
-import { button, capitalised, faultNote, faultOf, holdOpen, labelled, openDialog } from "./parts.ts";
+import { action, capitalised, faultNote, holdOpen, labelled, openDialog } from "./parts.ts";
 
 export interface Exportable {
   path: string;
@@ -20,13 +21,13 @@ let last: { kind: ExportKind; request: ExportRequest } | null = null;
 
 /** The command line's report. Its indented lines are numbers to type, each after a label and two spaces. */
 function reportOf(messages: string[]): HTMLElement {
-  const report = element("div", { className: "export-report" });
-  const settings = element("dl");
+  const report = make("div", { class: "export-report" });
+  const settings = make("dl");
   for (const line of messages.flatMap((message) => message.split("\n"))) {
     const [, label, value] = /^ {2}(\S.*?) {2,}(\S.*)$/.exec(line) ?? [];
     const next = line.startsWith("next: ");
-    if (label) report.appendChild(settings).append(element("dt", {}, label), element("dd", {}, value));
-    else report.append(element("p", { className: next ? "next-step" : "" }, capitalised(line)));
+    if (label) report.appendChild(settings).append(make("dt", {}, label), make("dd", {}, value));
+    else report.append(make("p", { class: next ? "next-step" : "" }, capitalised(line)));
   }
   return report;
 }
@@ -36,16 +37,16 @@ class ExportDialog {
   private controls = new Map<string, HTMLInputElement | HTMLSelectElement>();
   /** Set while an export runs; aborting it cancels the export. */
   private running: AbortController | null = null;
-  private readonly kinds = element("fieldset", { className: "export-kinds", ariaLabel: "Kind of export" });
-  private readonly entries = element("fieldset", { ariaLabel: "Options" });
-  private readonly output = element("input", { required: true, spellcheck: false });
-  private readonly outcome = element("div", { role: "status" });
-  private readonly command = element("code");
-  private readonly stage = element("span", { className: "aside" });
-  private readonly bar = element("progress", { hidden: true, ariaLabel: "Progress of the export" });
-  private readonly start = element("button", { className: "button primary" }, "Save and export");
-  private readonly leave = button("Close", () => (this.running ? this.running.abort() : this.dialog.close()));
-  private readonly form = element("form");
+  private readonly kinds = make("fieldset", { class: "export-kinds", "aria-label": "Kind of export" });
+  private readonly entries = make("fieldset", { "aria-label": "Options" });
+  private readonly output = make("input", { required: true, spellcheck: "false" });
+  private readonly outcome = make("div", { role: "status" });
+  private readonly command = make("code");
+  private readonly stage = make("span", { class: "aside" });
+  private readonly bar = make("progress", { hidden: true, "aria-label": "Progress of the export" });
+  private readonly start = make("button", { class: "button primary" }, "Save and export");
+  private readonly leave = action("Close", () => (this.running ? this.running.abort() : this.dialog.close()));
+  private readonly form = make("form");
   private readonly dialog: HTMLDialogElement;
 
   constructor(
@@ -56,27 +57,22 @@ class ExportDialog {
     this.kind = kinds.find((kind) => kind === last?.kind) ?? kinds[0];
     for (const group of new Set(kinds.map((kind) => kind.group))) {
       const choices = kinds.filter((kind) => kind.group === group).map((kind) => this.choiceOf(kind));
-      this.kinds.append(element("h3", {}, capitalised(group)), ...choices);
+      this.kinds.append(make("h3", {}, capitalised(group)), ...choices);
     }
     this.choose(this.kind);
 
-    const copy = button("Copy", async () => {
+    const copy = action("Copy", async () => {
       await navigator.clipboard.writeText(this.command.textContent);
       copy.textContent = "Copied";
       setTimeout(() => (copy.textContent = "Copy"), 1500);
     });
     copy.ariaLabel = "Copy the command line";
-    const body = element("div", { className: "sheet-body" }, this.entries, this.outcome);
-    const command = element("div", { className: "toolbar export-command" }, this.command, copy);
+    const body = make("div", { class: "sheet-body" }, this.entries, this.outcome);
+    const command = make("div", { class: "toolbar export-command" }, this.command, copy);
     this.form.append(
-      element("header", {}, element("h2", {}, `Export ${recipe.path}`)),
-      element(
-        "div",
-        { className: "sheet-columns" },
-        this.kinds,
-        element("div", { className: "export-main" }, body, command),
-      ),
-      element("footer", { className: "toolbar" }, this.bar, this.stage, this.leave, this.start),
+      make("header", {}, make("h2", {}, `Export ${recipe.path}`)),
+      make("div", { class: "sheet-columns" }, this.kinds, make("div", { class: "export-main" }, body, command)),
+      make("footer", { class: "toolbar" }, this.bar, this.stage, this.leave, this.start),
     );
     this.form.oninput = () => this.showCommand();
     this.form.onsubmit = (event) => {
@@ -89,9 +85,9 @@ class ExportDialog {
   }
 
   private choiceOf(kind: ExportKind): HTMLElement {
-    const radio = element("input", { type: "radio", name: "kind", checked: kind === this.kind });
+    const radio = make("input", { type: "radio", name: "kind", checked: kind === this.kind });
     radio.onchange = () => this.choose(kind);
-    return element("label", {}, radio, kind.label);
+    return make("label", {}, radio, kind.label);
   }
 
   private choose(kind: ExportKind): void {
@@ -101,7 +97,7 @@ class ExportDialog {
     this.output.value = earlier?.output ?? defaultOutput(path, kind);
     this.controls = new Map();
     const front = [labelled(kind.extension ? "File" : "Folder", this.output, `In ${this.session.folder}`)];
-    const more = element("details", {}, element("summary", {}, "More options"));
+    const more = make("details", {}, make("summary", {}, "More options"));
     for (const { name, form, help } of kind.options) {
       const control = this.controlFor(name, form);
       if (earlier?.options[name]) control.value = earlier.options[name];
@@ -111,7 +107,7 @@ class ExportDialog {
       else more.append(entry);
     }
     more.hidden = more.childElementCount === 1;
-    this.entries.replaceChildren(element("h3", {}, kind.label), ...front, more);
+    this.entries.replaceChildren(make("h3", {}, kind.label), ...front, more);
     this.outcome.replaceChildren();
     this.showCommand();
   }
@@ -119,12 +115,12 @@ class ExportDialog {
   private controlFor(name: string, form: string): HTMLInputElement | HTMLSelectElement {
     const { fields, columns, rows, planet } = this.recipe.terrain;
     const options = (values: string[]) => values.map((value) => new Option(value));
-    if (name === "field") return element("select", {}, new Option("None: the heights", ""), ...options(fields));
+    if (name === "field") return make("select", {}, new Option("None: the heights", ""), ...options(fields));
     if (/^[a-z]+(\|[a-z]+)+$/.test(form))
-      return element("select", {}, new Option("None", ""), ...options(form.split("|")));
+      return make("select", {}, new Option("None", ""), ...options(form.split("|")));
     const own = `The recipe's: ${columns === rows ? columns : `${columns}x${rows}`}`;
     const placeholder = name === "resolution" && !planet ? own : form.toLowerCase().replaceAll(",", ", ");
-    return element("input", { placeholder, spellcheck: false });
+    return make("input", { placeholder, spellcheck: "false" });
   }
 
   private request(): ExportRequest {
@@ -180,17 +176,17 @@ class ExportDialog {
   }
 
   private outcomeOf({ state, messages, fault }: ExportState): HTMLElement {
-    if (state === "cancelled") return element("p", { className: "export-report" }, "The export was cancelled.");
+    if (state === "cancelled") return make("p", { class: "export-report" }, "The export was cancelled.");
     if (fault) return this.mendable(fault);
     const report = reportOf(messages);
-    report.prepend(element("h3", {}, "Exported"));
+    report.prepend(make("h3", {}, "Exported"));
     return report;
   }
 
   private mendable(fault: Fault): HTMLElement {
     const mends = mendsOf(fault, this.kind).map((options) => {
       const settings = Object.entries(options);
-      return button(`Export with ${settings.map((setting) => setting.join(" ")).join(" and ")}`, () => {
+      return action(`Export with ${settings.map((setting) => setting.join(" ")).join(" and ")}`, () => {
         for (const [name, value] of settings) this.controls.get(name)!.value = value;
         this.showCommand();
         this.form.requestSubmit();

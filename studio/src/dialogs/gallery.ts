@@ -1,9 +1,10 @@
 // Where to start: an example, a recipe of the folder, or a heightmap.
 import { listFiles, readRecipe, startFromExample, thumbnailUrl } from "../api/client.ts";
 import type { Example, Listing, RecipeFile, Session } from "../api/types.ts";
-import { element } from "../element.ts";
+import { button, make, titleOf } from "../app/dom.ts";
+import { faultOf } from "../app/editor.ts";
 import { importDropped, importFromFolder } from "./import.ts";
-import { button, capitalised, faultNote, faultOf, holdOpen, openDialog } from "./parts.ts";
+import { action, faultNote, holdOpen, openDialog } from "./parts.ts";
 
 export { importDropped };
 
@@ -34,7 +35,7 @@ class Thumbnails {
   });
 
   add(address: string): HTMLImageElement {
-    const image = element("img", { alt: "" });
+    const image = make("img", { alt: "" });
     image.onload = image.onerror = () => {
       image.className = image.naturalWidth > 0 ? "loaded" : "missing";
       this.loading = null;
@@ -62,25 +63,24 @@ class Thumbnails {
 
 function cardsOf(title: string, examples: Example[], thumbnails: Thumbnails, choose: Choose): HTMLElement {
   const cards = examples.map(({ name, summary }) =>
-    element(
-      "button",
-      { type: "button", className: "example", title: summary, onclick: () => choose(() => startFromExample(name)) },
-      element("span", { className: "thumbnail" }, thumbnails.add(thumbnailUrl(name))),
-      element("b", {}, capitalised(name.replaceAll("_", " "))),
-      element("small", {}, summary),
+    button(
+      { class: "example", title: summary },
+      () => choose(() => startFromExample(name)),
+      make("span", { class: "thumbnail" }, thumbnails.add(thumbnailUrl(name))),
+      make("b", {}, titleOf(name)),
+      make("small", {}, summary),
     ),
   );
-  const grid = element("div", { className: "examples" }, ...cards);
-  return element("section", { hidden: cards.length === 0 }, element("h3", {}, title), grid);
+  const grid = make("div", { class: "examples" }, ...cards);
+  return make("section", { hidden: cards.length === 0 }, make("h3", {}, title), grid);
 }
 
 function filesOf({ recipes, heightmaps }: Listing, choose: Choose): Node[] {
   const list = (title: string, paths: string[], open: (path: string) => Promise<RecipeFile | null>) => {
-    const entries = paths.map((path) => {
-      const onclick = () => choose(() => open(path));
-      return element("button", { type: "button", className: "folder-file", title: path, onclick }, path);
-    });
-    return element("section", { hidden: paths.length === 0 }, element("h3", {}, title), ...entries);
+    const entries = paths.map((path) =>
+      button({ class: "folder-file", title: path }, () => choose(() => open(path)), path),
+    );
+    return make("section", { hidden: paths.length === 0 }, make("h3", {}, title), ...entries);
   };
   return [list("Your recipes", recipes, readRecipe), list("Your heightmaps", heightmaps, importFromFolder)];
 }
@@ -88,7 +88,7 @@ function filesOf({ recipes, heightmaps }: Listing, choose: Choose): Node[] {
 /** Null if the user cancels. */
 export function chooseRecipe(session: Session, { canCancel }: { canCancel: boolean }): Promise<RecipeFile | null> {
   let chosen: RecipeFile | null = null;
-  const trouble = element("div");
+  const trouble = make("div");
   const complain = (error: unknown) => trouble.replaceChildren(faultNote(faultOf(error)));
   const choose: Choose = async (open) => {
     if (dialog.ariaBusy) return;
@@ -103,19 +103,19 @@ export function chooseRecipe(session: Session, { canCancel }: { canCancel: boole
     if (files.length > 0) choose(() => importDropped(...files));
   };
 
-  const picker = element("input", { type: "file", multiple: true, hidden: true, ariaLabel: "Heightmap" });
+  const picker = make("input", { type: "file", multiple: true, hidden: true, "aria-label": "Heightmap" });
   picker.onchange = () => {
     take(picker.files);
     picker.value = "";
   };
-  const own = element(
+  const own = make(
     "aside",
     {},
-    element(
+    make(
       "div",
-      { className: "drop-zone" },
-      button("Open a heightmap…", () => picker.click()),
-      element("small", {}, "or drop one here: PNG, GeoTIFF, EXR or raw, with its .json if it has one"),
+      { class: "drop-zone" },
+      action("Open a heightmap…", () => picker.click()),
+      make("small", {}, "or drop one here: PNG, GeoTIFF, EXR or raw, with its .json if it has one"),
       picker,
     ),
   );
@@ -124,20 +124,20 @@ export function chooseRecipe(session: Session, { canCancel }: { canCancel: boole
   const thumbnails = new Thumbnails();
   const featured = scenes.flatMap((name) => session.examples.filter((example) => example.name === name));
   const others = session.examples.filter((example) => !featured.includes(example));
-  const examples = element(
+  const examples = make(
     "div",
-    { className: "sheet-body" },
+    { class: "sheet-body" },
     cardsOf("Landscapes", featured, thumbnails, choose),
     cardsOf("Methods", others, thumbnails, choose),
   );
-  const header = element(
+  const header = make(
     "header",
     {},
-    element("h2", {}, "Choose a terrain to start from"),
-    element("p", { className: "aside", title: session.folder }, `An example is copied into ${session.folder}`),
-    ...(canCancel ? [button("Cancel", () => dialog.close())] : []),
+    make("h2", {}, "Choose a terrain to start from"),
+    make("p", { class: "aside", title: session.folder }, `An example is copied into ${session.folder}`),
+    ...(canCancel ? [action("Cancel", () => dialog.close())] : []),
   );
-  const columns = element("div", { className: "sheet-columns" }, own, examples);
+  const columns = make("div", { class: "sheet-columns" }, own, examples);
   const dialog = openDialog("gallery", "Choose a terrain", header, trouble, columns);
   examples.querySelector("button")?.focus();
   holdOpen(dialog, () => !canCancel);

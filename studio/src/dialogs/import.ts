@@ -1,8 +1,9 @@
 // From a heightmap to a recipe that imports it, at a sensible scale.
 import { loadTerrain, saveRecipe, startFromHeightmap, uploadHeightmap } from "../api/client.ts";
 import type { Pair, RecipeFile, Terrain } from "../api/types.ts";
-import { element } from "../element.ts";
-import { button, faultNote, faultOf, labelled, openDialog } from "./parts.ts";
+import { make } from "../app/dom.ts";
+import { faultOf } from "../app/editor.ts";
+import { action, faultNote, labelled, openDialog } from "./parts.ts";
 
 // A new recipe has these keys only where the file does not state them, and then they are guesses.
 const sizeLine = /^size = .*$/m;
@@ -32,16 +33,16 @@ function withScale(text: string, { origin, size, range }: Scale): string {
 }
 
 class ImportDialog {
-  private readonly body = element("div", { className: "sheet-body" });
-  private readonly cancel = button("Cancel", () => this.dialog.close());
-  private readonly footer = element("footer", { className: "toolbar" }, this.cancel);
-  private readonly form = element("form");
+  private readonly body = make("div", { class: "sheet-body" });
+  private readonly cancel = action("Cancel", () => this.dialog.close());
+  private readonly footer = make("footer", { class: "toolbar" }, this.cancel);
+  private readonly form = make("form");
   private readonly dialog: HTMLDialogElement;
   private readonly work = new AbortController();
 
   constructor(name: string) {
-    this.body.append(element("progress", { ariaLabel: "Reading the file" }));
-    this.form.append(element("header", {}, element("h2", {}, `Open ${name}`)), this.body, this.footer);
+    this.body.append(make("progress", { "aria-label": "Reading the file" }));
+    this.form.append(make("header", {}, make("h2", {}, `Open ${name}`)), this.body, this.footer);
     this.dialog = openDialog("import", `Open ${name}`, this.form);
     this.dialog.addEventListener("close", () => this.work.abort());
   }
@@ -81,8 +82,7 @@ class ImportDialog {
   }
 
   private askScale({ columns, rows }: Terrain, unsized: boolean, coded: boolean): Promise<Scale> {
-    const number = (value: number) =>
-      element("input", { type: "number", step: "any", required: true, value: `${value}` });
+    const number = (value: number) => make("input", { type: "number", step: "any", required: true, value: `${value}` });
     const [width, low, high] = [number(8000), number(0), number(1000)];
     width.min = "0.01";
     low.oninput = high.oninput = () => {
@@ -90,12 +90,12 @@ class ImportDialog {
     };
     const lack = coded && unsized ? "how large or how high" : coded ? "how high" : "how large";
     this.body.replaceChildren(
-      element("p", {}, `This file has ${columns} × ${rows} samples, but does not say ${lack} the land is.`),
+      make("p", {}, `This file has ${columns} × ${rows} samples, but does not say ${lack} the land is.`),
       ...(unsized ? [labelled("Width (m)", width, "From west to east")] : []),
       ...(coded ? [labelled("Height of black (m)", low), labelled("Height of white (m)", high)] : []),
-      element("p", { className: "aside" }, "A guess will do: these go into the recipe, where you can change them."),
+      make("p", { class: "aside" }, "A guess will do: these go into the recipe, where you can change them."),
     );
-    const open = element("button", { className: "button primary" }, "Open");
+    const open = make("button", { class: "button primary" }, "Open");
     this.footer.append(open);
     (unsized ? width : low).select();
     return new Promise((resolve) => {

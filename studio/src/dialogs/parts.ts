@@ -1,12 +1,12 @@
 // What the dialogs are made of.
-import { ApiError } from "../api/client.ts";
 import type { Fault } from "../api/types.ts";
-import { element } from "../element.ts";
+import { button, make } from "../app/dom.ts";
+import { describe } from "../app/editor.ts";
 import "./dialogs.css";
 
 /** Opens at once, and leaves the page when it closes. The page's shortcuts do not hear its keys. */
 export function openDialog(className: string, label: string, ...children: Node[]): HTMLDialogElement {
-  const dialog = element("dialog", { className: `sheet ${className}`, ariaLabel: label }, ...children);
+  const dialog = make("dialog", { class: `sheet ${className}`, "aria-label": label }, ...children);
   dialog.addEventListener("keydown", (event) => event.stopPropagation());
   dialog.addEventListener("close", () => dialog.remove());
   document.body.append(dialog);
@@ -21,26 +21,20 @@ export function holdOpen(dialog: HTMLDialogElement, held: () => boolean): void {
   dialog.addEventListener("keydown", (event) => event.key === "Escape" && refuse(event));
 }
 
-export function button(text: string, onclick: () => void): HTMLButtonElement {
-  return element("button", { type: "button", className: "button", onclick }, text);
-}
+export const action = (text: string, act: () => unknown) => button({}, act, text);
 
 let helps = 0;
 
 export function labelled(label: string, control: HTMLElement, help = ""): HTMLElement {
-  const note = element("small", { id: `dialog-help-${++helps}` }, help);
+  const note = make("small", { id: `dialog-help-${++helps}` }, help);
   control.setAttribute("aria-describedby", note.id);
-  return element("div", { className: "entry" }, element("label", {}, element("span", {}, label), control), note);
+  return make("div", { class: "entry" }, make("label", {}, make("span", {}, label), control), note);
 }
 
 export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
-export function faultOf(error: unknown): Fault {
-  if (error instanceof ApiError) return error.fault;
-  return { cause: error instanceof Error ? error.message : String(error), mend: "", line: null, column: null };
-}
-
-export function faultNote({ cause, mend }: Fault, ...mends: Node[]): HTMLElement {
-  const advice = mends.length > 0 ? element("div", { className: "toolbar" }, ...mends) : element("p", {}, mend);
-  return element("div", { className: "fault-note", role: "alert" }, element("p", {}, cause), advice);
+export function faultNote(fault: Fault, ...mends: Node[]): HTMLElement {
+  const advice =
+    mends.length > 0 ? make("div", { class: "toolbar" }, ...mends) : make("p", {}, describe({ ...fault, cause: "" }));
+  return make("div", { class: "fault-note", role: "alert" }, make("p", {}, describe({ ...fault, mend: "" })), advice);
 }

@@ -1,6 +1,6 @@
 // Points that are dragged, or moved by the arrow keys. Each is a button over the map.
 import type { Pair } from "../../api/types.ts";
-import { element } from "../../element.ts";
+import { make } from "../../app/dom.ts";
 import type { Handles } from "../view.ts";
 import type { Frame } from "./frame.ts";
 import { arrows, pointIn } from "./gestures.ts";
@@ -9,7 +9,7 @@ import { between, fixed } from "./measures.ts";
 const roomForAdding = 44; // Pixels between two points.
 
 export class HandleLayer {
-  readonly element = element("div", { className: "map-handles" });
+  readonly element = make("div", { class: "map-handles" });
   private handles: Handles = { key: "", points: [], joined: false };
   private readonly points: HTMLButtonElement[] = [];
   private readonly adders: HTMLButtonElement[] = [];
@@ -61,7 +61,7 @@ export class HandleLayer {
   }
 
   private createPoint(index: number): HTMLButtonElement {
-    const button = element("button", { type: "button", className: "map-handle" });
+    const button = make("button", { type: "button", class: "map-handle" });
     button.onpointerdown = (event) => event.button === 0 && this.grab(index, event, false);
     button.oncontextmenu = (event) => {
       event.preventDefault();
@@ -84,7 +84,7 @@ export class HandleLayer {
 
   private createAdder(index: number): HTMLButtonElement {
     const label = "Add a point";
-    const button = element("button", { type: "button", className: "map-adder", ariaLabel: label, title: label }, "+");
+    const button = make("button", { type: "button", class: "map-adder", "aria-label": label, title: label }, "+");
     button.onclick = (event) => event.detail === 0 && this.add(index, true);
     button.onpointerdown = (event) => {
       if (event.button !== 0) return;

@@ -1,6 +1,6 @@
 // The land from above: one pane, or two under the same pan and zoom.
 import type { Pair } from "../../api/types.ts";
-import { element } from "../../element.ts";
+import { button, make } from "../../app/dom.ts";
 import { createLegend } from "../ramp.ts";
 import type { Scene, View, ViewHost } from "../view.ts";
 import { Frame, nearestIn } from "./frame.ts";
@@ -19,9 +19,7 @@ interface Pane {
   sheet: Sheet;
 }
 
-function button(text: string, label: string, onclick: () => void): HTMLButtonElement {
-  return element("button", { type: "button", className: "button", ariaLabel: label, title: label, onclick }, text);
-}
+const tool = (text: string, label: string, act: () => void) => button({ "aria-label": label, title: label }, act, text);
 
 class MapView implements View {
   private scene: Scene | null = null;
@@ -32,7 +30,7 @@ class MapView implements View {
   private readonly current = this.createPane("Current", "Map");
   private readonly pinned = this.createPane("Pinned", "Map of the pinned version");
   private readonly legend = createLegend();
-  private readonly scaleBar = element("div");
+  private readonly scaleBar = make("div");
   private readonly handles: HandleLayer[] = [];
   private readonly readout = new Readout(this.frame, (text) => this.host.showReadout(text));
   private cursor: { sheet: Sheet; spot: Pair } | null = null;
@@ -44,8 +42,8 @@ class MapView implements View {
     () => this.toggleProfile(),
     () => this.redraw(),
   );
-  private readonly profileButton = button("Profile", "Profile along a line", () => this.toggleProfile());
-  private readonly root = element("div", { className: "map" });
+  private readonly profileButton = tool("Profile", "Profile along a line", () => this.toggleProfile());
+  private readonly root = make("div", { class: "map" });
 
   constructor(
     parent: HTMLElement,
@@ -57,20 +55,20 @@ class MapView implements View {
       this.update();
     };
     const zoom = (factor: number) => reframe(() => frame.move(frame.middle, frame.middle, factor));
-    const tools = element(
+    const tools = make(
       "div",
-      { className: "hud toolbar map-tools", role: "group", ariaLabel: "Map tools" },
+      { class: "hud toolbar map-tools", role: "group", "aria-label": "Map tools" },
       this.profileButton,
-      button("−", "Zoom out", zoom(0.5)),
-      button("+", "Zoom in", zoom(2)),
-      button(
+      tool("−", "Zoom out", zoom(0.5)),
+      tool("+", "Zoom in", zoom(2)),
+      tool(
         "Fit",
         "Fit the whole world",
         reframe(() => frame.fit()),
       ),
     );
-    const scale = element("div", { className: "hud map-scale" }, this.scaleBar);
-    const footer = element("div", { className: "map-footer" }, scale, this.legend.element, this.profile.element);
+    const scale = make("div", { class: "hud map-scale" }, this.scaleBar);
+    const footer = make("div", { class: "map-footer" }, scale, this.legend.element, this.profile.element);
     this.sectionEnds.element.classList.add("map-section");
     this.current.element.append(this.sectionEnds.element);
     this.root.append(this.pinned.element, this.current.element, tools, footer);
@@ -120,9 +118,9 @@ class MapView implements View {
   }
 
   private createPane(caption: string, label: string): Pane {
-    const ariaLabel = `${label}. Arrow keys pan, plus and minus zoom, and Home fits the world.`;
-    const canvas = element("canvas", { tabIndex: 0, role: "application", ariaLabel });
-    const pane = element("div", { className: "map-pane" }, canvas, element("span", { className: "hud" }, caption));
+    const help = `${label}. Arrow keys pan, plus and minus zoom, and Home fits the world.`;
+    const canvas = make("canvas", { tabindex: 0, role: "application", "aria-label": help });
+    const pane = make("div", { class: "map-pane" }, canvas, make("span", { class: "hud" }, caption));
     const sheet = new Sheet(
       this.frame,
       () => this.redraw(),

@@ -1,6 +1,6 @@
 // Heights along a line, plotted.
 import type { Pair, Samples, Terrain } from "../../api/types.ts";
-import { element } from "../../element.ts";
+import { iconButton, make } from "../../app/dom.ts";
 import { contains, nearestIn } from "./frame.ts";
 import { pointIn } from "./gestures.ts";
 import { between, clamp, fixed, formatHeight, formatLength, metresPerUnit, roundStep } from "./measures.ts";
@@ -21,8 +21,8 @@ export class Profile {
   readonly element: HTMLElement;
   /** The place that the pointer is over, on the plot. */
   marked: Pair | null = null;
-  private readonly summary = element("span");
-  private readonly canvas = element("canvas", { role: "img", ariaLabel: "Height against distance" });
+  private readonly summary = make("span");
+  private readonly canvas = make("canvas", { role: "img", "aria-label": "Height against distance" });
   private places: Pair[] = [];
   private distances: number[] = [];
   private terrain: Terrain | null = null;
@@ -32,11 +32,10 @@ export class Profile {
   private work = new AbortController();
 
   constructor(close: () => void, markMoved: () => void) {
-    const label = "Close the profile";
-    const closer = element("button", { type: "button", className: "button", ariaLabel: label, onclick: close }, "×");
-    const header = element("header", { className: "toolbar" }, element("b", {}, "Profile"), this.summary, closer);
-    const properties = { className: "hud map-profile", ariaLabel: "Profile", hidden: true };
-    this.element = element("section", properties, header, this.canvas);
+    const closer = iconButton("close", "Close the profile", close);
+    const header = make("header", { class: "toolbar" }, make("b", {}, "Profile"), this.summary, closer);
+    const properties = { class: "hud map-profile", "aria-label": "Profile", hidden: true };
+    this.element = make("section", properties, header, this.canvas);
     this.canvas.onpointermove = this.canvas.onpointerleave = (event) => {
       const share =
         (pointIn(this.canvas, event)[0] - inset.left) / (this.canvas.clientWidth - inset.left - inset.right);
