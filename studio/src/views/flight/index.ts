@@ -29,6 +29,7 @@ class FlightView implements View {
   private visible = true;
   private scheduled = false;
   private stale = false; // The picture is.
+  private urgent = false; // And not only because more tiles have arrived.
   private drafted = false;
   private changedAt = 0;
   private tickedAt = 0;
@@ -45,8 +46,8 @@ class FlightView implements View {
     this.painter = new Painter(this.canvas);
     root.append(this.canvas);
     const { changed, failed } = this;
-    this.pinned = new Pane({ changed, failed });
-    this.current = new Pane({ changed, failed });
+    this.pinned = new Pane({ changed: this.refined, failed });
+    this.current = new Pane({ changed: this.refined, failed });
     this.input = new Input(this.canvas, { rig: () => this.rig, moved: changed, hovered: (point) => this.read(point) });
     this.hud = new Hud(root, { changed, reset: () => this.reset(), goTo: (...place) => void this.goTo(...place) });
     this.hud.playing = !this.painter.slow && !matchMedia("(prefers-reduced-motion: reduce)").matches;
@@ -80,8 +81,13 @@ class FlightView implements View {
   }
 
   private readonly changed = (): void => {
-    this.stale = true;
+    this.urgent = true;
     this.changedAt = performance.now();
+    this.refined();
+  };
+
+  private readonly refined = (): void => {
+    this.stale = true;
     this.canvas.ariaBusy = "true";
     this.schedule();
   };
@@ -124,24 +130,24 @@ class FlightView implements View {
     if (hud.playing && water && rig.clearance < RIPPLES_SEEN_FROM) {
       this.seconds += seconds;
       for (const pane of this.panes) pane.play(seconds, this.failed);
-      this.stale = true;
+      this.stale = this.urgent = true;
       this.changedAt = now;
       this.schedule();
     }
 
     const settled = !current.next && !this.pinned.next && lands.every((land) => land.settled);
     const draft = painter.slow && (!settled || now - this.changedAt < CALM_MILLISECONDS);
-    if (painter.busy) return this.schedule();
+    if (painter.isBusy() || (this.stale && !this.urgent && !settled && painter.tired)) return this.schedule();
     if (this.stale || (this.drafted && !draft)) this.draw(rig, draft, water);
-    if (settled && (this.drafted || painter.busy)) this.schedule();
+    if (settled && (this.drafted || painter.isBusy())) this.schedule();
     else if (settled) this.canvas.ariaBusy = "false";
-    this.report(current.next ? "waiting" : settled || current.shown.refined ? "final" : "coarse");
+    this.report(current.next ? "waiting" : settled ? "final" : "coarse");
   }
 
   /** Brings newer lands into sight, and tells each land where the camera is. */
   private follow(rig: Rig): void {
     const panes = [this.pinned, this.current];
-    for (const pane of panes) pane.promote();
+    for (const pane of panes) this.urgent = pane.promote() || this.urgent;
     const width = this.canvas.clientWidth / (this.pinned.shown ? 2 : 1);
     const resized = width !== rig.width || this.canvas.clientHeight !== rig.height;
     Object.assign(rig, { width, height: this.canvas.clientHeight });
@@ -164,7 +170,7 @@ class FlightView implements View {
     const { sun, wireframe } = hud;
     const pictured = panes.map(({ shown, swell }) => ({ land: shown!, swell }));
     painter.draw({ panes: pictured, eye, sun, wireframe, seconds: this.seconds, draft });
-    this.stale = false;
+    this.stale = this.urgent = false;
     this.drafted = draft;
 
     const levels = this.current.shown!.patches.map((patch) => patch.level);

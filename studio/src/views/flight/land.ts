@@ -8,7 +8,7 @@ import { Tile } from "./tile.ts";
 import { type Place, World } from "./world.ts";
 
 const MOST_TILES = 450; // At 0.7 MB each. Those in view and their ancestors are fewer.
-const MOST_BUDGET = 12; // Tiles made for one request: few, so that the picture keeps up.
+const MOST_BUDGET = 16; // Tiles made for one request: few, so that the picture keeps up.
 const MORPH_MILLISECONDS = 120;
 const RETRY_MILLISECONDS = 300;
 const SHADOW_CELLS = 512;
@@ -46,8 +46,6 @@ export class Land {
   survey: Survey | null = null;
   /** What the last selection chose. */
   patches: Patch[] = [];
-  /** The rest of the ground, which that selection could not see: it fills in while the camera turns. */
-  fillers: Patch[] = [];
   /** There is no more to fetch for the camera. */
   settled = false;
   /** It has been settled at some time. */
@@ -55,6 +53,8 @@ export class Land {
 
   private readonly events: LandEvents;
   private readonly tiles = new Map<string, Tile>(); // The least recently used first.
+  private fillers: Patch[] = []; // The rest of the ground, which that selection could not see.
+  private selectedFor: Lens | null = null;
   private roots: Node[] = [];
   private selection: Selection | null = null;
   private lens: Lens | null = null;
@@ -69,6 +69,11 @@ export class Land {
 
   get deepest(): number {
     return Math.max(0, ...this.patches.map((patch) => patch.level));
+  }
+
+  /** Covers the camera's view, even if that has moved since the last selection. */
+  get cover(): Patch[] {
+    return this.lens === this.selectedFor ? this.patches : [...this.patches, ...this.fillers];
   }
 
   aim(lens: Lens): void {
@@ -152,6 +157,7 @@ export class Land {
     signal.throwIfAborted();
 
     this.survey = survey;
+    this.selectedFor = lens;
     this.adopt(selection, needed, draft);
     this.refined ||= selection.settled;
     this.settled = selection.settled && lens === this.lens;

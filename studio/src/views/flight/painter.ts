@@ -20,7 +20,7 @@ import {
 } from "three";
 
 import type { Extent } from "../../api/types.ts";
-import type { Land, Patch } from "./land.ts";
+import type { Land } from "./land.ts";
 import { CELLS } from "./routes.ts";
 import air from "./shaders/air.glsl?raw";
 import common from "./shaders/common.glsl?raw";
@@ -34,6 +34,8 @@ import type { Bearing, Pose, World } from "./world.ts";
 /** The tangent of half the picture's shorter side. */
 const HALF_VIEW = Math.tan(22.5 * MathUtils.DEG2RAD);
 const NOISE_PERIOD = 4096; // Metres.
+const REST = 4; // Times as long as the last picture took.
+const MOST_REST_MILLISECONDS = 4000;
 const EARTH_IN_SCALE_HEIGHTS = 750;
 
 /** The pixels that a metre covers a metre away. */
@@ -119,6 +121,8 @@ export class Painter {
   private skyMesh?: Mesh<BufferGeometry, RawShaderMaterial>;
   private swellMesh?: Mesh<BufferGeometry, RawShaderMaterial>;
   private fence: WebGLSync | null = null;
+  private drawnAt = 0;
+  private restedAt = 0;
 
   /** Throws if the browser has no WebGL 2. */
   constructor(canvas: HTMLCanvasElement) {
@@ -132,9 +136,20 @@ export class Painter {
     canvas.addEventListener("webglcontextlost", () => (this.fence = null));
   }
 
-  /** A slow renderer has yet to finish the last picture. */
-  get busy(): boolean {
-    return this.fence !== null && this.gl.getSyncParameter(this.fence, this.gl.SYNC_STATUS) === this.gl.UNSIGNALED;
+  /** Whether a slow renderer has yet to finish the last picture. */
+  isBusy(): boolean {
+    const { gl, fence } = this;
+    if (!fence) return false;
+    if (gl.getSyncParameter(fence, gl.SYNC_STATUS) === gl.UNSIGNALED) return true;
+    gl.deleteSync(fence);
+    this.fence = null;
+    this.restedAt = performance.now() + Math.min(REST * (performance.now() - this.drawnAt), MOST_REST_MILLISECONDS);
+    return false;
+  }
+
+  /** A slow renderer shares its cores with the server, so it should not draw each step of a refinement. */
+  get tired(): boolean {
+    return performance.now() < this.restedAt;
   }
 
   /** Every how many vertices it draws. Shading takes all of them. */
@@ -159,7 +174,7 @@ export class Painter {
       renderer.render(new Scene().add(...this.ground(land, swell, picture), this.skyMesh), this.camera);
     });
     if (!this.slow) return;
-    gl.deleteSync(this.fence);
+    this.drawnAt = performance.now();
     this.fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
   }
 
@@ -223,8 +238,7 @@ export class Painter {
       });
       return [mesh];
     }
-    const patches: Patch[] = land.settled ? land.patches : [...land.patches, ...land.fillers];
-    return patches.map(({ tile, level, morphs, quarter }, index) => {
+    return land.cover.map(({ tile, level, morphs, quarter }, index) => {
       const mesh = (this.meshes[index] ??= this.mesh(landVertex, landFragment));
       const whole = quarter === undefined;
       // Fillers are many, and are seen only for a moment.

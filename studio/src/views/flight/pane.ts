@@ -34,14 +34,15 @@ export class Pane {
     this.next = new Land(terrain, field, this.events);
   }
 
-  /** Puts the newer land in sight if it is fit to be seen. */
-  promote(): void {
+  /** Puts the newer land in sight if it is fit to be seen, and says whether it did. */
+  promote(): boolean {
     const { next, shown } = this;
-    if (!next?.survey) return;
+    if (!next?.survey) return false;
     const rough = shown?.world.equals(next.world) && !next.refined && next.deepest < shown.deepest - LEVELS_SHORT;
-    if (rough && performance.now() - next.born < PATIENCE_MILLISECONDS) return;
+    if (rough && performance.now() - next.born < PATIENCE_MILLISECONDS) return false;
     this.next = null;
     this.replace(next);
+    return true;
   }
 
   play(seconds: number, failed: LandEvents["failed"]): void {
