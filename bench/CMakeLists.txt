@@ -12,3 +12,6 @@ target_include_directories(esker_bench SYSTEM PRIVATE ${STB_INCLUDE_DIR} ${LIBNO
 target_link_libraries(esker_bench PRIVATE esker_recipe esker_ops esker_mesh esker_globe ${LIBNOISE_LIBRARY})
 target_compile_options(esker_bench PRIVATE -O3 -fopenmp-simd)
 set_property(SOURCE mesh.cpp PROPERTY COMPILE_DEFINITIONS ESKER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(esker_bench PRIVATE esker_server)
+set_property(SOURCE studio.cpp PROPERTY COMPILE_DEFINITIONS ESKER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+set_property(SOURCE studio.cpp PROPERTY INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/apps)

@@ -18,5 +18,6 @@ void blur_topic();
 void erosion_topic();
 void mesh_topic();
 void planet_topic();
+void studio_topic();
 
 }  // namespace esker::bench

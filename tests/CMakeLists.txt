@@ -13,7 +13,8 @@ find_library(GEOGRAPHICLIB_LIBRARY GeographicLib REQUIRED)
 target_link_libraries(esker_tests PRIVATE ${GEOGRAPHICLIB_LIBRARY})
 set_property(SOURCE support/files.cpp PROPERTY COMPILE_DEFINITIONS
   ESKER_SOURCE_DIR="${PROJECT_SOURCE_DIR}" ESKER_PROGRAM="$<TARGET_FILE:esker_cli>")
-set_property(SOURCE server/server_test.cpp PROPERTY INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/apps)
+file(GLOB server_tests CONFIGURE_DEPENDS server/*.cpp)
+set_property(SOURCE ${server_tests} PROPERTY INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/apps)
 esker_precompile(esker_tests <gmock/gmock.h> <gtest/gtest.h>)
 add_dependencies(esker_tests esker_cli)
 # Tests spend their time in the library, and compile three times as fast this way.

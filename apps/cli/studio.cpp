@@ -35,9 +35,9 @@ std::vector<ExportKind> export_kinds() {
   };
   add("Engines", "Unreal", "unreal", "resolution range tile window");
   add("Engines", "Unity", "unity", "resolution range tile window");
-  add("Engines", "Godot", "godot", "resolution window");
+  add("Engines", "Godot", "godot", "resolution tile window");
   add("Simulators", "MuJoCo", "mujoco", "resolution window");
-  add("Simulators", "Gazebo", "gazebo", "resolution window");
+  add("Simulators", "Gazebo", "gazebo", "resolution range tile window");
   add("Map tiles", "Cesium", "cesium", "levels bounds", true);
   add("Map tiles", "Terrain-RGB", "terrain-rgb", "levels bounds", true);
   add("Map tiles", "Terrarium", "terrarium", "levels bounds", true);

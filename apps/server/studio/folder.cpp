@@ -24,6 +24,13 @@ Refusal outside(const std::string& path, const std::string& mend = "", const Loc
 
 bool is_hidden(const fs::path& name) { return name.string().starts_with('.'); }
 
+bool is_heightmap(const fs::path& path) {
+  constexpr std::array<std::string_view, 19> kExtensions{".png",  ".r16", ".r32", ".exr", ".ter", ".asc", ".tif",
+                                                         ".tiff", ".img", ".hgt", ".dt0", ".dt1", ".dt2", ".bt",
+                                                         ".dem",  ".bil", ".grd", ".nc",  ".cdf"};
+  return std::ranges::count(kExtensions, lowercase(path.extension().string())) > 0;
+}
+
 bool names_a_file(const std::string& key) {
   return std::ranges::any_of(ops::registry(), [&](const OpType& type) {
     return std::ranges::any_of(type.parameters,
@@ -74,13 +81,6 @@ std::string bytes_in(const fs::path& file) {
   std::string bytes(open.size(), '\0');
   open.read(0, std::as_writable_bytes(std::span(bytes)));
   return bytes;
-}
-
-bool is_heightmap(const fs::path& path) {
-  constexpr std::array<std::string_view, 19> kExtensions{".png",  ".r16", ".r32", ".exr", ".ter", ".asc", ".tif",
-                                                         ".tiff", ".img", ".hgt", ".dt0", ".dt1", ".dt2", ".bt",
-                                                         ".dem",  ".bil", ".grd", ".nc",  ".cdf"};
-  return std::ranges::count(kExtensions, lowercase(path.extension().string())) > 0;
 }
 
 std::vector<Value> files_in(const Document& document) {
@@ -243,6 +243,21 @@ std::string Folder::add(const std::string& path, const std::string& bytes, bool 
     }
     return file.lexically_relative(root_);
   }
+}
+
+std::string Folder::upload(const std::string& path, const std::string& bytes) {
+  const fs::path file = locate(path);
+  if (is_heightmap(file)) return add(path, bytes, true);
+  const fs::path heightmap = fs::path(file).replace_extension();
+  if (file != sidecar_path(heightmap) || !is_heightmap(heightmap) || !is_taken(heightmap)) {
+    throw Refusal(Refusal::forbidden, path + " is not a heightmap", "use a .png, .tif, .exr, .r16, .r32, .ter or .asc");
+  }
+  const std::scoped_lock lock(writing_);
+  if (!is_taken(file)) write(file, bytes);
+  if (!has_bytes(file, bytes)) {
+    throw Refusal(Refusal::conflict, "the folder has another " + path, "remove it, or give the heightmap another name");
+  }
+  return path;
 }
 
 }  // namespace esker::server::studio

@@ -22,9 +22,6 @@ struct Listing {
   std::vector<std::string> heightmaps;
 };
 
-// By its extension alone.
-bool is_heightmap(const std::filesystem::path& path);
-
 // The values of the keys that name files, as they were written.
 std::vector<Value> files_in(const Document& document);
 
@@ -51,6 +48,8 @@ class Folder {
   // Writes a file without replacing any, and returns its path: `path`, or else that with a number. If `share`, a file
   // that has these very bytes will do. `sidecar` goes beside it, unless empty.
   std::string add(const std::string& path, const std::string& bytes, bool share, const std::string& sidecar = "");
+  // Adds a heightmap, or the sidecar of one that is there.
+  std::string upload(const std::string& path, const std::string& bytes);
 
  private:
   bool holds(const std::filesystem::path& path) const;

@@ -242,12 +242,7 @@ void Studio::add_file_routes(Server& server) {
                          : start_from_heightmap(text_in(request, "heightmap"), folder_));
   };
   const auto upload = [this](const Request& request) {
-    const std::string& name = text_in(request, "name");
-    if (!is_heightmap(name)) {
-      throw Refusal(Refusal::forbidden, name + " is not a heightmap",
-                    "use a .png, .tif, .exr, .r16, .r32, .ter or .asc");
-    }
-    return reply(Json{{"path", folder_.add(name, request.body, true)}});
+    return reply(Json{{"path", folder_.upload(text_in(request, "name"), request.body)}});
   };
   const auto list = [this](const Request&) {
     const Listing listing = folder_.list();

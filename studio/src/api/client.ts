@@ -93,7 +93,10 @@ export function startFromHeightmap(heightmap: string): Promise<RecipeFile> {
   return json("start", { heightmap }, post());
 }
 
-/** Copies a heightmap into the folder, and returns its path, which is not `name` if another file has that. */
+/**
+ * Copies a heightmap into the folder, and returns its path, which is not `name` if another file has that.
+ * Its sidecar may follow, named PATH.json.
+ */
 export async function uploadHeightmap(name: string, bytes: Blob, signal?: AbortSignal): Promise<string> {
   return (await json<{ path: string }>("heightmaps", { name }, post(bytes, signal))).path;
 }

@@ -1,0 +1,412 @@
+#include "server/studio/studio.h"
+
+#include <arpa/inet.h>
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <nlohmann/json.hpp>
+
+#include "engine/bake_cache.h"
+#include "ops/registry.h"
+#include "recipe/reference.h"
+#include "support/program.h"
+#include "support/recipes.h"
+
+namespace esker::test {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace server;
+using namespace server::studio;
+using Json = nlohmann::json;
+using Words = std::map<std::string, std::string>;
+using testing::HasSubstr;
+using testing::Not;
+
+const std::string kHills = "[world]\nsize = 1024\nresolution = 33\n[[layer]]\nop = 'noise'\nwavelength = 500\n";
+const std::string kGrid = "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 10\n1 2\n3 4\n";
+
+std::string eroded(int amplitude) {
+  return fmt::format("{}amplitude = {}\n[[layer]]\nop = 'erode'\nbake = 65\n", kHills, amplitude);
+}
+std::string importing(const std::string& path) { return "[[layer]]\nop = 'import'\npath = '" + path + "'\n"; }
+std::string packed(const Raster& raster) {
+  return {reinterpret_cast<const char*>(raster.samples().data()), raster.samples().size_bytes()};
+}
+Json json_of(const Response& response) { return Json::parse(response.body); }
+
+bool comes_true(const std::function<bool()>& fact) {
+  for (int wait = 0; wait < 6000; ++wait) {
+    if (fact()) return true;
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  return false;
+}
+
+// The studio's folder is "in", and "out" lies beside it.
+class Page {
+ public:
+  Page() {
+    fs::create_directory(disk / "out");
+    disk.write("out/secret.asc", kGrid);
+    disk.write("out/secret.toml", kHills);
+  }
+
+  Response ask(const std::string& method, const std::string& route, const Words& query = {},
+               const std::string& body = "", Words headers = {}) {
+    headers.emplace("host", "localhost:80");
+    return server.answer({method, "/api/" + route, query, headers},
+                         [&](std::size_t most) { return body.size() <= most ? std::optional(body) : std::nullopt; });
+  }
+  Response edit(const std::string& text, Words query = {}) {
+    query.emplace("path", "a.toml");
+    return ask("POST", "terrains", query, text);
+  }
+  std::string id_of(const std::string& text) { return json_of(edit(text)).at("id"); }
+  Response samples(const std::string& id, Words query = {}) {
+    query.insert(
+        {{"west", "0"}, {"south", "0"}, {"width", "1024"}, {"height", "1024"}, {"columns", "33"}, {"rows", "33"}});
+    return ask("GET", "terrains/" + id + "/samples", query);
+  }
+  Response build(const std::string& output, const Words& options = {}) {
+    return ask("POST", "exports", {}, Json{{"path", "a.toml"}, {"output", output}, {"options", options}}.dump());
+  }
+
+  TempFolder disk;
+  fs::path in = fs::create_directory(disk / "in") ? disk / "in" : "";
+  Server server{{}};
+  // Its builds run until they are cancelled.
+  Studio studio{server,
+                {in, "", source_file(""), "1", {{}, [](const auto&, const Progress& progress, const auto&) {
+                                                  comes_true([&] { return progress.report("waiting", 0.5), false; });
+                                                }}}};
+};
+
+TEST(Studio, TheSessionHasTheOpsOfTheCommandLineAndEveryExample) {
+  const Json session = json_of(Page().ask("GET", "session"));
+  EXPECT_EQ(session["ops"], Json::parse(ops_json(ops::registry())));
+  EXPECT_EQ(session["keys"]["top"][1]["name"], "seed");
+  EXPECT_EQ(session["examples"][0]["summary"], "High mountains with forested valleys, rivers and snow.");
+}
+
+TEST(Studio, SamplesOfAnyPartAreThoseOfABuild) {
+  Page page;
+  const Terrain terrain = load(kHills);
+  const Grid& grid = terrain.world().grid;
+  const std::string id = page.id_of(kHills);
+  EXPECT_EQ(page.samples(id).body, packed(build(kHills)));
+  const Words part{{"west", "256"},   {"south", "512"}, {"width", "512"},  {"height", "256"},
+                   {"columns", "17"}, {"rows", "9"},    {"field", "slope"}};
+  EXPECT_EQ(page.samples(id, part).body, packed(terrain.heights().read(grid, {8, 8, 17, 9})) +
+                                             packed(terrain.field("slope").read(grid, {8, 8, 17, 9})));
+}
+
+TEST(Studio, WaterAndColoursFollowTheHeights) {
+  Page page;
+  const std::string id = page.id_of(
+      "world = {sea_level = 5}\nlayer = [{op = 'constant', height = 2}]\nmaterial = [{name = 'a', color = '#616263'}]");
+  EXPECT_EQ(page.samples(id, {{"columns", "2"}, {"rows", "2"}, {"water", "true"}, {"colors", "true"}}).body,
+            packed(Raster(2, 2, 2)) + packed(Raster(2, 2, 3)) + "abcabcabcabc");
+}
+
+TEST(Studio, OnlyACoarseRequestGetsTheDraftsRivers) {
+  Page page;
+  const std::string rivers = kHills + "[[layer]]\nop = 'rivers'\nwidth = 100\nbake = ";
+  const std::string id = page.id_of(rivers + "161");
+  EXPECT_EQ(page.samples(id).body, packed(build(rivers + "129")));
+  EXPECT_EQ(page.samples(id, {{"columns", "161"}, {"rows", "161"}}).body,
+            packed(build(rivers + "161", {.resolution = Resolution{161}})));
+}
+
+TEST(Studio, APhaseIsThatShareOfTheLoop) {
+  Page page;
+  const std::string sea = "[world]\nsize = 1024\nresolution = 33\n[[layer]]\nop = 'ocean'\nloop = 40\n";
+  const Json terrain = json_of(page.edit(sea));
+  EXPECT_EQ(terrain["loop"], 40);
+  EXPECT_EQ(page.samples(terrain["id"], {{"phase", "0.25"}}).body, packed(build(sea + "time = 10")));
+}
+
+TEST(Studio, AnEditAndItsUndoingGiveTheBytesOfAColdRunEveryTime) {
+  Page page;
+  const std::array cold{packed(build(eroded(100))), packed(build(eroded(150)))};
+  ASSERT_NE(cold[0], cold[1]);
+  const std::string first = page.id_of(eroded(100));
+  page.ask("POST", "terrains/" + first + "/pin", {{"pinned", "true"}});
+  for (int round = 0; round < 10; ++round) {
+    EXPECT_EQ(page.samples(page.id_of(eroded(150))).body, cold[1]);
+    EXPECT_EQ(page.samples(page.id_of(eroded(100))).body, cold[0]);
+  }
+  EXPECT_EQ(page.samples(first).body, cold[0]);
+  EXPECT_EQ(page.studio.terrains().bakes().made(), 2);
+}
+
+TEST(Studio, EditingALayerAfterErosionRepeatsNoErosion) {
+  Page page;
+  const std::string text = eroded(100) + "[[layer]]\nop = 'terrace'\nstep = ";
+  const std::string before = page.samples(page.id_of(text + "10")).body;
+  const std::string after = page.samples(page.id_of(text + "20")).body;
+  EXPECT_NE(before, after);
+  EXPECT_EQ(after, packed(build(text + "20")));
+  EXPECT_EQ(page.studio.terrains().bakes().made(), 1);
+}
+
+TEST(Studio, AFaultHasItsPlaceAndTheLastGoodTerrainStays) {
+  Page page;
+  const std::string id = page.id_of(kHills);
+  for (int edit = 0; edit < 20; ++edit) {
+    const Response response = page.edit(kHills + "  octave = 3\n");
+    EXPECT_EQ(response.status, 400);
+    EXPECT_EQ(json_of(response)["line"], 7);
+    EXPECT_EQ(json_of(response)["column"], 3);
+  }
+  EXPECT_EQ(page.samples(id).status, 200);
+  for (int edit = 0; edit < 20; ++edit) page.id_of(kHills);
+  EXPECT_EQ(page.samples(id).status, 410);
+}
+
+TEST(Studio, ANewerEditCancelsTheWorkOfItsOwnChannelOnly) {
+  const TempFolder disk;
+  const Folder folder(disk.path());
+  Terrains terrains(folder);
+  const Lease older = terrains.load({"a.toml", eroded(100), "edit", 1});
+  const Lease pinned = terrains.load({"a.toml", kHills, "edit", 2});
+  const Lease other = terrains.load({"a.toml", kHills, "other", 1});
+  terrains.pin(pinned.id, true);
+  const Lease again = terrains.lease(older.id);
+  EXPECT_TRUE(*older.cancel);
+  EXPECT_FALSE(*again.cancel);
+  const Lease newest = terrains.load({"a.toml", kHills, "edit", 4});
+  EXPECT_THROW(terrains.load({"a.toml", kHills, "edit", 3}), Cancelled);
+  const Grid& grid = again.terrain().world().grid;
+  EXPECT_THROW(again.terrain().heights().read(grid, grid.whole(), again.progress()), Cancelled);
+  EXPECT_EQ(terrains.bakes().made(), 0);
+  EXPECT_FALSE(*pinned.cancel || *other.cancel || *newest.cancel);
+}
+
+TEST(Studio, AnImportIsReadAgainOnceItChanges) {
+  Page page;
+  const Words corners{{"west", "5"},    {"south", "5"},   {"width", "10"},
+                      {"height", "10"}, {"columns", "2"}, {"rows", "2"}};
+  const auto first_height = [&] { return page.samples(page.id_of(importing("a.asc")), corners).body.substr(0, 4); };
+  page.disk.write("in/a.asc", kGrid);
+  EXPECT_EQ(first_height(), packed(Raster(1, 1, 1)));
+  page.disk.write("in/a.asc", std::string(kGrid).replace(kGrid.find("1 2"), 1, "77"));
+  EXPECT_EQ(first_height(), packed(Raster(1, 1, 77)));
+}
+
+TEST(Studio, ASaveKeepsPermissionsAndNeverReplacesAnotherEdit) {
+  Page page;
+  const std::string text = "\xEF\xBB\xBF# é\r\n" + kHills;
+  const fs::path file = page.disk.write("in/a.toml", text);
+  fs::permissions(file, fs::perms(0640));
+  const Json read = json_of(page.ask("GET", "recipe", {{"path", "a.toml"}}));
+  EXPECT_EQ(read["text"], text);
+  const Words edited{{"path", "a.toml"}, {"revision", read["revision"]}};
+  const Json saved = json_of(page.ask("PUT", "recipe", edited, "# mine"));
+  EXPECT_EQ(fs::status(file).permissions(), fs::perms(0640));
+  EXPECT_EQ(json_of(page.ask("GET", "revision", edited))["revision"], saved["revision"]);
+  EXPECT_EQ(page.ask("PUT", "recipe", edited, "# stale").status, 409);
+  EXPECT_EQ(page.ask("PUT", "recipe", {{"path", "a.toml"}}, "# new").status, 409);
+  EXPECT_EQ(bytes_of(file), "# mine");
+  page.disk.write("in/a.toml", "# caf\xE9");
+  EXPECT_THAT(page.ask("GET", "recipe", edited).body, HasSubstr("not UTF-8"));
+}
+
+TEST(Studio, AnExampleBringsItsFilesAndReplacesNone) {
+  Page page;
+  const fs::path mine = page.disk.write("in/alps.toml", "# mine");
+  const Json planet = json_of(page.ask("POST", "start", {{"example", "planet"}}));
+  EXPECT_THAT(planet["text"].get<std::string>(), HasSubstr("path = \"alps-2.toml\""));
+  EXPECT_EQ(bytes_of(mine), "# mine");
+  page.ask("POST", "start", {{"example", "detail"}});
+  const Json second = json_of(page.ask("POST", "start", {{"example", "detail"}}));
+  EXPECT_EQ(second["path"], "detail-2.toml");
+  EXPECT_EQ(page.edit(second["text"]).status, 200);
+  EXPECT_EQ(json_of(page.ask("GET", "files"))["heightmaps"], Json{"data/coarse.png"});
+  EXPECT_EQ(page.ask("GET", "examples/downs.png").body.substr(1, 3), "PNG");
+}
+
+TEST(Studio, AnUploadedHeightmapStartsARecipe) {
+  Page page;
+  const std::string name = "a \"b\" \\ <c>.asc";
+  EXPECT_EQ(json_of(page.ask("POST", "heightmaps", {{"name", name}}, kGrid))["path"], name);
+  EXPECT_EQ(json_of(page.ask("POST", "heightmaps", {{"name", name}}, "other"))["path"], "a \"b\" \\ <c>-2.asc");
+  const Json recipe = json_of(page.ask("POST", "start", {{"heightmap", name}}));
+  EXPECT_EQ(json_of(page.edit(recipe["text"]))["extent"]["size"], Json({10, 10}));
+  EXPECT_EQ(page.ask("POST", "heightmaps", {{"name", name + ".json"}}, "{}").status, 200);
+  EXPECT_EQ(page.ask("POST", "heightmaps", {{"name", name + ".json"}}, "[]").status, 409);
+}
+
+TEST(Studio, NoPathLeadsOutOfTheFolder) {
+  Page page;
+  page.disk.write("in/a.toml", kHills);
+  fs::create_directory(page.disk / "out/deep");
+  fs::create_directory_symlink("../out", page.in / "door");
+  fs::create_directory_symlink("../out/deep", page.in / "deep");
+  for (const char* name : {"secret.toml", "secret.asc", "new.toml", "new.asc"}) {
+    fs::create_symlink(page.disk / "out" / name, page.in / (std::string("link-") + name));
+  }
+  const std::string absolute = (page.disk / "out/").string();
+  for (const std::string way :
+       {"../out/", "x/../../out/", "door/", "deep/../", "x/../door/", "link-", absolute.c_str()}) {
+    SCOPED_TRACE(way);
+    EXPECT_EQ(page.ask("GET", "recipe", {{"path", way + "secret.toml"}}).status, 403);
+    EXPECT_EQ(page.ask("GET", "revision", {{"path", way + "secret.toml"}}).status, 403);
+    EXPECT_EQ(page.ask("PUT", "recipe", {{"path", way + "new.toml"}}, kHills).status, 403);
+    EXPECT_EQ(page.ask("POST", "heightmaps", {{"name", way + "new.asc"}}, kGrid).status, 403);
+    EXPECT_EQ(page.ask("POST", "start", {{"heightmap", way + "secret.asc"}}).status, 403);
+    EXPECT_EQ(page.edit(kHills, {{"path", way + "new.toml"}}).status, 403);
+    EXPECT_EQ(page.build(way + "new.asc").status, 403);
+    EXPECT_EQ(page.edit(importing(way + "secret.asc")).status, 403);
+    EXPECT_EQ(page.edit(kHills + "[[field.f]]\nop = 'import'\npath = '" + way + "secret.asc'").status, 403);
+    EXPECT_EQ(page.edit("[planet]\n[[region]]\nat = [0, 0]\npath = '" + way + "secret.toml'").status, 403);
+    page.disk.write("in/inner.toml", importing(way + "secret.asc"));
+    EXPECT_EQ(page.edit("[planet]\n[[region]]\nat = [0, 0]\npath = 'inner.toml'").status, 403);
+  }
+  EXPECT_THAT(page.ask("GET", "files").body, Not(HasSubstr("secret")));
+  EXPECT_EQ(std::distance(fs::directory_iterator(page.disk / "out"), {}), 3);
+}
+
+TEST(Studio, NoSideFileOrOutputLeadsOutOfTheFolder) {
+  Page page;
+  page.disk.write("in/a.asc", kGrid);
+  page.disk.write("in/a.toml", importing("a.asc"));
+  fs::create_directories(page.in / "game/textures");
+  for (const char* link : {"b.png.json", "c_x0_y0.png", ".d.png.journal", "game/textures/e.png"}) {
+    fs::create_symlink(page.disk / "out/new", page.in / link);
+  }
+  for (const char* output : {"b.png", "c.png", "d.png", "game", ".", ".git/a.png"}) {
+    EXPECT_EQ(page.build(output).status, 403) << output;
+  }
+  EXPECT_THAT(page.build("a.asc").body, HasSubstr("would replace"));
+  EXPECT_THAT(page.build("f.png", {{"set", "layer.1.path=../out/secret.asc"}}).body, HasSubstr("no option"));
+  EXPECT_EQ(page.edit(importing("a.asc")).status, 200);
+  fs::create_symlink(page.disk / "out/secret.toml", page.in / "a.PRJ");
+  EXPECT_EQ(page.edit(importing("a.asc")).status, 403);
+  EXPECT_EQ(page.build("f.png").status, 403);
+}
+
+TEST(Studio, OnlyItsOwnPageMayAskAndOnlyWithinLimits) {
+  Page page;
+  const Words file{{"path", "a.toml"}};
+  for (const Words& headers : {Words{{"host", "other.test"}}, Words{{"origin", "http://localhost:81"}},
+                               Words{{"origin", "null"}}, Words{{"sec-fetch-site", "cross-site"}}}) {
+    EXPECT_EQ(page.ask("PUT", "recipe", file, kHills, headers).status, 403);
+  }
+  EXPECT_EQ(page.ask("PUT", "recipe", file, std::string(kMostRecipeBytes + 1, '#')).status, 413);
+  for (const char* name : {"run.sh", "package.json", "a.png.json", ".cargo/config.toml"}) {
+    EXPECT_EQ(page.ask("PUT", "recipe", {{"path", name}}, "x").status, 403) << name;
+    EXPECT_EQ(page.ask("POST", "heightmaps", {{"name", name}}, "x").status, 403) << name;
+  }
+  EXPECT_TRUE(fs::is_empty(page.in));
+  const std::string id = page.id_of(kHills);
+  for (const Words& query : {Words{{"columns", "2050"}}, Words{{"rows", "1"}}, Words{{"width", "0"}},
+                             Words{{"west", "nan"}}, Words{{"south", "1e300"}}, Words{{"field", "\xFF"}}}) {
+    EXPECT_EQ(page.samples(id, query).status, 400) << query.begin()->first;
+  }
+  EXPECT_EQ(page.ask("POST", "exports", {}, "[1").status, 400);
+  EXPECT_THAT(page.samples(id).headers["Content-Security-Policy"], HasSubstr("default-src 'self'"));
+}
+
+TEST(Studio, AnExportTellsItsProgressAndCanBeCancelled) {
+  Page page;
+  page.disk.write("in/a.toml", kHills);
+  const std::string route = "exports/" + json_of(page.build("a.png"))["id"].get<std::string>();
+  EXPECT_TRUE(comes_true([&] { return json_of(page.ask("GET", route))["share"] == 0.5; }));
+  EXPECT_EQ(page.build("b.png").status, 409);
+  page.ask("POST", route + "/cancel");
+  EXPECT_TRUE(comes_true([&] { return json_of(page.ask("GET", route))["state"] == "cancelled"; }));
+  EXPECT_EQ(page.build("b.png").status, 200);
+}
+
+// `esker studio`, for as long as this lives.
+class Program {
+ public:
+  Program(const TempFolder& folder, const std::string& input) {
+    fs::create_directories(data_ / "studio");
+    data_.write("studio/index.html", "");
+    const fs::path report = data_.write("report", "");
+    process_ =
+        std::stoi(shell(folder, fmt::format("ESKER_DATA='{}' {} studio {} --no-open --json --port 0 >'{}' & echo $!",
+                                            data_.path().string(), kEsker, input, report.string()))
+                      .out);
+    if (comes_true([&] { return bytes_of(report).ends_with('\n'); })) port_ = Json::parse(bytes_of(report))["port"];
+  }
+  ~Program() { kill(process_, SIGTERM); }
+
+  Json ask(const std::string& line, const std::string& body = "") const {
+    const int connection = socket(AF_INET, SOCK_STREAM, 0);
+    const sockaddr_in address{AF_INET, htons(port_), {htonl(INADDR_LOOPBACK)}};
+    EXPECT_EQ(connect(connection, reinterpret_cast<const sockaddr*>(&address), sizeof address), 0);
+    const auto request =
+        fmt::format("{} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {}\r\n\r\n{}", line, body.size(), body);
+    EXPECT_EQ(write(connection, request.data(), request.size()), std::ssize(request));
+    std::string reply;
+    std::array<char, 4096> bytes{};
+    for (ssize_t count = 0; (count = read(connection, bytes.data(), bytes.size())) > 0;)
+      reply.append(bytes.data(), count);
+    close(connection);
+    return Json::parse(reply.substr(reply.find("\r\n\r\n")));
+  }
+
+  // Its last state.
+  Json build(const std::string& path, const std::string& output, const Words& options) const {
+    const std::string id =
+        ask("POST /api/exports", Json{{"path", path}, {"output", output}, {"options", options}}.dump()).at("id");
+    Json state;
+    comes_true([&] { return (state = ask("GET /api/exports/" + id))["state"] != "running"; });
+    return state;
+  }
+
+ private:
+  TempFolder data_;
+  pid_t process_ = 0;
+  int port_ = 0;
+};
+
+TEST(Studio, AnExportHasTheBytesOfTheCommandLines) {
+  const TempFolder folder;
+  const Program program(folder, "new.toml");
+  EXPECT_EQ(program.ask("GET /api/session")["recipe"], "new.toml");
+  const Json state = program.build("new.toml", "page/land.png", {{"resolution", "33"}, {"range", "-900,900"}});
+  EXPECT_THAT(state["messages"].dump(), HasSubstr("33 x 33"));
+  program.build("new.toml", "page/game", {{"resolution", "33"}, {"for", "unity"}});
+  fs::create_directory(folder / "line");
+  ASSERT_EQ(esker(folder, "build new.toml -o line/land.png --resolution 33 --range -900,900").status, 0);
+  ASSERT_EQ(esker(folder, "build new.toml -o line/game --resolution 33 --for unity").status, 0);
+  const Finished difference = shell(folder, "diff -r -x .esker-parts line page");  // It holds the files' times.
+  EXPECT_EQ(difference.status, 0) << difference.out;
+  EXPECT_THAT(program.build("new.toml", "a.png", {{"lods", "2"}})["fault"].dump(), HasSubstr("no effect"));
+}
+
+TEST(Studio, EveryKindOfExportTakesTheOptionsThatItOffers) {
+  const TempFolder folder;
+  folder.write("flat.toml", "[world]\nresolution = 129\nwrap = true\n[[layer]]\nop = 'ocean'\nloop = 9\nbake = 65\n");
+  folder.write("planet.toml", "[planet]\n[[layer]]\nop = 'noise'\nwavelength = '3000 km'\n");
+  const Words values{{"resolution", "129"}, {"range", "-9000,9000"}, {"tile", "129"},     {"window", "0,0,129,129"},
+                     {"levels", "0-0"},     {"bounds", "0,0,9,9"},   {"field", "slope"},  {"frames", "1"},
+                     {"max-error", "9"},    {"lods", "1"},           {"print-size", "50"}};
+  const Program program(folder, "");
+  const Json session = program.ask("GET /api/session");
+  int count = 0;
+  for (const Json& kind : session["exports"]) {
+    Words options;
+    if (kind["target"].is_string()) options["for"] = kind["target"];
+    for (const Json& option : kind["options"]) {
+      if (option["name"] != "normals") options[option["name"]] = values.at(option["name"]);
+    }
+    if (kind["target"] == "unreal") options["tile"] = "127", options["window"] = "0,0,127,127";
+    if (kind["target"] == "godot") options["tile"] = "128";
+    const std::string output =
+        std::to_string(++count) + (kind["target"].is_string() ? "" : kind["extension"].get<std::string>());
+    if (options.empty()) continue;
+    const Json state = program.build(kind["planet"] ? "planet.toml" : "flat.toml", output, options);
+    EXPECT_EQ(state["state"], "done") << kind["label"] << state["fault"];
+  }
+  EXPECT_GT(count, 20);
+}
+
+}  // namespace
+}  // namespace esker::test
