@@ -24,7 +24,7 @@ const ICONS = {
   add: "M8 3v10M3 8h10",
   close: "M4 4l8 8M12 4l-8 8",
   copy: "M5.5 5.5h8v8h-8zM2.5 10.5v-8h8",
-  dice: "M2.5 2.5h11v11h-11zM5.5 5.5h.01M10.5 5.5h.01M8 8h.01M5.5 10.5h.01M10.5 10.5h.01",
+  dice: `M2 2h12v12H2z${[5, 8, 11].map((at) => `M${at - 0.3} ${at - 0.3}h.6v.6h-.6z`).join("")}`,
   down: "M8 3v10M4 9l4 4 4-4",
   eye: `${EYE}M6.3 8a1.7 1.7 0 1 0 3.4 0a1.7 1.7 0 1 0-3.4 0`,
   hidden: `${EYE}M2.5 13.5l11-11`,

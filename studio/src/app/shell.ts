@@ -38,7 +38,7 @@ function createCommands(editor: Editor, disk: Disk) {
   };
   return {
     open: () => open(() => chooseRecipe(editor.session, { canCancel: editor.file !== null })),
-    drop: (file: File) => open(() => importDropped(file)),
+    drop: (files: File[]) => open(() => importDropped(...files)),
     save: () => disk.save(),
     undo: () => editor.undo(),
     redo: () => editor.redo(),
@@ -108,8 +108,8 @@ function listenForDrops(page: HTMLElement, commands: Commands): void {
     const isTaken = event.defaultPrevented || isDialogOpen();
     event.preventDefault();
     page.classList.remove("dropping");
-    const file = event.dataTransfer!.files[0];
-    if (file && !isTaken) void commands.drop(file);
+    const files = [...event.dataTransfer!.files];
+    if (files.length > 0 && !isTaken) void commands.drop(files);
   });
 }
 

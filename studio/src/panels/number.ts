@@ -41,7 +41,7 @@ export function createNumber(binding: NumberBinding): NumberControl {
     const { number } = quantity;
     // A scale stays while it can, and grows when the value reaches an end that is not a limit.
     const fits =
-      scale !== null &&
+      scale?.position === fresh.position &&
       quantity.suffix === like.suffix &&
       (number > scale.low || (number === scale.low && fresh.low >= number)) &&
       (number < scale.high || (number === scale.high && fresh.high <= number));

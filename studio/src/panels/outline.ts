@@ -77,7 +77,7 @@ class Outline {
       make("div", { class: isFaulty ? "item faulty" : "item" }, world),
       section(
         "Layers",
-        "applied from the top down",
+        "applied top to bottom",
         items("layer"),
         this.adder("Add layer", () => actions.addLayer(editor, "layer")),
       ),
@@ -89,7 +89,7 @@ class Outline {
       ),
       section(
         "Materials",
-        "each paints over the last",
+        "painted in order",
         items("material"),
         this.adder("Add material", () => actions.addMaterial(editor)),
       ),

@@ -80,8 +80,8 @@ export async function pick<T>(title: string, choices: Choice<T>[]): Promise<T | 
 }
 
 const ROLES = {
-  generator: "Make land",
-  filter: "Reshape it",
+  filter: "Reshape the land",
+  generator: "Add to it",
   source: "Place on it",
   measure: "Measure it",
 };
@@ -89,6 +89,9 @@ const ROLES = {
 /** The ops that run on this kind of world, with those of the role `first` ahead. */
 export function opChoices({ session, recipe }: Editor, first?: Op["role"]): Choice<Op>[] {
   const fit = session.ops.filter((op) => (isPlanet(recipe) ? op.planet : op.flat));
+  // Filters that give fields of their own do the most.
+  const weight = (op: Op) => (op.role === "filter" ? op.outputs.length : 0);
+  fit.sort((a, b) => weight(b) - weight(a));
   const roles = new Set([first ?? [], Object.keys(ROLES)].flat());
   return [...roles]
     .flatMap((role) => fit.filter((op) => op.role === role))

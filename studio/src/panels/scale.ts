@@ -19,7 +19,7 @@ function roundUp(number: number): number {
 
 function linear(low: number, high: number, stepped = false): Scale {
   const number = (position: number) => (stepped ? Math.round(position) : roundTo(position, (high - low) / 100));
-  return { low, high, stepped, position: (value) => value, number };
+  return { low, high, stepped, position: Number, number };
 }
 
 function logarithmic(low: number, high: number): Scale {
@@ -27,10 +27,12 @@ function logarithmic(low: number, high: number): Scale {
   return { low, high, stepped: false, position: Math.log10, number };
 }
 
+const doublingsOf = (samples: number) => Math.log2(samples - 1);
+
 /** 2^n + 1 samples, which is what bakes and most engines want. */
 function doubling(low: number, high: number): Scale {
   const number = (position: number) => 2 ** Math.round(position) + 1;
-  return { low, high, stepped: true, position: (value) => Math.log2(value - 1), number };
+  return { low, high, stepped: true, position: doublingsOf, number };
 }
 
 /** The limits of a parameter, in the unit of `like`. */
@@ -50,7 +52,7 @@ export function scaleFor(parameter: Parameter, value: Quantity, span?: [number, 
   const reach = (least: number) => roundUp(Math.max(2 * Math.abs(number), least));
 
   const usual = Number([parameter.default].flat()[0]);
-  if (type === "integer" && usual > 16 && Number.isInteger(Math.log2(usual - 1)) && number > 1) {
+  if (type === "integer" && usual > 16 && Number.isInteger(Math.log2(usual - 1)) && number > 1 && !value.suffix) {
     return doubling(...within(65, 8193));
   }
   if (span && factor) return linear(...within(span[0] / factor, span[1] / factor));

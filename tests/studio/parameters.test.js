@@ -1,0 +1,71 @@
+// What the studio writes from the parameter tables, as the engine takes it.
+import assert from "node:assert/strict";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { esker, root, tempFolder } from "../clients/support.js";
+import { runStudio, source } from "./support.js";
+
+const studio = await source("recipe/stack.ts", "recipe/parameters.ts", "recipe/quantity.ts", "panels/scale.ts");
+
+test("the engine", async (t) => {
+  const folder = tempFolder(t);
+  cpSync(join(root, "examples"), folder, { recursive: true });
+  const { url } = await runStudio(t, folder);
+  const session = await (await fetch(new URL("/api/session", url))).json();
+  const faultOf = async (body) => {
+    const answer = await fetch(new URL("/api/terrains?path=new.toml&channel=edit", url), { method: "POST", body });
+    return (await answer.json()).cause;
+  };
+  const flat = { extent: { origin: [0, 0], size: [8000, 8000] }, files: ["data/coarse.png"], fields: ["height"] };
+
+  await t.test("takes every op as it is added, as a layer and in a field", async () => {
+    for (const op of session.ops.filter(({ flat }) => flat)) {
+      for (const at of [
+        { stack: "layer", index: 1 },
+        { stack: "field.new", index: 0 },
+      ]) {
+        // A filter needs something to act on.
+        if (op.role === "filter" && at.index === 0) continue;
+        assert.equal(await faultOf(studio.addLayer("[[layer]]\nop = 'noise'\n", at, op, flat)), undefined, op.name);
+      }
+    }
+  });
+
+  await t.test("takes each layer of a recipe in solo", async () => {
+    const text = ["road", "detail"].map((name) => readFileSync(join(folder, `${name}.toml`), "utf8"));
+    for (const recipe of text) {
+      for (const index of recipe.match(/\[\[layer\]\]/g).keys()) {
+        assert.equal(await faultOf(studio.solo(recipe, session, index)), undefined);
+      }
+    }
+  });
+
+  await t.test("makes the same land once two noises have changed places", () => {
+    const heights = (text) => {
+      writeFileSync(join(folder, "pair.toml"), text);
+      esker(folder, "build", "pair.toml", "--resolution", 33, "-o", "pair.r32");
+      return readFileSync(join(folder, "pair.r32"));
+    };
+    const [wide, fine] = ["{ op = 'noise' }", "{ op = 'noise', wavelength = 900 }"];
+    const text = `layer = [${wide}, ${fine}]`;
+    assert.deepEqual(heights(studio.move(text, { stack: "layer", index: 0 }, 1)), heights(text));
+    assert.notDeepEqual(heights(`layer = [${fine}, ${wide}]`), heights(text));
+  });
+
+  await t.test("has no number that its slider cannot show", () => {
+    const parameters = [...session.ops.flatMap((op) => op.parameters), ...Object.values(session.keys).flat()];
+    for (const parameter of parameters.filter(({ min, name }) => min !== null && name !== "version")) {
+      for (const value of [0, 1, 0.003, 70, -40, 1025, 3e6, "2.5 km", "15%", parameter.min, parameter.max]) {
+        const quantity = studio.readQuantity(value);
+        const { low, high, position } = studio.scaleFor(parameter, quantity);
+        const [start, at, end] = [low, quantity.number, high].map(position);
+        assert.ok(
+          start <= at && at <= end && start < end && Number.isFinite(end - start),
+          `${parameter.name} ${value}`,
+        );
+      }
+    }
+  });
+});
