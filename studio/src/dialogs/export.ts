@@ -118,7 +118,8 @@ class ExportDialog {
     if (name === "field") return make("select", {}, new Option("None: the heights", ""), ...options(fields));
     if (/^[a-z]+(\|[a-z]+)+$/.test(form))
       return make("select", {}, new Option("None", ""), ...options(form.split("|")));
-    const own = `The recipe's: ${columns === rows ? columns : `${columns}x${rows}`}`;
+    const sides = columns === rows ? columns : `${columns}x${rows}`;
+    const own = `The recipe's ${sides}${this.kind.target ? ", or a size near it that fits" : ""}`;
     const placeholder = name === "resolution" && !planet ? own : form.toLowerCase().replaceAll(",", ", ");
     return make("input", { placeholder, spellcheck: "false" });
   }

@@ -113,7 +113,7 @@ export class Profile {
           (curves.length > 1 ? "; pinned is dashed" : "");
 
     const [least, most] = extremesOf(curves.flat());
-    const rise = roundStep((most - least) / 2.2 || 1);
+    const rise = roundStep((most - least) / (canvas.clientHeight > 150 ? 2.2 : 1.6) || 1);
     const low = Math.floor(least / rise) * rise;
     const high = Math.max(Math.ceil(most / rise) * rise, low + rise);
     const [right, bottom] = [canvas.clientWidth - inset.right, canvas.clientHeight - inset.bottom];
