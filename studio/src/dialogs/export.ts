@@ -15,6 +15,10 @@ export interface Exportable {
 
 const upFront = ["resolution", "levels", "bounds", "max-error", "print-size"];
 const labels: Record<string, string | undefined> = { lods: "Coarser meshes", tile: "Tile size", normals: "Normal map" };
+const hints: Record<string, string | undefined> = {
+  bounds: "west, south, east, north",
+  levels: "first-last, as in 0-5",
+};
 
 /** What was last exported, to offer again. */
 let last: { kind: ExportKind; request: ExportRequest } | null = null;
@@ -120,7 +124,8 @@ class ExportDialog {
       return make("select", {}, new Option("None", ""), ...options(form.split("|")));
     const sides = columns === rows ? columns : `${columns}x${rows}`;
     const own = `The recipe's ${sides}${this.kind.target ? ", or a size near it that fits" : ""}`;
-    const placeholder = name === "resolution" && !planet ? own : form.toLowerCase().replaceAll(",", ", ");
+    const placeholder =
+      name === "resolution" && !planet ? own : (hints[name] ?? form.toLowerCase().replaceAll(",", ", "));
     return make("input", { placeholder, spellcheck: "false" });
   }
 
