@@ -151,7 +151,8 @@ class FlightView implements View {
     const width = this.canvas.clientWidth / (this.pinned.shown ? 2 : 1);
     const resized = width !== rig.width || this.canvas.clientHeight !== rig.height;
     Object.assign(rig, { width, height: this.canvas.clientHeight });
-    if (!this.current.next && (!this.framed || (resized && rig.atHome))) this.reset();
+    if (resized && rig.atHome) this.framed = false;
+    if (!this.current.next && !this.framed) this.reset();
     for (const { shown, next } of panes) {
       if (next) next.aim(rig.lens(rig.above((place) => next.heightAt(place))));
       else shown?.aim(rig.lens(rig.eye));
@@ -164,7 +165,7 @@ class FlightView implements View {
     const { eye: wanted } = rig;
     const drawn = this.floor(wanted, (land) => {
       const patch = land.patchAt(wanted);
-      return patch?.tile.heightAt(wanted.x, wanted.y, painter.stride(draft), patch.morphs[4]);
+      return patch?.tile.heightAt(wanted.x, wanted.y, painter.stride(land, draft), patch.morphs[4]);
     });
     const eye: Pose = { ...wanted, height: Math.max(wanted.height, (drawn ?? -Infinity) + EYE_HEIGHT / 2) };
     const { sun, wireframe } = hud;

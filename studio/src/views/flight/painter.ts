@@ -152,9 +152,12 @@ export class Painter {
     return performance.now() < this.restedAt;
   }
 
-  /** Every how many vertices it draws. Shading takes all of them. */
-  stride(draft: boolean): number {
-    return this.slow ? (draft ? 8 : 2) : 1;
+  /** Every how many vertices it draws: if it is slow, at most a cell for each pixel. Shading takes all of them. */
+  stride(land: Land, draft: boolean): number {
+    if (!this.slow) return 1;
+    const { clientWidth, clientHeight } = this.renderer.domElement;
+    const cellsAPixel = (land.patches.length * CELLS ** 2) / (clientWidth * clientHeight);
+    return draft ? 8 : MathUtils.clamp(MathUtils.ceilPowerOfTwo(Math.sqrt(cellsAPixel)), 1, 8);
   }
 
   draw(picture: Picture): void {
@@ -220,7 +223,7 @@ export class Painter {
   private ground(land: Land, swell: Swell | undefined, { eye, wireframe, draft }: Picture): Mesh[] {
     const { world } = land;
     const position = world.position(eye);
-    const stride = this.stride(draft);
+    const stride = this.stride(land, draft);
     const moment = wireframe ? null : swell?.moment;
     if (moment) {
       const { origin, size } = world.extent;

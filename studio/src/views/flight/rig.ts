@@ -9,6 +9,7 @@ const { clamp, DEG2RAD, RAD2DEG } = MathUtils;
 
 /** Metres from the ground to the lowest camera. */
 export const EYE_HEIGHT = 2;
+const LIFT_STEP = 0.25; // Metres.
 const FARTHEST = 8; // World sizes.
 const MARGIN = 1.1; // Tiles are chosen for a picture this much wider, so that they are there when it turns.
 
@@ -50,8 +51,10 @@ export class Rig {
   lens(eye: Pose): Lens {
     const { forward, up } = this.world.axes(eye);
     const [width, height] = [this.width, this.height].map((side) => Math.ceil(MARGIN * side));
+    // Finer tiles move the ground a little, and with it the eye, which is no reason to choose them again.
+    const lift = Math.round((eye.height - this.pose.height) / LIFT_STEP) * LIFT_STEP;
     return {
-      position: this.world.position(eye).toArray(),
+      position: this.world.position({ ...eye, height: this.pose.height + lift }).toArray(),
       forward: forward.toArray(),
       up: up.toArray(),
       field_of_view: 2 * Math.atan(height / 2 / this.focal) * RAD2DEG,
@@ -180,7 +183,7 @@ export class Rig {
     if (planet) return { x: 0, y: 20, height: 2.2 * size, heading: 0, pitch: -90 };
     const center = { x: extent.origin[0] + extent.size[0] / 2, y: extent.origin[1] + extent.size[1] / 2 };
     const across = Math.hypot(...extent.size);
-    const distance = Math.max(0.95 * across, (1.1 * across * this.focal) / this.width) + 0.5 * relief;
+    const distance = Math.max(across, (1.1 * across * this.focal) / this.width) + 0.5 * relief;
     return this.world.lookingAt({ ...center, height: middle - 0.09 * size }, distance, { heading: -28, pitch: -31 });
   }
 
