@@ -33,6 +33,13 @@ test("the engine", async (t) => {
     }
   });
 
+  await t.test("takes a flat recipe as it is added to a planet", async () => {
+    const planet = { extent: { origin: [-180, -90], size: [360, 180] }, planet: true, files: ["layers.toml"] };
+    const op = session.ops.find(({ name }) => name === "region");
+    const text = studio.addLayer("[planet]\n[[layer]]\nop = 'noise'\n", { stack: "layer", index: 1 }, op, planet);
+    assert.equal(await faultOf(text), undefined);
+  });
+
   await t.test("takes each layer of a recipe in solo", async () => {
     const text = ["road", "detail"].map((name) => readFileSync(join(folder, `${name}.toml`), "utf8"));
     for (const recipe of text) {

@@ -58,7 +58,7 @@ export function scaleFor(parameter: Parameter, value: Quantity, span?: [number, 
   if (span && factor) return linear(...within(span[0] / factor, span[1] / factor));
   if (type === "level" && factor === null) return linear(...within(0, 100));
   if (type === "length" && min >= 0 && number > 0) return logarithmic(...within(number / 10, number * 10));
-  if (type === "angle") return linear(...within(-180, max > 180 && min < 0 ? 360 : 180));
+  if (type === "angle") return linear(...(Math.abs(number) < 180 ? within(-180, 180) : within(-360, 360)));
   if (max - min <= 4) return linear(...within(min, max), type === "integer");
   const isMetres = type !== "number" && type !== "integer" && factor !== null;
   const extent = reach(isMetres && (number === 0 || type !== "rise") ? 100 / factor : number === 0 || min < 0 ? 1 : 0);

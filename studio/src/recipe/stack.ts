@@ -41,6 +41,10 @@ function withSeeds(text: string, stack: Stack, seeds: number[]): string {
 export function addLayer(text: string, at: Address, op: Op, around: Surroundings): string {
   const values: Values = new Map([["op", op.name]]);
   for (const [key, value] of missingValues(op.parameters, values, around)) values.set(key, value);
+  // A flat recipe has no place of its own on a planet.
+  const place = op.parameters.find(({ type, shape }) => type === "angle" && shape === "pair");
+  const namesRecipe = [...values.values()].some((value) => /\.toml$/i.test(String(value)));
+  if (place && namesRecipe) values.set(place.name, firstValue(place, around)!);
   // In a field, a measure is wanted as a mask.
   const interval = op.parameters.find(({ shape }) => shape === "interval");
   if (op.role === "measure" && at.stack !== "layer" && interval)
