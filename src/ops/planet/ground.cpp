@@ -116,10 +116,28 @@ Grid TerrainGround::grid_near(double spacing) const {
   return grid;
 }
 
+// A tile's heights, bounds and materials each ask for the same ground, and its neighbours for what lies beside it.
+// Deep in eroded land a read costs about the same whatever its size, so whole patches are read and kept.
+Raster TerrainGround::read(const Surface& surface, const Grid& grid, const Window& window) const {
+  constexpr Index kPatch = 256;
+  const Window all = grid.whole().grown({8, 8});
+  if (window.samples() < kPatch || !all.contains(window)) return surface.read(grid, window, ReaderScope::nested());
+  Raster result(window);
+  for (Index y = floor_div(window.row - all.row, kPatch); all.row + y * kPatch < window.end_row(); ++y) {
+    for (Index x = floor_div(window.column - all.column, kPatch); all.column + x * kPatch < window.end_column(); ++x) {
+      const Window patch = overlap(all, {all.column + x * kPatch, all.row + y * kPatch, kPatch, kPatch});
+      const Bake kept = patches_.get(mix(surface.key(), grid.columns, grid.rows, x, y),
+                                     [&] { return std::vector{surface.read(grid, patch, ReaderScope::nested())}; });
+      const Window shared = overlap(window, patch);
+      copy(kept->front().view().crop(shared), result.view().crop(shared));
+    }
+  }
+  return result;
+}
+
 std::vector<float> TerrainGround::heights(const Visit& visit) const {
   const Grid grid = grid_near(std::max(visit.spacing.x, visit.spacing.y));
-  return interpolate_at(indices_in(grid, visit),
-                        [&](const Window& window) { return heights_.read(grid, window, ReaderScope::nested()); });
+  return interpolate_at(indices_in(grid, visit), [&](const Window& window) { return read(heights_, grid, window); });
 }
 
 // The planet's grid is not aligned with the terrain's, so it is sure to show only what one of half as many cells does.
@@ -134,8 +152,7 @@ std::vector<float> TerrainGround::omitted(const Visit& visit) const {
     return bounds;
   }
   const std::vector<Vec2> indices = indices_in(grid, visit);
-  return largest_near(indices, {0.5, 0.5},
-                      [&](const Window& window) { return omitted_.read(grid, window, ReaderScope::nested()); });
+  return largest_near(indices, {0.5, 0.5}, [&](const Window& window) { return read(omitted_, grid, window); });
 }
 
 }  // namespace esker::planet

@@ -1,6 +1,7 @@
 // What a region is made of: a file's samples, or a flat terrain.
 #pragma once
 
+#include "engine/bake_cache.h"
 #include "engine/terrain.h"
 #include "ops/planet/global_map.h"
 #include "ops/planet/site.h"
@@ -49,10 +50,12 @@ class TerrainGround final : public RegionGround {
 
  private:
   Grid grid_near(double spacing) const;
+  Raster read(const Surface& surface, const Grid& grid, const Window& window) const;
 
   Grid world_;
   Surface heights_;
   Surface omitted_;
+  mutable BakeCache patches_{std::size_t(16) << 20};
 };
 
 }  // namespace esker::planet

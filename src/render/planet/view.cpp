@@ -12,7 +12,9 @@ namespace {
 
 using perspective::kDegree;
 
-constexpr double kTolerance = 1.5;  // Pixels between the triangles and the finest terrain.
+// The triangles give only outlines, since pixels are shaded from the terrain itself, and a tile's bound is several
+// times its true error.
+constexpr globe::Detail kDetail{.tolerance = 4, .cell_pixels = 4};
 
 double focal_length(const PerspectiveOptions& options) {
   return length(Vec2{double(options.width), double(options.height)}) / (2 * std::tan(28 * kDegree));
@@ -132,12 +134,12 @@ std::vector<ViewMesh> meshes_in_view(const globe::TileMaker& maker, Vec2 beneath
                              lens.down * -1, 2 * std::atan(lens.middle().y / lens.focal) / kDegree,
                              lens.width,     lens.height};
   globe::TileCache cache(maker);
-  const globe::Selection selection = globe::select_tiles(cache, camera, {.tolerance = kTolerance}, progress);
+  const globe::Selection selection = globe::select_tiles(cache, camera, kDetail, progress);
   const Vec3 ground = maker.tiling().position(beneath, maker.ground_height(beneath));
   const Vec3 misplaced = drawn_ground(selection, maker.tiling(), beneath).value_or(ground) - ground;
   const bool astray = length(misplaced) > 0.25 * length(lens.eye - ground);
   if (astray) lens.eye = lens.eye + misplaced;
-  if ((astray || selection.tolerance > 4 * kTolerance) && progress.on_warning) {
+  if ((astray || selection.tolerance > 2 * kDetail.tolerance) && progress.on_warning) {
     progress.on_warning("this view needs too many tiles, so the land's outline is simplified");
   }
   return ground_meshes(selection, lens);
