@@ -2,7 +2,7 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 
-esker_folder(server EXCLUDE "/server/listener/[^/]*$" PUBLIC esker_targets PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+esker_folder(server EXCLUDE "/server/listener/[^/]*$" PUBLIC esker_targets PRIVATE Threads::Threads)
 find_package(nlohmann_json REQUIRED)
 target_link_libraries(esker_server PRIVATE esker_globe esker_recipe esker_render nlohmann_json::nlohmann_json)
 target_include_directories(esker_server PRIVATE ..)

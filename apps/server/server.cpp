@@ -1,7 +1,6 @@
 #include "server/server.h"
 
 #include <arpa/inet.h>
-#include <dlfcn.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
@@ -10,6 +9,7 @@
 
 #include "core/parallel.h"
 #include "core/text.h"
+#include "formats/module.h"
 #include "formats/output_file.h"
 
 namespace esker::server {
@@ -23,17 +23,7 @@ constexpr auto kPolicy =
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 std::unique_ptr<Listener> new_listener() {
-  std::error_code error;
-  const fs::path program = fs::read_symlink("/proc/self/exe", error);
-  if (error) throw SystemError("cannot find the HTTP module: the program's own path is unknown");
-  const fs::path library = program.parent_path().parent_path() / "lib" / ESKER_HTTP_MODULE;
-  void* handle = dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);
-  void* make = handle != nullptr ? dlsym(handle, "esker_new_listener") : nullptr;
-  if (make == nullptr) {
-    throw SystemError(
-        std::string("cannot load the HTTP module: ") + dlerror(),
-        "serving needs cpp-httplib installed, and the module in the folder lib beside the program's folder");
-  }
+  void* make = module_symbol(ESKER_HTTP_MODULE, "esker_new_listener", "serving needs cpp-httplib");
   return std::unique_ptr<Listener>(reinterpret_cast<decltype(&esker_new_listener)>(make)());
 }
 

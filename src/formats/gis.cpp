@@ -1,9 +1,8 @@
 #include "formats/gis.h"
 
-#include <dlfcn.h>
-
 #include "core/parallel.h"
 #include "formats/gdal_module.h"
+#include "formats/module.h"
 #include "formats/output_file.h"
 
 namespace esker {
@@ -13,17 +12,7 @@ namespace fs = std::filesystem;
 
 const GdalModule& gdal() {
   static const GdalModule* const module = [] {
-    std::error_code error;
-    const fs::path program = fs::read_symlink("/proc/self/exe", error);
-    if (error) throw SystemError("cannot find the GDAL module: the program's own path is unknown");
-    const fs::path library = program.parent_path().parent_path() / "lib" / ESKER_GDAL_MODULE;
-    void* handle = dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);
-    void* start = handle != nullptr ? dlsym(handle, "esker_start_gdal") : nullptr;
-    if (start == nullptr) {
-      throw SystemError(
-          std::string("cannot load the GDAL module: ") + dlerror(),
-          "GIS formats need GDAL installed, and the module in the folder lib beside the program's folder");
-    }
+    void* start = module_symbol(ESKER_GDAL_MODULE, "esker_start_gdal", "GIS formats need GDAL");
     return reinterpret_cast<decltype(&esker_start_gdal)>(start)();
   }();
   return *module;

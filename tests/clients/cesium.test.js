@@ -1,5 +1,5 @@
 // CesiumJS draws the served planet, and samples it.
-/* global Cesium, window */
+/* global Cesium */
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";

@@ -1,5 +1,4 @@
 // MapLibre shades the served Terrain-RGB and Terrarium tiles.
-/* global window */
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
