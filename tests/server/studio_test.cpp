@@ -239,6 +239,20 @@ TEST(Studio, AnUploadedHeightmapStartsARecipe) {
   EXPECT_EQ(page.ask("POST", "heightmaps", {{"name", name + ".json"}}, "[]").status, 409);
 }
 
+TEST(Studio, OnlyAFreshUploadCanBeWithdrawn) {
+  Page page;
+  page.disk.write("in/own.asc", kGrid);
+  for (const char* name : {"own.asc", "fresh.asc", "edited.asc", "twice.asc", "twice.asc"}) {
+    page.ask("POST", "heightmaps", {{"name", name}}, kGrid);
+  }
+  page.disk.write("in/edited.asc", "other");
+  for (const std::string name : {"own.asc", "fresh.asc", "edited.asc", "twice.asc"}) {
+    EXPECT_EQ(page.ask("POST", "withdraw", {{"path", name}}).status, 204);
+    EXPECT_EQ(exists(page.in / name), name != "fresh.asc") << name;
+  }
+  EXPECT_EQ(page.ask("POST", "withdraw", {{"path", "../out/secret.asc"}}).status, 403);
+}
+
 TEST(Studio, NoPathLeadsOutOfTheFolder) {
   Page page;
   page.disk.write("in/a.toml", kHills);

@@ -115,32 +115,48 @@ test("the studio's map and dialogs", async (t) => {
     await button("Close").click();
   });
 
-  await t.test("takes a picture's scale from its sidecar, or else asks", async (t) => {
-    const elsewhere = tempFolder(t);
-    const open = async (...names) => {
-      await button("Open…").click();
-      await page.locator("input[type=file]").setInputFiles(names.map((name) => join(elsewhere, name)));
-    };
-    const opened = async (name) => {
-      await page.locator(".file-name", { hasText: name }).waitFor();
-      return esker(folder, "info", name);
-    };
-    const build = (name) => esker(elsewhere, "build", join(folder, "land.toml"), "--window", "0,0,101,51", "-o", name);
-    const { min, max } = build("known.png");
-    await open("known.png", "known.png.json");
-    const known = await opened("known.toml");
-    assert.deepEqual([known.origin, known.size, known.columns, known.rows], [[0, 500], [1000, 500], 101, 51]);
-    near(known.min, min, 0.01);
-    near(known.max, max, 0.01);
+  await t.test(
+    "takes a heightmap's scale from its sidecar, or else asks, and keeps nothing if cancelled",
+    async (t) => {
+      const elsewhere = tempFolder(t);
+      const open = async (...names) => {
+        await button("Open…").click();
+        await page.locator("input[type=file]").setInputFiles(names.map((name) => join(elsewhere, name)));
+      };
+      const opened = async (name) => {
+        await page.locator(".file-name", { hasText: name }).waitFor();
+        return esker(folder, "info", name);
+      };
+      const build = (name) =>
+        esker(elsewhere, "build", join(folder, "land.toml"), "--window", "0,0,101,51", "-o", name);
+      const { min, max } = build("known.png");
+      await open("known.png", "known.png.json");
+      const known = await opened("known.toml");
+      assert.deepEqual([known.origin, known.size, known.columns, known.rows], [[0, 500], [1000, 500], 101, 51]);
+      near(known.min, min, 0.01);
+      near(known.max, max, 0.01);
 
-    build("bare.png");
-    await open("bare.png");
-    await page.getByLabel("Width (m)").fill("3000");
-    await page.getByLabel("Height of white (m)").fill("250");
-    await page.keyboard.press("Enter");
-    const bare = await opened("bare.toml");
-    assert.deepEqual([bare.size, bare.min, bare.max], [[3000, 1500], 0, 250]);
-  });
+      build("oblong.r32");
+      await open("oblong.r32", "oblong.r32.json");
+      const oblong = await opened("oblong.toml");
+      assert.deepEqual([oblong.columns, oblong.rows, oblong.min, oblong.max], [101, 51, min, max]);
+
+      build("bare.png");
+      const before = readdirSync(folder);
+      await open("bare.png");
+      await page.getByLabel("Width (m)").press("Escape");
+      while (readdirSync(folder).length > before.length) await page.waitForResponse("**/api/*");
+      assert.deepEqual(readdirSync(folder), before);
+      await button("Cancel").click();
+
+      await open("bare.png");
+      await page.getByLabel("Width (m)").fill("3000");
+      await page.getByLabel("Height of white (m)").fill("250");
+      await page.keyboard.press("Enter");
+      const bare = await opened("bare.toml");
+      assert.deepEqual([bare.size, bare.min, bare.max], [[3000, 1500], 0, 250]);
+    },
+  );
 
   assert.deepEqual(crashes, []);
 });

@@ -237,8 +237,11 @@ std::string Folder::add(const std::string& path, const std::string& bytes, bool 
     const fs::path beside = sidecar_path(file);
     if (!is_taken(file) && !is_taken(beside)) {
       if (!sidecar.empty()) write(beside, sidecar);
-      write(file, bytes);
-    } else if (!share || !has_bytes(file, bytes) || !(sidecar.empty() || has_bytes(beside, sidecar))) {
+      create(file, bytes);
+    } else if (share && has_bytes(file, bytes) && (sidecar.empty() || has_bytes(beside, sidecar))) {
+      created_.erase(file);
+      created_.erase(beside);
+    } else {
       continue;
     }
     return file.lexically_relative(root_);
@@ -253,11 +256,25 @@ std::string Folder::upload(const std::string& path, const std::string& bytes) {
     throw Refusal(Refusal::forbidden, path + " is not a heightmap", "use a .png, .tif, .exr, .r16, .r32, .ter or .asc");
   }
   const std::scoped_lock lock(writing_);
-  if (!is_taken(file)) write(file, bytes);
+  if (!is_taken(file)) create(file, bytes);
   if (!has_bytes(file, bytes)) {
     throw Refusal(Refusal::conflict, "the folder has another " + path, "remove it, or give the heightmap another name");
   }
   return path;
+}
+
+void Folder::create(const fs::path& file, const std::string& bytes) {
+  write(file, bytes);
+  created_[file] = mix_text(0, bytes);
+}
+
+void Folder::withdraw(const std::string& path) {
+  const fs::path file = locate(path);
+  const std::scoped_lock lock(writing_);
+  const auto made = created_.extract(file);
+  std::error_code missing;
+  if (!made || !is_regular_file(symlink_status(file, missing)) || file_size(file) > kMostUploadBytes) return;
+  if (mix_text(0, bytes_in(file)) == made.mapped()) remove(file);
 }
 
 }  // namespace esker::server::studio

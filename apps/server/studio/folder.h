@@ -1,6 +1,7 @@
 // The one folder that the studio may read and write.
 #pragma once
 
+#include <map>
 #include <mutex>
 
 #include "core/hash.h"
@@ -50,14 +51,18 @@ class Folder {
   std::string add(const std::string& path, const std::string& bytes, bool share, const std::string& sidecar = "");
   // Adds a heightmap, or the sidecar of one that is there.
   std::string upload(const std::string& path, const std::string& bytes);
+  // Removes a file that `add` or `upload` made, unless it has since been changed or shared. Leaves any other.
+  void withdraw(const std::string& path);
 
  private:
+  void create(const std::filesystem::path& file, const std::string& bytes);
   bool holds(const std::filesystem::path& path) const;
   void add_input(const std::filesystem::path& file, const Value& name,
                  std::vector<std::filesystem::path>& inputs) const;
 
   std::filesystem::path root_;
   std::mutex writing_;
+  std::map<std::filesystem::path, Hash> created_;  // What may be withdrawn, with a hash of its bytes.
 };
 
 std::string bytes_in(const std::filesystem::path& file);

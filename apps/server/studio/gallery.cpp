@@ -83,6 +83,7 @@ Gallery::Gallery(fs::path examples) : root_(std::move(examples)) {
     const std::string text = read_recipe_text(entry.path());
     const std::string heading = heading_of(text.substr(0, text.find('\n')));
     examples_.push_back({entry.path().stem(), heading, read_document(entry.path(), text).planet.has_value()});
+    pictures_.try_emplace(examples_.back().name);
   }
   std::ranges::sort(examples_, {}, &Example::name);
 }
@@ -96,8 +97,8 @@ fs::path Gallery::file_of(const std::string& name) const {
 
 std::string Gallery::picture(const std::string& name, const Progress& progress) {
   const fs::path file = file_of(name);
-  const std::scoped_lock lock(drawing_);
-  std::string& png = pictures_[name];
+  auto& [drawing, png] = pictures_.at(name);
+  const std::scoped_lock lock(drawing);
   if (png.empty()) png = thumbnail({load_recipe(file), std::make_shared<BakeCache>(), progress}, progress);
   return png;
 }

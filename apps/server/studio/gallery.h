@@ -24,12 +24,16 @@ class Gallery {
   RecipeFile start(const std::string& name, Folder& folder) const;
 
  private:
+  struct Picture {
+    std::mutex drawing;
+    std::string png;
+  };
+
   std::filesystem::path file_of(const std::string& name) const;
 
   std::filesystem::path root_;
   std::vector<Example> examples_;
-  std::mutex drawing_;
-  std::map<std::string, std::string> pictures_;
+  std::map<std::string, Picture> pictures_;
 };
 
 // Writes a recipe that imports a heightmap of the folder.

@@ -244,6 +244,10 @@ void Studio::add_file_routes(Server& server) {
   const auto upload = [this](const Request& request) {
     return reply(Json{{"path", folder_.upload(text_in(request, "name"), request.body)}});
   };
+  const auto withdraw = [this](const Request& request) {
+    folder_.withdraw(text_in(request, "path"));
+    return Response{204};
+  };
   const auto list = [this](const Request&) {
     const Listing listing = folder_.list();
     return reply(Json{{"recipes", listing.recipes}, {"heightmaps", listing.heightmaps}});
@@ -257,6 +261,7 @@ void Studio::add_file_routes(Server& server) {
   };
   add_api(server, {"POST", "start", start});
   add_api(server, {"POST", "heightmaps", upload, Route::Access::own_pages, kMostUploadBytes});
+  add_api(server, {"POST", "withdraw", withdraw});
   add_api(server, {"GET", "files", list});
   add_api(server, {"GET", "recipe", read});
   add_api(server, {"GET", "revision", revision});

@@ -101,6 +101,11 @@ export async function uploadHeightmap(name: string, bytes: Blob, signal?: AbortS
   return (await json<{ path: string }>("heightmaps", { name }, post(bytes, signal))).path;
 }
 
+/** Removes a file that an upload or a start has just made. The server leaves any other alone. */
+export async function withdrawFile(path: string): Promise<void> {
+  await call("withdraw", { path }, post());
+}
+
 export function listFiles(): Promise<Listing> {
   return json("files");
 }

@@ -24,11 +24,14 @@ const scenes = [
   "earth",
 ];
 
-/** Loads pictures as they come into sight, one at a time: the server has to build each example to draw it. */
+/** A small bake uses one core. A browser opens six connections to a server, and a choice must not wait for one. */
+const PICTURES_AT_ONCE = Math.min(navigator.hardwareConcurrency, 4);
+
+/** Loads pictures as they come into sight: the server has to build each example to draw it. */
 class Thumbnails {
   private readonly addresses = new Map<HTMLImageElement, string>();
   private readonly inSight = new Set<Element>();
-  private loading: HTMLImageElement | null = null;
+  private readonly loading = new Set<HTMLImageElement>();
   private readonly observer = new IntersectionObserver((entries) => {
     for (const { target, isIntersecting } of entries) this.inSight[isIntersecting ? "add" : "delete"](target);
     this.loadNext();
@@ -38,7 +41,7 @@ class Thumbnails {
     const image = make("img", { alt: "" });
     image.onload = image.onerror = () => {
       image.className = image.naturalWidth > 0 ? "loaded" : "missing";
-      this.loading = null;
+      this.loading.delete(image);
       this.loadNext();
     };
     this.addresses.set(image, address);
@@ -49,15 +52,15 @@ class Thumbnails {
   stop(): void {
     this.observer.disconnect();
     this.addresses.clear();
-    this.loading?.removeAttribute("src");
+    for (const image of this.loading) image.removeAttribute("src");
   }
 
   private loadNext(): void {
-    const next = [...this.addresses].find(([image]) => this.inSight.has(image));
-    if (this.loading || !next) return;
-    [this.loading] = next;
-    this.addresses.delete(this.loading);
-    Object.assign(this.loading, { className: "loading", src: next[1] });
+    for (const [image, src] of this.addresses) {
+      if (this.loading.size >= PICTURES_AT_ONCE || !this.inSight.has(image)) continue;
+      this.addresses.delete(image);
+      this.loading.add(Object.assign(image, { className: "loading", src }));
+    }
   }
 }
 

@@ -1,5 +1,5 @@
 // From a heightmap to a recipe that imports it, at a sensible scale.
-import { loadTerrain, saveRecipe, startFromHeightmap, uploadHeightmap } from "../api/client.ts";
+import { loadTerrain, saveRecipe, startFromHeightmap, uploadHeightmap, withdrawFile } from "../api/client.ts";
 import type { Pair, RecipeFile, Terrain } from "../api/types.ts";
 import { make } from "../app/dom.ts";
 import { faultOf } from "../app/editor.ts";
@@ -12,23 +12,12 @@ const rangeLine = /^range = .*$/m;
 const isSidecar = (file: File) => /\.json$/i.test(file.name);
 
 interface Scale {
-  origin?: Pair;
   size?: Pair;
   range?: Pair;
 }
 
-type Sidecar = Scale & { columns: number; rows: number };
-
-async function readSidecar(file: File): Promise<Sidecar> {
-  const json = await new Response(file).json().catch(() => null);
-  const isPair = (value: unknown) => Array.isArray(value) && value.length === 2 && value.every(Number.isFinite);
-  if (json?.version === 1 && [json.origin, json.size, json.range].every((pair) => !pair || isPair(pair))) return json;
-  throw new Error(`${file.name} is not a sidecar of esker's. Give the heightmap alone.`);
-}
-
-function withScale(text: string, { origin, size, range }: Scale): string {
-  const place = origin?.some(Boolean) ? `\norigin = [${origin.join(", ")}]` : "";
-  if (size) text = text.replace(sizeLine, `size = ${size[0] === size[1] ? size[0] : `[${size.join(", ")}]`}${place}`);
+function withScale(text: string, { size, range }: Scale): string {
+  if (size) text = text.replace(sizeLine, `size = ${size[0] === size[1] ? size[0] : `[${size.join(", ")}]`}`);
   return range ? text.replace(rangeLine, `range = [${range.join(", ")}]  # The metres at black and at white.`) : text;
 }
 
@@ -39,6 +28,8 @@ class ImportDialog {
   private readonly form = make("form");
   private readonly dialog: HTMLDialogElement;
   private readonly work = new AbortController();
+  /** Files to take back if no recipe comes of them. */
+  private readonly made: string[] = [];
 
   constructor(name: string) {
     this.body.append(make("progress", { "aria-label": "Reading the file" }));
@@ -48,16 +39,17 @@ class ImportDialog {
   }
 
   /** Null once the user has cancelled, or has read what went wrong. */
-  run(task: (signal: AbortSignal) => Promise<RecipeFile>): Promise<RecipeFile | null> {
+  run(task: () => Promise<RecipeFile>): Promise<RecipeFile | null> {
     return new Promise((resolve) => {
       let recipe: RecipeFile | null = null;
       this.dialog.addEventListener("close", () => resolve(recipe));
-      task(this.work.signal).then(
+      task().then(
         (made) => {
           recipe = made;
           this.dialog.close();
         },
-        (error: unknown) => {
+        async (error: unknown) => {
+          await Promise.allSettled(this.made.map(withdrawFile));
           this.body.replaceChildren(faultNote(faultOf(error)));
           this.cancel.textContent = "Close";
           this.footer.replaceChildren(this.cancel);
@@ -67,18 +59,21 @@ class ImportDialog {
     });
   }
 
-  async start(heightmap: string, sidecar?: Sidecar): Promise<RecipeFile> {
+  async upload(name: string, file: File): Promise<string> {
+    const path = await uploadHeightmap(name, file, this.work.signal);
+    this.made.push(path);
+    return path;
+  }
+
+  async start(heightmap: string): Promise<RecipeFile> {
     const recipe = await startFromHeightmap(heightmap);
     const { path, text, revision } = recipe;
-    if (!sizeLine.test(text) && !rangeLine.test(text)) return recipe;
+    this.made.push(path);
+    this.work.signal.throwIfAborted();
+    const [unsized, coded] = [sizeLine.test(text), rangeLine.test(text)];
+    if (!unsized && !coded) return recipe;
     const terrain = await loadTerrain(path, text.replace(sizeLine, ""), "import", this.work.signal);
-    if (sidecar && (sidecar.columns !== terrain.columns || sidecar.rows !== terrain.rows)) {
-      const sizes = [sidecar, terrain].map(({ columns, rows }) => `${columns} × ${rows}`);
-      throw new Error(`The sidecar is for ${sizes[0]} samples, and the heightmap has ${sizes[1]}.`);
-    }
-    const [unsized, coded] = [sizeLine.test(text) && !sidecar?.size, rangeLine.test(text) && !sidecar?.range];
-    const answers = unsized || coded ? await this.askScale(terrain, unsized, coded) : {};
-    return saveRecipe(path, withScale(text, { ...sidecar, ...answers }), revision);
+    return saveRecipe(path, withScale(text, await this.askScale(terrain, unsized, coded)), revision);
   }
 
   private askScale({ columns, rows }: Terrain, unsized: boolean, coded: boolean): Promise<Scale> {
@@ -98,7 +93,8 @@ class ImportDialog {
     const open = make("button", { class: "button primary" }, "Open");
     this.footer.append(open);
     (unsized ? width : low).select();
-    return new Promise((resolve) => {
+    return new Promise((resolve, reject) => {
+      this.work.signal.addEventListener("abort", () => reject(this.work.signal.reason));
       this.form.onsubmit = (event) => {
         event.preventDefault();
         open.disabled = true;
@@ -122,12 +118,13 @@ export function importFromFolder(heightmap: string): Promise<RecipeFile | null> 
 export function importDropped(...files: File[]): Promise<RecipeFile | null> {
   const [heightmap, ...others] = files.filter((file) => !isSidecar(file));
   const dialog = new ImportDialog((heightmap ?? files[0]).name);
-  return dialog.run(async (signal) => {
+  return dialog.run(async () => {
     if (!heightmap) throw new Error("This is a sidecar. Give it together with its heightmap.");
     if (others.length > 0) throw new Error("Give one heightmap at a time, with its .json sidecar if it has one.");
     if (/\.toml$/i.test(heightmap.name)) throw new Error("To edit a recipe, run esker studio with its name.");
-    const path = await uploadHeightmap(heightmap.name, heightmap, signal);
+    const path = await dialog.upload(heightmap.name, heightmap);
     const sidecar = files.find(isSidecar);
-    return dialog.start(path, sidecar && (await readSidecar(sidecar)));
+    if (sidecar) await dialog.upload(`${path}.json`, sidecar);
+    return dialog.start(path);
   });
 }
