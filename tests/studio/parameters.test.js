@@ -33,6 +33,45 @@ test("the engine", async (t) => {
     }
   });
 
+  await t.test("takes every choice of every op, whichever was chosen before", async () => {
+    const at = { stack: "layer", index: 1 };
+    const faults = new Set();
+    for (const op of session.ops.filter(({ flat }) => flat)) {
+      let text = studio.addLayer("[[layer]]\nop = 'noise'\n", at, op, flat);
+      for (const { name, choices } of op.parameters.filter(({ choices, only_with }) => choices && !only_with.length)) {
+        for (const choice of [...choices, ...choices.toReversed()]) {
+          text = studio.changeKey(text, session, at, name, choice, flat);
+          const fault = await faultOf(text);
+          if (fault) faults.add(`${op.name} with ${name} ${choice}: ${fault}`);
+        }
+      }
+    }
+    assert.deepEqual([...faults], []);
+  });
+
+  await t.test("has on a planet just those defaults that a form shows there", async () => {
+    const heights = async (line) => {
+      const body = `[planet]\n[[layer]]\nop = "noise"\n${line}`;
+      const { id } = await (await fetch(`${url}api/terrains?path=new.toml`, { method: "POST", body })).json();
+      const part = "west=10&south=10&width=0.001&height=0.001&columns=3&rows=3";
+      const answer = await fetch(`${url}api/terrains/${id}/samples?${part}`);
+      assert.equal(answer.status, 200, line);
+      return Buffer.from(await answer.arrayBuffer());
+    };
+    const plain = await heights("");
+    const { parameters } = session.ops.find(({ name }) => name === "noise");
+    const shown = parameters.filter((key) => key.default !== null && studio.applies(key, parameters, new Map()));
+    const differing = [];
+    for (const key of shown) {
+      if (!plain.equals(await heights(`${key.name} = ${JSON.stringify(key.default)}`))) differing.push(key.name);
+    }
+    assert.ok(differing.includes("octaves"));
+    assert.deepEqual(
+      differing,
+      shown.filter((key) => studio.differsOnPlanets(key, parameters)).map(({ name }) => name),
+    );
+  });
+
   await t.test("takes a flat recipe as it is added to a planet", async () => {
     const planet = { extent: { origin: [-180, -90], size: [360, 180] }, planet: true, files: ["layers.toml"] };
     const op = session.ops.find(({ name }) => name === "region");

@@ -3,7 +3,7 @@ import type { Parameter, Value } from "../api/types.ts";
 import { make, titleOf } from "../app/dom.ts";
 import { describe, type Editor } from "../app/editor.ts";
 import { holdsLayers, isPlanet, sameAddress, tableAt, tablesOf, type Address } from "../recipe/document.ts";
-import { applies, areRivals, changeKey, opOf, parametersOf } from "../recipe/parameters.ts";
+import { applies, areRivals, changeKey, differsOnPlanets, opOf, parametersOf } from "../recipe/parameters.ts";
 import { seedOf } from "../recipe/stack.ts";
 import { createRow, type Binding } from "./controls.ts";
 import { createMaskRow } from "./mask.ts";
@@ -28,12 +28,9 @@ function fallbackOf(editor: Editor, at: Address, parameter: Parameter): Value | 
     if (name === "seed") return seedOf(table, tablesOf(recipe, at.stack));
     if (name === "blend") return opOf(session, table)?.role === "generator" ? "add" : "replace";
   }
-  const isReplaced = parametersOf(session, at, table).some(
-    (other) => areRivals(other, parameter) && table?.values.has(other.name),
-  );
-  return isReplaced || (isPlanet(recipe) && parameter.help.includes("on a planet by default"))
-    ? null
-    : parameter.default;
+  const all = parametersOf(session, at, table);
+  const isReplaced = all.some((other) => areRivals(other, parameter) && table?.values.has(other.name));
+  return isReplaced || (isPlanet(recipe) && differsOnPlanets(parameter, all)) ? null : parameter.default;
 }
 
 function helpFor(parameter: Parameter): string {

@@ -78,6 +78,29 @@ export function missingValues(parameters: Parameter[], values: Values, around: S
   });
 }
 
+/** The fewest and most points that a choice takes, where that is narrower than the limits of the key for them. */
+const POINTS_FOR = new Map<Value | null, Pair>([
+  ["gradient", [2, 2]],
+  ["polygon", [3, Infinity]],
+]);
+
+/** The lists of places that do not suit a choice, each as it would. */
+function refitted(choice: Value | null, parameters: Parameter[], values: Values, around: Surroundings) {
+  const [fewest, most] = POINTS_FOR.get(choice) ?? [0, Infinity];
+  return parameters.flatMap((parameter): [string, Value | null][] => {
+    const points = values.get(parameter.name);
+    if (parameter.type !== "place" || parameter.shape !== "rows" || !Array.isArray(points)) return [];
+    if (points.length < fewest) return [[parameter.name, firstValue(parameter, around)]];
+    return points.length > most ? [[parameter.name, points.slice(0, most)]] : [];
+  });
+}
+
+/** A table has one default for a key, so only its help, or a rival's, tells that a planet has another. */
+export const differsOnPlanets = (parameter: Parameter, parameters: Parameter[]): boolean =>
+  parameters.some(
+    (other) => (other === parameter || areRivals(other, parameter)) && /on a planet.*by default/.test(other.help),
+  );
+
 /** Sets a key, or with null removes it; drops its rivals and the keys that no longer apply, and adds those now needed. */
 export function changeKey(
   text: string,
@@ -103,5 +126,6 @@ export function changeKey(
     (!applies(other, parameters, values) || (value !== null && !!changed && areRivals(other, changed)));
   for (let other; (other = parameters.find(isInvalid));) put(other.name, null);
   for (const [name, first] of missingValues(parameters, values, around)) if (name !== key) put(name, first);
+  if (changed?.type === "choice") for (const fit of refitted(value, parameters, values, around)) put(...fit);
   return text;
 }
