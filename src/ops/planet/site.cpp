@@ -109,6 +109,7 @@ void Site::find_cap() {
   constexpr Index kProbes = 17;
   const Grid probes{extent_, kProbes, kProbes};
   std::vector<Vec2> places;
+  places.reserve(kProbes * kProbes);
   for (Index i = 0; i < kProbes * kProbes; ++i) places.push_back(probes.position(i % kProbes, i / kProbes));
   places = in_degrees(places);
   centre_ = up_at(places[places.size() / 2]);

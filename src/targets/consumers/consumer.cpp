@@ -18,7 +18,7 @@ struct Consumer {
   void (*write)(Delivery&);
 };
 
-const std::vector<Consumer> kConsumers{
+constexpr Consumer kConsumers[]{
     {"unreal", "Unreal", write_unreal}, {"unity", "Unity", write_unity},    {"godot", "Godot", write_godot},
     {"mujoco", "MuJoCo", write_mujoco}, {"gazebo", "Gazebo", write_gazebo},
 };

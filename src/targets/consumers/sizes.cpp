@@ -61,6 +61,7 @@ std::vector<Size> nearest(const SizeRule& rule, Size size, Vec2 ground) {
     for (const Index side : around(list, size.longer())) sides.insert(side);
   }
   std::vector<Size> sizes;
+  sizes.reserve(sides.size());
   for (const Index side : sides) sizes.push_back(shaped(rule, side, ground));
   return sizes;
 }
@@ -133,6 +134,7 @@ Sampling choose_sampling(const World& world, const ConsumerRequest& request, con
   if (shared ? sizes.front() != size : !fits(rule, size)) {
     if (world.resolution_stated || request.window) {
       std::vector<std::string> options;
+      options.reserve(sizes.size());
       for (const Size other : sizes) options.push_back(option_for(other, world, request.window, unwritten));
       if (!request.tile && rule.tiles == TileEdges::shared && size.longer() > sizes.back().longer()) {
         options.push_back(fmt::format("--tile {}", sizes.back().longer()));
