@@ -35,6 +35,7 @@ test("the studio's map and dialogs", async (t) => {
   const { page } = await openPage(t, "");
   const crashes = [];
   page.on("pageerror", (error) => crashes.push(error.stack));
+  page.on("console", (message) => /Content.Security.Policy/i.test(message.text()) && crashes.push(message.text()));
   page.setDefaultTimeout(60_000);
   await page.setViewportSize({ width: 1100, height: 640 });
   await page.addInitScript(() => sessionStorage.setItem("View", "Map"));
@@ -91,6 +92,27 @@ test("the studio's map and dialogs", async (t) => {
     await button("points: 1 of 3").press("Delete");
     await page.keyboard.press("ArrowRight");
     assert.deepEqual(await points(), [Math.round(700 + 4 * pixel), 300, 600, 900]);
+  });
+
+  await t.test("pans by a drag and by the arrows, and fits again", async () => {
+    const handle = button("points: 2 of 2");
+    const start = await handle.boundingBox();
+    const moves = (x, y) =>
+      page.waitForFunction(
+        ([element, left, top]) => {
+          const box = element.getBoundingClientRect();
+          return Math.hypot(box.x - left, box.y - top) < 1;
+        },
+        [element, start.x + x, start.y + y],
+      );
+    const element = await handle.elementHandle();
+    const [x, y] = spot(200, 500);
+    await drag([x, y], [x + 30, y + 40]);
+    await moves(30, 40);
+    await page.keyboard.press("ArrowRight");
+    await moves(-30, 40);
+    await page.keyboard.press("Home");
+    await moves(0, 0);
   });
 
   await t.test("cancels an export and leaves no file", async () => {

@@ -32,6 +32,7 @@ test("the studio", async (t) => {
     if (dialog.type() !== "beforeunload") crashes.push(dialog.message());
     return dialog.accept();
   });
+  page.on("console", (message) => /Content.Security.Policy/i.test(message.text()) && crashes.push(message.text()));
   page.setDefaultTimeout(60_000);
   await page.setViewportSize({ width: 760, height: 480 });
   // The map is cheap to draw without a GPU, and the gallery's pictures are not under test.
@@ -126,6 +127,7 @@ test("the studio", async (t) => {
     assert.match(await page.locator("[data-key=octaves]").getByRole("alert").textContent(), /from 1 to 32/);
     assert.deepEqual([await terrain(), await picture()], [good, drawn]);
     await layers.nth(1).click();
+    await page.getByText(/^In the layer <script>: .*from 1 to 32/).waitFor();
     await button("Show").click();
     await button("Reset octaves").click();
     await reaches("final");
@@ -174,6 +176,46 @@ test("the studio", async (t) => {
     await save();
     const layer = `layer = [{ op = 'noise' }, { op = 'shape', mask = "!steep", enabled = false }]`;
     assert.equal(onDisk(), `${layer}\n\n[[field.steep]]\nop = "slope"\nbetween = [30, 90]`);
+  });
+
+  await t.test("tabs past the rows that are not selected, which the arrows reach", async (t) => {
+    await openSmall(t, "layer = [{ op = 'noise' }, { op = 'shape' }, { op = 'blur' }]");
+    await button("Export…").focus();
+    const stops = [];
+    for (const key of ["Tab", "ArrowDown", "Tab", "Tab", "Tab"]) {
+      await page.keyboard.press(key);
+      stops.push(await page.locator(":focus").evaluate((stop) => stop.ariaLabel ?? stop.textContent.trim()));
+    }
+    assert.deepEqual(stops, ["Noise", "Shape", "Solo Shape", "Hide Shape", "Add layer"]);
+  });
+
+  await t.test("pans a flat world in 3D, and keeps the camera through an edit", async (t) => {
+    await openSmall(t);
+    await page.addStyleTag({ content: ".flight > canvas { width: 160px; height: 120px; top: 200px }" });
+    await page.getByRole("tab", { name: "3D" }).click();
+    const canvas = page.locator(".flight > canvas");
+    const eye = async () => {
+      await page.locator(".flight > canvas[data-eye][aria-busy=false]").waitFor();
+      return (await canvas.getAttribute("data-eye")).split(",").map(Number);
+    };
+    const start = await eye();
+    await canvas.hover();
+    await page.mouse.down({ button: "right" });
+    await canvas.hover({ position: { x: 110, y: 60 } });
+    await page.mouse.up({ button: "right" });
+    const dragged = await eye();
+    assert.ok(dragged[0] < start[0] - 100, "the land follows the pointer, so the camera goes west");
+    await page.keyboard.down("d");
+    await page.locator(`.flight > canvas:not([data-eye="${dragged}"])`).waitFor();
+    await page.keyboard.up("d");
+    const flown = await eye();
+    assert.ok(flown[0] > dragged[0]);
+
+    const before = await canvas.screenshot();
+    await type("Wavelength", "300");
+    await reaches("final");
+    assert.deepEqual(await eye(), flown);
+    assert.ok(!before.equals(await canvas.screenshot()));
   });
 
   await t.test("writes a moved handle into the text, and follows what is typed there", async (t) => {

@@ -1,8 +1,15 @@
 // Messages that have no field to stand at.
-import { sameAddress } from "../recipe/document.ts";
+import { fieldOf, nameOf, opName, sameAddress, tableAt, type Address, type Recipe } from "../recipe/document.ts";
 import type { Disk } from "./disk.ts";
 import { button, iconButton, make, rebuilder } from "./dom.ts";
 import { describe, type Editor } from "./editor.ts";
+
+function placeOf(recipe: Recipe, at: Address): string {
+  const table = tableAt(recipe, at);
+  const field = fieldOf(at.stack);
+  if (field !== null) return `field ${field}`;
+  return `${at.stack} ${table ? nameOf(table) || opName(table) : ""}`.trim();
+}
 
 export function createBanner(editor: Editor, disk: Disk, showsForm: () => boolean): HTMLElement {
   const element = make("div", { class: "banners" });
@@ -16,12 +23,13 @@ export function createBanner(editor: Editor, disk: Disk, showsForm: () => boolea
     const at = editor.problem?.at?.stack === "top" ? editor.home : editor.problem?.at;
     const isSelected = sameAddress(at, selection);
     const fault = offline || (isSelected && showsForm()) ? undefined : editor.problem?.fault;
+    const place = at && !isSelected ? `In the ${placeOf(editor.recipe, at)}: ` : "";
     const warnings = (terrain?.warnings ?? []).filter((warning) => !dismissed.has(warning));
     const dismiss = (warning: string) => {
       dismissed.add(warning);
       editor.update();
     };
-    fill([offline, notice, fault, at, isSelected, warnings], () => [
+    fill([offline, notice, fault, at, place, warnings], () => [
       offline &&
         line(
           "danger",
@@ -37,7 +45,7 @@ export function createBanner(editor: Editor, disk: Disk, showsForm: () => boolea
       !!fault &&
         line(
           "danger",
-          (fault.line === null || (at && !isSelected) ? "" : `Line ${fault.line}: `) + describe(fault),
+          (place || (fault.line === null ? "" : `Line ${fault.line}: `)) + describe(fault),
           !!at && !isSelected && button({}, () => editor.select(at), "Show"),
         ),
       ...warnings.map((warning) =>

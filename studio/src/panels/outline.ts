@@ -55,6 +55,12 @@ class Outline {
       this.element.contains(document.activeElement) && !document.activeElement!.matches(".icon-button");
     this.element.inert = !isToml;
     this.fill([allTables(recipe).map(glanceAt), selection, solo, problem?.at], () => this.build());
+    // The arrows go from row to row, so Tab stops only at the selected one.
+    const row = this.current?.parentElement;
+    const heading = this.element.querySelector(".open > .item");
+    for (const control of this.element.querySelectorAll<HTMLElement>(".item > button")) {
+      control.tabIndex = [row, heading].includes(control.parentElement) ? 0 : -1;
+    }
     if (followsFocus && !document.activeElement?.matches(".add")) this.current?.focus();
     if (this.current?.dataset.address !== before) this.current?.scrollIntoView({ block: "nearest" });
   }

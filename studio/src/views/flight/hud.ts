@@ -98,7 +98,7 @@ export class Hud {
       events.changed();
     });
     this.wireButton.ariaPressed = "false";
-    this.playButton = button("Play", "Play or pause the water", () => {
+    this.playButton = button("Play water", "Play or pause the water", () => {
       this.playing = !this.playing;
       events.changed();
     });
@@ -127,7 +127,7 @@ export class Hud {
 
   set playing(playing: boolean) {
     this.isPlaying = playing;
-    this.playButton.textContent = playing ? "Pause" : "Play";
+    this.playButton.textContent = playing ? "Pause water" : "Play water";
   }
 
   setWorld({ planet, extent }: World): void {
