@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 
 import { esker, root, tempFolder } from "../clients/support.js";
-import { runStudio, source } from "./support.js";
+import { examples, runStudio, source } from "./support.js";
 
 const studio = await source("recipe/stack.ts", "recipe/parameters.ts", "recipe/quantity.ts", "panels/scale.ts");
 
@@ -77,6 +77,14 @@ test("the engine", async (t) => {
     const op = session.ops.find(({ name }) => name === "region");
     const text = studio.addLayer("[planet]\n[[layer]]\nop = 'noise'\n", { stack: "layer", index: 1 }, op, planet);
     assert.equal(await faultOf(text), undefined);
+  });
+
+  await t.test("takes no example's mask for an error once the land sinks or rises past it", async () => {
+    for (const [name, text] of examples.filter(([, text]) => /op = "height"/.test(text) && !/\[planet\]/.test(text))) {
+      for (const height of [-3000, 3000]) {
+        assert.equal(await faultOf(`${text}\n[[layer]]\nop = "constant"\nheight = ${height}\n`), undefined, name);
+      }
+    }
   });
 
   await t.test("takes each layer of a recipe in solo", async () => {
