@@ -95,7 +95,8 @@ test("the camera descends from orbit to the ground", async (t) => {
     await page.getByLabel("Longitude", { exact: true }).fill(String(here.x));
     await page.getByLabel("Metres above ground").fill("2");
     const greens = [];
-    for (let step = 0; step < 4; step++) {
+    // Every step leaves the last place, the first too, or the wait for it would end before the camera had turned.
+    for (let step = 1; step <= 4; step++) {
       // From the planet's centre, a float could only tell places half a metre apart.
       const y = here.y + step * 9e-8;
       await page.getByLabel("Latitude", { exact: true }).fill(String(y));
