@@ -32,6 +32,7 @@ struct Recipe {
   std::vector<Table> layers;
   std::vector<FieldRecipe> fields;
   std::vector<Table> materials;
+  std::vector<Table> cities;
   Recipe (*open_recipe)(const std::filesystem::path&) = nullptr;    // See Setting::open_recipe.
   mutable std::map<std::string, std::shared_ptr<void>> open_files;  // See Setting::open_file.
 };

@@ -38,6 +38,7 @@ class Surface {
 
   // A hash of all that the samples depend on, but for the grid: equal keys mean equal samples.
   Hash key() const;
+  const std::shared_ptr<const Node>& node() const { return node_; }
 
  private:
   std::shared_ptr<const Node> node_;

@@ -8,7 +8,9 @@ Terrain::Terrain(Recipe recipe, const Registry& registry, const Progress& progre
     : assembly_(std::make_shared<Assembly>(std::move(recipe), registry, progress,
                                            bakes ? std::move(bakes) : std::make_shared<BakeCache>())) {}
 
-const World& Terrain::world() const { return assembly_->recipe().world; }
+const Recipe& Terrain::recipe() const { return assembly_->recipe(); }
+
+const World& Terrain::world() const { return recipe().world; }
 
 Surface Terrain::heights() const { return Surface(assembly_->heights()); }
 

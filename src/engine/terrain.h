@@ -33,6 +33,7 @@ class Terrain {
   Terrain(Recipe recipe, const Registry& registry, const Progress& progress = {},
           std::shared_ptr<BakeCache> bakes = nullptr);
 
+  const Recipe& recipe() const;
   const World& world() const;
   Surface heights() const;
   // One of the recipe's fields, a named layer's footprint, or a measure such as "slope", of the finished terrain.

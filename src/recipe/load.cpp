@@ -73,6 +73,7 @@ Recipe settle(Document document, const std::filesystem::path& folder, const Over
                 std::move(document.layers),
                 std::move(document.fields),
                 std::move(document.materials),
+                std::move(document.cities),
                 open_flat_recipe,
                 std::move(open_files)};
   recipe.world = document.planet

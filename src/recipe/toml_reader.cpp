@@ -146,11 +146,13 @@ Document read_toml(const std::shared_ptr<const SourceText>& source) {
       }
     } else if (key == "material") {
       document.materials = reader.tables(node, "material");
+    } else if (key == "city") {
+      document.cities = reader.tables(node, "city");
     } else if (key == "field") {
       document.fields = reader.fields(node);
     } else if (node.is_table() || node.is_array_of_tables()) {
       throw InputError(reader.locate(key.source()), fmt::format("a recipe has no table \"{}\"", key.str()),
-                       suggest(key.str(), {"world", "planet", "layer", "region", "field", "material"}));
+                       suggest(key.str(), {"world", "planet", "layer", "region", "field", "material", "city"}));
     } else {
       document.top.entries.push_back(reader.entry(key, node));
     }

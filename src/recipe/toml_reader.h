@@ -13,6 +13,7 @@ struct Document {
   std::vector<Table> layers;  // Regions too, in the order of the file.
   std::vector<FieldRecipe> fields;
   std::vector<Table> materials;
+  std::vector<Table> cities;
 };
 
 Document read_toml(const std::shared_ptr<const SourceText>& source);
