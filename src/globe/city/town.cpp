@@ -1,34 +1,60 @@
 #include "globe/city/town.h"
 
+#include <fmt/core.h>
+
+#include <utility>
+
 #include "core/parallel.h"
+#include "globe/city/lots.h"
 #include "globe/city/site.h"
 
 namespace esker::globe {
+namespace {
+
+// The commonest cause, and its mend.
+std::string why_empty(const Town& town, const Refusals& refusals) {
+  const Index most = std::max({refusals.outside, refusals.wet, refusals.steep});
+  if (most == 0) return "no lot fits within its radius; raise `radius` or lower `block`";
+  if (most == refusals.steep) {
+    return fmt::format("the ground is steeper than {} degrees; raise `steepest`, or move `at` to gentler ground",
+                       town.steepest);
+  }
+  if (most == refusals.wet) return "the ground is under water; move `at` to dry land";
+  return "there is no ground there; move `at` into the world";
+}
+
+}  // namespace
 
 std::vector<Building> generate_town(const Town& town, const Terrain& terrain, const Progress& progress) {
-  constexpr Index kLots = 20;  // Along a district.
   const Site site(town, terrain, progress);
-  const double lot = town.block / 4;
-  const auto half = Index(std::ceil(town.radius / lot / kLots));
-  std::vector<std::vector<Building>> districts(4 * half * half);
-  parallel_for(std::ssize(districts), [&](Index d) {
-    for (Index i = 0; i < kLots * kLots; ++i) {
-      const Index x = (d % (2 * half) - half) * kLots + i % kLots;
-      const Index y = (d / (2 * half) - half) * kLots + i / kLots;
-      const auto start = [&](Index n) { return (double(n) - 0.15 * double(floor_mod(n, 4))) * lot; };
-      const Vec2 at{start(x), start(y)};
-      const double inward = 1 - (length(at) + lot) / town.radius;
-      if (inward < 0) continue;
-      const double side = 0.7 * lot;
-      districts[d].push_back(
-          {.footprint = {{at, at + Vec2{side, 0}, at + Vec2{side, side}, at + Vec2{0, side}}, {4}, {0, 1, 2, 0, 2, 3}},
-           .height = 5 + town.tallest * inward * inward * unit(mix(town.seed, x, y))});
-    }
-    site.settle(districts[d]);
+  const Streets streets(town);
+  const std::vector<District> districts = streets.districts();
+  std::vector<std::vector<Building>> built(districts.size());
+  std::vector<Refusals> refused(districts.size());
+  std::atomic<Index> done = 0;
+  parallel_for(std::ssize(districts), [&](Index i) {
+    built[i] = build_district(town, streets, districts[i]);
+    refused[i] = site.settle(built[i]);
+    built[i].shrink_to_fit();
+    progress.report("laying out a town", double(++done) / double(districts.size()));
   });
+
+  std::size_t count = 0;
+  Refusals refusals;
+  for (std::size_t i = 0; i < districts.size(); ++i) {
+    count += built[i].size();
+    refusals.outside += refused[i].outside;
+    refusals.wet += refused[i].wet;
+    refusals.steep += refused[i].steep;
+  }
+  if (count == 0 && progress.on_warning) {
+    progress.on_warning(
+        fmt::format("the town at [{}, {}] has no buildings: {}", town.at.x, town.at.y, why_empty(town, refusals)));
+  }
   std::vector<Building> buildings;
-  for (std::vector<Building>& district : districts) {
-    for (Building& building : district) {
+  buildings.reserve(count);
+  for (std::vector<Building>& district : built) {
+    for (Building& building : std::exchange(district, {})) {
       building.id = std::to_string(buildings.size() + 1);
       buildings.push_back(std::move(building));
     }
