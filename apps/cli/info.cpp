@@ -3,6 +3,7 @@
 #include "commands.h"
 #include "core/scratch.h"
 #include "formats/heightmap.h"
+#include "globe/city/survey.h"
 #include "planet_map.h"
 #include "recipe/reference.h"
 #include "report.h"
@@ -21,6 +22,7 @@ struct Description {
   std::string crs;
   std::optional<Ellipsoid> planet;
   std::vector<LayerSummary> layers;
+  std::vector<globe::CityReport> cities;
 };
 
 Description describe_terrain(const Options& options, const Console& console) {
@@ -39,7 +41,8 @@ Description describe_terrain(const Options& options, const Console& console) {
           .place_unit = grid.planet ? "degrees" : "m",
           .crs = terrain.world().crs,
           .planet = grid.planet,
-          .layers = terrain.layers()};
+          .layers = terrain.layers(),
+          .cities = globe::survey_cities(terrain, console.progress()).cities};
 }
 
 // The file as it is stored, which need not be fit for a world.
@@ -82,6 +85,17 @@ Json to_json(const Description& terrain) {
                                 {"enabled", layer.enabled},
                                 {"reach", reach_name(layer.reach.kind)}});
   }
+  report["cities"] = Json::array();
+  for (const globe::CityReport& city : terrain.cities) {
+    report["cities"].push_back({{"name", city.name},
+                                {"credit", city.credit.empty() ? Json() : Json(city.credit)},
+                                {"buildings", city.buildings},
+                                {"default_heights", city.default_heights},
+                                {"unread_heights", city.unread_heights},
+                                {"repaired", city.repaired},
+                                {"skipped", city.skipped},
+                                {"passed_over", city.passed_over}});
+  }
   return report;
 }
 
@@ -90,6 +104,18 @@ std::string reach_text(const Reach& reach) {
   if (reach.grid) return fmt::format("{}, on {} x {} samples", kind, reach.grid->columns, reach.grid->rows);
   const Index halo = std::max(reach.halo.columns, reach.halo.rows);
   return halo == 0 ? kind : fmt::format("{}, with a halo of {}", kind, halo);
+}
+
+std::string city_text(const globe::CityReport& city) {
+  std::string text = fmt::format("{}: {} building{}", city.name, city.buildings, city.buildings == 1 ? "" : "s");
+  const auto add = [&](Index count, const char* what) {
+    if (count > 0) text += fmt::format(", {} {}", count, what);
+  };
+  add(city.default_heights, "of the default height");
+  add(std::ssize(city.repaired), "repaired");
+  add(std::ssize(city.skipped), "skipped");
+  add(city.passed_over, "passed over");
+  return city.credit.empty() ? text : fmt::format("{} ({})", text, city.credit);
 }
 
 void print(const Description& terrain) {
@@ -118,6 +144,7 @@ void print(const Description& terrain) {
     fmt::print("layer {:<2} {}{}: {}\n", ++number, layer.op, layer.name.empty() ? "" : " \"" + layer.name + "\"",
                layer.enabled ? reach_text(layer.reach) : "disabled");
   }
+  for (const globe::CityReport& city : terrain.cities) fmt::print("city     {}\n", city_text(city));
 }
 
 }  // namespace

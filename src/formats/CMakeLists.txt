@@ -6,6 +6,8 @@ block()
 endblock()
 find_package(PkgConfig REQUIRED)
 find_package(ZLIB REQUIRED)
+find_path(ESKER_UTF8_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
+pkg_check_modules(geos REQUIRED IMPORTED_TARGET geos>=3.10)
 pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
 pkg_check_modules(spng REQUIRED IMPORTED_TARGET spng)
 
@@ -15,6 +17,7 @@ esker_folder(formats EXCLUDE "/formats/gdal/[^/]*$" PUBLIC esker_core
 # GDAL is slow to start and brings GPL libraries, so only this module links it.
 file(GLOB module_sources CONFIGURE_DEPENDS gdal/*.cpp gdal/*.h)
 add_library(esker_gdal MODULE ${module_sources})
-target_link_libraries(esker_gdal PRIVATE esker_core GDAL::GDAL)
+target_link_libraries(esker_gdal PRIVATE esker_core GDAL::GDAL PkgConfig::geos)
+target_include_directories(esker_gdal SYSTEM PRIVATE ${ESKER_UTF8_INCLUDE_DIR})
 add_dependencies(esker_formats esker_gdal)
 target_compile_definitions(esker_formats PRIVATE ESKER_GDAL_MODULE="$<TARGET_FILE_NAME:esker_gdal>")

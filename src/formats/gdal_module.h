@@ -1,6 +1,7 @@
 // What the GDAL module offers. It is built from gdal/, and loaded on first use.
 #pragma once
 
+#include "formats/footprints.h"
 #include "formats/gis.h"
 
 namespace esker {
@@ -17,6 +18,8 @@ struct GdalModule {
                       const std::filesystem::path& shown, int threads);
   std::string (*esri_wkt)(const std::string& crs);
   std::unique_ptr<Projection> (*open_projection)(const std::string& crs, bool on_earth);
+  // The request's path is a regular file.
+  void (*read_footprints)(const FootprintRequest& request, const FootprintSink& take);
 };
 
 // The module's one symbol. Call it once.

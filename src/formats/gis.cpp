@@ -83,6 +83,17 @@ std::unique_ptr<Projection> open_projection(const std::string& crs, bool on_eart
   return gdal().open_projection(crs, on_earth);
 }
 
+void read_footprints(const FootprintRequest& request, const FootprintSink& take) {
+  const fs::path path = request.path.text;
+  try {
+    refuse_virtual(path);
+    if (File::open(path).size() == 0) throw unreadable(path, "it is empty");
+  } catch (const InputError& error) {
+    throw InputError(request.path.where, error.cause(), error.mend());
+  }
+  gdal().read_footprints(request, take);
+}
+
 std::string esri_wkt(const std::string& crs) { return gdal().esri_wkt(crs); }
 
 }  // namespace esker

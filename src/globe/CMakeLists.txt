@@ -1,1 +1,1 @@
-esker_folder(globe PUBLIC esker_engine)
+esker_folder(globe PUBLIC esker_engine PRIVATE esker_formats)

@@ -7,6 +7,7 @@
 
 #include "core/text.h"
 #include "engine/layer.h"
+#include "globe/city/survey.h"
 #include "ops/registry.h"
 #include "recipe/document.h"
 #include "recipe/planet.h"
@@ -79,6 +80,7 @@ Recipe settle(Document document, const std::filesystem::path& folder, const Over
   recipe.world = document.planet
                      ? settle_planet(*document.planet, overrides.resolution)
                      : settle_world(document.world, native_grid(recipe, ops::registry()), overrides.resolution);
+  globe::check_cities(recipe);
   return recipe;
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/text.h"
 #include "engine/layer.h"
+#include "globe/city/survey.h"
 #include "recipe/world.h"
 
 namespace esker {
@@ -24,7 +25,7 @@ Value read_value(const std::string& text, const Location& where) {
   return {std::move(items), where};
 }
 
-// A layer or a material, as `kind` says.
+// A layer, a material or a city, as `kind` says.
 Table& find_table(std::vector<Table>& layers, std::string_view kind, const std::string& which, const Location& where) {
   std::vector<std::string> known;
   for (std::size_t i = 0; i < layers.size(); ++i) {
@@ -87,10 +88,13 @@ void apply_setting(Document& document, const std::string& setting, const Registr
   if (path[0] == "layer" && path.size() == 3) return set_in_layer(document.layers, path[1]);
   if (path[0] == "material" && path.size() == 3)
     return find_table(document.materials, "material", path[1], key_place).set(entry);
+  if (path[0] == "city" && path.size() == 3) {
+    return set_and_displace(find_table(document.cities, "city", path[1], key_place), entry, globe::city_parameters());
+  }
   if (path[0] == "field" && path.size() == 4) return set_in_layer(find_field(document, path[1], key_place), path[2]);
-  throw InputError(
-      key_place, "this names no key of a recipe",
-      "use seed, world.KEY, planet.KEY, layer.NAME.KEY, layer.NUMBER.KEY, material.NAME.KEY or field.NAME.NUMBER.KEY");
+  throw InputError(key_place, "this names no key of a recipe",
+                   "use seed, world.KEY, planet.KEY, layer.NAME.KEY, layer.NUMBER.KEY, material.NAME.KEY, "
+                   "city.NAME.KEY or field.NAME.NUMBER.KEY");
 }
 
 }  // namespace esker

@@ -18,8 +18,8 @@ struct Driver {
   void (*enrol)();
 };
 
-// Each reads local files only. No other is registered, so GDAL cannot reach one through a mask or overview file either.
-// ENVI is left out because its driver reads a cut-off file as zeros.
+// Each reads local files only. No other is registered, but for the footprint reader's three, so GDAL cannot reach one
+// through a mask or overview file either. ENVI is left out because its driver reads a cut-off file as zeros.
 const Driver kDrivers[] = {
     {"GTiff", GDALRegister_GTiff},       {"HFA", GDALRegister_HFA},
     {"AAIGrid", GDALRegister_AAIGrid},   {"DTED", GDALRegister_DTED},
@@ -43,8 +43,8 @@ std::string in_esri_dialect(const std::string& wkt) {
 }  // namespace
 
 const GdalModule* esker_start_gdal() {
-  static constexpr GdalModule kModule{gdal::open_reader, gdal::create_geotiff, gdal::copy_as_cog, in_esri_dialect,
-                                      gdal::open_projection};
+  static constexpr GdalModule kModule{gdal::open_reader, gdal::create_geotiff,  gdal::copy_as_cog,
+                                      in_esri_dialect,   gdal::open_projection, gdal::read_footprint_file};
   CPLSetErrorHandler(CPLQuietErrorHandler);  // For GDAL's own threads.
   GDALSetCacheMax64(kBlockCacheBytes);
   OSRSetPROJEnableNetwork(0);

@@ -4,6 +4,7 @@
 #include <gdal.h>
 #include <ogr_srs_api.h>
 
+#include "formats/footprints.h"
 #include "formats/gis.h"
 
 namespace esker::gdal {
@@ -46,5 +47,6 @@ std::unique_ptr<HeightmapWriter> create_geotiff(const std::filesystem::path& dra
 void copy_as_cog(const std::filesystem::path& plain, const std::filesystem::path& draft,
                  const std::filesystem::path& shown, int threads);
 std::unique_ptr<Projection> open_projection(const std::string& crs, bool on_earth);
+void read_footprint_file(const FootprintRequest& request, const FootprintSink& take);
 
 }  // namespace esker::gdal

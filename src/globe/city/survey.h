@@ -11,10 +11,11 @@ struct CityReport {
   std::string name;  // Its own, or else its number from 1.
   std::string credit;
   Index buildings = 0;
-  std::vector<std::string> repaired;  // Ids.
-  std::vector<std::string> skipped;   // Ids of polygons that enclose nothing, or have no place in this world.
-  Index passed_over = 0;              // Points, lines and features with no geometry.
-  Index default_heights = 0;          // Buildings that state neither a height nor levels that can be read.
+  std::vector<std::string> repaired;        // Ids.
+  std::vector<std::string> skipped;         // Ids of polygons that enclose nothing, or have no place in this world.
+  Index passed_over = 0;                    // Points, lines and features with no geometry.
+  Index default_heights = 0;                // Buildings that state neither a height nor levels that can be read.
+  std::vector<std::string> unread_heights;  // Ids of those that state one which is no use, such as "tall" or -1.
 };
 
 struct Survey {

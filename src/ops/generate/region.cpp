@@ -86,6 +86,9 @@ struct Region {
       const Terrain terrain = setting.open_terrain(path);
       ground_ = std::make_shared<planet::TerrainGround>(terrain);
       own_sea = terrain.world().sea_level;
+      if (!terrain.recipe().cities.empty()) {
+        setting.warn(fmt::format("the cities of {} are left out; give the planet its own [[city]]", path));
+      }
     }
     if (lift || !at || setting.given("blend") || setting.in_field) {
       lift_ = lift.value_or(0);

@@ -1,0 +1,62 @@
+// Outlines of buildings from GeoJSON, GeoPackage and shapefiles, through the GDAL module.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "core/error.h"
+#include "core/polygon.h"
+#include "core/space.h"
+
+namespace esker {
+
+// A footprint past one of these is unusable.
+inline constexpr Index kMostFootprintCorners = 10'000;
+inline constexpr Index kMostFootprintCrossings = 1'000;
+inline constexpr double kWidestFootprint = 10'000;  // Metres, east or north.
+inline constexpr double kLeastFootprint = 0.01;     // Square metres.
+
+// As a coordinate system: the file's numbers are ground coordinates already.
+inline constexpr std::string_view kWorldCrs = "world";
+
+struct FootprintRequest {
+  // The value of a recipe's key, and the place that messages about it show. Empty unless the user gave one.
+  struct Choice {
+    std::string text;
+    Location where;
+  };
+
+  Choice path;
+  Choice layer;
+  Choice crs;
+  Choice id_attribute;
+  Choice height_attribute;
+  Choice levels_attribute;
+
+  std::optional<Ellipsoid> planet;
+  std::string world_crs;  // WKT, of a flat world; empty if it has none.
+};
+
+struct FootprintFeature {
+  enum class State {
+    sound,
+    repaired,
+    unusable,
+    no_area,  // A point, a line, or no geometry at all.
+  };
+
+  State state = State::no_area;
+  // In the world's ground coordinates. Across the date line the longitudes run on, with no jump.
+  Polygon outline;
+  std::string id;      // UTF-8.
+  std::string height;  // As typed, like `levels`; empty if absent.
+  std::string levels;
+};
+
+// Gives `take` every feature in the file's order, with the share of the file read so far.
+using FootprintSink = std::function<void(FootprintFeature feature, double share)>;
+void read_footprints(const FootprintRequest& request, const FootprintSink& take);
+
+}  // namespace esker

@@ -1,0 +1,173 @@
+#include "globe/city/survey.h"
+
+#include <fmt/core.h>
+
+#include "core/text.h"
+#include "formats/footprints.h"
+#include "globe/city/height_tags.h"
+#include "globe/city/keys.h"
+
+namespace esker::globe {
+namespace {
+
+using State = FootprintFeature::State;
+
+// In all of a recipe's cities.
+constexpr Index kMostBuildings = 10'000'000;
+constexpr Index kMostCorners = 100'000'000;
+
+// "2 footprints (7, 12)". Ids are a file's text, so they are cut short and cannot steer a terminal.
+std::string listed(const std::vector<std::string>& ids, const std::string& noun) {
+  constexpr std::size_t kMostIds = 5;
+  constexpr std::size_t kLongestId = 60;  // Bytes.
+  std::string list;
+  for (std::size_t i = 0; i < std::min(ids.size(), kMostIds); ++i) {
+    std::size_t end = std::min(ids[i].size(), kLongestId);
+    while (end > 0 && (std::uint8_t(ids[i][end]) & 0xC0) == 0x80) --end;  // Not within a character.
+    list += (i > 0 ? ", " : "") + ids[i].substr(0, end);
+  }
+  std::ranges::replace_if(
+      list, [](char c) { return std::uint8_t(c) < ' '; }, ' ');
+  if (ids.size() > kMostIds) list += fmt::format(" and {} more", ids.size() - kMostIds);
+  return fmt::format("{} {}{} (id {})", ids.size(), noun, ids.size() == 1 ? "" : "s", list);
+}
+
+bool lies_in(const Grid& world, const Polygon& outline) {
+  return world.planet || std::ranges::all_of(outline.corners, [&](Vec2 corner) {
+           const Vec2 from = corner - world.extent.origin;
+           return from.x >= 0 && from.y >= 0 && from.x <= world.extent.size.x && from.y <= world.extent.size.y;
+         });
+}
+
+double height_of(const FootprintFeature& feature, const CityKeys& keys, CityReport& report) {
+  if (const auto height = parse_height(feature.height)) return *height;
+  const auto levels = parse_levels(feature.levels);
+  if (!trim(feature.height).empty() || (!levels && !trim(feature.levels).empty())) {
+    report.unread_heights.push_back(feature.id);
+  }
+  if (!levels) ++report.default_heights;
+  return levels ? *levels * keys.level_height : keys.default_height;
+}
+
+class Surveyor {
+ public:
+  Surveyor(const Terrain& terrain, const Progress& progress) : terrain_(terrain), progress_(progress) {}
+
+  Survey run() && {
+    const std::vector<CityKeys> cities = read_city_keys(terrain_.recipe());
+    for (std::size_t i = 0; i < cities.size(); ++i) {
+      const CityKeys& keys = cities[i];
+      if (!keys.enabled) continue;
+      const Table& table = terrain_.recipe().cities[i];
+      survey_.cities.push_back({.name = keys.name, .credit = keys.credit});
+      if (keys.at) {
+        const Hash seed = mix(mix_text(Hash(terrain_.recipe().seed), "city"), keys.seed.value_or(i + 1));
+        add_town({*keys.at, keys.radius, keys.tallest, keys.block, keys.steepest, seed}, table);
+      } else {
+        add_file(keys, table);
+      }
+    }
+    return std::move(survey_);
+  }
+
+ private:
+  CityReport& report() { return survey_.cities.back(); }
+
+  void warn(const std::string& doubt) {
+    if (progress_.on_warning) progress_.on_warning(fmt::format("city {}: {}", report().name, doubt));
+  }
+
+  void add(Building building, const Table& table) {
+    corners_ += std::ssize(building.footprint.corners);
+    if (std::ssize(survey_.buildings) == kMostBuildings || corners_ > kMostCorners) {
+      throw InputError(table.where,
+                       fmt::format("a recipe's cities may have at most {} buildings, with {} corners in all",
+                                   kMostBuildings, kMostCorners),
+                       "use a smaller radius, or cut a part from the file with ogr2ogr -spat");
+    }
+    survey_.buildings.push_back(std::move(building));
+    ++report().buildings;
+  }
+
+  void add_town(const Town& town, const Table& table) {
+    std::vector<Building> buildings = generate_town(town, terrain_, progress_);
+    if (survey_.buildings.empty()) survey_.buildings.reserve(buildings.size());
+    for (Building& building : buildings) add(std::move(building), table);
+    if (buildings.empty()) warn("it has no building: its ground is all under water, too steep or outside the world");
+  }
+
+  void add_file(const CityKeys& keys, const Table& table) {
+    const World& world = terrain_.world();
+    const auto choice = [&](const char* key, const std::string& text) {
+      return FootprintRequest::Choice{text, table.place_of(text.empty() ? "path" : key)};
+    };
+    const FootprintRequest request{.path = choice("path", keys.path),
+                                   .layer = choice("layer", keys.layer),
+                                   .crs = choice("crs", keys.crs),
+                                   .id_attribute = choice("id_attribute", keys.id_attribute),
+                                   .height_attribute = choice("height_attribute", keys.height_attribute),
+                                   .levels_attribute = choice("levels_attribute", keys.levels_attribute),
+                                   .planet = world.grid.planet,
+                                   .world_crs = world.crs};
+    std::vector<std::string> unusable;
+    std::vector<std::string> outside;
+    Index features = 0;
+    progress_.report("reading footprints", 0);
+    read_footprints(request, [&](FootprintFeature feature, double share) {
+      progress_.check();
+      if (++features % 1024 == 0) progress_.report("reading footprints", share);
+      if (feature.state == State::no_area) {
+        ++report().passed_over;
+      } else if (feature.state == State::unusable || !lies_in(world.grid, feature.outline)) {
+        (feature.state == State::unusable ? unusable : outside).push_back(feature.id);
+        report().skipped.push_back(feature.id);
+      } else {
+        if (feature.state == State::repaired) report().repaired.push_back(feature.id);
+        const double height = height_of(feature, keys, report());
+        add({std::move(feature.id), std::move(feature.outline), height}, table);
+      }
+    });
+    tell_of_file(keys.path, unusable, outside);
+  }
+
+  void tell_of_file(const std::string& path, const std::vector<std::string>& unusable,
+                    const std::vector<std::string>& outside) {
+    const CityReport& city = report();
+    if (!city.repaired.empty()) warn("repaired " + listed(city.repaired, "footprint"));
+    if (!unusable.empty()) {
+      warn(fmt::format("skipped {} with no area, impossible coordinates or too great a size",
+                       listed(unusable, "footprint")));
+    }
+    if (!outside.empty()) warn(fmt::format("skipped {} past the world's edge", listed(outside, "footprint")));
+    if (!city.unread_heights.empty()) {
+      warn("could not use the stated height or levels of " + listed(city.unread_heights, "building"));
+    }
+    if (city.passed_over > 0) {
+      warn(fmt::format("passed over {} {}", city.passed_over,
+                       city.passed_over == 1 ? "point, line or empty feature" : "points, lines or empty features"));
+    }
+    if (city.buildings == 0) {
+      warn(fmt::format("{} gives no building{}", path,
+                       city.skipped.empty() ? "" : "; if its coordinate system is not the one it states, set \"crs\""));
+    }
+  }
+
+  const Terrain& terrain_;
+  const Progress& progress_;
+  Survey survey_;
+  Index corners_ = 0;
+};
+
+}  // namespace
+
+std::vector<std::string> Survey::credits() const {
+  std::vector<std::string> found;
+  for (const CityReport& city : cities) {
+    if (!city.credit.empty() && std::ranges::count(found, city.credit) == 0) found.push_back(city.credit);
+  }
+  return found;
+}
+
+Survey survey_cities(const Terrain& terrain, const Progress& progress) { return Surveyor(terrain, progress).run(); }
+
+}  // namespace esker::globe
