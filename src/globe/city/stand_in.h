@@ -1,0 +1,64 @@
+// A few boxes that stand in for many buildings, and how far from them they are.
+//
+// Each is a solid that reaches down into the ground. Places are on a cell's Chart, and heights are the world's.
+#pragma once
+
+#include "globe/city/chart.h"
+#include "globe/city/extrusion.h"
+#include "globe/city/footing.h"
+#include "globe/city/rectangle.h"
+
+namespace esker::globe {
+
+inline constexpr Index kTrianglesInBlock = 10;
+
+struct Prism {
+  const Building* building = nullptr;
+  std::vector<Vec2> corners;  // Its footprint's.
+  Rectangle plan;             // Holds them.
+  Footing footing;
+
+  Prism() = default;
+  Prism(const Building& source, const Footing& stood, const Chart& chart);
+};
+
+// The buildings of a leaf.
+struct Lot {
+  std::span<const Prism> prisms;
+  Rectangle plan;  // Holds them.
+
+  explicit Lot(std::span<const Prism> members);
+};
+
+// A box whose plan holds some buildings, or pieces of them.
+struct Block {
+  Rectangle plan;
+  Range roofs;        // Of those buildings.
+  double height = 0;  // The most that any of them rises above its ground.
+  double gap = 0;     // About how far a point of the plan may be from a building.
+  double ground = 0;  // No ground beneath the plan is lower.
+  double built = 0;   // Square metres.
+  Paint paint;
+
+  // The foot and the top.
+  Range heights() const { return {std::min(ground, roofs.low) - kFootDepth, roofs.middle()}; }
+  Polygon footprint(const Chart& chart) const;
+};
+
+struct StandIn {
+  std::vector<Block> blocks;
+  double dropped = 0;  // The height of the tallest building that is in no block.
+  double error = 0;    // Metres, in space.
+};
+
+// Adds blocks that follow the building closely.
+void add_blocks(const Prism& prism, std::vector<Block>& blocks);
+
+// Merges and drops blocks, least harm first, until at most `most` are left.
+void simplify(StandIn& stand_in, std::size_t most);
+
+// Stands the blocks on the terrain, and bounds the Hausdorff distance between them and the lots, each with the ground.
+void settle(StandIn& stand_in, std::span<const Lot> lots, const Chart& chart, const TileMaker& maker,
+            const Progress& progress);
+
+}  // namespace esker::globe
