@@ -40,9 +40,9 @@ void scan(const Polygon& rings, std::span<const Vec2> corners, double step, auto
   }
 }
 
-Footing footing_on(const Site& site, double height) {
-  const double roof = std::max(site.lowest + height, site.sure.high + std::min(height, kStorey));
-  return {{site.sure.low - kFootDepth, roof}, site.sure.low};
+Footing footing_on(const Underfoot& found, double height) {
+  const double roof = std::max(found.lowest + height, found.sure.high + std::min(height, kStorey));
+  return {{found.sure.low - kFootDepth, roof}, found.sure.low};
 }
 
 }  // namespace
@@ -82,7 +82,7 @@ GroundPatch::Samples GroundPatch::read(const Window& window) const {
   return samples;
 }
 
-void GroundPatch::touch(Vec2 ground, Site& site) const {
+void GroundPatch::touch(Vec2 ground, Underfoot& found) const {
   const Vec2 at{grid_.column_at(ground.x), grid_.row_at(ground.y)};
   const Window cell{Index(std::floor(at.x)), Index(std::floor(at.y)), 2, 2};
   const double east = at.x - double(cell.column);
@@ -94,8 +94,8 @@ void GroundPatch::touch(Vec2 ground, Site& site) const {
     const double height =
         heights(0, 0) + (turn - heights(0, 0)) * std::max(east, south) + (heights(1, 1) - turn) * std::min(east, south);
     const double doubt = std::max({doubts(0, 0), doubts(1, 0), doubts(0, 1), doubts(1, 1)});
-    site.sure.include({height - doubt, height + doubt});
-    site.lowest = std::min(site.lowest, height);
+    found.sure.include({height - doubt, height + doubt});
+    found.lowest = std::min(found.lowest, height);
   };
   if (samples_ && samples_->doubts.window().contains(cell)) {
     measure(*samples_);
@@ -104,27 +104,27 @@ void GroundPatch::touch(Vec2 ground, Site& site) const {
   }
 }
 
-Site GroundPatch::under(const Polygon& footprint) const {
+Underfoot GroundPatch::under(const Polygon& footprint) const {
   constexpr double kStraightDegrees = 0.5;  // Of longitude. Over more, a straight edge is a curve on the lattice.
   const Tiling& tiling = maker_.tiling();
   const Extent ground = extent_of(footprint.corners);
-  Site site;
+  Underfoot found;
   std::vector<Vec2> corners = footprint.corners;
   if (tiling.planet() && ground.size.x > kStraightDegrees) {
     const Chart chart(tiling, ground.center());
     for (Vec2& corner : corners) corner = chart.point(corner);
-    scan(footprint, corners, step_, [&](Vec2 point) { touch(chart.ground(point), site); });
+    scan(footprint, corners, step_, [&](Vec2 point) { touch(chart.ground(point), found); });
   } else {
     const Vec2 scale = metres_across(tiling, {ground.origin, {1, 1}});
     for (Vec2& corner : corners) corner = {corner.x * scale.x, corner.y * scale.y};
-    scan(footprint, corners, step_, [&](Vec2 point) { touch({point.x / scale.x, point.y / scale.y}, site); });
+    scan(footprint, corners, step_, [&](Vec2 point) { touch({point.x / scale.x, point.y / scale.y}, found); });
   }
-  touch(footprint.corners[0], site);  // It may be all that there is.
+  touch(footprint.corners[0], found);  // It may be all that there is.
   if (const std::optional<double> sea = maker_.terrain().world().sea_level) {
-    site.lowest = std::max(site.lowest, *sea);
-    site.sure.high = std::max(site.sure.high, *sea);
+    found.lowest = std::max(found.lowest, *sea);
+    found.sure.high = std::max(found.sure.high, *sea);
   }
-  return site;
+  return found;
 }
 
 std::vector<Footing> stand(std::span<const Building> buildings, const TileMaker& maker, const Progress& progress) {

@@ -7,7 +7,7 @@
 namespace esker::globe {
 
 // The ground beneath a footprint. A void counts as the sea's level, or 0.
-struct Site {
+struct Underfoot {
   Range sure;                                               // Holds the finest terrain, and any sea over it.
   double lowest = std::numeric_limits<double>::infinity();  // The best guess; over the sea, its surface.
 };
@@ -19,7 +19,7 @@ class GroundPatch {
   GroundPatch(const TileMaker& maker, const Extent& ground, double spacing, const Progress& progress);
 
   // The footprint lies within the patch. Its triangles are not needed.
-  Site under(const Polygon& footprint) const;
+  Underfoot under(const Polygon& footprint) const;
 
  private:
   struct Samples {
@@ -27,7 +27,7 @@ class GroundPatch {
     Raster doubts;  // How far the finest terrain may lie from them.
   };
   Samples read(const Window& window) const;
-  void touch(Vec2 ground, Site& site) const;
+  void touch(Vec2 ground, Underfoot& under) const;
 
   const TileMaker& maker_;
   const Progress& progress_;

@@ -90,7 +90,7 @@ void add_pieces(const Prism& prism, Block block, int cuts_left, std::vector<Bloc
 // each solid reaches down into the ground.
 class Overhang {
  public:
-  explicit Overhang(std::span<const Lot> lots) : lots_(lots) {}
+  explicit Overhang(std::span<const Leaf> leaves) : leaves_(leaves) {}
 
   // The distance is known to reach `known` somewhere, so that less need not be told apart.
   void allow(double known) { known_ = std::max(known_, known); }
@@ -101,9 +101,9 @@ class Overhang {
     over_ground_ = top_ - block.ground;
     if (over_ground_ <= known_) return;
     near_.clear();
-    for (const Lot& lot : lots_) {
-      if (block.plan.parted_from(lot.plan) >= over_ground_) continue;
-      for (const Prism& prism : lot.prisms) {
+    for (const Leaf& leaf : leaves_) {
+      if (block.plan.parted_from(leaf.plan) >= over_ground_) continue;
+      for (const Prism& prism : leaf.prisms) {
         const double above = std::max(top_ - prism.footing.heights.high, 0.0);
         if (block.plan.parted_from(prism.plan) < over_ground_) near_.push_back({&prism, above * above});
       }
@@ -147,7 +147,7 @@ class Overhang {
     near_.resize(end);
   }
 
-  std::span<const Lot> lots_;
+  std::span<const Leaf> leaves_;
   std::vector<Near> near_;
   double top_ = 0;
   double over_ground_ = 0;
@@ -163,7 +163,7 @@ Prism::Prism(const Building& source, const Footing& stood, const Chart& chart)
   plan = plan_of(source.footprint, corners);
 }
 
-Lot::Lot(std::span<const Prism> members) : prisms(members) {
+Leaf::Leaf(std::span<const Prism> members) : prisms(members) {
   std::vector<Vec2> corners;
   for (const Prism& prism : prisms) corners.insert(corners.end(), prism.corners.begin(), prism.corners.end());
   plan = Rectangle::around(corners, {1, 0});
@@ -185,7 +185,7 @@ void add_blocks(const Prism& prism, std::vector<Block>& blocks) {
   add_pieces(prism, whole, kMostCuts, blocks);
 }
 
-void settle(StandIn& stand_in, std::span<const Lot> lots, const Chart& chart, const TileMaker& maker,
+void settle(StandIn& stand_in, std::span<const Leaf> leaves, const Chart& chart, const TileMaker& maker,
             const Progress& progress) {
   constexpr double kSamplesAcross = 64;
   const Tiling& tiling = chart.tiling();
@@ -200,7 +200,7 @@ void settle(StandIn& stand_in, std::span<const Lot> lots, const Chart& chart, co
                           progress);
 
   // A building is above its block by no more than half of the block's roofs' span, nor than its own height.
-  Overhang overhang(lots);
+  Overhang overhang(leaves);
   overhang.allow(stand_in.dropped);
   double widest = 0;
   double farthest = 0;

@@ -23,11 +23,11 @@ struct Prism {
 };
 
 // The buildings of a leaf.
-struct Lot {
+struct Leaf {
   std::span<const Prism> prisms;
   Rectangle plan;  // Holds them.
 
-  explicit Lot(std::span<const Prism> members);
+  explicit Leaf(std::span<const Prism> members);
 };
 
 // A box whose plan holds some buildings, or pieces of them.
@@ -57,8 +57,9 @@ void add_blocks(const Prism& prism, std::vector<Block>& blocks);
 // Merges and drops blocks, least harm first, until at most `most` are left.
 void simplify(StandIn& stand_in, std::size_t most);
 
-// Stands the blocks on the terrain, and bounds the Hausdorff distance between them and the lots, each with the ground.
-void settle(StandIn& stand_in, std::span<const Lot> lots, const Chart& chart, const TileMaker& maker,
+// Stands the blocks on the terrain, and bounds the Hausdorff distance between them and the leaves, each with the
+// ground.
+void settle(StandIn& stand_in, std::span<const Leaf> leaves, const Chart& chart, const TileMaker& maker,
             const Progress& progress);
 
 }  // namespace esker::globe

@@ -96,7 +96,7 @@ class Builder {
     tree_.nodes.resize(1);
     tree_.contents.resize(1);
     shape_cells(0, cells);
-    leaves_.resize(tree_.nodes.size());
+    prisms_.resize(tree_.nodes.size());
     fill(0);
     return std::move(tree_);
   }
@@ -109,7 +109,7 @@ class Builder {
   // The leaves beneath a node, while its cell is being filled.
   struct Filled {
     std::vector<std::vector<Prism>> prisms;
-    std::vector<Lot> lots;
+    std::vector<Leaf> leaves;
     double tallest = 0;  // Above the ground.
   };
 
@@ -183,12 +183,12 @@ class Builder {
     Filled filled;
     for (Filled& child : below) {
       std::ranges::move(child.prisms, std::back_inserter(filled.prisms));
-      filled.lots.insert(filled.lots.end(), child.lots.begin(), child.lots.end());
+      filled.leaves.insert(filled.leaves.end(), child.leaves.begin(), child.leaves.end());
       filled.tallest = std::max(filled.tallest, child.tallest);
     }
     const std::span children = std::span(tree_.nodes).subspan(node.first_child, node.children);
     Bounds bounds(tiling_, tiling_.compass(cell.value_or(children[children.size() / 2].ground.center())));
-    node.error = cell ? make_stand_in(id, filled.lots, Chart(tiling_, *cell), bounds) : filled.tallest;
+    node.error = cell ? make_stand_in(id, filled.leaves, Chart(tiling_, *cell), bounds) : filled.tallest;
     for (const CityNode& child : children) {
       bounds.include(child.box, child.ground, child.heights);
       node.error = std::max(node.error, child.error);
@@ -209,15 +209,15 @@ class Builder {
       node.triangles += triangles_of(buildings_[i].footprint);
       filled.tallest = std::max(filled.tallest, footings_[i].heights.high - footings_[i].ground);
     }
-    filled.lots.emplace_back(prisms);
+    filled.leaves.emplace_back(prisms);
     bound(node, bounds);
     progress_.report("indexing buildings", double(done_ += prisms.size()) / double(buildings_.size()));
-    leaves_[id] = prisms;
+    prisms_[id] = prisms;
     return filled;
   }
 
   // From the children's blocks. Returns its error.
-  double make_stand_in(CityNodeId id, std::span<const Lot> lots, const Chart& chart, Bounds& bounds) {
+  double make_stand_in(CityNodeId id, std::span<const Leaf> leaves, const Chart& chart, Bounds& bounds) {
     CityNode& node = tree_.nodes[id];
     StandIn& stand_in = tree_.contents[id].stand_in;
     Index triangles = 0;
@@ -225,11 +225,11 @@ class Builder {
       const StandIn& finer = tree_.contents[child].stand_in;
       stand_in.blocks.insert(stand_in.blocks.end(), finer.blocks.begin(), finer.blocks.end());
       stand_in.dropped = std::max(stand_in.dropped, finer.dropped);
-      for (const Prism& prism : leaves_[child]) add_blocks(prism, stand_in.blocks);
+      for (const Prism& prism : prisms_[child]) add_blocks(prism, stand_in.blocks);
       triangles += tree_.nodes[child].triangles;
     }
     simplify(stand_in, std::clamp<Index>(triangles / (kThinning * kTrianglesInBlock), 1, kMostBlocks));
-    settle(stand_in, lots, chart, maker_, {.cancel = progress_.cancel});
+    settle(stand_in, leaves, chart, maker_, {.cancel = progress_.cancel});
     for (const Block& block : stand_in.blocks) bounds.include(block.footprint(chart).corners, block.heights());
     node.triangles = kTrianglesInBlock * std::ssize(stand_in.blocks);
     return stand_in.error;
@@ -247,7 +247,7 @@ class Builder {
   const Tiling& tiling_;
   const Progress& progress_;
   std::vector<Cell> cells_;
-  std::vector<std::span<const Prism>> leaves_;  // By node. Each is good until its cell is filled.
+  std::vector<std::span<const Prism>> prisms_;  // By node. Each is good until its cell is filled.
   Hierarchy tree_;
   std::atomic<std::size_t> done_ = 0;
 };
