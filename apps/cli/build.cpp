@@ -12,6 +12,7 @@
 #include "recipe/frames.h"
 #include "targets/river_export.h"
 #include "tiles_report.h"
+#include "tileset.h"
 
 namespace esker::cli {
 
@@ -121,6 +122,7 @@ void check_extension(const std::filesystem::path& output) {
 }  // namespace
 
 void run_build(const Options& options, Console& console) {
+  if (options.target == kTilesetTarget) return build_tileset(options, console);
   if (wants_pyramid(options)) return build_pyramid(options, console);
   if (std::ranges::count(options.given, "--for") > 0) return build_for_consumer(options, console);
   if (!options.frames && options.output.string().find("{frame}") != std::string::npos) {

@@ -7,6 +7,7 @@
 #include "pyramid.h"
 #include "report.h"
 #include "targets/consumers/consumer.h"
+#include "tileset.h"
 
 namespace esker::cli {
 namespace {
@@ -58,7 +59,9 @@ void tell(const ConsumerRequest& request, const ConsumerReport& report, Console&
 }  // namespace
 
 void build_for_consumer(const Options& options, Console& console) {
-  check_consumer(options.target, pyramid_targets());  // Before a recipe that may be slow to load.
+  std::vector<std::string> others = pyramid_targets();
+  others.emplace_back(kTilesetTarget);
+  check_consumer(options.target, others);  // Before a recipe that may be slow to load.
   refuse_unused(options, {"--for", "--resolution", "--window", "--range", "--tile"}, "a build for " + options.target);
   const Terrain terrain(load_recipe(options.input, options.overrides), ops::registry(), console.progress());
   refuse_planet(terrain.world(), "a build for " + options.target);

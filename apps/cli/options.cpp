@@ -84,8 +84,9 @@ void add_build_options(CLI::App& build, Options& options) {
   add_output(build, options, std::string("For ") + kOutputs,
              "The metres at an integer format's lowest and highest code");
   build
-      .add_option("--for", options.target,
-                  "unreal, unity, godot, mujoco or gazebo; for a planet, cesium, terrain-rgb or terrarium")
+      .add_option(
+          "--for", options.target,
+          "unreal, unity, godot, mujoco or gazebo; for a planet, cesium, terrain-rgb or terrarium; for cities, 3dtiles")
       ->type_name("TARGET");
   add_value(build, "--levels", "FIRST-LAST", "The levels of a planet's map tiles",
             [&](const std::string& text) { options.levels = parse_levels(text); });
@@ -144,7 +145,8 @@ void add_commands(CLI::App& app, Options& options) {
 
   add_input(add_command(app, options, Command::info, "info", "Describe a terrain, or its first error"), options);
 
-  CLI::App& serve = add_command(app, options, Command::serve, "serve", "Make a planet's map tiles on demand");
+  CLI::App& serve =
+      add_command(app, options, Command::serve, "serve", "Make a planet's map tiles and 3D Tiles on demand");
   add_input(serve, options);
   add_serve_options(serve, options);
 

@@ -8,7 +8,8 @@ namespace esker::cli {
 namespace {
 
 // The addresses, for a person.
-std::string guide(const std::string& url, const std::vector<Pyramid>& pyramids, const Ellipsoid& figure) {
+std::string guide(const std::string& url, const std::vector<Pyramid>& pyramids, const Ellipsoid& figure,
+                  const Tileset* tileset) {
   std::string text;
   for (const Pyramid& pyramid : pyramids) {
     const TileFormat format = pyramid.format();
@@ -20,7 +21,17 @@ std::string guide(const std::string& url, const std::vector<Pyramid>& pyramids, 
     const std::string advice = figure_advice(format, figure);
     if (!advice.empty()) text += "  " + advice + "\n";
   }
+  if (tileset != nullptr) {
+    text += fmt::format("\n3dtiles, for Cesium3DTileset.fromUrl\n  {}/{}  (buildings: {})\n", url, Tileset::kIndex,
+                        tileset->tree().survey().buildings.size());
+  }
   return text;
+}
+
+// Null if there is no building.
+std::shared_ptr<const Tileset> tileset_of(const Terrain& planet, const Progress& progress) {
+  globe::CityTree tree(planet, progress);
+  return tree.nodes().empty() ? nullptr : std::make_shared<const Tileset>(std::move(tree), planet.world());
 }
 
 }  // namespace
@@ -39,9 +50,12 @@ void run_serve(const Options& options, Console& console) {
                               .progress = console.progress()};
   if (options.levels) service.levels = *options.levels;
   const std::vector<Pyramid> pyramids = server::add_tile_routes(server, service);
+  const std::shared_ptr<const Tileset> tileset = tileset_of(planet, console.progress());
+  server::add_tileset_routes(server, tileset);
   const Ellipsoid& figure = *recipe.world.grid.planet;
   server.add({"GET", "/", [&](const server::Request& request) {
-                const std::string addresses = guide("http://" + request.header("host"), pyramids, figure);
+                const std::string addresses =
+                    guide("http://" + request.header("host"), pyramids, figure, tileset.get());
                 return server::plain_text(200, "esker is making a planet's map tiles on demand.\n" + addresses);
               }});
 
@@ -52,7 +66,7 @@ void run_serve(const Options& options, Console& console) {
     std::fflush(stdout);
   } else {
     console.say(fmt::format("serving {} at {}/ until Ctrl-C\n{}", options.input, server.url(),
-                            guide(server.url(), pyramids, figure)));
+                            guide(server.url(), pyramids, figure, tileset.get())));
   }
   server.run();
 }

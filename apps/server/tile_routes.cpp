@@ -113,4 +113,15 @@ std::vector<Pyramid> add_tile_routes(Server& server, const TileService& service)
   return pyramids;
 }
 
+void add_tileset_routes(Server& server, const std::shared_ptr<const Tileset>& tileset) {
+  const auto answer = [tileset](const Request& request) {
+    if (!tileset) return plain_text(404, "there are no 3D Tiles: the recipe has no [[city]] that gives a building");
+    std::optional<std::string> bytes = tileset->bytes(std::string_view(request.path).substr(1));
+    if (!bytes) return plain_text(404, std::string("there is no such tile: see ") + Tileset::kIndex);
+    return Response{200, request.path.ends_with(".glb") ? "model/gltf-binary" : "application/json", std::move(*bytes)};
+  };
+  server.add({"GET", std::string("/") + Tileset::kIndex, answer, Route::Access::shared});
+  server.add({"GET", std::string("/") + Tileset::kFolder + "{}", answer, Route::Access::shared});
+}
+
 }  // namespace esker::server

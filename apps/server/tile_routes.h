@@ -3,6 +3,7 @@
 
 #include "server/server.h"
 #include "targets/pyramid/pyramid.h"
+#include "targets/tileset.h"
 
 namespace esker::server {
 
@@ -21,5 +22,8 @@ std::string tile_prefix(TileFormat format);
 
 // Returns the pyramids that it serves: one for each format whose map reaches the bounds.
 std::vector<Pyramid> add_tile_routes(Server& server, const TileService& service);
+
+// /tileset.json and its contents. With no tileset, they answer that there is no building.
+void add_tileset_routes(Server& server, const std::shared_ptr<const Tileset>& tileset);
 
 }  // namespace esker::server

@@ -19,8 +19,6 @@ constexpr int kClampToEdge = 33071;
 constexpr int kVertexBuffer = 34962;
 constexpr int kIndexBuffer = 34963;
 
-std::size_t padding_after(std::size_t size) { return (4 - size % 4) % 4; }
-
 // Vertex colours are amounts of light (IEC 61966-2-1), which need 16 bits to keep dark shades apart.
 std::array<std::uint16_t, 4> linear_color(Rgb color) {
   static const auto lights = [] {
@@ -40,12 +38,15 @@ struct Document {
   Json json;
   std::vector<std::function<void(ByteStream&)>> parts;
   std::size_t buffer_size = 0;
+  std::size_t alignment = 4;
+
+  std::size_t padding_after(std::size_t size) const { return (alignment - size % alignment) % alignment; }
 
   std::size_t add_view(std::size_t size, const std::function<void(ByteStream&)>& write) {
     json["bufferViews"].push_back({{"buffer", 0}, {"byteOffset", buffer_size}, {"byteLength", size}});
-    parts.emplace_back([=](ByteStream& out) {
+    parts.emplace_back([write, padding = padding_after(size)](ByteStream& out) {
       write(out);
-      out.text(std::string(padding_after(size), '\0'));
+      out.text(std::string(padding, '\0'));
     });
     buffer_size += size + padding_after(size);
     return parts.size() - 1;
@@ -112,25 +113,58 @@ void add_material(Document& document, const GlbExtras& extras) {
   json["materials"][0] = {{"name", extras.name}, {"pbrMetallicRoughness", surface}};
 }
 
+// EXT_mesh_features gives each vertex a row of EXT_structural_metadata's table.
+void add_buildings(Document& document, const GlbBuildings& buildings, Json& primitive) {
+  std::string ids;
+  std::vector<std::uint32_t> offsets{0};
+  for (const std::string_view id : buildings.ids) offsets.push_back(std::uint32_t((ids += id).size()));
+  if (ids.empty()) ids.push_back(' ');  // A view may not be empty.
+  const auto add_column = [&](const auto& values) {
+    return document.add_view(values.size() * sizeof values[0],
+                             [values](ByteStream& out) { out.bytes(std::as_bytes(std::span(values))); });
+  };
+  Json table{{"class", "building"}, {"count", buildings.ids.size()}};
+  table["properties"]["id"]["values"] = add_column(ids);
+  table["properties"]["id"]["stringOffsets"] = add_column(offsets);
+  table["properties"]["height"]["values"] = add_column(buildings.heights);
+  Json schema{{"id", "esker"}};
+  schema["classes"]["building"]["properties"] = {
+      {"id", {{"type", "STRING"}, {"required", true}}},
+      {"height", {{"type", "SCALAR"}, {"componentType", "FLOAT64"}, {"required", true}}}};
+  document.json["extensions"]["EXT_structural_metadata"] = {{"schema", schema},
+                                                            {"propertyTables", Json::array({table})}};
+  document.json["extensionsUsed"] = {"EXT_mesh_features", "EXT_structural_metadata"};
+  primitive["attributes"]["_FEATURE_ID_0"] =
+      document.add_accessor(buildings.of_vertices, "SCALAR", kFloat, kVertexBuffer);
+  primitive["extensions"]["EXT_mesh_features"]["featureIds"][0] = {
+      {"featureCount", buildings.ids.size()}, {"attribute", 0}, {"propertyTable", 0}};
+}
+
 }  // namespace
 
 void write_glb(const Mesh& mesh, const GlbExtras& extras, const ByteSink& sink) {
+  const bool has_table = !extras.buildings.ids.empty();
   Document document;
+  if (has_table) document.alignment = 8;
   Json& json = document.json;
   const Json attributes = add_attributes(document, mesh, extras);
   const std::size_t indices = add_indices(document, mesh);
   add_material(document, extras);
   json["asset"] = {{"version", "2.0"}, {"generator", "esker"}};
+  if (!extras.copyright.empty()) json["asset"]["copyright"] = extras.copyright;
   json["scene"] = 0;
   json["scenes"][0]["nodes"][0] = 0;
   json["nodes"][0] = {{"name", extras.name}, {"mesh", 0}};
   if (extras.origin) json["nodes"][0]["extras"]["origin"] = {extras.origin->x, extras.origin->y};
+  if (extras.matrix) json["nodes"][0]["matrix"] = *extras.matrix;
   json["meshes"][0]["name"] = extras.name;
-  json["meshes"][0]["primitives"][0] = {{"attributes", attributes}, {"indices", indices}, {"material", 0}};
+  Json primitive{{"attributes", attributes}, {"indices", indices}, {"material", 0}};
+  if (has_table) add_buildings(document, extras.buildings, primitive);
+  json["meshes"][0]["primitives"][0] = primitive;
   json["buffers"][0]["byteLength"] = document.buffer_size;
 
   std::string text = json.dump(-1, ' ', false, Json::error_handler_t::replace);
-  text.append(padding_after(text.size()), ' ');
+  text.append(document.padding_after(12 + 8 + text.size()), ' ');
   const std::size_t size = 12 + 8 + text.size() + 8 + document.buffer_size;
   if (size > std::numeric_limits<std::uint32_t>::max()) throw InputError("the mesh is too large for a .glb's 4 GiB");
   ByteStream out(sink);

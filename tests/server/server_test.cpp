@@ -63,6 +63,33 @@ class Running {
   std::thread thread_;
 };
 
+TEST(Server, GivesThe3dTilesThatABuildWrites) {
+  const TempFolder folder;
+  const std::string recipe = "[planet]\n[[layer]]\nop = 'constant'\n[[city]]\nat = [5, 5]\nradius = 300\n";
+  folder.write("p.toml", recipe);
+  ASSERT_EQ(esker(folder, "build p.toml --for 3dtiles -o out").status, 0);
+  const Terrain planet = load(recipe);
+  const auto tileset = std::make_shared<const Tileset>(globe::CityTree(planet), planet.world());
+  Server server({});
+  add_tileset_routes(server, tileset);
+  EXPECT_EQ(ask(server, "/tileset.json").body, bytes_of(folder / "out/tileset.json"));
+  for (const auto& entry : fs::directory_iterator(folder / "out/buildings")) {
+    const fs::path& file = entry.path();
+    EXPECT_TRUE(ask(server, "/buildings/" + file.filename().string()).body == bytes_of(file)) << file;
+  }
+  for (const std::string name : {"00.glb", "-1.glb", "99999.glb", "99999999999.glb", "0.json", "0", "a.glb"}) {
+    EXPECT_EQ(ask(server, "/buildings/" + name).status, 404) << name;
+  }
+}
+
+TEST(Server, SaysWhyThereAreNo3dTiles) {
+  Server server({});
+  add_tileset_routes(server, nullptr);
+  const Response response = ask(server, "/tileset.json");
+  EXPECT_EQ(response.status, 404);
+  EXPECT_THAT(response.body, HasSubstr("[[city]]"));
+}
+
 TEST(Server, GivesTheBytesThatABuildWrites) {
   const TempFolder folder;
   folder.write("p.toml", kPlanet);

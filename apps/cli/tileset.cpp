@@ -1,0 +1,86 @@
+#include "tileset.h"
+
+#include <fmt/core.h>
+
+#include "ops/registry.h"
+#include "report.h"
+#include "targets/pyramid/map_tile.h"
+#include "targets/tileset.h"
+
+namespace esker::cli {
+namespace {
+
+// "1446 buildings, 2 repaired, 1 skipped, 3 passed over". The survey's warnings give the ids.
+std::string counts_text(const globe::Survey& survey) {
+  std::size_t repaired = 0;
+  std::size_t skipped = 0;
+  Index passed_over = 0;
+  for (const globe::CityReport& city : survey.cities) {
+    repaired += city.repaired.size();
+    skipped += city.skipped.size();
+    passed_over += city.passed_over;
+  }
+  const std::size_t count = survey.buildings.size();
+  return fmt::format("{} building{}, {} repaired, {} skipped, {} passed over", count, count == 1 ? "" : "s", repaired,
+                     skipped, passed_over);
+}
+
+Json cities_json(const globe::Survey& survey) {
+  Json cities = Json::array();
+  for (const globe::CityReport& city : survey.cities) {
+    cities.push_back({{"name", city.name},
+                      {"credit", city.credit},
+                      {"buildings", city.buildings},
+                      {"repaired", city.repaired},
+                      {"skipped", city.skipped},
+                      {"passed_over", city.passed_over},
+                      {"default_heights", city.default_heights}});
+  }
+  return cities;
+}
+
+globe::Survey survey_with_buildings(const Terrain& terrain, const Progress& progress) {
+  globe::Survey survey = globe::survey_cities(terrain, progress);
+  if (survey.cities.empty()) {
+    throw InputError("3D Tiles hold buildings, and this recipe has no enabled [[city]]",
+                     "add one, or for a planet's terrain use --for cesium");
+  }
+  if (survey.buildings.empty()) {
+    throw InputError("there is nothing to write: the recipe's cities give " + counts_text(survey),
+                     "a file needs polygons within the world, and a town needs dry, gentle ground");
+  }
+  return survey;
+}
+
+}  // namespace
+
+void build_tileset(const Options& options, Console& console) {
+  refuse_unused(options, {"--for"}, "3D Tiles");
+  const Progress& progress = console.progress();
+  const Terrain terrain(load_recipe(options.input, options.overrides), ops::registry(), progress);
+  const Tileset tileset(globe::CityTree(survey_with_buildings(terrain, progress), terrain, progress), terrain.world());
+  const TilesetReport report = export_tileset(tileset, options.output, progress);
+
+  const auto& planet = terrain.world().grid.planet;
+  const std::string advice = planet ? figure_advice(TileFormat::cesium, *planet)
+                                    : "this world is flat, so in CesiumJS place the tileset with its modelMatrix";
+  if (!advice.empty()) console.say("note: " + advice);
+  const globe::Survey& survey = tileset.tree().survey();
+  const std::string index = (options.output / Tileset::kIndex).string();
+  if (options.json) {
+    return print_json({{"output", options.output.string()},
+                       {"target", options.target},
+                       {"index", index},
+                       {"buildings", survey.buildings.size()},
+                       {"cities", cities_json(survey)},
+                       {"files", report.files},
+                       {"kept", report.kept},
+                       {"bytes", report.bytes}},
+                      console);
+  }
+  const std::string kept = report.kept > 0 ? fmt::format(" ({} kept from an earlier build)", report.kept) : "";
+  console.say(fmt::format("wrote {}: {}; {} files{}, {:.1f} MB, {}", index, counts_text(survey), report.files, kept,
+                          double(report.bytes) / 1e6, effort_text(console)));
+}
+
+}  // namespace esker::cli
