@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "render/footprints.h"
 #include "render/legend.h"
 #include "render/map_grid.h"
 #include "render/planet/lattice.h"
@@ -41,6 +42,7 @@ struct Samples {
   Raster heights;
   Raster field;
   Raster water;
+  Extent ground;
   Vec2 spacing;
   std::vector<double> narrowing;
 };
@@ -50,13 +52,17 @@ Samples samples_of(const Comparison& comparison, const Terrain& terrain, const P
   if (const auto& figure = terrain.world().grid.planet) {
     const planet::MapLattice map = planet::map_lattice(*figure, comparison.bounds, comparison.size);
     return {map.lattice.read(terrain.heights(), progress),
-            of_heights ? Raster() : map.lattice.read(terrain.field(comparison.field), progress), Raster(), map.spacing,
+            of_heights ? Raster() : map.lattice.read(terrain.field(comparison.field), progress),
+            Raster(),
+            map.degrees,
+            map.spacing,
             map.narrowing};
   }
   const auto [grid, window] = map_grid(terrain.world().grid, window_of(comparison, terrain), comparison.size);
   return {terrain.heights().read(grid, window, progress),
           of_heights ? Raster() : terrain.field(comparison.field).read(grid, window, progress),
-          of_heights ? inland_water(terrain, grid, window, progress) : Raster(), grid.spacing()};
+          of_heights ? inland_water(terrain, grid, window, progress) : Raster(), grid.extent_of(window),
+          grid.spacing()};
 }
 
 // All are shaded alike, so that gentler ground looks gentler.
@@ -74,7 +80,8 @@ Pictures draw_maps(const Comparison& comparison, const Progress& progress) {
     }
   }
   Pictures pictures{.scale = scale, .exaggeration = std::isinf(exaggeration) ? 1 : exaggeration};
-  for (const auto& [heights, field, water, spacing, narrowing] : samples) {
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    const auto& [heights, field, water, ground, spacing, narrowing] = samples[i];
     Image& image = pictures.images.emplace_back(heights.width() - 1, heights.height() - 1);
     const Relief relief{.heights = heights.view(),
                         .values = (of_heights ? heights : field).view(),
@@ -82,6 +89,8 @@ Pictures draw_maps(const Comparison& comparison, const Progress& progress) {
                         .water = water.view(),
                         .narrowing = narrowing};
     draw_relief(image, 0, 0, relief, scale, pictures.exaggeration, progress);
+    if (of_heights)
+      draw_cities(image, {0, 0, image.width, image.height}, ground, comparison.panels[i].terrain, progress);
   }
   return pictures;
 }

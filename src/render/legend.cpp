@@ -56,6 +56,20 @@ std::string extremes_label(Range extremes) {
   return number_label(extremes.low, step) + " to " + number_label(extremes.high, step);
 }
 
+// The bytes of `text` that fit in `room` pixels: whole words if any does, and at least one character.
+std::size_t first_line(std::string_view text, double size, double room) {
+  constexpr std::size_t kMostBytes = 1024;  // Width alone is no bound: accents take none.
+  std::size_t characters = 0;
+  std::size_t words = 0;
+  for (std::size_t end = 1; end <= std::min(text.size(), kMostBytes); ++end) {
+    if (end < text.size() && (std::uint8_t(text[end]) & 0xc0) == 0x80) continue;  // Within a character.
+    if (characters > 0 && TextLine(text.substr(0, end), size).width() > room) break;
+    if (end == text.size() || text[end] == ' ') words = end;
+    characters = end;
+  }
+  return words > 0 ? words : std::max<std::size_t>(characters, 1);
+}
+
 }  // namespace
 
 void draw_legend(Canvas& canvas, const KeyPlace& place, const ColorScale& scale, std::string_view caption,
@@ -113,6 +127,30 @@ void draw_swatch(Canvas& canvas, const KeyPlace& place, Rgb color, std::string_v
   draw_caption(canvas, place, caption, place.width + text_size(place));
   canvas.fill(bar_of(place), color);
   canvas.frame(bar_of(place), line_thickness(place.zoom), kFaintInk);
+}
+
+void draw_credits(Canvas& canvas, const Box& picture, const std::vector<std::string>& credits) {
+  std::string text;
+  for (const std::string& credit : credits) text += (text.empty() ? "" : " · ") + credit;
+  const double size = std::max(11.0, std::max(picture.width, picture.height) / 110);
+  const double margin = std::round(0.4 * size);
+  const double pitch = std::round(1.4 * size);
+  const double room = picture.width - 2 * margin;
+
+  std::vector<TextLine> lines;
+  for (std::string_view rest = text; !rest.empty();) {
+    const bool last = double(lines.size() + 2) * pitch > picture.height / 3;
+    const std::size_t bytes = last ? rest.size() : first_line(rest, size, room);
+    lines.emplace_back(rest.substr(0, bytes), size, room);
+    rest.remove_prefix(std::min(rest.find_first_not_of(' ', bytes), rest.size()));
+  }
+  double top = picture.bottom() - double(lines.size()) * pitch;
+  for (const TextLine& line : lines) {
+    const double width = std::ceil(line.width()) + 2 * margin;
+    canvas.fill({picture.right() - width, top, width, pitch}, kPaper);
+    canvas.text(line, picture.right() - margin, top + 0.75 * pitch, kInk, Align::kRight);
+    top += pitch;
+  }
 }
 
 }  // namespace esker

@@ -30,4 +30,8 @@ void draw_scale_bar(Canvas& canvas, const KeyPlace& place, double metres_per_pix
 // One colour and what it means.
 void draw_swatch(Canvas& canvas, const KeyPlace& place, Rgb color, std::string_view caption);
 
+// In the bottom right corner of `picture`, on a pale ground. Lines wrap; what would fill over a third of its height is
+// cut.
+void draw_credits(Canvas& canvas, const Box& picture, const std::vector<std::string>& credits);
+
 }  // namespace esker

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "render/checks.h"
+#include "render/footprints.h"
 #include "render/map_grid.h"
 #include "render/map_sheet.h"
 #include "render/paint.h"
@@ -30,6 +31,13 @@ void lay_paint(MapSheet& sheet, const Image& paint, const Terrain& terrain) {
   for (const Material& material : terrain.materials()) sheet.swatches.push_back({material.name, material.color});
 }
 
+void lay_cities(MapSheet& sheet, const Extent& ground, const Terrain& terrain, const Progress& progress) {
+  if (!sheet.field.empty()) return;
+  sheet.overlay = [ground, &terrain, &progress](Image& image, const Window& land) {
+    draw_cities(image, land, ground, terrain, progress);
+  };
+}
+
 Image render_planet_map(const Terrain& terrain, const Ellipsoid& figure, const MapOptions& options,
                         const Progress& progress) {
   const planet::MapLattice map = planet::map_lattice(figure, options.bounds, options.size);
@@ -46,6 +54,7 @@ Image render_planet_map(const Terrain& terrain, const Ellipsoid& figure, const M
     paint = map.lattice.paint(terrain.materials(), progress);
     lay_paint(sheet, paint, terrain);
   }
+  lay_cities(sheet, map.degrees, terrain, progress);
   return draw_map(sheet, progress);
 }
 
@@ -76,6 +85,7 @@ Image render_map(const Terrain& terrain, const MapOptions& options, const Progre
     paint = paint_materials(terrain.materials(), map.grid, map.window, progress);
     lay_paint(sheet, paint, terrain);
   }
+  lay_cities(sheet, map.grid.extent_of(map.window), terrain, progress);
   return draw_map(sheet, progress);
 }
 

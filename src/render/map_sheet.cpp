@@ -122,6 +122,7 @@ Image draw_map(const MapSheet& sheet, const Progress& progress) {
   Canvas canvas(image);
   const Box box{double(land.column), double(land.row), double(land.width), double(land.height)};
   if (graticule) graticule->draw(canvas, box);
+  if (sheet.overlay) sheet.overlay(image, land);
   canvas.frame(box, line_thickness(layout.zoom), kFaintInk);
   canvas.text(TextLine(sheet.title, layout.title.height, layout.title.width), layout.title.left, layout.title.bottom(),
               kInk);

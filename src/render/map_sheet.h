@@ -21,6 +21,7 @@ struct MapSheet {
   std::optional<double> sea_level;
   std::vector<Swatch> swatches;   // The key to the relief's paint, in place of a colour scale.
   std::optional<Extent> degrees;  // What the land covers of a planet.
+  std::function<void(Image&, const Window& land)> overlay;  // If set, it draws on the land, over any graticule.
 };
 
 struct MapLayout {

@@ -139,6 +139,11 @@ Vec3 Survey::place_of(Vec2 at, double height) const {
           (height - datum) / cell};
 }
 
+Vec3 Survey::in_world(Vec3 place) const {
+  return Vec3{north_west.x, north_west.y, datum} +
+         flipped(place - Vec3{double(core.column), double(core.row), 0}) * cell;
+}
+
 Land sample_land(const Terrain& terrain, const PerspectiveOptions& options, const Progress& progress) {
   const World& world = terrain.world();
   const Window window = options.window.value_or(world.grid.whole());

@@ -26,7 +26,12 @@ struct Survey {
   // The factor on slopes, in shading only, that lets gentle ground show its form.
   double emphasis() const { return std::clamp(0.12 / std::max(mean_slope, 1e-9), 1.0, 30.0); }
   Vec3 place_of(Vec2 at, double height) const;
+  // The reverse: metres east, north and up.
+  Vec3 in_world(Vec3 place) const;
 };
+
+// A direction, from the axes of rays to the world's or back.
+inline Vec3 flipped(Vec3 direction) { return {direction.x, -direction.y, direction.z}; }
 
 enum class Finish {
   kNatural,  // No paint: colours come from height and slope.

@@ -6,6 +6,7 @@
 
 #include "core/parallel.h"
 #include "render/checks.h"
+#include "render/legend.h"
 #include "render/perspective/scene.h"
 #include "render/planet/view.h"
 
@@ -51,6 +52,27 @@ Pose pose_of(const Camera& camera, const Land& land) {
   return {eye, camera.looking.heading * kDegree, camera.looking.pitch * kDegree};
 }
 
+// The apron is not the terrain's own ground, so nothing stands on it.
+Buildings buildings_on(const Land& land, globe::Survey cities, const Terrain& terrain, const Pose& pose,
+                       const PerspectiveOptions& options, const Progress& progress) {
+  const Survey& survey = land.survey;
+  std::erase_if(cities.buildings, [&](const globe::Building& building) {
+    return std::ranges::none_of(building.footprint.corners, [&](Vec2 corner) {
+      const Vec3 at = survey.place_of(corner, 0);
+      return at.x >= double(survey.core.column) && at.x <= double(survey.core.end_column() - 1) &&
+             at.y >= double(survey.core.row) && at.y <= double(survey.core.end_row() - 1);
+    });
+  });
+  const double half_view = double(options.height) / 2 * Lens(pose, options.width, options.height).pixel_angle();
+  const globe::Camera camera{survey.in_world(pose.eye),
+                             flipped(direction_of(pose.heading, pose.pitch)),
+                             flipped(direction_of(pose.heading, pose.pitch + 90 * kDegree)),
+                             2 * std::atan(half_view) / kDegree,
+                             options.width,
+                             options.height};
+  return {globe::CityTree(std::move(cities), terrain, progress), camera, {0, 0, 1}, camera.position.z};
+}
+
 bool stands_out(const Image& image, Index x, Index y) {
   constexpr int kContrast = 30;  // Summed over the three channels.
   const Rgb here = image(x, y);
@@ -91,14 +113,8 @@ Image photograph(const Scene& scene, const Lens& lens, Index width, Index height
   return image;
 }
 
-}  // namespace
-
-Image render_perspective(const Terrain& terrain, const PerspectiveOptions& options, const Progress& progress) {
-  check(options);
-  const Grid& world = terrain.world().grid;
-  check_part(world, options.window, {});
-  if (world.planet) return planet::render_view(terrain, *world.planet, options, progress);
-
+Image render_flat(const Terrain& terrain, globe::Survey cities, const PerspectiveOptions& options,
+                  const Progress& progress) {
   const Land land = sample_land(terrain, options, progress);
   const Survey& survey = land.survey;
   const Pose pose = options.camera ? pose_of(*options.camera, land) : default_pose(land, options.width, options.height);
@@ -111,8 +127,25 @@ Image render_perspective(const Terrain& terrain, const PerspectiveOptions& optio
     heights.high = std::max(heights.low, survey.place_of({}, options.range->high).z);
   }
   const Lens lens(pose, options.width, options.height);
-  const Scene scene(land, heights, pose.eye, sun, lens.pixel_angle());
+  std::optional<Buildings> buildings;
+  if (!cities.buildings.empty()) buildings = buildings_on(land, std::move(cities), terrain, pose, options, progress);
+  const Scene scene(land, buildings ? &*buildings : nullptr, heights, pose.eye, sun, lens.pixel_angle());
   return photograph(scene, lens, options.width, options.height, progress);
+}
+
+}  // namespace
+
+Image render_perspective(const Terrain& terrain, const PerspectiveOptions& options, const Progress& progress) {
+  check(options);
+  const Grid& world = terrain.world().grid;
+  check_part(world, options.window, {});
+  globe::Survey cities = options.field.empty() ? globe::survey_cities(terrain, progress) : globe::Survey();
+  const std::vector<std::string> credits = cities.credits();
+  Image image = world.planet ? planet::render_view(terrain, *world.planet, std::move(cities), options, progress)
+                             : render_flat(terrain, std::move(cities), options, progress);
+  Canvas canvas(image);
+  draw_credits(canvas, {0, 0, double(image.width), double(image.height)}, credits);
+  return image;
 }
 
 }  // namespace esker

@@ -29,8 +29,9 @@ Atmosphere atmosphere_for(const Land& land, Vec3 eye, Vec3 sun) {
 
 }  // namespace
 
-Scene::Scene(const Land& land, Range heights, Vec3 eye, Vec3 sun, double pixel_angle)
+Scene::Scene(const Land& land, const Buildings* buildings, Range heights, Vec3 eye, Vec3 sun, double pixel_angle)
     : land_(land),
+      buildings_(buildings),
       heights_(heights),
       side_(land.survey.side()),
       emphasis_(land.liquid ? 1 : land.survey.emphasis()),
@@ -42,7 +43,11 @@ Scene::Scene(const Land& land, Range heights, Vec3 eye, Vec3 sun, double pixel_a
 Color Scene::trace(const Ray& ray) const {
   const std::optional<double> sea = land_.survey.sea;
   const double to_sea = sea && ray.direction.z < 0 ? (*sea - ray.origin.z) / ray.direction.z : kFarthest;
-  if (const auto distance = land_.ground.hit(ray, to_sea)) {
+  const std::optional<double> distance = land_.ground.hit(ray, to_sea);
+  if (const auto facade = facade_along(ray, distance.value_or(to_sea))) {
+    return seen(facade_light(ray, *facade), ray, facade->distance);
+  }
+  if (distance) {
     return seen(surface_light(ray, *distance, *distance * pixel_angle_), ray, *distance);
   }
   if (to_sea < kFarthest) return seen(sea_light(ray, to_sea, to_sea * pixel_angle_), ray, to_sea);
@@ -62,9 +67,40 @@ Color Scene::paint_at(const Cell& cell) const {
   return cell.blend([&](Index column, Index row) { return to_linear(land_.paint(column, row)); });
 }
 
-Color Scene::lit(Color color, Vec3 normal, const Cell& cell) const {
+std::optional<Facade> Scene::facade_along(const Ray& ray, double farthest) const {
+  if (buildings_ == nullptr) return std::nullopt;
+  const Survey& survey = land_.survey;
+  auto facade = buildings_->hit(survey.in_world(ray.origin), flipped(ray.direction), farthest * survey.cell);
+  if (facade) {
+    facade->distance /= survey.cell;
+    facade->normal = flipped(facade->normal);
+  }
+  return facade;
+}
+
+Color Scene::facade_light(const Ray& ray, const Facade& facade) const {
+  const Vec3 at = ray.at(facade.distance);
+  const Vec3 sun = air_.sun();
+  const Cell cell = land_.ground.cell_at(at.ground());
+  const float on_ground = cell.blend(sun_);
+  auto direct = float(std::max(dot(facade.normal, sun), 0.0));
+  if (direct > 0 && shaded_by_building(at)) direct = 0;
+  // A building may rise out of the shadow that its ground is in.
+  if (direct > 0 && on_ground < 1 && land_.ground.hit({at, sun}, kFarthest)) direct *= on_ground;
+  const Color ambient =
+      ambient_light(facade.normal, {0, 0, 1}, sun, Atmosphere::skylight(), air_.sunlight() * float(on_ground * sun.z));
+  return filtered(air_.sunlight() * direct + ambient, facade.color);
+}
+
+bool Scene::shaded_by_building(Vec3 at) const {
+  return buildings_ != nullptr && buildings_->shade(land_.survey.in_world(at), flipped(air_.sun()));
+}
+
+float Scene::sunshine(Vec3 at, const Cell& cell) const { return shaded_by_building(at) ? 0 : cell.blend(sun_); }
+
+Color Scene::lit(Color color, Vec3 normal, Vec3 at, const Cell& cell) const {
   const float open = cell.blend(sky_);
-  const float direct = cell.blend(sun_) * float(std::max(dot(normal, air_.sun()), 0.0));
+  const float direct = sunshine(at, cell) * float(std::max(dot(normal, air_.sun()), 0.0));
   const float ambient = open * float(0.55 + 0.45 * normal.z);
   return filtered(air_.sunlight() * direct + Atmosphere::skylight() * ambient + kBounce * (1 - ambient), color);
 }
@@ -74,14 +110,14 @@ Color Scene::ground_light(const Ray& ray, double distance, double blur) const {
   const Vec3 at = ray.at(distance);
   const Cell cell = land_.ground.cell_at(at.ground());
   const Vec2 gradient = land_.ground.gradient_at(at.ground());
-  if (land_.finish == Finish::kField) return lit(paint_at(cell) * 0.5F, normal_of(gradient * emphasis_), cell);
+  if (land_.finish == Finish::kField) return lit(paint_at(cell) * 0.5F, normal_of(gradient * emphasis_), at, cell);
 
   // Height shifts the noise, so that it is not drawn out into streaks on a cliff.
   const Grain fine = grain_at(at.ground() + Vec2{0.3, -0.8} * at.z, side_ / 110, 0.9 * blur, 0.85);
   if (land_.liquid) {
     const Color color = land_.finish == Finish::kMaterials ? paint_at(cell) : kDeepWater;
     const Vec3 normal = normal_of(gradient + fine.slope * 0.04);
-    const Color body = lit(color * 0.7F, normal, cell);
+    const Color body = lit(color * 0.7F, normal, at, cell);
     // Foam, which is pale, does not shine.
     return mix(water_light(body, ray, at, normal, cell.blend(sun_)), body, smoothstep(0.1, 0.5, color.red));
   }
@@ -99,7 +135,7 @@ Color Scene::ground_light(const Ray& ray, double distance, double blur) const {
                            slope, survey.mean_slope, shelter, patches, fine.value});
   }
   return lit(cover.color * float(1 + 0.06 * fine.value), normal_of(gradient * emphasis_ + fine.slope * cover.roughness),
-             cell);
+             at, cell);
 }
 
 Color Scene::surface_light(const Ray& ray, double distance, double blur) const {
@@ -112,7 +148,7 @@ Color Scene::surface_light(const Ray& ray, double distance, double blur) const {
   constexpr float kClear = 6;  // Metres.
   const Color color = mix(kLake, kStream, std::exp(-cell.blend(land_.water) / kClear));
   const Grain ripples = grain_at({0.45 * at.x, at.y}, side_ / 170, 1.5 * blur, 0.7);
-  const float sunny = cell.blend(sun_);
+  const float sunny = sunshine(at, cell);
   const Color water =
       water_light(filtered(light_in_water(sunny), color), ray, at, normal_of(ripples.slope * 0.015), sunny);
   return wet < 1 ? mix(ground_light(ray, distance, blur), water, wet) : water;
@@ -139,7 +175,7 @@ Color Scene::sea_light(const Ray& ray, double distance, double blur) const {
   color = mix(color, kFoam, 0.5F * smoothstep(0.05, 0, depth * (1 + 0.5 * ripples.value)));
 
   const Cell open = survey.island && bed <= 0 ? land_.ground.cell_at({0, 0}) : cell;
-  const float sunny = open.blend(sun_);
+  const float sunny = sunshine(at, open);
   return water_light(filtered(light_in_water(sunny), color), ray, at, normal_of(ripples.slope * 0.035), sunny);
 }
 
@@ -150,7 +186,10 @@ Color Scene::water_light(Color body, const Ray& ray, Vec3 at, Vec3 normal, float
   const Ray mirrored{at + Vec3{0, 0, 0.01}, normalized(bounced)};
   // Waves too small to see tilt toward the eye, so water mirrors a higher sky than glass would.
   Color reflection = air_.clear_sky(normalized(bounced + Vec3{0, 0, 0.06}));
-  if (const auto distance = land_.liquid ? std::nullopt : land_.ground.hit(mirrored, kFarthest)) {
+  const std::optional<double> distance = land_.liquid ? std::nullopt : land_.ground.hit(mirrored, kFarthest);
+  if (const auto facade = facade_along(mirrored, distance.value_or(kFarthest))) {
+    reflection = mix(reflection, seen(facade_light(mirrored, *facade), mirrored, facade->distance), 0.8F);
+  } else if (distance) {
     reflection = mix(reflection, seen(ground_light(mirrored, *distance, side_ / 100), mirrored, *distance), 0.8F);
   }
 

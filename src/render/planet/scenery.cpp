@@ -89,14 +89,27 @@ Scenery::Scenery(const Ellipsoid& figure, const Survey& survey, Look look, const
       plane_(plane_near(figure.place_of(lens.eye))),
       exposure_(exposure_for(dot(look_.sun, normalized(lens.eye)))) {}
 
-Rgb Scenery::color(Atlas::Reader& atlas, Vec3 direction, double distance) const {
+Rgb Scenery::color(Atlas::Reader& atlas, Vec3 direction, double distance, float sunny) const {
   const bool sky = std::isinf(distance);
   if (look_.finish == Finish::kField) {
     return sky ? Rgb{} : field_color(atlas, spot_at(figure_, lens_, atlas, direction, distance));
   }
   const Color light =
-      sky ? sky_light(direction) : surface_light(atlas, spot_at(figure_, lens_, atlas, direction, distance));
+      sky ? sky_light(direction) : surface_light(atlas, spot_at(figure_, lens_, atlas, direction, distance), sunny);
   return perspective::develop(air_.through(light, lens_.eye, direction, distance) * exposure_);
+}
+
+Rgb Scenery::color(Atlas::Reader& atlas, Vec3 direction, const Facade& facade, float sunny) const {
+  const Spot spot = spot_at(figure_, lens_, atlas, direction, facade.distance);
+  const double ground = atlas.ground(spot.degrees, atlas.atlas().level_of(spot.blur)).height;
+  const double height = std::max(figure_.place_of(spot.position).height, ground);
+  const double sine = dot(spot.compass.up, look_.sun);
+  const Color sunlight = air_.sunlight(height, sine) * sunshine(atlas, spot, height);
+  const Color light = sunlight * float(sunny * std::max(dot(facade.normal, look_.sun), 0.0)) +
+                      ambient_light(facade.normal, spot.compass.up, look_.sun, Air::skylight(sine),
+                                    sunlight * float(std::max(sine, 0.0)));
+  return perspective::develop(air_.through(filtered(light, facade.color), lens_.eye, direction, facade.distance) *
+                              exposure_);
 }
 
 Color Scenery::sky_light(Vec3 direction) const {
@@ -130,11 +143,12 @@ Rgb Scenery::field_color(Atlas::Reader& atlas, const Spot& spot) const {
 }
 
 // The shore is drawn from the atlas, and so is as sharp as a pixel whatever the triangles' size.
-Color Scenery::surface_light(Atlas::Reader& atlas, const Spot& spot) const {
+Color Scenery::surface_light(Atlas::Reader& atlas, const Spot& spot, float sunny) const {
   const Ground ground = atlas.ground(spot.degrees, atlas.atlas().level_of(spot.blur));
   const double depth = survey_.sea.value_or(-kInfinity) - ground.height;
   const double height = ground.height + std::max(depth, 0.0);
-  const Color sunlight = air_.sunlight(height, dot(spot.compass.up, look_.sun)) * sunshine(atlas, spot, height);
+  const Color sunlight =
+      air_.sunlight(height, dot(spot.compass.up, look_.sun)) * (sunny * sunshine(atlas, spot, height));
   const double edge = 0.6 * spot.blur * length(Vec2{ground.east, ground.north}) + 1e-6;
   const float wet = smoothstep(-edge, edge, depth);
   if (wet == 1) return sea_light(spot, depth, sunlight);

@@ -1,6 +1,7 @@
 // A planet's land, sea and sky, lit.
 #pragma once
 
+#include "render/buildings.h"
 #include "render/color_scale.h"
 #include "render/planet/air.h"
 #include "render/planet/atlas.h"
@@ -50,11 +51,14 @@ class Scenery {
   Scenery(const Ellipsoid& figure, const Survey& survey, Look look, const Lens& lens);
 
   // What is seen along a unit vector, where the surface is at `distance`, which is infinite for the sky.
-  Rgb color(Atlas::Reader& atlas, Vec3 direction, double distance) const;
+  // `sunny` is the share of it that no building shades.
+  Rgb color(Atlas::Reader& atlas, Vec3 direction, double distance, float sunny) const;
+  Rgb color(Atlas::Reader& atlas, Vec3 direction, const Facade& facade, float sunny) const;
+  Vec3 sun() const { return look_.sun; }
 
  private:
   Color sky_light(Vec3 direction) const;
-  Color surface_light(Atlas::Reader& atlas, const Spot& spot) const;
+  Color surface_light(Atlas::Reader& atlas, const Spot& spot, float sunny) const;
   Color land_light(Atlas::Reader& atlas, const Spot& spot, const Ground& ground, Color sunlight) const;
   Color sea_light(const Spot& spot, double depth, Color sunlight) const;
   Rgb field_color(Atlas::Reader& atlas, const Spot& spot) const;

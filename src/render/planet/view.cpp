@@ -76,27 +76,69 @@ Raster field_in_view(const Rasterizer& rasterizer, const Lens& lens, const Ellip
   return values;
 }
 
-// Samples at about one depth are one surface, which is shaded once, at their middle.
-Rgb resolve(const Fragments& samples, Vec2 corner, const Lens& lens, const Scenery& scenery, Atlas::Reader& atlas) {
-  constexpr float kSameSurface = 0.02F;
+// What one of a pixel's samples sees.
+struct Sample {
+  float nearness = 0;  // As a fragment's.
+  std::optional<Facade> facade;
+  float sunny = 1;  // 0 in a building's shadow.
+
+  bool same_surface(const Sample& other) const {
+    constexpr float kSameDepth = 0.02F;
+    if (std::abs(other.nearness - nearness) > kSameDepth * nearness) return false;
+    return facade && other.facade ? dot(facade->normal, other.facade->normal) > 0.99 : !facade && !other.facade;
+  }
+};
+using Samples = std::array<Sample, kSamples.size()>;
+
+// The ground's fragments, and any buildings in front of them.
+Samples samples_of(const Fragments& fragments, Vec2 corner, const Lens& lens, const Buildings* buildings, Vec3 sun) {
+  Samples samples;
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    Sample& sample = samples[i];
+    sample.nearness = fragments[i].nearness;
+    if (buildings == nullptr) continue;
+    const Vec3 ray = lens.ray(corner + kSamples[i]);
+    const Vec3 direction = normalized(ray);
+    double distance = depth_of(fragments[i]) * length(ray);
+    sample.facade = buildings->hit(lens.eye, direction, distance);
+    if (sample.facade) {
+      distance = sample.facade->distance;
+      sample.nearness = float(length(ray) / distance);
+      if (dot(sample.facade->normal, sun) <= 0) continue;
+    }
+    if (std::isfinite(distance) && buildings->shade(lens.eye + direction * distance, sun)) sample.sunny = 0;
+  }
+  return samples;
+}
+
+// Samples of one surface are shaded once, at their middle.
+Rgb resolve(const Samples& samples, Vec2 corner, const Lens& lens, const Scenery& scenery, Atlas::Reader& atlas) {
   std::array<bool, kSamples.size()> done{};
   Color sum;
   for (std::size_t first = 0; first < samples.size(); ++first) {
     if (done[first]) continue;
     Vec2 within;
+    Color paint;
     double nearness = 0;
+    double sunny = 0;
     double count = 0;
     for (std::size_t i = first; i < samples.size(); ++i) {
-      if (done[i] || std::abs(samples[i].nearness - samples[first].nearness) > kSameSurface * samples[first].nearness) {
-        continue;
-      }
+      const Sample& sample = samples[i];
+      if (done[i] || !samples[first].same_surface(sample)) continue;
       done[i] = true;
       within = within + kSamples[i];
-      nearness += samples[i].nearness;
+      if (sample.facade) paint = paint + sample.facade->color;
+      nearness += sample.nearness;
+      sunny += sample.sunny;
       count += 1;
     }
     const Vec3 ray = lens.ray(corner + within * (1 / count));
-    const Rgb color = scenery.color(atlas, normalized(ray), length(ray) * count / nearness);
+    const double distance = length(ray) * count / nearness;
+    const std::optional<Facade>& facade = samples[first].facade;
+    const Rgb color =
+        facade ? scenery.color(atlas, normalized(ray), Facade{distance, facade->normal, paint * float(1 / count)},
+                               float(sunny / count))
+               : scenery.color(atlas, normalized(ray), distance, float(sunny / count));
     if (count == samples.size()) return color;
     sum = sum + to_linear(color) * float(count / samples.size());
   }
@@ -104,8 +146,8 @@ Rgb resolve(const Fragments& samples, Vec2 corner, const Lens& lens, const Scene
 }
 
 // A few strips at a time, so that the atlas holds only what they need.
-Image photograph(const Rasterizer& rasterizer, const Lens& lens, const Scenery& scenery, Atlas& atlas,
-                 const Progress& progress) {
+Image photograph(const Rasterizer& rasterizer, const Buildings* buildings, const Lens& lens, const Scenery& scenery,
+                 Atlas& atlas, const Progress& progress) {
   const Index batch = std::max(thread_count(), 8);
   Image image(lens.width, lens.height);
   for (Index first = 0; first < rasterizer.strips(); first += batch) {
@@ -117,7 +159,8 @@ Image photograph(const Rasterizer& rasterizer, const Lens& lens, const Scenery& 
       for (Index x = 0; x < lens.width; ++x) {
         for (Index line = 0; line < std::ssize(pixels) / lens.width; ++line) {
           const Vec2 corner{double(x), double(top + line)};
-          image(x, top + line) = resolve(pixels[line * lens.width + x], corner, lens, scenery, reader);
+          const Samples samples = samples_of(pixels[line * lens.width + x], corner, lens, buildings, scenery.sun());
+          image(x, top + line) = resolve(samples, corner, lens, scenery, reader);
         }
       }
     });
@@ -127,14 +170,16 @@ Image photograph(const Rasterizer& rasterizer, const Lens& lens, const Scenery& 
   return image;
 }
 
+globe::Camera camera_of(const Lens& lens) {
+  const double field_of_view = 2 * std::atan(lens.middle().y / lens.focal) / kDegree;
+  return {lens.eye, lens.ahead, lens.down * -1, field_of_view, lens.width, lens.height};
+}
+
 // Moves the lens if the triangles beneath it are too coarse to be where the ground is.
 std::vector<ViewMesh> meshes_in_view(const globe::TileMaker& maker, Vec2 beneath, Lens& lens,
                                      const Progress& progress) {
-  const globe::Camera camera{lens.eye,       lens.ahead,
-                             lens.down * -1, 2 * std::atan(lens.middle().y / lens.focal) / kDegree,
-                             lens.width,     lens.height};
   globe::TileCache cache(maker);
-  const globe::Selection selection = globe::select_tiles(cache, camera, kDetail, progress);
+  const globe::Selection selection = globe::select_tiles(cache, camera_of(lens), kDetail, progress);
   const Vec3 ground = maker.tiling().position(beneath, maker.ground_height(beneath));
   const Vec3 misplaced = drawn_ground(selection, maker.tiling(), beneath).value_or(ground) - ground;
   const bool astray = length(misplaced) > 0.25 * length(lens.eye - ground);
@@ -147,8 +192,8 @@ std::vector<ViewMesh> meshes_in_view(const globe::TileMaker& maker, Vec2 beneath
 
 }  // namespace
 
-Image render_view(const Terrain& terrain, const Ellipsoid& figure, const PerspectiveOptions& options,
-                  const Progress& progress) {
+Image render_view(const Terrain& terrain, const Ellipsoid& figure, globe::Survey cities,
+                  const PerspectiveOptions& options, const Progress& progress) {
   std::optional<Surface> field;
   if (!options.field.empty()) field = terrain.field(options.field, progress);
   const Survey survey = survey_of(terrain, figure, progress);
@@ -164,6 +209,11 @@ Image render_view(const Terrain& terrain, const Ellipsoid& figure, const Perspec
   Lens lens{eye.position, eye.right(), eye.up * -1, eye.forward, options.width, options.height, focal_length(options)};
   std::vector<ViewMesh> meshes = meshes_in_view(maker, camera.at, lens, progress);
   const Rasterizer rasterizer(std::move(meshes), lens);
+  std::optional<Buildings> buildings;
+  if (!cities.buildings.empty()) {
+    buildings.emplace(globe::CityTree(std::move(cities), terrain, progress), camera_of(lens),
+                      maker.tiling().compass(camera.at).up, camera.height);
+  }
 
   Atlas atlas(terrain, figure, field, progress);
   if (field) {
@@ -176,7 +226,8 @@ Image render_view(const Terrain& terrain, const Ellipsoid& figure, const Perspec
   } else if (!terrain.materials().empty()) {
     look.finish = Finish::kMaterials;
   }
-  return photograph(rasterizer, lens, Scenery(figure, survey, std::move(look), lens), atlas, progress);
+  return photograph(rasterizer, buildings ? &*buildings : nullptr, lens, Scenery(figure, survey, std::move(look), lens),
+                    atlas, progress);
 }
 
 }  // namespace esker::planet

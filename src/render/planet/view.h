@@ -1,12 +1,13 @@
 // A planet as a camera sees it, from orbit or from the ground.
 #pragma once
 
+#include "globe/city/survey.h"
 #include "render/perspective.h"
 
 namespace esker::planet {
 
 // For render_perspective, which checks the options first.
-Image render_view(const Terrain& terrain, const Ellipsoid& figure, const PerspectiveOptions& options,
-                  const Progress& progress);
+Image render_view(const Terrain& terrain, const Ellipsoid& figure, globe::Survey cities,
+                  const PerspectiveOptions& options, const Progress& progress);
 
 }  // namespace esker::planet
