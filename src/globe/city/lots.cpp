@@ -36,7 +36,7 @@ Polygon polygon_of(Ring ring) {
       const double fatness = cross(b - a, c - a) / (dot(b - a, b - a) + dot(c - b, c - b) + dot(a - c, a - c));
       bool better = fatness > fattest;
       for (std::size_t k = 3; better && k < count; ++k) {
-        constexpr double kTouching = -1e-3;  // Square metres.
+        constexpr double kTouching = -0.05;  // Square metres. A corner so near would leave a sliver.
         const Vec2 p = ring[left[(i + k) % count]];
         better = std::min({cross(b - a, p - a), cross(c - b, p - b), cross(a - c, p - c)}) < kTouching;
       }
@@ -126,7 +126,10 @@ class Builder {
     if (large && holds(block, {})) return square(block);
     const double remoteness = streets_.remoteness(middle_of(block)) + chance_.between(-0.04, 0.04);
     if (large && remoteness > kTowersEnd && chance_.happens(0.04)) return;  // A park.
-    if (remoteness < kTowersEnd && town_.tallest >= 10 * kStorey && chance_.happens(0.8)) return towers(block);
+    const bool central = town_.radius > 1.5 * town_.block && length(middle_of(block)) < 0.75 * town_.block;
+    if (town_.tallest >= 8 * kStorey && (central || (remoteness < kTowersEnd && chance_.happens(0.8)))) {
+      return towers(block);
+    }
     if (remoteness < kFlatsEnd) return chance_.happens(0.3) ? courtyards(block) : flats(block);
     if (remoteness < 0.9 && large) {
       if (chance_.happens(character < 0.05 ? 0.8 : 0.015)) return sheds(block);
@@ -143,11 +146,12 @@ class Builder {
     return 2 * kStorey + (town_.tallest - 2 * kStorey) / (fall * std::sqrt(fall));
   }
   // The same for those that line a street.
-  double eaves(Vec2 point) const { return std::min(skyline(point), 4 * kStorey + skyline(point) / 4); }
+  double eaves(Vec2 point) const { return std::min(skyline(point), 5 * kStorey + skyline(point) / 4); }
 
   void add(Polygon footprint, double height) {
     if (std::ranges::any_of(footprint.corners, [&](Vec2 corner) { return length(corner) > town_.radius; })) return;
-    buildings_.push_back({.footprint = std::move(footprint), .height = std::min(height, town_.tallest)});
+    buildings_.push_back(
+        {.footprint = std::move(footprint), .height = std::min(std::max(height, kStorey), town_.tallest)});
   }
   void add(Ring ring, double height) { add(polygon_of(std::move(ring)), height); }
   void fill(const Outline& lot, double height) {
