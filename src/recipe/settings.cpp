@@ -52,13 +52,21 @@ void set_and_displace(Table& table, const Entry& entry, std::span<const Paramete
     const Entry* given = table.find(key);
     return given != nullptr && !(given->where.source && given->where.source->name == kSettingSource);
   };
+  std::vector<std::string> changed{entry.key};
+  const auto displace = [&](const std::string& key) {
+    if (!from_recipe(key)) return;
+    table.erase(key);
+    changed.push_back(key);
+  };
   for (const Parameter& parameter : parameters) {
     for (const std::string& rival : parameter.rivals) {
-      if (parameter.name == entry.key && from_recipe(rival)) table.erase(rival);
-      if (rival == entry.key && from_recipe(parameter.name)) table.erase(parameter.name);
+      if (parameter.name == entry.key) displace(rival);
+      if (rival == entry.key) displace(parameter.name);
     }
+  }
+  for (const Parameter& parameter : parameters) {
     const auto* unmet = unmet_condition(parameter, table, parameters);
-    if (unmet != nullptr && unmet->key == entry.key && from_recipe(parameter.name)) table.erase(parameter.name);
+    if (unmet != nullptr && std::ranges::count(changed, unmet->key) > 0) displace(parameter.name);
   }
 }
 

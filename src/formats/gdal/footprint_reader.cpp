@@ -164,6 +164,8 @@ class FootprintFile {
                        "unpack it, or convert it with ogr2ogr");
     }
     is_geojson_ = std::string_view(GDALDataset::FromHandle(dataset_.get())->GetDriverName()) == "GeoJSON";
+    // GDAL goes on as if the file stated none, which in GeoJSON means WGS84.
+    unknown_crs_ = messages.failure().find("crs not found") != std::string::npos;
   }
 
   OGRLayer& choose_layer() const {
@@ -199,9 +201,10 @@ class FootprintFile {
       throw InputError(chosen.where, fmt::format("\"{}\" is no known coordinate system", chosen.text),
                        fmt::format("give a code, {}, or WKT, a PROJ string or \"{}\"", kExampleCrs, kWorldCrs));
     }
-    if (offline_.asked()) {
+    if (offline_.asked() || unknown_crs_) {
       throw InputError(request_.path.where,
-                       fmt::format("{} gives its coordinate system as a link, and links are not followed", path()),
+                       fmt::format("the coordinate system of {} is {}", path(),
+                                   unknown_crs_ ? "not known" : "a link, and links are not followed"),
                        fmt::format("state it here, {}", kExampleCrs));
     }
     if (const OGRSpatialReference* own = layer_->GetSpatialRef(); is_stated(own)) return *own;
@@ -305,6 +308,7 @@ class FootprintFile {
   Outliner outliner_;
   Dataset dataset_;
   bool is_geojson_ = false;
+  bool unknown_crs_ = false;
   OGRLayer* layer_ = nullptr;
   Transform transform_;
   int id_ = -1;  // Fields.

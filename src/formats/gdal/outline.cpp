@@ -155,9 +155,10 @@ void add_rings(Part part, Polygon& polygon) {
   }
 }
 
-Vec2 quarter_turned(Vec2 corner, int turns) {
+// Turned by quarters, and magnified, since GEOS takes corners within 0.0001 to line up. Both steps are exact.
+Vec2 posed(Vec2 corner, int turns) {
   for (int i = 0; i < turns; ++i) corner = {-corner.y, corner.x};
-  return corner;
+  return corner * 0x1p40;
 }
 
 // Covers `part`, whose corners are the last of `polygon` from `first` on. False if GEOS fails, or gives triangles
@@ -165,12 +166,12 @@ Vec2 quarter_turned(Vec2 corner, int turns) {
 bool add_triangles(Geos geos, Part part, int turns, std::size_t first, Polygon& polygon) {
   double area = 0;
   for (Ring& ring : part) {
+    for (Vec2& corner : ring) corner = posed(corner, turns);
     area += std::abs(turn(ring)) * (&ring == part.data() ? 1 : -1);
-    for (Vec2& corner : ring) corner = quarter_turned(corner, turns);
   }
   std::map<std::pair<double, double>, std::uint32_t> numbers;
   for (std::size_t i = first; i < polygon.corners.size(); ++i) {
-    const Vec2 corner = quarter_turned(polygon.corners[i], turns);
+    const Vec2 corner = posed(polygon.corners[i], turns);
     numbers.emplace(std::pair(corner.x, corner.y), std::uint32_t(i));
   }
   const Geometry triangles(GEOSConstrainedDelaunayTriangulation_r(geos, to_geos(geos, part).get()), {geos});
@@ -192,7 +193,7 @@ bool add_triangles(Geos geos, Part part, int turns, std::size_t first, Polygon& 
   return true;
 }
 
-// GEOS joins holes to the outer ring along x, and before 3.12 can go wrong where they line up. Turning is exact.
+// GEOS joins holes to the outer ring along x, and can go wrong where they line up.
 std::optional<Polygon> triangulated(Geos geos, const std::vector<Part>& parts) {
   Polygon polygon;
   for (const Part& part : parts) {

@@ -143,8 +143,8 @@ class Surveyor {
       warn("could not use the stated height or levels of " + listed(city.unread_heights, "building"));
     }
     if (city.passed_over > 0) {
-      warn(fmt::format("passed over {} {}", city.passed_over,
-                       city.passed_over == 1 ? "point, line or empty feature" : "points, lines or empty features"));
+      warn(fmt::format("passed over {} feature{} with no readable polygon, such as points and lines", city.passed_over,
+                       city.passed_over == 1 ? "" : "s"));
     }
     if (city.buildings == 0) {
       warn(fmt::format("{} gives no building{}", path,
