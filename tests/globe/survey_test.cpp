@@ -219,6 +219,8 @@ TEST_F(Cities, AllOfAtlantaIsReadWithItsAreas) {
     EXPECT_EQ(found.buildings[i].id, features[i]["id"].dump());
     expect_area(found.buildings[i], area);
   }
+  run(fmt::format("ogr2ogr -t_srs EPSG:2240 feet.shp '{}'", path.string()));
+  expect_same_buildings(found, survey("path = 'feet.shp'"), 1e-11);
 }
 
 TEST_F(Cities, EveryFormatAndCoordinateSystemGivesTheSameBuildings) {
@@ -242,6 +244,8 @@ TEST_F(Cities, EveryFormatAndCoordinateSystemGivesTheSameBuildings) {
   expect_same_buildings(source, survey("path = 'feet.shp'\ncrs = 'EPSG:2240'"), 1e-11);
   run("truncate -s -40 utm.shp");
   EXPECT_THAT(error("path = 'utm.shp'"), HasSubstr("cut off"));
+  run("rm feet.dbf");
+  EXPECT_THAT(error("path = 'feet.shp'"), HasSubstr(".dbf file"));
 }
 
 TEST_F(Cities, FaultyRingsAreRepairedOrSkippedAndTheRestIsCounted) {
@@ -414,7 +418,7 @@ TEST_F(Cities, ATownFollowsItsSeedAndSettings) {
   EXPECT_NE(first_corners({}), first_corners({.settings = {"seed=2"}}));
   EXPECT_THAT(survey(town, kFlat, {.settings = {"city.old.enabled=false"}}).cities, IsEmpty());
   EXPECT_THAT(survey(town + "[[city]]\nat = [5000, 0]\ncredit = 'Nobody'", kFlat).credits(), ElementsAre("Nobody"));
-  EXPECT_THAT(warnings_, HasSubstr("city 2: it has no building"));
+  EXPECT_THAT(warnings_, AllOf(HasSubstr("city 2: "), HasSubstr("no building")));
   write({feature("", kHouse)});
   EXPECT_EQ(survey("at = [0, 0]\nradius = 200", kEarth, {.settings = {"city.1.path=a.geojson"}}).buildings.size(), 1);
 }

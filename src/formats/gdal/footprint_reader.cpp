@@ -124,6 +124,11 @@ class FootprintFile {
   explicit FootprintFile(const FootprintRequest& request) : request_(request), outliner_(request.planet) {
     open();
     layer_ = &choose_layer();
+    // GDAL reads on without it, and every height would be the default.
+    if (driver() == "ESRI Shapefile" && layer_->GetLayerDefn()->GetFieldCount() == 0) {
+      throw InputError(request.path.where, fmt::format("the .dbf file of {} is missing or unreadable", path()),
+                       "keep a shapefile's .shp, .shx, .dbf and .prj together");
+    }
     transform_ = choose_transform();
     if (!is_own_number(request.id_attribute.text)) id_ = find_attribute(request.id_attribute, "id");
     height_ = find_attribute(request.height_attribute, "height");
@@ -138,6 +143,7 @@ class FootprintFile {
 
  private:
   const std::string& path() const { return request_.path.text; }
+  std::string_view driver() const { return GDALDataset::FromHandle(dataset_.get())->GetDriverName(); }
 
   InputError damaged(const Messages& messages) const {
     return {request_.path.where, fmt::format("cannot read {}: it is cut off, corrupt or incomplete", path()),
@@ -163,7 +169,6 @@ class FootprintFile {
                        fmt::format("cannot read {}: it is not GeoJSON in UTF-8, a GeoPackage or a shapefile", path()),
                        "unpack it, or convert it with ogr2ogr");
     }
-    is_geojson_ = std::string_view(GDALDataset::FromHandle(dataset_.get())->GetDriverName()) == "GeoJSON";
     // GDAL goes on as if the file stated none, which in GeoJSON means WGS84.
     unknown_crs_ = messages.failure().find("crs not found") != std::string::npos;
   }
@@ -260,7 +265,7 @@ class FootprintFile {
   // A GeoPackage's key, or GeoJSON's numbers, which GDAL does not list among the attributes.
   bool is_own_number(const std::string& name) const {
     return !name.empty() && layer_->GetLayerDefn()->GetFieldIndex(name.c_str()) < 0 &&
-           lowercase(name) == (is_geojson_ ? "id" : lowercase(layer_->GetFIDColumn()));
+           lowercase(name) == (driver() == "GeoJSON" ? "id" : lowercase(layer_->GetFIDColumn()));
   }
 
   // -1 if the user chose none and the usual one is absent. Case does not matter.
@@ -286,7 +291,7 @@ class FootprintFile {
     const OGRFeatureUniquePtr feature(layer_->GetNextFeature());
     // GeoJSON was parsed whole on opening, so there a failure is one feature's.
     const bool lost = messages.failed() && (!feature || feature->GetGeometryRef() == nullptr);
-    if (lost && !(feature && is_geojson_)) throw damaged(messages);
+    if (lost && !(feature && driver() == "GeoJSON")) throw damaged(messages);
     if (!feature) return std::nullopt;
 
     FootprintFeature result{
@@ -307,7 +312,6 @@ class FootprintFile {
   Offline offline_;
   Outliner outliner_;
   Dataset dataset_;
-  bool is_geojson_ = false;
   bool unknown_crs_ = false;
   OGRLayer* layer_ = nullptr;
   Transform transform_;

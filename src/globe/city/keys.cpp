@@ -61,9 +61,7 @@ void CityKeys::describe(Parameters<CityKeys>& p) {
 
   p.place("at", &CityKeys::at, "The centre of a generated town; on a planet, [longitude, latitude]");
   p.length("radius", &CityKeys::radius, "How far the town reaches").within(20, 50'000).only_with("at");
-  p.length("tallest", &CityKeys::tallest, "About the height of the buildings at the centre")
-      .within(3, 1000)
-      .only_with("at");
+  p.length("tallest", &CityKeys::tallest, "No building is taller").within(3, 1000).only_with("at");
   p.length("block", &CityKeys::block, "The usual distance between streets").within(40, 500).only_with("at");
   p.angle("steepest", &CityKeys::steepest, "Nothing is built on steeper ground").within(0, 60).only_with("at");
   p.integer("seed", &CityKeys::seed, "Mixed with the recipe's; by default the city's number")

@@ -90,10 +90,11 @@ class Surveyor {
   }
 
   void add_town(const Town& town, const Table& table) {
-    std::vector<Building> buildings = generate_town(town, terrain_, progress_);
+    Progress named = progress_;
+    named.on_warning = [this](const std::string& doubt) { warn(doubt); };
+    std::vector<Building> buildings = generate_town(town, terrain_, named);
     if (survey_.buildings.empty()) survey_.buildings.reserve(buildings.size());
     for (Building& building : buildings) add(std::move(building), table);
-    if (buildings.empty()) warn("it has no building: its ground is all under water, too steep or outside the world");
   }
 
   void add_file(const CityKeys& keys, const Table& table) {
