@@ -25,13 +25,15 @@ Passage passage_through(const globe::Box& box, Vec3 origin, Vec3 direction, doub
   return passage;
 }
 
-// A pixel, or as many as keep the triangles in view to a few hundred megabytes.
+// Stand-ins leave out buildings that are lower than a pixel, though together those tint it. So the tolerance is far
+// under a pixel while that is cheap, and over one only to keep the triangles to a few hundred megabytes.
 double tolerance_for(const globe::CityTree& tree, const globe::Camera& camera) {
-  constexpr Index kMostTriangles = 4'000'000;
-  for (double tolerance = 1;; tolerance *= 1.5) {
+  constexpr Index kCheap = 1'000'000;  // Triangles in view.
+  constexpr Index kMost = 4'000'000;
+  for (double tolerance = 1.0 / 256;; tolerance *= 2) {
     Index triangles = 0;
     for (const globe::CityNodeId id : tree.select(camera, tolerance)) triangles += tree.nodes()[id].triangles;
-    if (triangles <= kMostTriangles || tolerance > double(camera.width)) return tolerance;
+    if (triangles <= (tolerance < 1 ? kCheap : kMost) || tolerance > double(camera.width)) return tolerance;
   }
 }
 
