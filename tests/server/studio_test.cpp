@@ -397,8 +397,10 @@ TEST(Studio, AnExportHasTheBytesOfTheCommandLines) {
 
 TEST(Studio, EveryKindOfExportTakesTheOptionsThatItOffers) {
   const TempFolder folder;
-  folder.write("flat.toml", "[world]\nresolution = 129\nwrap = true\n[[layer]]\nop = 'ocean'\nloop = 9\nbake = 65\n");
-  folder.write("planet.toml", "[planet]\n[[layer]]\nop = 'noise'\nwavelength = '3000 km'\n");
+  const std::string town = "[[city]]\nat = [80, 60]\nradius = 200\nsteepest = 60\n";
+  folder.write("flat.toml",
+               "[world]\nresolution = 129\nwrap = true\n[[layer]]\nop = 'ocean'\nloop = 9\nbake = 65\n" + town);
+  folder.write("planet.toml", "[planet]\n[[layer]]\nop = 'noise'\nwavelength = '3000 km'\n" + town);
   const Words values{{"resolution", "129"}, {"range", "-9000,9000"}, {"tile", "129"},     {"window", "0,0,129,129"},
                      {"levels", "0-0"},     {"bounds", "0,0,9,9"},   {"field", "slope"},  {"frames", "1"},
                      {"max-error", "9"},    {"lods", "1"},           {"print-size", "50"}};
