@@ -409,6 +409,12 @@ TEST(CityTree, ASelectionShowsEachBuildingInViewOnceWithinTheTolerance) {
   }
 }
 
+TEST(CityTree, ALowTownThatSpansCellsShowsLongAfterItsHeightIsUnderAPixel) {
+  const City& city = cities()[2];
+  ASSERT_EQ(city.tree.nodes()[0].triangles, 0);
+  EXPECT_FALSE(city.tree.select(Camera::over(city.tiling, city.middle, 150'000, 0, -90), 2).empty());
+}
+
 TEST(CityTree, ThePlanetHidesACityOnItsFarSide) {
   const City& city = cities()[1];
   const Camera camera = Camera::over(city.tiling, {city.middle.x - 180, -city.middle.y}, 1000, 0, -90);

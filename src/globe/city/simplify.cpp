@@ -1,12 +1,13 @@
 // Chooses a stand-in's blocks. The costs here are guesses: stand_in.cpp measures the result.
 #include <queue>
 
+#include "core/maths.h"
 #include "globe/city/stand_in.h"
 
 namespace esker::globe {
 namespace {
 
-constexpr std::size_t kPartners = 6;  // That a block is offered.
+constexpr std::size_t kPartners = 4;  // That a block is offered.
 // A block is dropped at this many times its height, if it is wide: from above it shows, however low it is.
 constexpr double kWideWeight = 2;
 
@@ -31,42 +32,85 @@ Block merged(const Block& a, const Block& b) {
   return both;
 }
 
+double cost_of_dropping(const Block& block) {
+  return std::clamp(std::sqrt(block.plan.area()) / 2, block.height, kWideWeight * block.height);
+}
+
+// Circles round blocks, kept so that a search through all of them runs on vectors.
+class Circles {
+ public:
+  void add(const Rectangle& plan) {
+    east_.push_back(float(plan.center.x));
+    north_.push_back(float(plan.center.y));
+    radii_.push_back(float(length(plan.half)));
+  }
+  void remove(std::size_t index) { east_[index] = std::numeric_limits<float>::infinity(); }
+
+  // Calls `visit` with the number of each that may be within `reach` of the plan.
+  void near(const Rectangle& plan, double reach, auto visit) {
+    const auto x = float(plan.center.x);
+    const auto y = float(plan.center.y);
+    const auto radius = float(length(plan.half) + reach);
+    const std::size_t count = radii_.size();
+    clear_.resize(count);
+    for (std::size_t i = 0; i < count; ++i) {
+      const float east = east_[i] - x;
+      const float north = north_[i] - y;
+      clear_[i] = east * east + north * north - (radii_[i] + radius) * (radii_[i] + radius);
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+      if (clear_[i] <= 0) visit(i);
+    }
+  }
+
+ private:
+  std::vector<float> east_;
+  std::vector<float> north_;
+  std::vector<float> radii_;
+  std::vector<float> clear_;  // Positive if a circle is out of reach.
+};
+
 class Simplifier {
  public:
-  explicit Simplifier(std::vector<Block> blocks) : originals_(blocks), blocks_(std::move(blocks)) {
-    for (std::size_t i = 0; i < blocks_.size(); ++i) living_.push_back(i);
-    gone_.resize(blocks_.size());
-    for (const std::size_t i : living_) offer(i);
+  explicit Simplifier(std::vector<Block> blocks) : blocks_(std::move(blocks)), gone_(blocks_.size()) {
+    for (const Block& block : blocks_) originals_.add(block.plan);
+    living_ = originals_;
+    for (std::size_t i = 0; i < blocks_.size(); ++i) offer(i);
   }
 
   void run(StandIn& result, std::size_t most) {
-    while (living_.size() > most) {
+    for (std::size_t left = blocks_.size(); left > most;) {
       Step step = steps_.top();
       steps_.pop();
       if (gone_[step.first] || gone_[step.second]) continue;
       if (step.first == step.second) {
         result.dropped = std::max(result.dropped, blocks_[step.first].height);
         remove(step.first);
+        --left;
         continue;
       }
       Block both = merged(blocks_[step.first], blocks_[step.second]);
       if (!step.probed) {
-        step.gap = probe(both);
+        const double limit = std::min(cost_of_dropping(blocks_[step.first]), cost_of_dropping(blocks_[step.second]));
+        step.gap = probe(both, limit);
         step.cost = std::max(step.cost, step.gap);
         step.probed = true;
-        steps_.push(step);
+        if (step.cost < limit) steps_.push(step);
         continue;
       }
       both.gap = std::max(both.gap, step.gap);
       remove(step.first);
       remove(step.second);
-      living_.push_back(blocks_.size());
+      living_.add(both.plan);
       blocks_.push_back(both);
       gone_.push_back(false);
-      offer(living_.back());
+      offer(blocks_.size() - 1);
+      --left;
     }
     result.blocks.clear();
-    for (const std::size_t i : living_) result.blocks.push_back(blocks_[i]);
+    for (std::size_t i = 0; i < blocks_.size(); ++i) {
+      if (!gone_[i]) result.blocks.push_back(blocks_[i]);
+    }
   }
 
  private:
@@ -85,65 +129,66 @@ class Simplifier {
 
   void remove(std::size_t block) {
     gone_[block] = true;
-    std::erase(living_, block);
+    living_.remove(block);
   }
 
   void offer(std::size_t index) {
     const Block& block = blocks_[index];
-    const double width = std::sqrt(block.plan.area());
-    steps_.push({std::clamp(width / 2, block.height, kWideWeight * block.height), index, index});
-
     std::array<Step, kPartners> best;
-    best.fill({std::numeric_limits<double>::infinity(), index, index});
-    for (const std::size_t i : living_) {
+    best.fill({cost_of_dropping(block), index, index});
+    steps_.push(best[0]);
+    living_.near(block.plan, 2 * best[0].cost, [&](std::size_t i) {
       const Block& other = blocks_[i];
       const double rise =
           (std::max(block.roofs.high, other.roofs.high) - std::min(block.roofs.low, other.roofs.low)) / 2;
-      if (i == index || rise >= best.back().cost) continue;
+      if (i == index || rise >= best.back().cost) return;
       const double apart = block.plan.parted_from(other.plan) / 2;
       const double cost = std::max(rise, apart) + std::min(rise, apart) / 8;
-      if (cost >= best.back().cost) continue;
+      if (cost >= best.back().cost) return;
       best.back() = {cost, index, i};
       for (std::size_t k = kPartners - 1; k > 0 && best[k].cost < best[k - 1].cost; --k)
         std::swap(best[k], best[k - 1]);
-    }
+    });
     for (const Step& step : best) {
       if (step.second != index) steps_.push(step);
     }
   }
 
-  // The farthest that some points of a block's top are from the blocks that it began with.
-  double probe(const Block& block) {
+  // The farthest that some points of a block's top are from the first blocks, or else `limit`.
+  double probe(const Block& block, double limit) {
     const double top = block.roofs.middle();
-    const double reach = std::min(block.height, length(block.plan.half));
     near_.clear();
-    for (const Block& other : originals_) {
-      const Vec2 beyond = block.plan.beyond(other.plan.center);
-      if (std::max(beyond.x, beyond.y) < reach + other.plan.half.x + other.plan.half.y) near_.push_back(&other);
-    }
-    const auto steps = [&](double half) { return int(std::min(2 + half / std::max(block.gap, 4.0), 8.0)); };
+    originals_.near(block.plan, limit, [&](std::size_t i) { near_.push_back(&blocks_[i]); });
+    const auto steps = [&](double half) { return int(std::min(2 + half / std::max(2 * block.gap, 10.0), 6.0)); };
     const int columns = steps(block.plan.half.x);
     const int rows = steps(block.plan.half.y);
-    double worst = 0;  // Squared, as is `nearest`.
+    // Squared, as is `nearest`. The cost is no less than this anyway.
+    double worst = maths::square(std::max(block.roofs.span() / 2, block.gap / 2));
     for (int row = 0; row <= rows; ++row) {
       for (int column = 0; column <= columns; ++column) {
         const Vec2 point = block.plan.at(2.0 * column / columns - 1, 2.0 * row / rows - 1);
-        double nearest = std::numeric_limits<double>::infinity();
+        double nearest = limit * limit;
         for (std::size_t i = 0; i < near_.size() && nearest > worst; ++i) {
-          const double aside = near_[i]->plan.distance_to(point) + near_[i]->gap / 2;
-          const double above = std::max(top - near_[i]->roofs.low, 0.0);
-          nearest = std::min(nearest, aside * aside + above * above);
+          const Block& other = *near_[i];
+          const Vec2 beyond = other.plan.beyond(point);
+          if (const double least = std::max(beyond.x, beyond.y); least * std::abs(least) >= nearest) continue;
+          const double aside = other.plan.distance_to(point) + other.gap / 2;
+          const double distance = aside * aside + maths::square(std::max(top - other.roofs.low, 0.0));
+          if (distance >= nearest) continue;
+          nearest = distance;
+          std::rotate(near_.begin(), near_.begin() + Index(i), near_.begin() + Index(i) + 1);  // Likely to serve again.
         }
+        if (nearest >= limit * limit) return limit;
         worst = std::max(worst, nearest);
       }
     }
     return std::sqrt(worst);
   }
 
-  std::vector<Block> originals_;
-  std::vector<Block> blocks_;  // Those, then each merged one.
+  std::vector<Block> blocks_;  // The first ones, then each merged one.
   std::vector<bool> gone_;
-  std::vector<std::size_t> living_;
+  Circles originals_;
+  Circles living_;
   std::vector<const Block*> near_;
   std::priority_queue<Step> steps_;
 };

@@ -14,6 +14,9 @@ constexpr double kWidestLeaf = 4000;      // Metres: a float from its middle is 
 constexpr Index kMostBlocks = 128;        // In a stand-in.
 constexpr Index kThinning = 3;            // A stand-in's children have at least so many times its triangles.
 constexpr double kWidestCell = 20000;     // Metres, on a flat world.
+// Metres. A node that spans cells draws nothing, and a low town shows from above long after its height has ceased to.
+// So its error is at least its radius, up to this.
+constexpr double kShowsFromAfar = 1000;
 
 // A building or a cell, to be sorted into the tree.
 struct Item {
@@ -194,6 +197,7 @@ class Builder {
       node.error = std::max(node.error, child.error);
     }
     bound(node, bounds);
+    if (!cell) node.error = std::max(node.error, std::min(length(node.box.half), kShowsFromAfar));
     return filled;
   }
 
