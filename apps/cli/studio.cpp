@@ -41,7 +41,10 @@ std::vector<ExportKind> export_kinds() {
   add("Map tiles", "Cesium", "cesium", "levels bounds", true);
   add("Map tiles", "Terrain-RGB", "terrain-rgb", "levels bounds", true);
   add("Map tiles", "Terrarium", "terrarium", "levels bounds", true);
-  for (const bool planet : {false, true}) add("Cities", "3D Tiles", "3dtiles", "", planet);
+  for (const bool planet : {false, true}) {
+    add("Cities", "3D Tiles", "3dtiles", "", planet);
+    kinds.back().needs_cities = true;
+  }
   for (const bool planet : {false, true}) {
     const std::string common = planet ? "resolution bounds field tile" : "resolution field tile window frames";
     add("Heightmaps", "16-bit PNG", ".png", common + (planet ? " range" : " range normals"), planet);

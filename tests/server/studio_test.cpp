@@ -276,6 +276,7 @@ TEST(Studio, NoPathLeadsOutOfTheFolder) {
     EXPECT_EQ(page.edit(importing(way + "secret.asc")).status, 403);
     EXPECT_EQ(page.edit(kHills + "[[field.f]]\nop = 'import'\npath = '" + way + "secret.asc'").status, 403);
     EXPECT_EQ(page.edit("[planet]\n[[region]]\nat = [0, 0]\npath = '" + way + "secret.toml'").status, 403);
+    EXPECT_EQ(page.edit(kHills + "[[city]]\npath = '" + way + "secret.asc'").status, 403);
     page.disk.write("in/inner.toml", importing(way + "secret.asc"));
     EXPECT_EQ(page.edit("[planet]\n[[region]]\nat = [0, 0]\npath = 'inner.toml'").status, 403);
   }
@@ -300,6 +301,9 @@ TEST(Studio, NoSideFileOrOutputLeadsOutOfTheFolder) {
   fs::create_symlink(page.disk / "out/secret.toml", page.in / "a.PRJ");
   EXPECT_EQ(page.edit(importing("a.asc")).status, 403);
   EXPECT_EQ(page.build("f.png").status, 403);
+  page.disk.write("in/a.toml", kHills + "[[city]]\npath = 'a.shp'");
+  EXPECT_EQ(page.edit(kHills + "[[city]]\npath = 'a.shp'").status, 403);
+  EXPECT_EQ(page.build("game-tiles", {{"for", "3dtiles"}}).status, 403);
 }
 
 TEST(Studio, OnlyItsOwnPageMayAskAndOnlyWithinLimits) {

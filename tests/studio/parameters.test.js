@@ -33,6 +33,21 @@ test("the engine", async (t) => {
     }
   });
 
+  await t.test("takes a city as it is added, and once it is given a file instead", async () => {
+    const at = { stack: "city", index: 0 };
+    const globe = { extent: { origin: [-180, -90], size: [360, 180] }, planet: true, files: [], fields: [] };
+    for (const [world, around] of [
+      ["", flat],
+      ["[planet]\n", globe],
+    ]) {
+      const bare = `${world}[[layer]]\nop = 'noise'\n`;
+      const text = studio.addCity(bare, around);
+      assert.equal(await faultOf(text), undefined);
+      assert.equal(await faultOf(studio.changeKey(text, session, at, "path", "a.geojson", around)), undefined);
+      assert.equal(studio.remove(text, session, at), bare);
+    }
+  });
+
   await t.test("takes every choice of every op, whichever was chosen before", async () => {
     const at = { stack: "layer", index: 1 };
     const faults = new Set();

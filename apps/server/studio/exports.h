@@ -23,6 +23,7 @@ struct ExportKind {
   std::string extension;  // Empty for a folder.
   bool planet = false;    // It is for planets, and not for flat worlds.
   std::vector<Option> options;
+  bool needs_cities = false;
 };
 
 struct Builder {

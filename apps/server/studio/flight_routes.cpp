@@ -6,12 +6,14 @@
 #include "globe/selection.h"
 #include "render/paint.h"
 #include "server/studio/api.h"
+#include "server/studio/buildings.h"
 
 namespace esker::server::studio {
 namespace {
 
 using globe::TileCache;
 using globe::TileId;
+using globe::Tiling;
 using Json = nlohmann::json;
 
 constexpr std::size_t kMostCaches = 4;  // Two versions side by side, and their drafts.
@@ -20,8 +22,11 @@ constexpr std::size_t kMostSelectionBytes = std::size_t(1) << 18;
 constexpr Index kMostBudget = 64;
 constexpr Index kMostPixels = 16384;
 constexpr Index kMostAcross = Index(1) << 48;  // Tiles.
+constexpr std::size_t kMostNodes = 256;        // In one request for meshes.
 // Bounds on error are cautious, so the error that is seen is a fraction of this tolerance.
 constexpr globe::Detail kDetail{.tolerance = 8, .cell_pixels = 3, .most_tiles = 280};
+// A stand-in's error is seen in full: at the terrain's tolerance, a street of houses is one slab.
+constexpr double kCityTolerance = kDetail.tolerance / 4;
 
 // The tiles of the terrains that were asked for last. Safe from many threads.
 class Caches {
@@ -150,6 +155,33 @@ Response answer_ground(TileCache& cache, const Request& request, const Progress&
   return {200, "application/json", Json{{"height", cache.maker().ground_height(place)}}.dump()};
 }
 
+// A name or a credit may hold bytes that are not UTF-8.
+Response answer_cities(const Cities& cities, const Tiling& tiling, const Request& /*request*/) {
+  Json json{{"sights", Json::array()}, {"credits", cities.tree.survey().credits()}, {"warnings", cities.warnings}};
+  for (const auto& [name, place, height, radius] : sights_of(cities.tree, tiling)) {
+    json["sights"].push_back({{"name", name}, {"x", place.x}, {"y", place.y}, {"height", height}, {"radius", radius}});
+  }
+  return {200, "application/json", json.dump(-1, ' ', false, Json::error_handler_t::replace)};
+}
+
+Response answer_city_selection(const Cities& cities, const Tiling& /*tiling*/, const Request& request) {
+  const auto [seen, around] = select_around(cities.tree, camera_of(Json::parse(request.body)), kCityTolerance);
+  return {200, "application/json", Json{{"seen", seen}, {"around", around}}.dump()};
+}
+
+Response answer_city_meshes(const Cities& cities, const Tiling& /*tiling*/, const Request& request) {
+  const auto nodes = Json::parse(request.body).get<std::vector<Json>>();
+  if (nodes.size() > kMostNodes) throw InputError("that is too many meshes for one request");
+  std::string body;
+  for (const Json& node : nodes) {
+    if (!node.is_number_unsigned() || node.get<std::size_t>() >= cities.tree.nodes().size()) {
+      throw InputError("the cities have no such node");
+    }
+    body += packed(cities.tree.mesh(node.get<globe::CityNodeId>()));
+  }
+  return {200, "application/octet-stream", std::move(body)};
+}
+
 }  // namespace
 
 void add_flight_routes(Server& server, Terrains& terrains) {
@@ -164,6 +196,17 @@ void add_flight_routes(Server& server, Terrains& terrains) {
   add("POST", "selection", answer_selection, kMostSelectionBytes);
   add("GET", "tile", answer_tile, 0);
   add("GET", "ground", answer_ground, 0);
+
+  const auto add_city = [&](const char* method, const std::string& name, auto answer, std::size_t most_body_bytes) {
+    const auto handle = [&terrains, answer](const Request& request) {
+      const Lease lease = terrains.lease(request.captures[0]);
+      return answer(lease.live->cities(lease.progress()), Tiling(lease.live->recipe().world.grid), request);
+    };
+    add_api(server, {method, "terrains/{}/" + name, handle, Route::Access::own_pages, most_body_bytes});
+  };
+  add_city("GET", "cities", answer_cities, 0);
+  add_city("POST", "cities/selection", answer_city_selection, kMostSelectionBytes);
+  add_city("POST", "cities/meshes", answer_city_meshes, kMostSelectionBytes);
 }
 
 }  // namespace esker::server::studio

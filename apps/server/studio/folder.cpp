@@ -7,6 +7,7 @@
 #include "core/text.h"
 #include "formats/output_file.h"
 #include "formats/sidecar.h"
+#include "globe/city/survey.h"
 #include "ops/registry.h"
 #include "recipe/document.h"
 #include "recipe/load.h"
@@ -31,11 +32,17 @@ bool is_heightmap(const fs::path& path) {
   return std::ranges::count(kExtensions, lowercase(path.extension().string())) > 0;
 }
 
+bool holds_footprints(const fs::path& path) {
+  constexpr std::array<std::string_view, 3> kExtensions{".geojson", ".gpkg", ".shp"};
+  return std::ranges::count(kExtensions, lowercase(path.extension().string())) > 0;
+}
+
+// In a layer or a city.
 bool names_a_file(const std::string& key) {
-  return std::ranges::any_of(ops::registry(), [&](const OpType& type) {
-    return std::ranges::any_of(type.parameters,
-                               [&](const Parameter& p) { return p.type == Parameter::Type::file && p.name == key; });
-  });
+  const auto is_it = [&](const Parameter& p) { return p.type == Parameter::Type::file && p.name == key; };
+  return std::ranges::any_of(globe::city_parameters(), is_it) ||
+         std::ranges::any_of(ops::registry(),
+                             [&](const OpType& type) { return std::ranges::any_of(type.parameters, is_it); });
 }
 
 // What is in `folder` and has a name that starts with `prefix`, in any letter case.
@@ -85,15 +92,16 @@ std::string bytes_in(const fs::path& file) {
 
 std::vector<Value> files_in(const Document& document) {
   std::vector<Value> names;
-  const auto search = [&](const std::vector<Table>& layers) {
-    for (const Table& layer : layers) {
-      for (const Entry& entry : layer.entries) {
+  const auto search = [&](const std::vector<Table>& tables) {
+    for (const Table& table : tables) {
+      for (const Entry& entry : table.entries) {
         if (entry.value.as<std::string>() != nullptr && names_a_file(entry.key)) names.push_back(entry.value);
       }
     }
   };
   search(document.layers);
   for (const FieldRecipe& field : document.fields) search(field.layers);
+  search(document.cities);
   return names;
 }
 
@@ -192,8 +200,10 @@ Listing Folder::list() const {
       std::error_code unknown;
       if (is_hidden(path.filename()) || (is_symlink(path, unknown) && !holds(path))) continue;
       if (is_directory(path, unknown) && depth < kDeepest) folders.emplace_back(path, depth + 1);
-      if (!is_regular_file(path, unknown) || !(is_recipe(path) || is_heightmap(path))) continue;
-      std::vector<std::string>& kind = is_recipe(path) ? listing.recipes : listing.heightmaps;
+      if (!is_regular_file(path, unknown) || !(is_recipe(path) || is_heightmap(path) || holds_footprints(path)))
+        continue;
+      std::vector<std::string>& data = is_heightmap(path) ? listing.heightmaps : listing.footprints;
+      std::vector<std::string>& kind = is_recipe(path) ? listing.recipes : data;
       if (kind.size() < kMostOfAKind) kind.push_back(path.lexically_relative(root_));
     }
   }

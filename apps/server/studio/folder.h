@@ -21,6 +21,7 @@ struct RecipeFile {
 struct Listing {
   std::vector<std::string> recipes;
   std::vector<std::string> heightmaps;
+  std::vector<std::string> footprints;
 };
 
 // The values of the keys that name files, as they were written.

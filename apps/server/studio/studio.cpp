@@ -100,7 +100,14 @@ Json json_of(const ExportKind& kind) {
           {"extension", or_null(kind.extension)},
           {"flat", !kind.planet},
           {"planet", kind.planet},
+          {"needs_cities", kind.needs_cities},
           {"options", options}};
+}
+
+bool is_enabled(const Table& table) {
+  const Entry* entry = table.find("enabled");
+  const bool* enabled = entry == nullptr ? nullptr : entry->value.as<bool>();
+  return enabled == nullptr || *enabled;
 }
 
 Json json_of(const Lease& lease) {
@@ -118,6 +125,7 @@ Json json_of(const Lease& lease) {
           {"sea_level", or_null(world.sea_level)},
           {"loop", or_null(loop_seconds(live.recipe(), ops::registry()))},
           {"fields", field_names(live)},
+          {"has_cities", std::ranges::any_of(live.recipe().cities, is_enabled)},
           {"warnings", live.warnings()}};
 }
 
@@ -142,7 +150,8 @@ Json keys_json() {
           {"world", keys(world_parameters())},
           {"planet", keys(planet_parameters())},
           {"layer", keys(layer_parameters())},
-          {"material", keys(Parameters<MaterialKeys>::table())}};
+          {"material", keys(Parameters<MaterialKeys>::table())},
+          {"city", keys(globe::city_parameters())}};
 }
 
 SampleRequest sample_request(const Request& request) {
@@ -250,7 +259,8 @@ void Studio::add_file_routes(Server& server) {
   };
   const auto list = [this](const Request&) {
     const Listing listing = folder_.list();
-    return reply(Json{{"recipes", listing.recipes}, {"heightmaps", listing.heightmaps}});
+    return reply(
+        Json{{"recipes", listing.recipes}, {"heightmaps", listing.heightmaps}, {"footprints", listing.footprints}});
   };
   const auto read = [this](const Request& request) { return reply(folder_.read(text_in(request, "path"))); };
   const auto revision = [this](const Request& request) {

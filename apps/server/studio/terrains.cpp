@@ -144,6 +144,17 @@ Range LiveTerrain::relief(const Progress& progress) const {
   return draft_.heights().statistics(grid, grid.whole(), progress).range;
 }
 
+const Cities& LiveTerrain::cities(const Progress& progress) const {
+  const std::scoped_lock lock(cities_mutex_);
+  if (cities_) return *cities_;
+  progress.check();
+  const Terrain terrain = exact(progress);
+  std::vector<std::string> warnings;
+  const auto warn = [&](const std::string& doubt) { warnings.push_back(doubt); };
+  globe::CityTree tree(terrain, {.cancel = progress.cancel, .on_warning = warn});
+  return cities_.emplace(Cities{std::move(tree), std::move(warnings)});
+}
+
 // Ids start from the clock, so that a page which outlives its server finds its terrains gone, not changed.
 Terrains::Terrains(const Folder& folder)
     : folder_(folder),

@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "engine/terrain.h"
+#include "globe/city/tree.h"
 
 namespace esker::server::studio {
 
@@ -12,6 +13,11 @@ class Folder;
 
 // The op is a field under its own name, as "slope" is.
 bool is_own_field(const OpType& type, const World& world);
+
+struct Cities {
+  globe::CityTree tree;
+  std::vector<std::string> warnings;
+};
 
 // One edit of a recipe. Safe from many threads.
 class LiveTerrain {
@@ -31,6 +37,8 @@ class LiveTerrain {
   Terrain later(double share, bool as_draft, const Progress& progress) const;
   // Roughly the lowest and highest ground.
   Range relief(const Progress& progress) const;
+  // On the exact terrain. The first call reads their files and builds the tree, and only other calls to this wait.
+  const Cities& cities(const Progress& progress) const;
 
  private:
   Recipe recipe_;
@@ -40,6 +48,8 @@ class LiveTerrain {
   Terrain draft_;
   mutable std::mutex mutex_;
   mutable std::optional<Terrain> exact_;
+  mutable std::mutex cities_mutex_;
+  mutable std::optional<Cities> cities_;
 };
 
 // The use of a terrain for one request.

@@ -1,6 +1,7 @@
 // The server's routes, one function each. A refusal rejects with an ApiError, and an abort with the signal's reason.
 
 import type {
+  Cities,
   ExportRequest,
   ExportState,
   Fault,
@@ -157,6 +158,11 @@ export async function getSamples(id: string, request: SampleRequest, signal?: Ab
   if (field) samples.field = nextPlane();
   if (colors) samples.colors = new Uint8Array(bytes, 4 * count * planes, 3 * count);
   return samples;
+}
+
+/** The first call for a terrain reads its cities' files and builds their tree, so it can be slow, or find a Fault. */
+export function getCities(id: string, signal?: AbortSignal): Promise<Cities> {
+  return json(`terrains/${id}/cities`, {}, { signal });
 }
 
 /** Begins `esker build` in the background, and returns the export's id. One runs at a time. */

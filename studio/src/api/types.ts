@@ -51,6 +51,8 @@ export interface ExportKind {
   extension: string | null;
   flat: boolean;
   planet: boolean;
+  /** It writes buildings. */
+  needs_cities: boolean;
   /** The options of `esker build` that it takes, without their dashes. */
   options: { name: string; form: string; help: string }[];
 }
@@ -67,7 +69,7 @@ export interface Session {
   /** The recipe named on the command line. */
   recipe: string | null;
   ops: Op[];
-  keys: Record<"top" | "world" | "planet" | "layer" | "material", Parameter[]>;
+  keys: Record<"top" | "world" | "planet" | "layer" | "material" | "city", Parameter[]>;
   exports: ExportKind[];
   examples: Example[];
 }
@@ -75,6 +77,7 @@ export interface Session {
 export interface Listing {
   recipes: string[];
   heightmaps: string[];
+  footprints: string[];
 }
 
 export interface RecipeFile {
@@ -113,6 +116,23 @@ export interface Terrain {
   loop: number | null;
   /** All that can be asked for as a field. */
   fields: string[];
+  has_cities: boolean;
+  warnings: string[];
+}
+
+/** Where to look at a city: the ground in its midst, and the metres from there that hold most of it. */
+export interface Sight {
+  name: string;
+  x: number;
+  y: number;
+  height: number;
+  radius: number;
+}
+
+export interface Cities {
+  /** One for each city that has a building. */
+  sights: Sight[];
+  credits: string[];
   warnings: string[];
 }
 

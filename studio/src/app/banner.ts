@@ -24,7 +24,9 @@ export function createBanner(editor: Editor, disk: Disk, showsForm: () => boolea
     const isSelected = sameAddress(at, selection);
     const fault = offline || (isSelected && showsForm()) ? undefined : editor.problem?.fault;
     const place = at && !isSelected ? `In the ${placeOf(editor.recipe, at)}: ` : "";
-    const warnings = (terrain?.warnings ?? []).filter((warning) => !dismissed.has(warning));
+    const warnings = [...(terrain?.warnings ?? []), ...editor.cityWarnings].filter(
+      (warning) => !dismissed.has(warning),
+    );
     const dismiss = (warning: string) => {
       dismissed.add(warning);
       editor.update();

@@ -57,10 +57,12 @@ export class Editor {
   /** Only the selected layer is previewed. */
   solo = false;
   gesture: Gesture | null = null;
-  listing: Listing = { recipes: [], heightmaps: [] };
+  listing: Listing = { recipes: [], heightmaps: [], footprints: [] };
 
   /** The last good terrain. */
   terrain: Terrain | null = null;
+  /** They come later than the terrain's own. */
+  cityWarnings: string[] = [];
   problem: Problem | null = null;
   /** A failure that is not the recipe's. */
   notice: string | null = null;
@@ -102,11 +104,12 @@ export class Editor {
 
   get surroundings(): Surroundings {
     const path = this.file?.path ?? "";
-    const files = [...this.listing.heightmaps, ...this.listing.recipes].filter((file) => file !== path);
+    const { recipes, heightmaps, footprints } = this.listing;
+    const files = this.selection.stack === "city" ? footprints : [...heightmaps, ...recipes];
     return {
       extent: this.terrain?.extent ?? { origin: [0, 0], size: [8000, 8000] },
       planet: isPlanet(this.recipe),
-      files: files.map((file) => relativePath(path, file)),
+      files: files.filter((file) => file !== path).map((file) => relativePath(path, file)),
       fields: [...new Set([...fieldNames(this.recipe), "height", ...(this.terrain?.fields ?? [])])].filter(
         (name) => name !== fieldOf(this.selection.stack),
       ),
@@ -116,6 +119,7 @@ export class Editor {
   open(file: RecipeFile): void {
     Object.assign(this, { file, missing: false, solo: false, gesture: null, terrain: null, problem: null });
     [this.past, this.future, this.recipe, this.notice] = [[], [], parse(""), null];
+    this.cityWarnings = [];
     this.restore({ text: file.text, selection: { stack: "layer", index: 0 } });
   }
 

@@ -1,5 +1,5 @@
 // Turns the editor's text into a terrain, as fast as the server and the view can follow.
-import { isCancelled, loadTerrain, Status } from "../api/client.ts";
+import { getCities, isCancelled, loadTerrain, Status } from "../api/client.ts";
 import type { Terrain } from "../api/types.ts";
 import { locate, tryParse } from "../recipe/document.ts";
 import { solo } from "../recipe/stack.ts";
@@ -45,6 +45,7 @@ export class Preview {
     clearTimeout(this.drawing);
     this.drawing = null;
     this.follow();
+    if (!this.loading) void this.checkCities();
   }
 
   /** A view could not get what it needs of a terrain. */
@@ -56,6 +57,20 @@ export class Preview {
     }
     this.drawn();
     this.follow();
+  }
+
+  /** A city's file is opened only once the ground is in sight. Its faults show whichever view is open. */
+  private async checkCities(): Promise<void> {
+    const { terrain } = this.editor;
+    if (!terrain?.has_cities) return;
+    let cityWarnings: string[] = [];
+    try {
+      cityWarnings = (await getCities(terrain.id)).warnings;
+    } catch (error) {
+      if (isCancelled(error)) return;
+      this.failed(terrain, error);
+    }
+    if (terrain === this.editor.terrain) this.editor.update({ cityWarnings });
   }
 
   private textToShow(): string {
@@ -99,7 +114,7 @@ export class Preview {
       if (loading !== this.loading) return;
       [this.loading, this.shown] = [null, request];
       if (terrain.id !== this.editor.terrain?.id) this.drawing = window.setTimeout(() => this.drawn(), DRAWING_MS);
-      this.editor.update({ terrain, problem: null });
+      this.editor.update({ terrain, problem: null, cityWarnings: terrain.has_cities ? this.editor.cityWarnings : [] });
     } catch (error) {
       if (loading !== this.loading) return;
       this.loading = null;

@@ -3,7 +3,7 @@ import { isCancelled, pinTerrain, Status } from "../api/client.ts";
 import type { Pair, Terrain } from "../api/types.ts";
 import { fieldNames, fieldOf, holdsLayers, nameOf, opName, tableAt } from "../recipe/document.ts";
 import { setKey } from "../recipe/keys.ts";
-import { opOf } from "../recipe/parameters.ts";
+import { parametersOf } from "../recipe/parameters.ts";
 import { handlesOf, withPoints } from "../recipe/places.ts";
 import { createFlightView } from "../views/flight/index.ts";
 import { createMapView } from "../views/map/index.ts";
@@ -104,8 +104,8 @@ export class Stage {
 
   private handles(): Handles[] {
     const { recipe, selection, session } = this.editor;
-    const layer = holdsLayers(selection.stack) ? tableAt(recipe, selection) : undefined;
-    return layer ? handlesOf(opOf(session, layer)?.parameters ?? [], layer.values) : [];
+    const table = holdsLayers(selection.stack) || selection.stack === "city" ? tableAt(recipe, selection) : undefined;
+    return table ? handlesOf(parametersOf(session, selection, table), table.values) : [];
   }
 
   private moveHandles(key: string, points: Pair[], done: boolean): void {

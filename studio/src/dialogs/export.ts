@@ -57,7 +57,10 @@ class ExportDialog {
     private readonly session: Session,
     private readonly recipe: Exportable,
   ) {
-    const kinds = session.exports.filter((kind) => (recipe.terrain.planet ? kind.planet : kind.flat));
+    const { planet, has_cities } = recipe.terrain;
+    const kinds = session.exports.filter(
+      (kind) => (planet ? kind.planet : kind.flat) && (has_cities || !kind.needs_cities),
+    );
     this.kind = kinds.find((kind) => kind === last?.kind) ?? kinds[0];
     for (const group of new Set(kinds.map((kind) => kind.group))) {
       const choices = kinds.filter((kind) => kind.group === group).map((kind) => this.choiceOf(kind));

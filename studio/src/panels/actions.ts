@@ -1,4 +1,4 @@
-// What can be done to a layer, a field or a material, from the outline or from its form.
+// What can be done to a layer, a field, a material or a city, from the outline or from its form.
 import type { Op } from "../api/types.ts";
 import type { Editor } from "../app/editor.ts";
 import { fieldOf, fieldStack, tablesOf, type Address, type Stack } from "../recipe/document.ts";
@@ -31,6 +31,11 @@ export async function addField(editor: Editor): Promise<void> {
 export function addMaterial(editor: Editor): void {
   const select = { stack: "material", index: countOf(editor, "material") };
   editor.edit((text) => stacks.addMaterial(text, editor.surroundings), { select });
+}
+
+export function addCity(editor: Editor): void {
+  const select = { stack: "city", index: countOf(editor, "city") };
+  editor.edit((text) => stacks.addCity(text, editor.surroundings), { select });
 }
 
 export const canMove = (editor: Editor, at: Address, to: number): boolean => to >= 0 && to < countOf(editor, at.stack);

@@ -2,7 +2,17 @@
 import type { Parameter } from "../api/types.ts";
 import { iconButton, make, rebuilder, titleOf } from "../app/dom.ts";
 import { describe, type Editor } from "../app/editor.ts";
-import { fieldOf, fieldStack, nameOf, opName, sameAddress, tableAt, TOP, type Address } from "../recipe/document.ts";
+import {
+  fieldOf,
+  fieldStack,
+  isPlanet,
+  nameOf,
+  opName,
+  sameAddress,
+  tableAt,
+  TOP,
+  type Address,
+} from "../recipe/document.ts";
 import { refusal, renameField, renameTable, takenNames } from "../recipe/names.ts";
 import { opOf } from "../recipe/parameters.ts";
 import * as actions from "./actions.ts";
@@ -11,6 +21,10 @@ import { createForm, type Form } from "./form.ts";
 /** Keys that have controls of their own. */
 const APART = ["op", "name", "enabled", "version"];
 const HINT = "Point at a setting to see what it does. Numbers take units, such as 2 km or 15%.";
+
+/** A city's place is there a longitude and a latitude. */
+const onPlanet = (key: Parameter): Parameter =>
+  key.type === "place" ? { ...key, type: "angle", unit: "degrees" } : key;
 
 interface Naming {
   label: string;
@@ -57,7 +71,7 @@ function tableName(editor: Editor, at: Address): Form {
     placeholder: at.stack === "layer" ? `Name this ${opName(table()).replaceAll("_", " ")} layer` : undefined,
     name: () => nameOf(table()),
     refusal: (name) =>
-      name === "" && at.stack === "layer" ? null : refusal(takenNames(editor.recipe, at.stack), name),
+      name === "" && at.stack !== "material" ? null : refusal(takenNames(editor.recipe, at.stack), name),
     rename: (name) => editor.edit((text) => renameTable(text, editor.session, at, name)),
   });
 }
@@ -99,8 +113,9 @@ export function createInspector(editor: Editor, showMap: () => void): HTMLElemen
     const table = tableAt(editor.recipe, at)!;
     const heading = (title: string) =>
       make("div", { class: "toolbar" }, make("h2", {}, title), keep(createTools(editor, at)));
-    if (at.stack === "material") {
-      return [heading("Material"), keep(tableName(editor, at)), error, form(at, keys.material)];
+    if (at.stack === "material" || at.stack === "city") {
+      const parameters = isPlanet(editor.recipe) ? keys[at.stack].map(onPlanet) : keys[at.stack];
+      return [heading(titleOf(at.stack)), keep(tableName(editor, at)), error, form(at, parameters)];
     }
     const op = opOf(editor.session, table);
     const name = keep(at.stack === "layer" ? tableName(editor, at) : fieldName(editor, at));
@@ -120,7 +135,7 @@ export function createInspector(editor: Editor, showMap: () => void): HTMLElemen
     if (!file) return;
     const table = tableAt(recipe, selection);
     body.inert = !editor.isToml;
-    fill([file.path, selection.stack, selection.index, table && opName(table)], () => {
+    fill([file.path, selection.stack, selection.index, table && opName(table), isPlanet(recipe)], () => {
       [body.scrollTop, help.textContent] = [0, HINT];
       return build(selection);
     });

@@ -1,4 +1,4 @@
-// The recipe at a glance: its world, layers, fields and materials.
+// The recipe at a glance: its world, layers, fields, materials and cities.
 import { button, icon, iconButton, make, rebuilder, titleOf } from "../app/dom.ts";
 import type { Editor } from "../app/editor.ts";
 import {
@@ -21,11 +21,12 @@ import * as actions from "./actions.ts";
 function glanceAt(table: Table) {
   const masks = asList(table.values.get("mask")).map((mask) => String(mask).replace(/^!/, "not "));
   const [name, op] = [nameOf(table), opName(table)];
+  const source = table.stack === "city" && String(table.values.get("path") ?? "generated");
   return {
     stack: table.stack,
     index: table.index,
-    title: name || titleOf(op) || "Untitled",
-    detail: [name && op.replaceAll("_", " "), masks.length > 0 && `where ${masks.join(", ")}`]
+    title: name || titleOf(op) || (source ? `City ${table.index + 1}` : "Untitled"),
+    detail: [source, name && op.replaceAll("_", " "), masks.length > 0 && `where ${masks.join(", ")}`]
       .filter(Boolean)
       .join(" "),
     enabled: table.values.get("enabled") !== false,
@@ -99,6 +100,12 @@ class Outline {
         items("material"),
         this.adder("Add material", () => actions.addMaterial(editor)),
       ),
+      section(
+        "Cities",
+        "buildings on the land",
+        items("city"),
+        this.adder("Add city", () => actions.addCity(editor)),
+      ),
     ];
   }
 
@@ -157,7 +164,7 @@ class Outline {
       const solo = () => editor.update({ selection: at, solo: !isSolo });
       element.append(iconButton("solo", `Solo ${title}`, solo, { "aria-pressed": isSolo }));
     }
-    if (holdsLayers(stack)) {
+    if (holdsLayers(stack) || stack === "city") {
       const hide = () => editor.edit((text) => setKey(text, at, "enabled", enabled ? false : null));
       element.append(iconButton(enabled ? "eye" : "hidden", `Hide ${title}`, hide, { "aria-pressed": !enabled }));
     }

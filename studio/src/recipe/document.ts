@@ -5,7 +5,7 @@ import type { Value } from "../api/types.ts";
 
 export const BOM = "\uFEFF";
 
-/** "top", "world" and "planet" hold one table each. The others are lists: "layer", "material" and "field.NAME". */
+/** "top", "world" and "planet" hold one table each. The others are lists: "layer", "material", "city" and "field.NAME". */
 export type Stack = string;
 
 export interface Address {
@@ -49,7 +49,7 @@ export function readValue(node: AST.TOMLContentNode): Value {
 function listAt(path: string[]): Stack | null {
   if (path.length === 2 && path[0] === "field") return fieldStack(path[1]);
   if (path.length !== 1) return null;
-  return path[0] === "region" ? "layer" : ["layer", "material"].includes(path[0]) ? path[0] : null;
+  return path[0] === "region" ? "layer" : ["layer", "material", "city"].includes(path[0]) ? path[0] : null;
 }
 
 const isSingle = (path: string[]) => path.length === 1 && ["world", "planet"].includes(path[0]);

@@ -21,7 +21,7 @@ import { apply, formatKey, replacing } from "./text.ts";
 
 /** Layers and fields share one set of names. */
 export function takenNames(recipe: Recipe, stack: string): string[] {
-  if (stack === "material") return tablesOf(recipe, stack).map(nameOf);
+  if (stack === "material" || stack === "city") return tablesOf(recipe, stack).map(nameOf);
   return [...fieldNames(recipe), ...tablesOf(recipe, "layer").map(nameOf)];
 }
 

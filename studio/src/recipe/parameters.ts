@@ -42,6 +42,8 @@ function placeAt({ extent: { origin, size } }: Surroundings, shares: Pair): Valu
   return shares.map((share, axis) => roundTo(origin[axis] + share * size[axis], size[axis] / 100));
 }
 
+export const middleOf = (around: Surroundings): Value => placeAt(around, [0.5, 0.5]);
+
 function firstInterval({ type, min, max }: Parameter, around: Surroundings): Value {
   if (type === "level") return ["50%", "100%"];
   if (type === "length") return [1, roundTo(sideOf(around) / 20, sideOf(around) / 200)];
@@ -59,7 +61,7 @@ export function firstValue(parameter: Parameter, around: Surroundings): Value | 
   if (type === "choice") return parameter.choices![0];
   if (shape === "interval") return firstInterval(parameter, around);
   if (shape === "list") return [0, 0, 0, 0];
-  if (shape === "pair" && (type === "place" || type === "angle")) return placeAt(around, [0.5, 0.5]);
+  if (shape === "pair" && (type === "place" || type === "angle")) return middleOf(around);
   if (shape === "rows" && type === "place") {
     return [placeAt(around, [0.2, 0.3]), placeAt(around, [0.5, 0.7]), placeAt(around, [0.8, 0.35])];
   }

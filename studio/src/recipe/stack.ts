@@ -17,7 +17,15 @@ import {
 import { setKey } from "./keys.ts";
 import { copyTable, insertTable, moveTable, newPiece, removeTable } from "./lists.ts";
 import { freeName, mayBeField, namesUsedBy, redirect, takenNames } from "./names.ts";
-import { firstValue, missingValues, opOf, type Surroundings, type Tables, type Values } from "./parameters.ts";
+import {
+  firstValue,
+  middleOf,
+  missingValues,
+  opOf,
+  type Surroundings,
+  type Tables,
+  type Values,
+} from "./parameters.ts";
 
 /** Its seed as written, or else its number among the layers of the same op. */
 export function seedOf(layer: Table, stack: Table[]): number {
@@ -63,6 +71,13 @@ export function addMaterial(text: string, around: Surroundings): string {
   values.set("color", taken.length > 0 ? "#857b70" : "#6b8544");
   if (taken.length > 0) values.set("mask", around.fields[0] ?? "height");
   return insertTable(text, { stack: "material", index: taken.length }, newPiece(values));
+}
+
+/** A generated town, which needs no file. */
+export function addCity(text: string, around: Surroundings, at = middleOf(around)): string {
+  const taken = takenNames(parse(text), "city");
+  const values: Values = new Map([["name", freeName(taken, "town")]]);
+  return insertTable(text, { stack: "city", index: taken.length }, newPiece(values.set("at", at)));
 }
 
 export function move(text: string, at: Address, to: number): string {
@@ -112,11 +127,11 @@ export function solo(text: string, tables: Tables, index: number): string {
     for (const key of ["mask", "opacity"]) text = setKey(text, layer, key, null);
     text = setKey(text, layer, "blend", "replace");
   }
-  // Materials and spare fields may read what the later layers gave.
+  // Materials and spare fields may read what the later layers gave, and cities stand on it.
   const recipe = parse(text);
   const usedBy = (stack: Table[]) => stack.flatMap((table) => namesUsedBy(tables, table));
   const needed = new Set(usedBy(tablesOf(recipe, "layer").slice(0, index + 1)));
   for (const name of needed) for (const inner of usedBy(tablesOf(recipe, fieldStack(name)))) needed.add(inner);
   const spare = fieldNames(recipe).filter((name) => !needed.has(name));
-  return ["material", ...spare.map(fieldStack)].reduce(removeAll, text);
+  return ["material", "city", ...spare.map(fieldStack)].reduce(removeAll, text);
 }

@@ -1,6 +1,7 @@
 // The controls and labels that float over the 3D view.
 import "./flight.css";
 
+import type { Sight } from "../../api/types.ts";
 import { createLegend } from "../ramp.ts";
 import { levelColor } from "./painter.ts";
 import type { Bearing, World } from "./world.ts";
@@ -9,6 +10,7 @@ export interface HudEvents {
   changed(): void;
   reset(): void;
   goTo(x: number, y: number, height: number | null): void;
+  visit(sight: Sight): void;
 }
 
 export function make<Tag extends keyof HTMLElementTagNameMap>(
@@ -49,9 +51,19 @@ export class Hud {
     { className: "flight-panes", hidden: true },
     ...["Pinned", "Current"].map((name) => make("div", {}, make("span", { className: "hud" }, name))),
   );
+  private readonly sights = make("div", {
+    className: "flight-sights",
+    role: "group",
+    ariaLabel: "Cities",
+    hidden: true,
+  });
+  private readonly credits = make("div", { className: "hud flight-credits" });
+  private readonly events: HudEvents;
+  private listed: Sight[] | undefined;
   private isPlaying = false;
 
   constructor(element: HTMLElement, events: HudEvents) {
+    this.events = events;
     const height = make("input", { type: "number", step: "any", min: "0", placeholder: "optional" });
     const labelled = (name: Node | string, input: HTMLElement) => make("label", {}, name, input);
     const sunPanel = make("form", { oninput: events.changed });
@@ -59,6 +71,7 @@ export class Hud {
     const goPanel = make(
       "form",
       {},
+      this.sights,
       ...this.places.map((input, index) => labelled(this.placeNames[index], input)),
       labelled("Metres above ground", height),
       make("button", { className: "button primary" }, "Go"),
@@ -77,10 +90,10 @@ export class Hud {
       panels.forEach((panel, index) => {
         panel.hidden = panel !== chosen;
         openers[index].ariaExpanded = String(panel === chosen);
-        if (panel === chosen) panel.querySelector("input")!.focus();
+        if (panel === chosen) panel.querySelector<HTMLElement>("button, input")!.focus();
       });
     const openers = [
-      button("Go to", "Go to a place", () => open(goPanel.hidden ? goPanel : null)),
+      button("Go to", "Go to a city or a place", () => open(goPanel.hidden ? goPanel : null)),
       button("Sun", "Move the sun", () => open(sunPanel.hidden ? sunPanel : null)),
     ];
     panels.forEach((panel, index) => {
@@ -107,7 +120,12 @@ export class Hud {
       this.panes,
       make("div", { className: "hud toolbar flight-tools" }, this.playButton, this.wireButton, ...openers, reset),
       ...panels,
-      make("div", { className: "hud flight-status" }, this.altitude, this.levels),
+      make(
+        "div",
+        { className: "flight-corner" },
+        this.credits,
+        make("div", { className: "hud flight-status" }, this.altitude, this.levels),
+      ),
       this.hint,
       ...this.legends.map((legend) => legend.element),
     );
@@ -138,6 +156,19 @@ export class Hud {
       ];
       Object.assign(input, { min: low, max: low + size, value: low + size / 2 });
     });
+  }
+
+  showCities(sights: Sight[] | undefined, credits: string[]): void {
+    const text = [...new Set(credits)].join(" · ");
+    if (text !== this.credits.textContent) this.credits.textContent = text;
+    if (sights === this.listed) return;
+    this.listed = sights;
+    this.sights.hidden = !sights?.length;
+    const entries = (sights ?? []).map((sight) => {
+      const name = /^\d+$/.test(sight.name) ? `City ${sight.name}` : sight.name;
+      return button(name, `Go to ${name}`, () => this.events.visit(sight));
+    });
+    this.sights.replaceChildren(...entries);
   }
 
   show(state: { clearance: number; levels: number[]; water: boolean; panes: number }): void {

@@ -1,6 +1,6 @@
 // The 3D view: flat worlds and planets, at the library's level of detail. It draws only when something has changed.
 import { isCancelled } from "../../api/client.ts";
-import type { Pair } from "../../api/types.ts";
+import type { Pair, Sight } from "../../api/types.ts";
 import type { Scene, View, ViewHost } from "../view.ts";
 import { Hud, make } from "./hud.ts";
 import { Input } from "./input.ts";
@@ -49,7 +49,12 @@ class FlightView implements View {
     this.pinned = new Pane({ changed: this.refined, failed });
     this.current = new Pane({ changed: this.refined, failed });
     this.input = new Input(this.canvas, { rig: () => this.rig, moved: changed, hovered: (point) => this.read(point) });
-    this.hud = new Hud(root, { changed, reset: () => this.reset(), goTo: (...place) => void this.goTo(...place) });
+    this.hud = new Hud(root, {
+      changed,
+      reset: () => this.reset(),
+      goTo: (...place) => void this.goTo(...place),
+      visit: (sight) => this.visit(sight),
+    });
     this.hud.playing = !this.painter.slow && !matchMedia("(prefers-reduced-motion: reduce)").matches;
     new ResizeObserver(changed).observe(this.canvas);
     this.canvas.addEventListener("webglcontextrestored", changed);
@@ -73,7 +78,7 @@ class FlightView implements View {
     this.visible = visible;
     this.progress = null;
     if (visible) return this.changed();
-    for (const pane of [this.pinned, this.current]) for (const land of [pane.shown, pane.next]) land?.rest();
+    for (const pane of [this.pinned, this.current]) pane.rest();
   }
 
   private get panes(): Pane[] {
@@ -139,9 +144,10 @@ class FlightView implements View {
     const draft = painter.slow && (!settled || now - this.changedAt < CALM_MILLISECONDS);
     if (painter.isBusy() || (this.stale && !this.urgent && !settled && painter.tired)) return this.schedule();
     if (this.stale || (this.drafted && !draft)) this.draw(rig, draft, water);
+    const complete = settled && this.panes.every((pane) => pane.citySettled);
     if (settled && (this.drafted || painter.isBusy())) this.schedule();
-    else if (settled) this.canvas.ariaBusy = "false";
-    this.report(current.next ? "waiting" : settled ? "final" : "coarse");
+    else if (complete) this.canvas.ariaBusy = "false";
+    this.report(current.next ? "waiting" : complete ? "final" : "coarse");
   }
 
   /** Brings newer lands into sight, and tells each land where the camera is. */
@@ -157,6 +163,7 @@ class FlightView implements View {
       if (next) next.aim(rig.lens(rig.above((place) => next.heightAt(place))));
       else shown?.aim(rig.lens(rig.eye));
     }
+    for (const pane of panes) if (!pane.next) pane.aimCity(rig.lens(rig.eye));
   }
 
   private draw(rig: Rig, draft: boolean, water: boolean): void {
@@ -169,13 +176,15 @@ class FlightView implements View {
     });
     const eye: Pose = { ...wanted, height: Math.max(wanted.height, (drawn ?? -Infinity) + EYE_HEIGHT / 2) };
     const { sun, wireframe } = hud;
-    const pictured = panes.map(({ shown, swell }) => ({ land: shown!, swell }));
+    const pictured = panes.map(({ shown, swell, city }) => ({ land: shown!, swell, city }));
     painter.draw({ panes: pictured, eye, sun, wireframe, seconds: this.seconds, draft });
     this.stale = this.urgent = false;
     this.drafted = draft;
 
     const levels = this.current.shown!.patches.map((patch) => patch.level);
     hud.show({ clearance: rig.clearance, levels, water, panes: panes.length });
+    const credits = panes.flatMap(({ city }) => city?.about?.credits ?? []);
+    hud.showCities(this.current.city?.about?.sights, credits);
     hud.legends.forEach((legend, index) => {
       const land = pictured[index]?.land;
       if (land?.field && land.survey?.scale && !wireframe) legend.show(land.field, land.survey.scale);
@@ -183,6 +192,7 @@ class FlightView implements View {
     });
     this.canvas.dataset.eye = [eye.x, eye.y, eye.height].join();
     this.canvas.dataset.level = String(this.current.shown!.deepest);
+    this.canvas.dataset.buildings = String(this.current.city?.buildings ?? 0);
   }
 
   private report(progress: Progress): void {
@@ -207,6 +217,11 @@ class FlightView implements View {
     } catch (error) {
       if (!isCancelled(error)) this.host.showFailure(terrain, error);
     }
+  }
+
+  private visit({ x, y, height, radius }: Sight): void {
+    this.rig?.visit({ x, y, height }, radius);
+    this.changed();
   }
 
   private read(point: Pair | null): void {

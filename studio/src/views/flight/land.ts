@@ -2,7 +2,7 @@
 import { getSamples, isCancelled } from "../../api/client.ts";
 import type { Terrain } from "../../api/types.ts";
 import { paintField } from "../ramp.ts";
-import { CELLS, getTile, select, type Selection, type SelectionRequest, type Source, type TileId } from "./routes.ts";
+import { CELLS, getTile, type Lens, select, type Selection, type Source, type TileId } from "./routes.ts";
 import { gridOver, reliefOf, type Survey, surveyOf } from "./survey.ts";
 import { Tile } from "./tile.ts";
 import { type Place, World } from "./world.ts";
@@ -10,11 +10,9 @@ import { type Place, World } from "./world.ts";
 const MOST_TILES = 450; // At 0.7 MB each. Those in view and their ancestors are fewer.
 const MOST_BUDGET = 16; // Tiles made for one request: few, so that the picture keeps up.
 const MORPH_MILLISECONDS = 120;
-const RETRY_MILLISECONDS = 300;
+export const RETRY_MILLISECONDS = 300;
 const SHADOW_CELLS = 512;
 const FULL_MORPHS = Array<number>(9).fill(1);
-
-export type Lens = Omit<SelectionRequest, "budget" | "splits" | "morph_step">;
 
 /** Something to draw: a whole tile, or one quarter of it. */
 export interface Patch {

@@ -1,4 +1,4 @@
-// Draws lands with three.js. Whatever is large is subtracted in doubles here, so the shaders see only small numbers.
+// Draws lands and cities with three.js. Whatever is large is subtracted in doubles here, so the shaders see only small numbers.
 import {
   BufferAttribute,
   BufferGeometry,
@@ -20,12 +20,16 @@ import {
 } from "three";
 
 import type { Extent } from "../../api/types.ts";
+import type { City } from "./city.ts";
 import type { Land } from "./land.ts";
 import { CELLS } from "./routes.ts";
 import air from "./shaders/air.glsl?raw";
+import cityFragment from "./shaders/city.frag?raw";
+import cityVertex from "./shaders/city.vert?raw";
 import common from "./shaders/common.glsl?raw";
 import landFragment from "./shaders/land.frag?raw";
 import landVertex from "./shaders/land.vert?raw";
+import shadow from "./shaders/shadow.glsl?raw";
 import skyFragment from "./shaders/sky.frag?raw";
 import skyVertex from "./shaders/sky.vert?raw";
 import { type Swell, SWELL_CELLS } from "./swell.ts";
@@ -45,7 +49,7 @@ export const focalLength = (width: number, height: number) => Math.min(width, he
 export const levelColor = (level: number) => `hsl(${(200 + level * 67) % 360}, 75%, 66%)`;
 
 export interface Picture {
-  panes: { land: Land; swell: Swell | undefined }[];
+  panes: { land: Land; swell: Swell | undefined; city: City | null }[];
   eye: Pose;
   sun: Bearing;
   wireframe: boolean;
@@ -120,6 +124,7 @@ export class Painter {
   private readonly meshes: Mesh<BufferGeometry, RawShaderMaterial>[] = [];
   private skyMesh?: Mesh<BufferGeometry, RawShaderMaterial>;
   private swellMesh?: Mesh<BufferGeometry, RawShaderMaterial>;
+  private cityMaterial?: RawShaderMaterial;
   private fence: WebGLSync | null = null;
   private drawnAt = 0;
   private restedAt = 0;
@@ -167,14 +172,16 @@ export class Painter {
     const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.ceil(side * ratio));
     if (canvas.width !== width || canvas.height !== height) renderer.setSize(width, height, false);
     const paneWidth = Math.ceil(width / picture.panes.length);
-    picture.panes.forEach(({ land, swell }, index) => {
+    picture.panes.forEach(({ land, swell, city }, index) => {
       renderer.setViewport(index * paneWidth, 0, paneWidth, height);
       renderer.setScissor(index * paneWidth, 0, paneWidth, height);
       const focal = focalLength(paneWidth, height);
       assign(this.shared, { zoom: [(2 * focal) / paneWidth, (2 * focal) / height], pixelAngle: 1 / focal });
       assign(this.shared, this.setting(land, picture));
       this.skyMesh ??= this.mesh(skyVertex, skyFragment, new PlaneGeometry(2, 2));
-      renderer.render(new Scene().add(...this.ground(land, swell, picture), this.skyMesh), this.camera);
+      const meshes = [...this.buildings(city, land.world, picture), ...this.ground(land, swell, picture), this.skyMesh];
+      const scene = new Scene().add(...meshes);
+      renderer.render(scene, this.camera);
     });
     if (!this.slow) return;
     this.drawnAt = performance.now();
@@ -227,7 +234,10 @@ export class Painter {
     const moment = wireframe ? null : swell?.moment;
     if (moment) {
       const { origin, size } = world.extent;
-      const mesh = (this.swellMesh ??= this.mesh(`#define SWELL\n${landVertex}`, `#define SWELL\n${landFragment}`));
+      const mesh = (this.swellMesh ??= this.mesh(
+        `#define SWELL\n${landVertex}`,
+        `#define SWELL\n${shadow}${landFragment}`,
+      ));
       mesh.geometry = this.grid(SWELL_CELLS, Math.ceil(stride / 4));
       assign(mesh.material.uniforms, {
         center: new Vector3(origin[0] + size[0] / 2, origin[1] + size[1] / 2).sub(position),
@@ -242,7 +252,7 @@ export class Painter {
       return [mesh];
     }
     return land.cover.map(({ tile, level, morphs, quarter }, index) => {
-      const mesh = (this.meshes[index] ??= this.mesh(landVertex, landFragment));
+      const mesh = (this.meshes[index] ??= this.mesh(landVertex, shadow + landFragment));
       const whole = quarter === undefined;
       // Fillers are many, and are seen only for a moment.
       const step = whole ? stride : Math.min(4 * stride, 16);
@@ -259,6 +269,15 @@ export class Painter {
         stride: step,
         wire: wireframe ? [...new Color(levelColor(level)).convertLinearToSRGB(), 1] : [0, 0, 0, 0],
       });
+      return mesh;
+    });
+  }
+
+  private buildings(city: City | null, world: World, { eye }: Picture): Mesh[] {
+    const position = world.position(eye);
+    return (city?.cover ?? []).map(({ mesh, origin }) => {
+      mesh.material = this.cityMaterial ??= this.mesh(cityVertex, shadow + cityFragment).material;
+      mesh.position.subVectors(origin, position);
       return mesh;
     });
   }

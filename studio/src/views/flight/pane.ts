@@ -1,6 +1,8 @@
 // One half of a comparison, or the whole view: the land in sight, and the newer one that is to take its place.
 import type { Terrain } from "../../api/types.ts";
+import { City } from "./city.ts";
 import { Land, type LandEvents } from "./land.ts";
+import type { Lens } from "./routes.ts";
 import { Swell } from "./swell.ts";
 
 // Near the ground a land's first levels look like nothing, so the old one stays a little longer.
@@ -11,6 +13,9 @@ export class Pane {
   shown: Land | null = null;
   next: Land | null = null;
   swell: Swell | undefined;
+  /** It may still be that of an older land. */
+  city: City | null = null;
+  private nextCity: City | null = null;
   private readonly events: LandEvents;
 
   constructor(events: LandEvents) {
@@ -30,8 +35,21 @@ export class Pane {
     this.dropNext();
     if (!terrain) return this.replace(null);
     if (matches(this.shown)) return;
-    this.shown?.rest();
+    this.rest();
     this.next = new Land(terrain, field, this.events);
+  }
+
+  /** There are no more buildings to fetch for the camera. */
+  get citySettled(): boolean {
+    return !this.nextCity && (this.city?.settled ?? true);
+  }
+
+  aimCity(lens: Lens): void {
+    (this.nextCity ?? this.city)?.aim(lens);
+  }
+
+  rest(): void {
+    for (const part of [this.shown, this.next, this.city, this.nextCity]) part?.rest();
   }
 
   /** Puts the newer land in sight if it is fit to be seen, and says whether it did. */
@@ -62,5 +80,36 @@ export class Pane {
     this.swell?.dispose();
     this.shown = land;
     this.swell = undefined;
+    if (!land?.terrain.has_cities || !this.city?.world.equals(land.world)) this.replaceCity(null);
+    if (land?.terrain.id === this.nextCity?.terrain.id) return;
+    this.nextCity?.dispose();
+    this.nextCity = land?.terrain.has_cities && land.terrain.id !== this.city?.terrain.id ? this.cityOf(land) : null;
+  }
+
+  /** It is asked for only once its land is in sight, and replaces the last city once it has something to draw. */
+  private cityOf(land: Land): City {
+    const city = new City(land.terrain, {
+      changed: () => {
+        if (city === this.nextCity) {
+          this.nextCity = null;
+          this.replaceCity(city);
+        }
+        this.events.changed();
+      },
+      failed: (error) => {
+        if (city === this.nextCity) {
+          this.nextCity = null;
+          city.dispose();
+          this.replaceCity(null);
+        }
+        this.events.failed(land, error);
+      },
+    });
+    return city;
+  }
+
+  private replaceCity(city: City | null): void {
+    this.city?.dispose();
+    this.city = city;
   }
 }

@@ -1,8 +1,8 @@
 // The camera: where it is, and how it may move. Points of the picture are pixels from its middle, right and up.
 import { MathUtils, type Vector3 } from "three";
 
-import type { Lens } from "./land.ts";
 import { focalLength } from "./painter.ts";
+import type { Lens } from "./routes.ts";
 import type { Place, Pose, World } from "./world.ts";
 
 const { clamp, DEG2RAD, RAD2DEG } = MathUtils;
@@ -11,6 +11,7 @@ const { clamp, DEG2RAD, RAD2DEG } = MathUtils;
 export const EYE_HEIGHT = 2;
 const LIFT_STEP = 0.25; // Metres.
 const FARTHEST = 8; // World sizes.
+const VISITING_DISTANCES = [150, 2000] as const; // Metres. From farther off, a house is a speck.
 const MARGIN = 1.1; // Tiles are chosen for a picture this much wider, so that they are there when it turns.
 
 /** The height of the ground, where any is known. */
@@ -80,6 +81,12 @@ export class Rig {
       const pitch = -10 - 80 * Math.min(Math.sqrt(height / size), 1);
       this.put({ ...ground, height: ground.height + Math.max(height, EYE_HEIGHT), heading, pitch });
     }
+  }
+
+  /** Looks down on what lies within `radius` of a place on the ground. */
+  visit(ground: Place, radius: number): void {
+    const distance = clamp(3 * radius, ...VISITING_DISTANCES);
+    this.put(this.world.lookingAt(ground, distance, { heading: this.pose.heading, pitch: -35 }));
   }
 
   /** The ground at a point of the picture. */

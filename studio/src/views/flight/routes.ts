@@ -25,6 +25,8 @@ export interface SelectionRequest {
   morph_step: number;
 }
 
+export type Lens = Omit<SelectionRequest, "budget" | "splits" | "morph_step">;
+
 export interface Selection {
   /** Nearest first. The nine morphs are of the corners, edges and inside, row-major from the north-west. */
   tiles: { id: TileId; morphs: number[] }[];
@@ -83,6 +85,48 @@ export async function getTile({ terrain, field, draft }: Source, id: TileId, sig
     field: field ? floats(1) : null,
     colors: offset < bytes.byteLength ? new Uint8Array(bytes, offset) : null,
   };
+}
+
+/** Nodes of the cities' tree. Together they hold each building at most once. */
+export interface CitySelection {
+  seen: number[];
+  /** What the camera would see if it turned. */
+  around: number[];
+}
+
+/** Along the axes of space, with positions from `origin`. */
+export interface CityMesh {
+  origin: Triple;
+  /** How many it shows as they are: none, if it is a stand-in. */
+  buildings: number;
+  positions: Float32Array;
+  normals: Float32Array;
+  indices: Uint32Array;
+  colors: Uint8Array;
+}
+
+export async function selectCity(terrain: string, lens: Lens, signal: AbortSignal): Promise<CitySelection> {
+  const init = { method: "POST", body: JSON.stringify(lens), signal };
+  return (await (await call(`terrains/${terrain}/cities/selection`, {}, init)).json()) as CitySelection;
+}
+
+export async function getCityMeshes(terrain: string, nodes: number[], signal: AbortSignal): Promise<CityMesh[]> {
+  const init = { method: "POST", body: JSON.stringify(nodes), signal };
+  const bytes = await (await call(`terrains/${terrain}/cities/meshes`, {}, init)).arrayBuffer();
+  let offset = 0;
+  // Each is a copy, so that one mesh does not keep the others' memory.
+  const take = (length: number) => bytes.slice(offset, (offset += length));
+  return nodes.map(() => {
+    const [x, y, z, buildings, vertices, corners] = new Float64Array(take(48));
+    return {
+      origin: [x, y, z],
+      buildings,
+      positions: new Float32Array(take(12 * vertices)),
+      normals: new Float32Array(take(12 * vertices)),
+      indices: new Uint32Array(take(4 * corners)),
+      colors: new Uint8Array(take(3 * vertices)),
+    };
+  });
 }
 
 /** Of the finest level, or of the sea above it. */

@@ -1,4 +1,3 @@
-in vec3 place;
 in vec2 cell;
 in float morph;
 in float height;
@@ -8,12 +7,8 @@ out vec4 pixel;
 uniform sampler2D shape;
 uniform sampler2D lie;
 uniform sampler2D look;
-uniform sampler2D relief;
 uniform sampler3D noise;
-uniform vec3 eye;       // From the planet's centre, or from a flat world's north-west corner.
 uniform vec3 noiseEye;  // The camera within the noise's period, where a float is fine enough.
-uniform vec2 worldSize;
-uniform vec3 levels;    // The lowest ground, the lowest dry ground, and the highest.
 uniform vec2 surveyed;  // The usual slope, and the spacing at which it was measured.
 uniform float seaLevel;
 uniform bool hasSea;
@@ -68,25 +63,6 @@ vec4 grain(float blur, float drift) {
     if (octave < 6.0) sum += (textureLod(noise, at * exp2(-2.0 * octave - 2.0) + flow, 0.0) - 0.5) * max(weight, 0.0);
   }
   return sum;
-}
-
-float reliefAt(vec2 offset) {
-  vec2 size = vec2(textureSize(relief, 0));
-  vec2 at = (eye.xy + place.xy + offset) / worldSize * vec2(1, -1);
-  return textureLod(relief, (at * (size - 1.0) + 0.5) / size, 0.0).r * (levels.z - levels.y);
-}
-
-// Walks toward the sun in steps that lengthen, as far as the world's edge.
-float sunshine(float here, float texel) {
-  vec2 toward = normalize(sun.xy);
-  float rise = sun.z / length(sun.xy);
-  float clearance = 1.0;
-  for (float run = 1.5 * texel; run * rise + here < levels.z - levels.y; run *= 1.35) {
-    vec2 at = (eye.xy + place.xy + toward * run) / worldSize;
-    if (max(abs(at.x - 0.5), abs(at.y + 0.5)) > 0.5) break;
-    clearance = min(clearance, rise + (here - reliefAt(toward * run)) / run);
-  }
-  return smoothstep(-0.06, 0.05, clearance);
 }
 
 // Grass, woods, rock, snow and sand, for a recipe with no materials: after natural_cover in src/render.

@@ -1,0 +1,79 @@
+#include "server/studio/buildings.h"
+
+#include <algorithm>
+#include <numbers>
+#include <set>
+
+namespace esker::server::studio {
+namespace {
+
+void append(std::string& body, const auto& items) {
+  const std::span span(items);
+  body.append(reinterpret_cast<const char*>(span.data()), span.size_bytes());
+}
+
+std::vector<Float3> in_space(std::vector<Float3> vectors, const Compass& axes) {
+  for (Float3& vector : vectors) {
+    const auto [x, y, z] = axes.east * vector[0] + axes.north * vector[1] + axes.up * vector[2];
+    vector = {float(x), float(y), float(z)};
+  }
+  return vectors;
+}
+
+}  // namespace
+
+std::vector<CitySight> sights_of(const globe::CityTree& tree, const globe::Tiling& tiling) {
+  std::vector<CitySight> sights;
+  std::size_t first = 0;
+  for (const globe::CityReport& city : tree.survey().cities) {
+    if (city.buildings == 0) continue;
+    const auto corner = [&](std::size_t i) { return tree.survey().buildings[first + i].footprint.corners.front(); };
+    std::vector<Vec3> positions(city.buildings);
+    Vec3 middle;
+    for (std::size_t i = 0; i < positions.size(); ++i) {
+      positions[i] = tiling.position(corner(i), 0);
+      middle = middle + positions[i] * (1 / double(positions.size()));
+    }
+    const auto from_middle = [&](Vec3 position) { return length(position - middle); };
+    const auto central = std::size_t(std::ranges::min_element(positions, {}, from_middle) - positions.begin());
+    middle = positions[central];
+    const auto most = positions.begin() + city.buildings * 9 / 10;
+    std::ranges::nth_element(positions, most, {}, from_middle);
+    sights.push_back({city.name, corner(central), tree.heights_of(first + central).low, from_middle(*most)});
+    first += positions.size();
+  }
+  return sights;
+}
+
+// Detail depends on distance and focal length alone, so the six faces of a cube agree with the camera and each other.
+CitySelection select_around(const globe::CityTree& tree, const globe::Camera& camera, double tolerance) {
+  CitySelection selection{tree.select(camera, tolerance)};
+  std::set taken(selection.seen.begin(), selection.seen.end());
+  globe::Camera face = camera;
+  face.width = face.height = Index(std::min(2 * camera.focal_length(), 1e9)) + 1;
+  face.field_of_view = std::atan(double(face.height) / (2 * camera.focal_length())) * 360 / std::numbers::pi;
+  const std::array axes{camera.right(), camera.forward, camera.up};
+  for (std::size_t side = 0; side < 6; ++side) {
+    face.forward = axes.at(side % 3) * (side < 3 ? 1 : -1);
+    face.up = axes.at((side + 1) % 3);
+    for (const globe::CityNodeId node : tree.select(face, tolerance)) {
+      if (taken.insert(node).second) selection.around.push_back(node);
+    }
+  }
+  return selection;
+}
+
+std::string packed(const globe::CityMesh& mesh) {
+  const auto& [origin, axes, triangles, owners] = mesh;
+  const std::set buildings(owners.begin(), owners.end());
+  std::string body;
+  append(body, std::array{origin.x, origin.y, origin.z, double(buildings.size()), double(triangles.positions.size()),
+                          double(triangles.indices.size())});
+  append(body, in_space(triangles.positions, axes));
+  append(body, in_space(triangles.normals, axes));
+  append(body, triangles.indices);
+  append(body, triangles.colors);
+  return body;
+}
+
+}  // namespace esker::server::studio
