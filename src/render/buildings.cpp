@@ -25,15 +25,14 @@ Passage passage_through(const globe::Box& box, Vec3 origin, Vec3 direction, doub
   return passage;
 }
 
-// Stand-ins leave out buildings that are lower than a pixel, though together those tint it. So the tolerance is far
-// under a pixel while that is cheap, and over one only to keep the triangles to a few hundred megabytes.
+// Stand-ins merge buildings or leave them out, which changes a pixel's tint even where their error is under a pixel. So
+// the tolerance is as fine as a few hundred megabytes of triangles in view allow.
 double tolerance_for(const globe::CityTree& tree, const globe::Camera& camera) {
-  constexpr Index kCheap = 1'000'000;  // Triangles in view.
-  constexpr Index kMost = 4'000'000;
+  constexpr Index kMostTriangles = 4'000'000;
   for (double tolerance = 1.0 / 256;; tolerance *= 2) {
     Index triangles = 0;
     for (const globe::CityNodeId id : tree.select(camera, tolerance)) triangles += tree.nodes()[id].triangles;
-    if (triangles <= (tolerance < 1 ? kCheap : kMost) || tolerance > double(camera.width)) return tolerance;
+    if (triangles <= kMostTriangles || tolerance > double(camera.width)) return tolerance;
   }
 }
 
