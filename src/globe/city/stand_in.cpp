@@ -86,11 +86,12 @@ void add_pieces(const Prism& prism, Block block, int cuts_left, std::vector<Bloc
   }
 }
 
-// Bounds how far the top of a block gets from the buildings, by branch and bound. The top is its farthest part, since
-// each solid reaches down into the ground.
+// Bounds how far the top of a block gets from the buildings and the ground, by branch and bound. The top is its
+// farthest part, since each solid reaches down into the ground.
 class Overhang {
  public:
-  explicit Overhang(std::span<const Leaf> leaves) : leaves_(leaves) {}
+  Overhang(std::span<const Leaf> leaves, const GroundPatch& ground, const Chart& chart)
+      : leaves_(leaves), ground_(ground), chart_(chart) {}
 
   // The distance is known to reach `known` somewhere, so that less need not be told apart.
   void allow(double known) { known_ = std::max(known_, known); }
@@ -118,10 +119,14 @@ class Overhang {
     double aside = 0;  // Metres: it is no nearer to the middle of the patch last searched.
   };
 
+  double over_ground(const Rectangle& patch) const {
+    return top_ - ground_.under(Block{patch}.footprint(chart_)).sure.low;
+  }
+
   // The buildings that may be nearest to a point of the patch are those of `near_` from `first` on.
   void search(const Rectangle& patch, std::size_t first) {
-    constexpr double kSlack = 1.1;
-    constexpr double kFinest = 0.25;  // Metres.
+    constexpr double kSlack = 1.04;
+    constexpr double kFinest = 0.2;  // Metres.
     const double radius = length(patch.half);
     const std::size_t end = near_.size();
     const auto squared = [](const Near& near, double aside) { return near.above + (aside > 0 ? aside * aside : 0); };
@@ -135,9 +140,14 @@ class Overhang {
       middle = std::min(middle, squared(near, near.aside));
       most = std::min(most, squared(near, near.aside + radius));
     }
-    known_ = std::max(known_, std::sqrt(middle));
-    if (std::sqrt(most) <= std::max(bound_, kSlack * known_ + kFinest)) {
-      bound_ = std::max(bound_, std::sqrt(most));
+    const auto settled = [&](double distance) { return distance <= std::max(bound_, kSlack * known_ + kFinest); };
+    double farthest = std::sqrt(most);
+    if (std::sqrt(middle) > known_) {  // The ground costs more to ask, and seldom decides.
+      known_ = std::max(known_, std::min(std::sqrt(middle), over_ground({patch.center})));
+      if (!settled(farthest)) farthest = std::min(farthest, over_ground(patch));
+    }
+    if (settled(farthest) || radius < kFinest) {
+      bound_ = std::max(bound_, farthest);
       return;
     }
     for (std::size_t i = first; i < end; ++i) {
@@ -148,6 +158,8 @@ class Overhang {
   }
 
   std::span<const Leaf> leaves_;
+  const GroundPatch& ground_;
+  const Chart& chart_;
   std::vector<Near> near_;
   double top_ = 0;
   double over_ground_ = 0;
@@ -200,7 +212,7 @@ void settle(StandIn& stand_in, std::span<const Leaf> leaves, const Chart& chart,
                           progress);
 
   // A building is above its block by no more than half of the block's roofs' span, nor than its own height.
-  Overhang overhang(leaves);
+  Overhang overhang(leaves, patch, chart);
   overhang.allow(stand_in.dropped);
   double widest = 0;
   double farthest = 0;
