@@ -266,8 +266,8 @@ TEST(Town, ItIsTheSameForAnyThreadCountAndResolution) {
 }
 
 TEST(Town, ASeedKeepsItsTown) {
-  EXPECT_EQ(hash_of(generate_town({.seed = 1}, plain())), 12286725775108276393U);
-  EXPECT_EQ(hash_of(generate_town({.at = {10, 50}, .seed = 1}, bare_planet("'earth'"))), 6029663109764774607U);
+  EXPECT_EQ(hash_of(generate_town({.seed = 1}, plain())), 5763150059678530266U);
+  EXPECT_EQ(hash_of(generate_town({.at = {10, 50}, .seed = 1}, bare_planet("'earth'"))), 11690501761919489863U);
   EXPECT_NE(hash_of(generate_town({.seed = 2}, plain())), hash_of(generate_town({.seed = 1}, plain())));
 }
 

@@ -15,7 +15,9 @@ constexpr double kFlatsEnd = 0.4;
 constexpr double kTerracesEnd = 0.56;
 constexpr double kThinningStarts = 0.7;
 
-constexpr double kJoint = 0.01;  // Each side of a party wall, so that rounding never makes neighbours overlap.
+// Each side of a party wall: more than rounding, so that neighbours never overlap, and too little to show light.
+constexpr double kJoint = 0.0005;
+constexpr double kKerbWidth = 0.01;  // Of the strip whose length is a block's frontage.
 constexpr double kStorey = 3;
 
 using Ring = std::vector<Vec2>;  // Counter-clockwise.
@@ -181,7 +183,7 @@ class Builder {
       const Vec2 along = heading_of(block, edge);
       const Vec2 inward = left_of(along);
       const double kerb = dot(block[edge].at, inward);
-      const Range front = span_along(short_of(rest, inward, kerb + kJoint), along);
+      const Range front = span_along(short_of(rest, inward, kerb + kKerbWidth), along);
       if (front.empty() || front.span() < frontage / 2) continue;
       const double thickness = span_along(block, inward).span();
       const double depth = std::min(deepest, thickness < 1.1 * deepest ? thickness : thickness / 2);
