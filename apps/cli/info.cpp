@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
+#include "city_report.h"
 #include "commands.h"
 #include "core/scratch.h"
 #include "formats/heightmap.h"
-#include "globe/city/survey.h"
 #include "planet_map.h"
 #include "recipe/reference.h"
 #include "report.h"
@@ -85,17 +85,7 @@ Json to_json(const Description& terrain) {
                                 {"enabled", layer.enabled},
                                 {"reach", reach_name(layer.reach.kind)}});
   }
-  report["cities"] = Json::array();
-  for (const globe::CityReport& city : terrain.cities) {
-    report["cities"].push_back({{"name", city.name},
-                                {"credit", city.credit.empty() ? Json() : Json(city.credit)},
-                                {"buildings", city.buildings},
-                                {"default_heights", city.default_heights},
-                                {"unread_heights", city.unread_heights},
-                                {"repaired", city.repaired},
-                                {"skipped", city.skipped},
-                                {"passed_over", city.passed_over}});
-  }
+  report["cities"] = cities_json(terrain.cities);
   return report;
 }
 

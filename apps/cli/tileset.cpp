@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "city_report.h"
 #include "ops/registry.h"
 #include "report.h"
 #include "targets/pyramid/map_tile.h"
@@ -23,20 +24,6 @@ std::string counts_text(const globe::Survey& survey) {
   const std::size_t count = survey.buildings.size();
   return fmt::format("{} building{}, {} repaired, {} skipped, {} passed over", count, count == 1 ? "" : "s", repaired,
                      skipped, passed_over);
-}
-
-Json cities_json(const globe::Survey& survey) {
-  Json cities = Json::array();
-  for (const globe::CityReport& city : survey.cities) {
-    cities.push_back({{"name", city.name},
-                      {"credit", city.credit},
-                      {"buildings", city.buildings},
-                      {"repaired", city.repaired},
-                      {"skipped", city.skipped},
-                      {"passed_over", city.passed_over},
-                      {"default_heights", city.default_heights}});
-  }
-  return cities;
 }
 
 globe::Survey survey_with_buildings(const Terrain& terrain, const Progress& progress) {
@@ -72,7 +59,7 @@ void build_tileset(const Options& options, Console& console) {
                        {"target", options.target},
                        {"index", index},
                        {"buildings", survey.buildings.size()},
-                       {"cities", cities_json(survey)},
+                       {"cities", cities_json(survey.cities)},
                        {"files", report.files},
                        {"kept", report.kept},
                        {"bytes", report.bytes}},

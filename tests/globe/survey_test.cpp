@@ -263,25 +263,28 @@ TEST_F(Cities, FaultyRingsAreRepairedOrSkippedAndTheRestIsCounted) {
          feature(R"("empty")", geometry("Polygon", "[[]]")),
          feature(R"("nan")", geometry("Polygon", "[[[0,0],[NaN,0],[9,9],[0,0]]]")),
          feature(R"("null")", geometry("Polygon", "[[[0,0],[null,0],[9,9],[0,0]]]")),
+         feature(R"("text")", geometry("Polygon", R"([[["0","0"],["9","0"],["9","9"],["0","0"]]])")),
          feature(R"("scribble")", polygon({scribble})), feature(R"("far")", polygon({square(995, 0, 10)})),
          feature(R"("point")", geometry("Point", "[1,1]")),
          feature(R"("line")", geometry("LineString", json_of(square(0, 0, 10)))), feature(R"("nothing")", "null")});
   const Survey found = survey_in_metres();
   EXPECT_THAT(found.cities[0].repaired, ElementsAre("open", "bow", "twice", "spike", "overlap"));
-  EXPECT_THAT(found.cities[0].skipped, ElementsAre("thin", "empty", "nan", "scribble", "far"));
-  EXPECT_EQ(found.cities[0].passed_over, 4);  // GDAL makes no polygon at all of "null".
+  EXPECT_THAT(found.cities[0].skipped, ElementsAre("thin", "empty", "nan", "null", "text", "scribble", "far"));
+  EXPECT_EQ(found.cities[0].passed_over, 3);
   const std::vector<double> areas{100, 50, 50, 50, 175, 50, 100};
   ASSERT_EQ(found.buildings.size(), areas.size());
   for (std::size_t i = 0; i < areas.size(); ++i) expect_area(found.buildings[i], areas[i]);
   EXPECT_THAT(warnings_, AllOf(HasSubstr("repaired 5 footprints (id open, bow,"),
-                               HasSubstr("(id far) past the world's"), HasSubstr("passed over 4")));
+                               HasSubstr("(id far) past the world's"), HasSubstr("passed over 3")));
 
   const test::Finished info = test::esker(folder_, "info a.toml --json");
   EXPECT_EQ(info.status, 0);
   EXPECT_THAT(info.err, AllOf(Not(HasSubstr("ERROR")), Not(HasSubstr("Warning"))));
   EXPECT_EQ(nlohmann::json::parse(info.out)["cities"][0]["skipped"], found.cities[0].skipped);
+  EXPECT_EQ(nlohmann::json::parse(test::esker(folder_, "build a.toml --for 3dtiles -o tiles --json").out)["cities"],
+            nlohmann::json::parse(info.out)["cities"]);
   EXPECT_THAT(test::esker(folder_, "info a.toml").out,
-              HasSubstr("1: 7 buildings, 7 of the default height, 5 repaired, 5 skipped, 4 passed over"));
+              HasSubstr("1: 7 buildings, 7 of the default height, 5 repaired, 7 skipped, 3 passed over"));
 }
 
 TEST_F(Cities, AWarningListsOnlyTheFirstIds) {
@@ -360,6 +363,17 @@ TEST_F(Cities, AFlatWorldTakesThemInItsOwnCoordinateSystem) {
   EXPECT_THAT(error("path = 'a.geojson'", kFlat), AllOf(HasSubstr("longitude and latitude"), HasSubstr("\"world\"")));
 }
 
+TEST_F(Cities, TheTilesetOfAWorldOnAMapStartsAtItsSouthWestCorner) {
+  write({feature("", polygon({square(500'000, 0, 10)}))});
+  run("gdal_create -outsize 9 9 -ot Float32 -a_srs EPSG:32616 -a_ullr 499550 450 500450 -450 dem.tif");
+  survey("path = 'a.geojson'\ncrs = 'EPSG:32616'", "layer = [{op = 'import', path = 'dem.tif'}]\n");
+  ASSERT_EQ(test::esker(folder_, "build a.toml --for 3dtiles -o tiles").status, 0);
+  // The outermost samples are 50 m inside the file's edges.
+  const auto move = nlohmann::json::parse(test::bytes_of(folder_ / "tiles/tileset.json"))["root"]["transform"];
+  EXPECT_NEAR(move[12].get<double>(), 405, 1e-3);
+  EXPECT_NEAR(move[13].get<double>(), 405, 1e-3);
+}
+
 TEST_F(Cities, OnlyPlainFilesOfTheThreeFormatsAreRead) {
   write({feature("", kHouse)});
   folder_.write("a.vrt", R"(<OGRVRTDataSource><OGRVRTLayer name="a"><SrcDataSource relativeToVRT="1">a.geojson)"
@@ -370,8 +384,19 @@ TEST_F(Cities, OnlyPlainFilesOfTheThreeFormatsAreRead) {
   EXPECT_THAT(error("path = 'a.geojson'\ncrs = 'EPSG:1'"), HasSubstr("no known coordinate system"));
   run("truncate -s -30 a.geojson");
   EXPECT_THAT(error("path = 'a.geojson'"), HasSubstr("cut off"));
-  write({feature("", kHouse)}, R"("crs":{"type":"name","properties":{"name":"EPSG:1"}},)");
-  EXPECT_THAT(error("path = 'a.geojson'"), HasSubstr("not known"));
+}
+
+TEST_F(Cities, ACoordinateSystemThatGeoJsonNamesIsUsedOrRefused) {
+  for (const std::string crs : {R"({"type":"name","properties":{"name":"EPSG:1"}})",
+                                R"({"type":"name","properties":{"name":"our site grid"}})", R"("our site grid")"}) {
+    write({feature("", kHouse)}, "\"crs\":" + crs + ",");
+    EXPECT_THAT(error("path = 'a.geojson'"), HasSubstr("not known")) << crs;
+    EXPECT_EQ(survey("path = 'a.geojson'\ncrs = 'EPSG:4326'").buildings.size(), 1);
+  }
+  write({feature("", polygon({square(500'000, 0, 10)}))}, R"("crs":"EPSG:32616",)");
+  EXPECT_LT(length(survey().buildings.at(0).footprint.corners[0] - Vec2{-87, 0}), 1e-9);
+  write({feature("", kHouse)}, R"("crs":null,)");
+  EXPECT_EQ(survey().buildings.size(), 1);
 }
 
 TEST_F(Cities, ALinkToACoordinateSystemIsNotFollowed) {

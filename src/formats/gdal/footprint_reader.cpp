@@ -1,4 +1,5 @@
 #include <cpl_http.h>
+#include <cpl_json.h>
 #include <fmt/format.h>
 #include <ogrsf_frmts.h>
 #include <utf8.h>
@@ -104,6 +105,24 @@ std::string text_of(const OGRFeature& feature, int field) {
   return utf8::replace_invalid(std::string_view(feature.GetFieldAsString(field)));
 }
 
+// GDAL keeps a GeoJSON file's own text, which tells what it dropped in silence. Empty for other formats.
+CPLJSONObject parsed(const char* native) {
+  CPLJSONDocument document;
+  return native != nullptr && document.LoadMemory(std::string(native)) ? document.GetRoot() : CPLJSONObject();
+}
+
+bool lost_its_polygon(const OGRFeature& feature) {
+  return feature.GetGeometryRef() == nullptr &&
+         lowercase(parsed(feature.GetNativeData()).GetString("geometry/type")).ends_with("polygon");
+}
+
+std::optional<OGRSpatialReference> crs_named(const std::string& name) {
+  OGRSpatialReference crs;
+  const auto* no_files_or_links = OGRSpatialReference::SET_FROM_USER_INPUT_LIMITATIONS_get();
+  if (crs.SetFromUserInput(name.c_str(), no_files_or_links) != OGRERR_NONE) return std::nullopt;
+  return crs;
+}
+
 bool has_areas(OGRLayer& layer) {
   const OGRwkbGeometryType type = wkbFlatten(layer.GetGeomType());
   if (type != wkbUnknown && type != wkbGeometryCollection) return is_area(type);
@@ -158,7 +177,7 @@ class FootprintFile {
       RegisterOGRShape();
     });
     const std::array<const char*, 4> drivers = {"GeoJSON", "GPKG", "ESRI Shapefile", nullptr};
-    const std::array<const char*, 2> options = {"@DATE_AS_STRING=YES", nullptr};
+    const std::array<const char*, 3> options = {"@DATE_AS_STRING=YES", "@NATIVE_DATA=YES", nullptr};
     const Messages messages;
     // No driver takes an absolute path for a connection string.
     dataset_.reset(GDALOpenEx(std::filesystem::absolute(path()).c_str(), GDAL_OF_VECTOR | GDAL_OF_READONLY,
@@ -200,16 +219,17 @@ class FootprintFile {
     const Choice& chosen = request_.crs;
     if (lowercase(chosen.text) == kWorldCrs) return std::nullopt;
     if (!chosen.text.empty()) {
-      OGRSpatialReference crs;
-      const auto* no_files_or_links = OGRSpatialReference::SET_FROM_USER_INPUT_LIMITATIONS_get();
-      if (crs.SetFromUserInput(chosen.text.c_str(), no_files_or_links) == OGRERR_NONE) return crs;
+      if (auto crs = crs_named(chosen.text)) return crs;
       throw InputError(chosen.where, fmt::format("\"{}\" is no known coordinate system", chosen.text),
                        fmt::format("give a code, {}, or WKT, a PROJ string or \"{}\"", kExampleCrs, kWorldCrs));
     }
-    if (offline_.asked() || unknown_crs_) {
+    const CPLJSONObject members = parsed(layer_->GetMetadataItem("NATIVE_DATA", "NATIVE_DATA"));
+    const std::string name = members.GetString("crs/properties/name", members.GetString("crs"));
+    if (auto crs = name.empty() ? std::nullopt : crs_named(name)) return crs;
+    if (offline_.asked() || unknown_crs_ || !name.empty()) {
       throw InputError(request_.path.where,
                        fmt::format("the coordinate system of {} is {}", path(),
-                                   unknown_crs_ ? "not known" : "a link, and links are not followed"),
+                                   offline_.asked() ? "a link, and links are not followed" : "not known"),
                        fmt::format("state it here, {}", kExampleCrs));
     }
     if (const OGRSpatialReference* own = layer_->GetSpatialRef(); is_stated(own)) return *own;
@@ -298,7 +318,7 @@ class FootprintFile {
         .id = text_of(*feature, id_), .height = text_of(*feature, height_), .levels = text_of(*feature, levels_)};
     if (result.id.empty()) result.id = std::to_string(feature->GetFID());
     Areas areas = areas_of(*feature);
-    if (lost || areas.corners > kMostFootprintCorners) {
+    if (lost || lost_its_polygon(*feature) || areas.corners > kMostFootprintCorners) {
       result.state = State::unusable;
     } else if (areas.found) {
       if (transform_) transform(*transform_, areas.parts);

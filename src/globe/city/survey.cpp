@@ -144,7 +144,7 @@ class Surveyor {
       warn("could not use the stated height or levels of " + listed(city.unread_heights, "building"));
     }
     if (city.passed_over > 0) {
-      warn(fmt::format("passed over {} feature{} with no readable polygon, such as points and lines", city.passed_over,
+      warn(fmt::format("passed over {} feature{} with no polygon, such as points and lines", city.passed_over,
                        city.passed_over == 1 ? "" : "s"));
     }
     if (city.buildings == 0) {
