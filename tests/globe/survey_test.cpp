@@ -287,6 +287,18 @@ TEST_F(Cities, FaultyRingsAreRepairedOrSkippedAndTheRestIsCounted) {
               HasSubstr("1: 7 buildings, 7 of the default height, 5 repaired, 7 skipped, 3 passed over"));
 }
 
+TEST_F(Cities, AnUnreadableHoleOrPartCountsAsARepair) {
+  const std::string sound = json_of(square(0, 0, 10));
+  const std::string faulty = "[[1,1],[null,1],[2,2],[1,1]]";
+  write({feature(R"("hole")", geometry("Polygon", "[" + sound + "," + faulty + "]")),
+         feature(R"("part")", geometry("MultiPolygon", "[[" + sound + "],[" + faulty + "]]")),
+         feature(R"("tagged")", polygon({square(0, 0, 10)}), R"("uses":["shop","[flat]"])"),
+         feature(R"("two")", two_parts(square(0, 0, 10), square(20, 0, 10)), R"("uses":[])")});
+  const Survey found = survey_in_metres();
+  EXPECT_EQ(found.buildings.size(), 4);
+  EXPECT_THAT(found.cities[0].repaired, ElementsAre("hole", "part"));
+}
+
 TEST_F(Cities, AWarningListsOnlyTheFirstIds) {
   std::vector features(8, feature("", polygon({square(10, 91, 1e-4)})));
   features.push_back(feature("", polygon({{{10, 20}, {10.0001, 20}, {0, 0}}})));

@@ -111,9 +111,20 @@ CPLJSONObject parsed(const char* native) {
   return native != nullptr && document.LoadMemory(std::string(native)) ? document.GetRoot() : CPLJSONObject();
 }
 
-bool lost_its_polygon(const OGRFeature& feature) {
-  return feature.GetGeometryRef() == nullptr &&
-         lowercase(parsed(feature.GetNativeData()).GetString("geometry/type")).ends_with("polygon");
+// A GeoJSON polygon's text has more arrays than what was read of it: a ring or a part is lost, or all of it.
+bool lost_a_ring(const OGRFeature& feature, const std::vector<Part>& parts) {
+  const char* native = feature.GetNativeData();
+  if (native == nullptr) return false;
+  const OGRGeometry* geometry = feature.GetGeometryRef();
+  Index kept = std::ssize(parts) + Index(geometry != nullptr && wkbFlatten(geometry->getGeometryType()) != wkbPolygon);
+  for (const Part& part : parts) {
+    for (const Ring& ring : part) kept += 1 + std::ssize(ring);
+  }
+  const auto has_more = [&](std::string_view text) { return std::ranges::count(text, '[') > kept; };
+  if (!has_more(native)) return false;  // Parsing is slow.
+  const CPLJSONObject given = parsed(native);
+  return lowercase(given.GetString("geometry/type")).ends_with("polygon") &&
+         has_more(given.GetObj("geometry/coordinates").Format(CPLJSONObject::PrettyFormat::Plain));
 }
 
 std::optional<OGRSpatialReference> crs_named(const std::string& name) {
@@ -318,11 +329,13 @@ class FootprintFile {
         .id = text_of(*feature, id_), .height = text_of(*feature, height_), .levels = text_of(*feature, levels_)};
     if (result.id.empty()) result.id = std::to_string(feature->GetFID());
     Areas areas = areas_of(*feature);
-    if (lost || lost_its_polygon(*feature) || areas.corners > kMostFootprintCorners) {
+    const bool incomplete = lost_a_ring(*feature, areas.parts);
+    if (lost || (incomplete && !areas.found) || areas.corners > kMostFootprintCorners) {
       result.state = State::unusable;
     } else if (areas.found) {
       if (transform_) transform(*transform_, areas.parts);
       result.state = outliner_.outline(std::move(areas.parts), result.outline);
+      if (incomplete && result.state == State::sound) result.state = State::repaired;
     }
     return result;
   }
