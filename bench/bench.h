@@ -18,6 +18,7 @@ void blur_topic();
 void erosion_topic();
 void mesh_topic();
 void planet_topic();
+void city_topic();
 void studio_topic();
 
 }  // namespace esker::bench

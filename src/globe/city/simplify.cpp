@@ -9,7 +9,8 @@ namespace {
 
 constexpr std::size_t kPartners = 4;  // That a block is offered.
 // A block is dropped at this many times its height, if it is wide: from above it shows, however low it is.
-constexpr double kWideWeight = 2;
+constexpr double kWideWeight = 1.25;
+constexpr double kGapShare = 0.75;  // Of a block's widest gap, taken to lie at any one point of it.
 
 Rgb blend(Rgb a, Rgb b, double share) {
   const auto part = [&](double from, double to) { return std::uint8_t(std::lround(from + (to - from) * share)); };
@@ -159,7 +160,7 @@ class Simplifier {
     const double top = block.roofs.middle();
     near_.clear();
     originals_.near(block.plan, limit, [&](std::size_t i) { near_.push_back(&blocks_[i]); });
-    const auto steps = [&](double half) { return int(std::min(2 + half / std::max(2 * block.gap, 10.0), 6.0)); };
+    const auto steps = [&](double half) { return int(std::min(2 + half / std::max(0.6 * block.gap, 3.0), 20.0)); };
     const int columns = steps(block.plan.half.x);
     const int rows = steps(block.plan.half.y);
     // Squared, as is `nearest`. The cost is no less than this anyway.
@@ -172,7 +173,7 @@ class Simplifier {
           const Block& other = *near_[i];
           const Vec2 beyond = other.plan.beyond(point);
           if (const double least = std::max(beyond.x, beyond.y); least * std::abs(least) >= nearest) continue;
-          const double aside = other.plan.distance_to(point) + other.gap / 2;
+          const double aside = other.plan.distance_to(point) + other.gap * kGapShare;
           const double distance = aside * aside + maths::square(std::max(top - other.roofs.low, 0.0));
           if (distance >= nearest) continue;
           nearest = distance;
