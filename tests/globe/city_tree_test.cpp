@@ -409,6 +409,53 @@ TEST(CityTree, ASelectionShowsEachBuildingInViewOnceWithinTheTolerance) {
   }
 }
 
+// Moller & Trumbore 1997.
+bool crosses(Vec3 from, Vec3 to, const std::array<Vec3, 3>& triangle) {
+  const auto& [a, b, c] = triangle;
+  const Vec3 p = cross(to - from, c - a);
+  const Vec3 q = cross(from - a, b - a);
+  const double scale = 1 / dot(b - a, p);
+  const double u = dot(from - a, p) * scale;
+  const double v = dot(to - from, q) * scale;
+  const double share = dot(c - a, q) * scale;
+  return u >= 0 && v >= 0 && u + v <= 1 && share > 0 && share < 1;
+}
+
+TEST(CityTree, FromTheStreetAStandInIsLeftTooCoarseOnlyIfWallsHideAllItsBuildings) {
+  for (const std::string world : {"planet = {}", "world = {size = 4000, origin = [-2000, -2000]}"}) {
+    const City city(test::load(world + "\nlayer = [{op = 'constant', height = 10}]"), {7.01, 60.02}, 44);
+    const CityTree& tree = city.tree;
+    const Chart chart(city.tiling, city.middle);
+    std::vector<std::array<Vec3, 3>> triangles;
+    for (const CityNodeId leaf : leaves_of(tree, 0)) {
+      const CityMesh mesh = tree.mesh(leaf);
+      for (Index t = 0; t < mesh.mesh.triangles(); ++t) triangles.push_back(triangle_of(mesh, t));
+    }
+    int hidden = 0;
+    for (int view = 0; view < 12; ++view) {
+      const Vec2 crossing{-585, 30.0 * (3 * view - 18) + 2};
+      const Camera camera = Camera::over(city.tiling, chart.ground(crossing), 12, 70 + 4 * view, 0);
+      std::ranges::sort(triangles, {}, [&](const auto& triangle) { return length(triangle[0] - camera.position); });
+      for (const CityNodeId id : tree.select(camera, 0.5)) {
+        const CityNode& node = tree.nodes()[id];
+        if (node.error * camera.focal_length() <= 0.5 * node.box.distance_to(camera.position)) continue;
+        ++hidden;
+        for (const CityNodeId leaf : leaves_of(tree, id)) {
+          const std::vector<std::uint32_t> owners = tree.mesh(leaf).buildings;
+          for (const std::uint32_t i : std::set(owners.begin(), owners.end())) {
+            const Vec3 top =
+                city.tiling.position(tree.survey().buildings[i].footprint.corners[0], tree.heights_of(i).high);
+            const Vec3 short_of = top + normalized(camera.position - top) * 50;
+            ASSERT_TRUE(
+                std::ranges::any_of(triangles, [&](const auto& t) { return crosses(camera.position, short_of, t); }));
+          }
+        }
+      }
+    }
+    EXPECT_GT(hidden, 0);
+  }
+}
+
 TEST(CityTree, ALowTownThatSpansCellsShowsLongAfterItsHeightIsUnderAPixel) {
   const City& city = cities()[2];
   ASSERT_EQ(city.tree.nodes()[0].triangles, 0);

@@ -4,6 +4,7 @@
 
 #include "core/maths.h"
 #include "core/parallel.h"
+#include "globe/city/skyline.h"
 #include "globe/city/stand_in.h"
 
 namespace esker::globe {
@@ -17,6 +18,7 @@ constexpr double kWidestCell = 20000;     // Metres, on a flat world.
 // Metres. A node that spans cells draws nothing, and a low town shows from above long after its height has ceased to.
 // So its error is at least its radius, up to this.
 constexpr double kShowsFromAfar = 1000;
+constexpr double kSkylineReach = 1000;  // Metres. Buildings farther off are not taken to hide anything.
 
 // A building or a cell, to be sorted into the tree.
 struct Item {
@@ -264,6 +266,15 @@ struct CityTree::Parts {
   std::vector<Footing> footings;
   Hierarchy tree;
   double lowest = 0;  // Of the planet's ground.
+
+  // It takes no notice of where the camera points, so that views from one place agree.
+  void add_near_buildings(CityNodeId id, Vec3 eye, Skyline& skyline) const {
+    const CityNode& node = tree.nodes[id];
+    if (node.heights.high <= skyline.eye_height() || node.box.distance_to(eye) > kSkylineReach) return;
+    for (const std::uint32_t i : tree.contents[id].buildings)
+      skyline.add(survey.buildings[i].footprint, footings[i].heights.high);
+    for (CityNodeId i = 0; i < node.children; ++i) add_near_buildings(node.first_child + i, eye, skyline);
+  }
 };
 
 CityTree::CityTree(Survey survey, const Terrain& terrain, const Progress& progress) {
@@ -301,14 +312,18 @@ CityMesh CityTree::mesh(CityNodeId node) const {
 
 std::vector<CityNodeId> CityTree::select(const Camera& camera, double tolerance) const {
   const Sight sight(camera, parts_->tiling.planet(), parts_->lowest);
+  if (nodes().empty()) return {};
+  Skyline skyline(parts_->tiling, camera.position);
+  parts_->add_near_buildings(0, camera.position, skyline);
   std::vector<CityNodeId> chosen;
-  std::vector<CityNodeId> open(nodes().empty() ? 0 : 1);
+  std::vector<CityNodeId> open{0};
   while (!open.empty()) {
     const CityNodeId id = open.back();
     open.pop_back();
     const CityNode& node = nodes()[id];
     if (sight.hidden_by(node.box, node.heights.high) > 0) continue;
-    if (node.children > 0 && sight.pixels(node.error, node.box) > tolerance) {
+    if (node.children > 0 && sight.pixels(node.error, node.box) > tolerance &&
+        (node.triangles == 0 || !skyline.hides(node.box))) {
       for (CityNodeId i = 0; i < node.children; ++i) open.push_back(node.first_child + i);
     } else if (node.triangles > 0) {
       chosen.push_back(id);

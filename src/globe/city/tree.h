@@ -49,7 +49,7 @@ class CityTree {
   CityMesh mesh(CityNodeId node) const;
 
   // The nodes to draw, nearest first: those in view that have triangles and whose error covers at most `tolerance`
-  // pixels, where their parent's covers more.
+  // pixels, where their parent's covers more. A stand-in that near buildings hide is not refined, whatever its error.
   std::vector<CityNodeId> select(const Camera& camera, double tolerance) const;
 
  private:
