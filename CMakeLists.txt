@@ -19,7 +19,7 @@ include(cmake/Embed.cmake)
 include(cmake/Folders.cmake)
 
 # Each folder may use those before it.
-foreach(folder core formats engine ops mesh globe render recipe targets)
+foreach(folder core formats engine ops mesh globe render recipe targets api)
   add_subdirectory(src/${folder})
 endforeach()
 add_subdirectory(apps/server)

@@ -2,6 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/tests/(api|packages)/")
 add_executable(esker_tests ${sources})
 target_include_directories(esker_tests PRIVATE .)
 target_link_libraries(esker_tests PRIVATE
@@ -21,3 +22,5 @@ add_dependencies(esker_tests esker_cli)
 target_compile_options(esker_tests PRIVATE -O0)
 set_source_files_properties(ops/stream_power_test.cpp PROPERTIES COMPILE_OPTIONS -fopenmp-simd SKIP_PRECOMPILE_HEADERS ON)
 gtest_discover_tests(esker_tests DISCOVERY_MODE PRE_TEST)
+
+add_subdirectory(api)

@@ -106,8 +106,9 @@ const std::vector<Parameter>& top_parameters() {
   return parameters;
 }
 
-Recipe settle_document(Document document, const std::filesystem::path& folder, OpenFiles open_files) {
-  return settle(std::move(document), folder, {}, std::move(open_files));
+Recipe settle_document(Document document, const std::filesystem::path& folder, OpenFiles open_files,
+                       const Overrides& overrides) {
+  return settle(std::move(document), folder, overrides, std::move(open_files));
 }
 
 Recipe parse_recipe(std::string text, std::string name, const std::filesystem::path& folder,
@@ -118,10 +119,15 @@ Recipe parse_recipe(std::string text, std::string name, const std::filesystem::p
 
 bool is_recipe(const std::filesystem::path& path) { return lowercase(path.extension().string()) == ".toml"; }
 
-Recipe load_recipe(const std::filesystem::path& path, const Overrides& overrides) {
-  if (is_recipe(path)) return parse_recipe(read_recipe_text(path), path.string(), path.parent_path(), overrides);
+Document load_document(const std::filesystem::path& path) {
+  if (is_recipe(path))
+    return read_toml(std::make_shared<const SourceText>(SourceText{path.string(), read_recipe_text(path)}));
   const Table import{{{"op", {}, {"import"}}, {"path", {}, {path.string()}}}};
-  return settle({.layers = {import}}, {}, overrides);
+  return {.layers = {import}};
+}
+
+Recipe load_recipe(const std::filesystem::path& path, const Overrides& overrides) {
+  return settle(load_document(path), is_recipe(path) ? path.parent_path() : "", overrides);
 }
 
 }  // namespace esker

@@ -1,0 +1,62 @@
+// What the public classes hold, and the steps that every public call takes.
+#pragma once
+
+#include "engine/bake_cache.h"
+#include "engine/terrain.h"
+#include "esker/esker.hpp"
+#include "recipe/document.h"
+#include "recipe/load.h"
+
+namespace esker::api {
+
+class SampleCache;
+
+}  // namespace esker::api
+
+namespace esker::v1 {
+
+struct Recipe::State {
+  Document document;
+  std::filesystem::path folder;
+  OpenFiles arrays;  // Readers of samples in memory, under the paths that their layers name.
+};
+
+struct Terrain::State {
+  Recipe recipe;
+  std::optional<Resolution> resolution;  // In place of the recipe's.
+  int threads = 0;
+  std::shared_ptr<BakeCache> bakes;
+  esker::Terrain terrain;                     // Its world's grid is the one in use.
+  std::shared_ptr<api::SampleCache> samples;  // For queries at points.
+};
+
+struct Inside {
+  static const Recipe::State& of(const Recipe& recipe) { return *recipe.state_; }
+  static const Terrain::State& of(const Terrain& terrain) { return *terrain.state_; }
+  // Terrains that are given the same `bakes` reuse each other's.
+  static Terrain load(const Recipe& recipe, std::optional<Resolution> resolution, int threads,
+                      std::shared_ptr<BakeCache> bakes, const Progress& progress);
+};
+
+}  // namespace esker::v1
+
+namespace esker::api {
+
+// Runs `work` on at most `threads` threads, and turns the engine's errors into the public ones.
+void run(int threads, const v1::Progress& progress, const std::function<void(const Progress&)>& work);
+
+// The same, for work with a result.
+template <class Work>
+auto call(int threads, const v1::Progress& progress, Work work) {
+  std::optional<std::invoke_result_t<Work, const Progress&>> result;
+  run(threads, progress, [&](const Progress& inner) { result.emplace(work(inner)); });
+  return *std::move(result);
+}
+
+// The engine's recipe. Throws the engine's errors.
+Recipe settle(const v1::Recipe& recipe, std::optional<Resolution> resolution);
+
+// Throws the engine's InputError for a window that is empty, too large or too far away.
+Window checked(const v1::Window& window);
+
+}  // namespace esker::api
