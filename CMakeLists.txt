@@ -9,14 +9,13 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 # A fused multiply-add rounds once where a multiply and an add round twice, so it would give each CPU its own bits.
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 
 include(cmake/Embed.cmake)
 include(cmake/Folders.cmake)
+include(cmake/Layout.cmake)
 
 # Each folder may use those before it.
 foreach(folder core formats engine ops mesh globe render recipe targets api)
@@ -25,6 +24,7 @@ endforeach()
 add_subdirectory(apps/server)
 add_subdirectory(apps/cli)
 add_subdirectory(apps/reference EXCLUDE_FROM_ALL)
+esker_lay_out()
 
 if(ESKER_TESTS)
   enable_testing()

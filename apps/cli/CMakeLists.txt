@@ -14,7 +14,7 @@ target_compile_options(esker_cli PRIVATE -O1)
 
 # The studio's gallery, where the program looks for it. Its page goes beside it: see `dev`.
 file(GLOB_RECURSE examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*)
-set(gallery ${PROJECT_BINARY_DIR}/share/esker/examples)
+set(gallery ${PROJECT_BINARY_DIR}/${esker_data_dir}/examples)
 add_custom_command(OUTPUT examples.stamp DEPENDS ${examples}
   COMMAND ${CMAKE_COMMAND} -E rm -rf ${gallery}
   COMMAND ${CMAKE_COMMAND} -E copy_directory ${PROJECT_SOURCE_DIR}/examples ${gallery}

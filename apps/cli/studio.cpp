@@ -10,6 +10,7 @@
 
 #include "commands.h"
 #include "core/text.h"
+#include "formats/module.h"
 #include "report.h"
 
 namespace esker::cli {
@@ -72,12 +73,6 @@ void build(const std::vector<std::string>& arguments, const Progress& progress, 
   run_build(parse_options(int(words.size()), words.data()), console);
 }
 
-fs::path data_folder() {
-  const char* named = std::getenv("ESKER_DATA");
-  if (named != nullptr && *named != '\0') return fs::absolute(named);
-  return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "share" / "esker";
-}
-
 // The folder, and the file in it if one is named.
 std::pair<fs::path, std::string> place_of(const fs::path& input) {
   if (input.empty()) return {".", ""};
@@ -129,7 +124,7 @@ void run_studio(const Options& options, Console& console) {
   const fs::path data = data_folder();
   if (!exists(data / "studio" / "index.html")) {
     throw SystemError(fmt::format("the studio's page is not in {}", (data / "studio").string()),
-                      "install Node 20.19 or later, and run ./dev build");
+                      "install Node 20.19 or later, with npm, then build or install esker again");
   }
   const auto [folder, file] = place_of(options.input);
   int port = 0;
