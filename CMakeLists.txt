@@ -25,6 +25,7 @@ add_subdirectory(apps/server)
 add_subdirectory(apps/cli)
 add_subdirectory(apps/reference EXCLUDE_FROM_ALL)
 esker_lay_out()
+add_subdirectory(python)
 
 if(ESKER_TESTS)
   enable_testing()

@@ -1,0 +1,43 @@
+# Leaves the package in the build folder's python/esker.
+
+# Outside a wheel's build, the distribution's Python is the one that has NumPy.
+if(NOT SKBUILD AND NOT Python_EXECUTABLE AND EXISTS /usr/bin/python3)
+  set(Python_EXECUTABLE /usr/bin/python3 CACHE FILEPATH "The Python to build the module for")
+endif()
+set(can_build OFF)
+if(PROJECT_IS_TOP_LEVEL OR ESKER_PYTHON)
+  find_package(Python 3.10 QUIET COMPONENTS Interpreter Development.Module)
+  if(Python_FOUND)
+    find_package(pybind11 2.10 CONFIG QUIET)
+    set(can_build ${pybind11_FOUND})
+  endif()
+endif()
+option(ESKER_PYTHON "Build the Python module" ${can_build})
+if(NOT ESKER_PYTHON)
+  return()
+elseif(NOT can_build)
+  message(FATAL_ERROR "ESKER_PYTHON needs Python 3.10 or later with its headers, and pybind11 (python3-dev, pybind11-dev)")
+endif()
+
+set(package ${PROJECT_BINARY_DIR}/python/esker)
+set(ESKER_PYTHON_COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_BINARY_DIR}/python ${Python_EXECUTABLE} PARENT_SCOPE)
+
+find_package(TBB REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+Python_add_library(esker_python MODULE WITH_SOABI ${sources})
+target_link_libraries(esker_python PRIVATE esker_api pybind11::headers TBB::tbb)
+target_link_options(esker_python PRIVATE LINKER:--exclude-libs,ALL)
+# The work is done elsewhere, and this compiles much faster so.
+target_compile_options(esker_python PRIVATE -O1)
+set_target_properties(esker_python PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY $<1:${package}>)
+if(SKBUILD)
+  esker_place(esker_python "")
+else()
+  esker_place(esker_python python/esker)
+endif()
+
+file(MAKE_DIRECTORY ${package})
+file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/esker esker/*.py esker/*.pyi esker/py.typed)
+foreach(file ${files})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/esker/${file} ${package}/${file} SYMBOLIC)
+endforeach()

@@ -1,0 +1,115 @@
+"""Recipes, and the ops that they are made of."""
+
+from __future__ import annotations
+
+import copy
+import json
+import os
+import pathlib
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _native
+from ._errors import InputError
+from ._values import Path, Value, plain, plain_keys, real_array
+
+
+def ops() -> dict[str, dict[str, Any]]:
+    """Every op by name, as `esker ops --json` describes it, with its `parameters` by name too."""
+    return {
+        op["name"]: op | {"parameters": {key["name"]: key for key in op["parameters"]}}
+        for op in json.loads(_native.ops())
+    }
+
+
+class Recipe:
+    """The description of a terrain.
+
+    Each method that changes it returns it, so calls chain. Keys are those of the manual's reference, and are checked
+    when a Terrain is made. A key that is None is left out.
+    """
+
+    __module__ = "esker"
+
+    def __init__(self, text: str = "", *, folder: Path = ".") -> None:
+        """From TOML, or empty. Relative paths in the recipe start from `folder`."""
+        if not isinstance(text, str):
+            raise TypeError(f"Recipe takes TOML text, not {type(text).__name__}; for a file, use Recipe.load")
+        self._replay([("parse", text.encode(), os.fsencode(pathlib.Path(folder).absolute()))])
+
+    @classmethod
+    def load(cls, path: Path) -> Recipe:
+        """From a recipe file, or a heightmap that stands for a recipe which only imports it."""
+        file = pathlib.Path(path).absolute()
+        recipe = cls.__new__(cls)
+        recipe._replay([("load", os.fsencode(file))])
+        if file.suffix.lower() == ".toml":  # A pickle holds the text, since the file may change or be out of reach.
+            recipe._steps = [("parse", file.read_bytes(), os.fsencode(file.parent))]
+        return recipe
+
+    def set(self, key: str, value: Value) -> Recipe:
+        """As `--set` does: set("layer.peaks.octaves", 5)."""
+        return self._change("set", key, plain(key, value))
+
+    def seed(self, seed: int | np.integer[Any]) -> Recipe:
+        """Changes all that is random."""
+        return self.set("seed", seed)
+
+    def world(self, /, **keys: Value | None) -> Recipe:
+        """Sets keys of [world]: world(size="16 km", resolution=2049)."""
+        for key, value in plain_keys(keys).items():
+            self._change("set", f"world.{key}", value)
+        return self
+
+    def layer(self, op: str | ArrayLike, /, **keys: Value | None) -> Recipe:
+        """Appends a layer: layer("noise", type="ridged", amplitude=1500).
+
+        In place of an op's name, a 2-D array is copied in, with row 0 north, and takes the keys of an imported file.
+        What is NaN or masked is a void.
+        """
+        return self._append("layer", op, keys)
+
+    def field(self, name: str, op: str | ArrayLike, /, **keys: Value | None) -> Recipe:
+        """Appends a layer to the field of this name: field("steep", "slope", between=(30, 90))."""
+        return self._append(f"field.{name}", op, keys)
+
+    def add(self, table: str, /, **keys: Value | None) -> Recipe:
+        """Appends a "material", "region" or "city": add("material", name="rock", mask="steep")."""
+        return self._change("add", table, plain_keys(keys))
+
+    def copy(self) -> Recipe:
+        """One that can be changed apart from this. It is cheap, even with arrays."""
+        return copy.copy(self)
+
+    def _append(self, table: str, op: str | ArrayLike, keys: dict[str, Value | None]) -> Recipe:
+        if isinstance(op, str):
+            return self.add(table, op=op, **keys)
+        samples = real_array("a layer's samples", op, np.float32)
+        if samples.ndim != 2:
+            raise InputError(f"a layer's array must have the shape (rows, columns), not {samples.shape}")
+        return self._change("array", table, samples.copy(), plain_keys(keys))
+
+    # A step is a method of the native recipe with its arguments. The steps so far are what a pickle holds.
+    def _change(self, *step: Any) -> Recipe:
+        self._native: _native.Recipe = getattr(self._native, step[0])(*step[1:])
+        self._steps: list[tuple[Any, ...]] = [*self._steps, step]
+        return self
+
+    def _replay(self, steps: list[tuple[Any, ...]]) -> None:
+        made: Any = _native.Recipe
+        for method, *arguments in steps:
+            made = getattr(made, method)(*arguments)
+        self._native, self._steps = made, steps
+
+    def __getstate__(self) -> list[tuple[Any, ...]]:
+        return self._steps
+
+    def __setstate__(self, steps: list[tuple[Any, ...]]) -> None:
+        self._replay(steps)
+
+    def __copy__(self) -> Recipe:
+        twin = type(self).__new__(type(self))
+        twin.__dict__.update(self.__dict__)
+        return twin
