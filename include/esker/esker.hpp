@@ -83,12 +83,16 @@ class ESKER_API Recipe {
  public:
   // With no layer yet. Paths start from the working folder.
   Recipe();
+  // There are no moves, so none is ever left empty.
+  Recipe(const Recipe&) = default;
+  Recipe& operator=(const Recipe&) = default;
   // A recipe file, or a heightmap that stands for a recipe which only imports it.
   static Recipe load(const std::filesystem::path& path);
   // Paths in the text start from `folder`.
   static Recipe parse(std::string toml, const std::filesystem::path& folder = {});
 
-  // As --set does: set("seed", 7), set("world.size", "16 km"), set("layer.peaks.octaves", 5).
+  // As --set does: set("seed", 7), set("world.size", "16 km"), set("layer.peaks.octaves", 5). A key of
+  // "planet" makes a planet of a recipe that has no key of "world": set("planet.radius", "earth").
   Recipe& set(const std::string& key, const Value& value);
   // Appends a [[layer]]: layer("noise", {{"type", "ridged"}, {"amplitude", 1500}}).
   Recipe& layer(const std::string& op, const Keys& keys = {});
@@ -173,6 +177,8 @@ struct TerrainOptions {
 class ESKER_API Terrain {
  public:
   explicit Terrain(const Recipe& recipe, const TerrainOptions& options = {}, const Progress& progress = {});
+  Terrain(const Terrain&) = default;
+  Terrain& operator=(const Terrain&) = default;
 
   Grid grid() const;
   std::string crs() const;  // WKT; empty if the world is nowhere in particular.

@@ -1,33 +1,78 @@
+#include <cfenv>
+#include <system_error>
+
 #include "api/inside.h"
 #include "core/parallel.h"
 
 namespace esker::api {
+namespace {
+
+// A host may flush small numbers to zero, round another way or trap on NaN, and the bits must not follow it.
+class DefaultArithmetic {
+ public:
+  DefaultArithmetic() {
+    fegetmode(&callers_);
+    fesetmode(FE_DFL_MODE);
+  }
+  ~DefaultArithmetic() { fesetmode(&callers_); }
+  DefaultArithmetic(const DefaultArithmetic&) = delete;
+  DefaultArithmetic& operator=(const DefaultArithmetic&) = delete;
+
+ private:
+  femode_t callers_{};
+};
+
+// Calls the user's callbacks one at a time. What one throws is kept, and the engine sees only a cancellation.
+class Teller {
+ public:
+  void tell(const std::function<void()>& callback) {
+    const std::scoped_lock lock(mutex_);
+    try {
+      if (!thrown_) callback();
+    } catch (...) {
+      thrown_ = std::current_exception();
+    }
+    if (thrown_) throw Cancelled();
+  }
+  void rethrow() const {
+    if (thrown_) std::rethrow_exception(thrown_);
+  }
+
+ private:
+  std::mutex mutex_;
+  std::exception_ptr thrown_;
+};
+
+}  // namespace
 
 void run(int threads, const v1::Progress& progress, const std::function<void(const Progress&)>& work) {
-  std::mutex telling;
+  const DefaultArithmetic arithmetic;
+  Teller teller;
   Progress inner{.cancel = progress.cancel};
   if (progress.on_report) {
     inner.on_report = [&](std::string_view stage, double share) {
-      const std::scoped_lock lock(telling);
-      progress.on_report(stage, share);
+      teller.tell([&] { progress.on_report(stage, share); });
     };
   }
   if (progress.on_warning) {
-    inner.on_warning = [&](const std::string& doubt) {
-      const std::scoped_lock lock(telling);
-      progress.on_warning(doubt);
-    };
+    inner.on_warning = [&](const std::string& doubt) { teller.tell([&] { progress.on_warning(doubt); }); };
   }
   try {
     inner.check();
     with_threads(threads, [&] { work(inner); });
   } catch (const Cancelled& error) {
+    teller.rethrow();
     throw v1::Cancelled(error.cause());
   } catch (const InputError& error) {
     throw v1::InputError(error.what());
   } catch (const Error& error) {
     throw v1::SystemError(error.what());
+  } catch (const std::system_error& error) {
+    throw v1::SystemError(SystemError(error.what()).what());
+  } catch (const std::bad_alloc&) {
+    throw v1::SystemError("error: out of memory");
   }
+  teller.rethrow();
 }
 
 }  // namespace esker::api

@@ -10,6 +10,7 @@
 namespace esker::api {
 
 class SampleCache;
+class Plans;
 
 }  // namespace esker::api
 
@@ -28,6 +29,7 @@ struct Terrain::State {
   std::shared_ptr<BakeCache> bakes;
   esker::Terrain terrain;                     // Its world's grid is the one in use.
   std::shared_ptr<api::SampleCache> samples;  // For queries at points.
+  std::shared_ptr<api::Plans> plans;          // For windows.
 };
 
 struct Inside {
@@ -58,5 +60,7 @@ Recipe settle(const v1::Recipe& recipe, std::optional<Resolution> resolution);
 
 // Throws the engine's InputError for a window that is empty, too large or too far away.
 Window checked(const v1::Window& window);
+// The same, and for one that passes a pole or the farthest that ground is made.
+Window checked(const v1::Window& window, const Grid& grid);
 
 }  // namespace esker::api

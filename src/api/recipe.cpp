@@ -1,39 +1,139 @@
 #include <fmt/core.h>
 
 #include "api/inside.h"
+#include "formats/heightmap.h"
 #include "ops/registry.h"
 #include "recipe/settings.h"
+#include "recipe/toml_writer.h"
 
 namespace esker {
 namespace {
 
-Value value_of(const v1::Value& value) {
+namespace fs = std::filesystem;
+
+constexpr std::string_view kField = "field.";
+
+// So that a later change of the working folder changes nothing.
+fs::path anchored(const fs::path& folder) {
+  std::error_code no_working_folder;  // Then a path that needs one is reported when it is read.
+  return folder.empty() ? fs::current_path(no_working_folder) : fs::current_path(no_working_folder) / folder;
+}
+
+// Copies share a state until one of them changes.
+template <class State>
+State& own(std::shared_ptr<const State>& state) {
+  // Counting through a copy orders this thread after any that has just let go.
+  const bool alone = std::shared_ptr(state).use_count() == 2;
+  if (!alone) state = std::make_shared<State>(*state);
+  return *std::const_pointer_cast<State>(state);
+}
+
+Value value_of(const v1::Value& value, const Location& where) {
   return std::visit(
-      [](const auto& data) -> Value {
+      [&](const auto& data) -> Value {
         if constexpr (std::is_same_v<decltype(data), const std::vector<v1::Value>&>) {
           Value::List items;
-          for (const v1::Value& item : data) items.push_back(value_of(item));
-          return {std::move(items)};
+          for (const v1::Value& item : data) items.push_back(value_of(item, where));
+          return {std::move(items), where};
         } else {
-          return {data};
+          return {data, where};
         }
       },
       value.data);
 }
 
-std::vector<Table>& tables_named(Document& document, const std::string& name) {
-  if (name == "layer" || name == "region") return document.layers;
-  if (name == "material") return document.materials;
-  if (name == "city") return document.cities;
-  constexpr std::string_view kField = "field.";
-  if (!name.starts_with(kField)) {
-    throw InputError(fmt::format("a recipe has no list of tables \"{}\"", name),
-                     suggest(name, {"layer", "region", "material", "city", "field.NAME"}));
+// Code has no lines for an error to quote, so the keys are written out, one a line, in a text called `label`.
+Table table_of(const std::string& label, const v1::Keys& keys) {
+  const auto source = std::make_shared<SourceText>(SourceText{label, ""});
+  Table table{.where = {source}};
+  for (const v1::Key& key : keys) {
+    const std::string text = to_text(value_of(key.value, {}));
+    source->text += fmt::format("{} = {}\n", key.name, text);
+    const int line = int(table.entries.size()) + 1;
+    const Location key_place{source, line, 1, int(key.name.size())};
+    if (table.find(key.name) != nullptr) {
+      throw InputError(key_place, fmt::format("\"{}\" is given twice", key.name), "remove one");
+    }
+    const Location value_place{source, line, key_place.length + 4, int(text.size())};
+    table.entries.push_back({key.name, key_place, value_of(key.value, value_place)});
   }
-  const std::string field = name.substr(kField.size());
-  const auto found = std::ranges::find(document.fields, field, &FieldRecipe::name);
-  return found != document.fields.end() ? found->layers : document.fields.emplace_back(FieldRecipe{field}).layers;
+  return table;
 }
+
+v1::Keys joined(v1::Keys first, const v1::Keys& rest) {
+  first.insert(first.end(), rest.begin(), rest.end());
+  return first;
+}
+
+void append_layer(std::vector<Table>& stack, const v1::Keys& keys, const std::string& within = "") {
+  const auto op = std::ranges::find(keys, "op", &v1::Key::name);
+  const auto* name = op != keys.end() ? std::get_if<std::string>(&op->value.data) : nullptr;
+  const std::string kind = name != nullptr ? fmt::format(" ({})", *name) : "";
+  stack.push_back(table_of(fmt::format("layer {}{}{}", stack.size() + 1, kind, within), keys));
+}
+
+void append_to_field(std::vector<FieldRecipe>& fields, const std::string& name, const v1::Keys& keys) {
+  const std::string within = fmt::format(" of field \"{}\"", name);
+  const auto found = std::ranges::find(fields, name, &FieldRecipe::name);
+  if (found != fields.end()) return append_layer(found->layers, keys, within);
+  FieldRecipe field{name};
+  append_layer(field.layers, keys, within);
+  fields.push_back(std::move(field));
+}
+
+// Changes nothing if it throws.
+void append(Document& document, const std::string& table, const v1::Keys& keys) {
+  if (table == "layer") return append_layer(document.layers, keys);
+  if (table == "region") return append_layer(document.layers, joined({{"op", "region"}}, keys));
+  if (table.starts_with(kField)) return append_to_field(document.fields, table.substr(kField.size()), keys);
+  if (table != "material" && table != "city") {
+    throw InputError(fmt::format("a recipe has no list of tables \"{}\"", table),
+                     suggest(table, {"layer", "region", "material", "city", "field.NAME"}));
+  }
+  std::vector<Table>& tables = table == "city" ? document.cities : document.materials;
+  tables.push_back(table_of(fmt::format("{} {}", table, tables.size() + 1), keys));
+}
+
+// A TOML table is sorted by name.
+Document with_fields_in_order(Document document) {
+  std::ranges::stable_sort(document.fields, {}, [](const FieldRecipe& field) { return field.where.line; });
+  return document;
+}
+
+// Samples in memory, which import takes for a file that has no stated size.
+class ArrayReader final : public HeightmapReader {
+ public:
+  ArrayReader(std::span<const float> samples, Index columns, Index rows) : info_{columns, rows} {
+    if (std::min(columns, rows) < 2 || std::max(columns, rows) > kMaxFileSide) {
+      throw InputError(
+          fmt::format("an array must have from 2 to {} samples a side, not {} x {}", kMaxFileSide, columns, rows));
+    }
+    if (std::ssize(samples) != columns * rows) {
+      throw InputError(
+          fmt::format("the array has {} samples, and {} x {} is {}", samples.size(), columns, rows, columns * rows));
+    }
+    samples_ = Raster(columns, rows);
+    key_ = mix(0, columns, rows);
+    for (Index i = 0; i < columns * rows; ++i) {
+      if (std::isinf(samples[i])) {
+        throw InputError(fmt::format("the array is infinite at column {}, row {}", i % columns, i / columns),
+                         "mark voids with NaN");
+      }
+      const float sample = samples_.samples()[i] = std::isnan(samples[i]) ? kVoid : samples[i];
+      key_ = mix(key_, std::bit_cast<std::uint32_t>(sample));
+    }
+  }
+
+  const HeightmapInfo& info() const override { return info_; }
+  void read(View out) const override { copy(samples_.view().crop(out.window), out); }
+  // Bakes are kept by the paths that they depend on, so this one tells the content.
+  std::string path() const { return fmt::format("<array {:016x}>", key_); }
+
+ private:
+  HeightmapInfo info_;
+  Raster samples_;
+  Hash key_ = 0;
+};
 
 }  // namespace
 
@@ -42,48 +142,69 @@ Recipe api::settle(const v1::Recipe& recipe, std::optional<Resolution> resolutio
   return settle_document(document, folder, arrays, {.resolution = resolution});
 }
 
-v1::Recipe::Recipe() : state_(std::make_shared<State>()) {}
+v1::Recipe::Recipe() : state_(std::make_shared<State>(State{.folder = anchored({})})) {}
 
-v1::Recipe v1::Recipe::load(const std::filesystem::path& path) {
+v1::Recipe v1::Recipe::load(const fs::path& path) {
   Recipe recipe;
   api::run(1, {}, [&](const auto&) {
-    recipe.state_ = std::make_shared<State>(State{load_document(path), is_recipe(path) ? path.parent_path() : ""});
+    own(recipe.state_) = {with_fields_in_order(load_document(path)),
+                          anchored(is_recipe(path) ? path.parent_path() : "")};
   });
   return recipe;
 }
 
-v1::Recipe v1::Recipe::parse(std::string toml, const std::filesystem::path& folder) {
+v1::Recipe v1::Recipe::parse(std::string toml, const fs::path& folder) {
   Recipe recipe;
   api::run(1, {}, [&](const auto&) {
     const auto source = std::make_shared<const SourceText>(SourceText{"recipe", std::move(toml)});
-    recipe.state_ = std::make_shared<State>(State{read_toml(source), folder});
+    own(recipe.state_) = {with_fields_in_order(read_toml(source)), anchored(folder)};
   });
   return recipe;
 }
 
 v1::Recipe& v1::Recipe::set(const std::string& key, const Value& value) {
-  auto next = std::make_shared<State>(*state_);
-  api::run(1, {},
-           [&](const auto&) { apply_setting(next->document, key + "=" + to_text(value_of(value)), ops::registry()); });
-  state_ = std::move(next);
+  api::run(1, {}, [&](const auto&) {
+    Document& document = own(state_).document;
+    const bool of_planet = key.starts_with("planet.") && std::ranges::count(key, '.') == 1;
+    if (of_planet && !document.planet && document.world.entries.empty()) document.planet.emplace();
+    apply_setting(document, table_of("set", {{key, value}}).entries[0], ops::registry());
+  });
   return *this;
 }
 
 v1::Recipe& v1::Recipe::add(const std::string& table, const Keys& keys) {
-  auto next = std::make_shared<State>(*state_);
-  api::run(1, {}, [&](const auto&) {
-    Table& added = tables_named(next->document, table).emplace_back();
-    if (table == "region") added.set({"op", {}, {"region"}});
-    for (const Key& key : keys) added.set({key.name, {}, value_of(key.value)});
-  });
-  state_ = std::move(next);
+  api::run(1, {}, [&](const auto&) { append(own(state_).document, table, keys); });
   return *this;
 }
 
 v1::Recipe& v1::Recipe::layer(const std::string& op, const Keys& keys) {
-  Keys all{{"op", op}};
-  all.insert(all.end(), keys.begin(), keys.end());
-  return add("layer", all);
+  return add("layer", joined({{"op", op}}, keys));
+}
+
+v1::Recipe& v1::Recipe::array(std::span<const float> samples, std::int64_t columns, std::int64_t rows, const Keys& keys,
+                              const std::string& table) {
+  api::run(1, {}, [&](const auto&) {
+    if (table != "layer" && !table.starts_with(kField)) {
+      throw esker::InputError(fmt::format("an array cannot be a \"{}\"", table), "choose from layer, field.NAME");
+    }
+    if (std::ranges::count(keys, "path", &Key::name) + std::ranges::count(keys, "op", &Key::name) > 0) {
+      throw esker::InputError("an array takes no \"op\" and no \"path\"", "remove the key");
+    }
+    const auto reader = std::make_shared<ArrayReader>(samples, columns, rows);
+    State& state = own(state_);
+    append(state.document, table, joined({{"op", "import"}, {"path", reader->path()}}, keys));
+    state.arrays[(state.folder / reader->path()).string()] = std::shared_ptr<HeightmapReader>(reader);
+  });
+  return *this;
+}
+
+std::string v1::Recipe::toml() const {
+  return api::call(1, {}, [&](const auto&) {
+    if (!state_->arrays.empty()) {
+      throw esker::InputError("a recipe that holds an array has no text", "write the array to a file, and import that");
+    }
+    return write_toml(state_->document);
+  });
 }
 
 }  // namespace esker

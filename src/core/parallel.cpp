@@ -1,17 +1,49 @@
 #include "core/parallel.h"
 
 #include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
+#include <map>
 #include <optional>
+#include <utility>
 
 namespace esker {
+namespace {
+
+// The limit that this thread is under, until a loop takes it into an arena of that size; 0 is its present arena's.
+// Work with no loop worth sharing, or with a limit of 1, thus never wakes oneTBB.
+thread_local int limit = 0;
+
+class LimitScope {
+ public:
+  explicit LimitScope(int threads) : outer_(std::exchange(limit, threads)) {}
+  ~LimitScope() { limit = outer_; }
+  LimitScope(const LimitScope&) = delete;
+  LimitScope& operator=(const LimitScope&) = delete;
+
+ private:
+  int outer_;
+};
+
+// Each caller has its own: a full arena would make the next one wait.
+tbb::task_arena& arena_of(int threads) {
+  thread_local std::map<int, tbb::task_arena> arenas;
+  return arenas.try_emplace(threads, threads).first->second;
+}
+
+}  // namespace
 
 void parallel_for(Index count, const std::function<void(Index)>& body) {
   if (count <= 1 || thread_count() == 1) {
     for (Index i = 0; i < count; ++i) body(i);
     return;
+  }
+  if (limit != 0) {
+    tbb::task_arena& arena = arena_of(limit);
+    const LimitScope scope(0);
+    return arena.execute([&] { parallel_for(count, body); });
   }
   // With a context of its own, a failure in an enclosing loop cannot cut this one short and leave half a result.
   tbb::task_group_context context(tbb::task_group_context::isolated);
@@ -21,10 +53,13 @@ void parallel_for(Index count, const std::function<void(Index)>& body) {
 void with_threads(int threads, const std::function<void()>& work) {
   if (threads == 0) return work();
   std::optional<tbb::global_control> more_than_cores;
-  if (threads > thread_count()) more_than_cores.emplace(tbb::global_control::max_allowed_parallelism, threads);
-  tbb::task_arena(threads).execute(work);
+  if (threads > 1 && threads > tbb::info::default_concurrency()) {
+    more_than_cores.emplace(tbb::global_control::max_allowed_parallelism, threads);
+  }
+  const LimitScope scope(threads);
+  work();
 }
 
-int thread_count() { return tbb::this_task_arena::max_concurrency(); }
+int thread_count() { return limit != 0 ? limit : tbb::this_task_arena::max_concurrency(); }
 
 }  // namespace esker

@@ -44,6 +44,7 @@ Index Plan::block_side(const Window& window) const {
   constexpr Index kSmallest = 256;  // A few of these stay in a core's cache.
   constexpr Index kLargest = 1024;
   Index side = kSmallest;
+  if (std::max(window.width, window.height) < side / 2) return side;  // It is one block, whatever the answer.
   for (const Stage& stage : stages_) side = std::max(side, stage.step.block_side);
   for (; side < kLargest; side *= 2) {
     const std::vector<Window> made = windows_for({window.column, window.row, side, side}).made;

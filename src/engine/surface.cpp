@@ -6,6 +6,7 @@
 
 #include "core/parallel.h"
 #include "core/scratch.h"
+#include "engine/blocks.h"
 #include "engine/omitted.h"
 #include "engine/plan.h"
 #include "engine/reader.h"
@@ -56,16 +57,20 @@ void run_for(const Progress& progress, const Plan& plan, View block) {
 
 }  // namespace
 
+void run_in_blocks(const Plan& plan, View out, const Progress& progress) {
+  const Blocks blocks(out.window, plan.block_side(out.window));
+  std::atomic<Index> done = 0;
+  parallel_for(blocks.count(), [&](Index i) {
+    run_for(progress, plan, out.crop(blocks[i]));
+    progress.report("sampling", double(++done) / double(blocks.count()));
+  });
+}
+
 Raster Surface::read(const Grid& grid, const Window& window, const Progress& progress) const {
   if (window.empty()) return {};
   const Plan plan(*node_, grid, progress);
-  const Blocks blocks(window, plan.block_side(window));
   Raster result(window);
-  std::atomic<Index> done = 0;
-  parallel_for(blocks.count(), [&](Index i) {
-    run_for(progress, plan, result.view().crop(blocks[i]));
-    progress.report("sampling", double(++done) / double(blocks.count()));
-  });
+  run_in_blocks(plan, result.view(), progress);
   return result;
 }
 

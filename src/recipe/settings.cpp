@@ -12,19 +12,6 @@ namespace {
 
 constexpr auto kSettingSource = "--set";
 
-// A shell strips quotes, so whatever is not TOML is text, or in brackets a list of texts.
-Value read_value(const std::string& text, const Location& where) {
-  if (auto value = read_toml_value(text, where)) return *std::move(value);
-  const bool bracketed = text.starts_with('[') && text.ends_with(']');
-  if (!bracketed) return {text, where};
-  Value::List items;
-  for (const std::string& part : split(std::string_view(text).substr(1, text.size() - 2), ',')) {
-    const std::string item(trim(part));
-    items.push_back(read_toml_value(item, where).value_or(Value{item, where}));
-  }
-  return {std::move(items), where};
-}
-
 // A layer, a material or a city, as `kind` says.
 Table& find_table(std::vector<Table>& layers, std::string_view kind, const std::string& which, const Location& where) {
   std::vector<std::string> known;
@@ -72,15 +59,32 @@ void set_and_displace(Table& table, const Entry& entry, std::span<const Paramete
 
 }  // namespace
 
+Value read_setting_value(const std::string& text, const Location& where) {
+  if (auto value = read_toml_value(text, where)) return *std::move(value);
+  const bool bracketed = text.starts_with('[') && text.ends_with(']');
+  if (!bracketed) return {text, where};
+  Value::List items;
+  for (const std::string& part : split(std::string_view(text).substr(1, text.size() - 2), ',')) {
+    const std::string item(trim(part));
+    items.push_back(read_toml_value(item, where).value_or(Value{item, where}));
+  }
+  return {std::move(items), where};
+}
+
 void apply_setting(Document& document, const std::string& setting, const Registry& registry) {
   const auto source = std::make_shared<const SourceText>(SourceText{kSettingSource, setting});
   const std::size_t equals = setting.find('=');
   const Location key_place{source, 1, 1, int(std::min(equals, setting.size()))};
   if (equals == std::string::npos) throw InputError(key_place, "--set takes KEY=VALUE", "such as world.size=8000");
-  const std::vector<std::string> path = split(trim(std::string_view(setting).substr(0, equals)), '.');
   const Location value_place{source, 1, int(equals) + 2, int(setting.size() - equals) - 1};
-  const Entry entry{path.back(), key_place, read_value(std::string(trim(setting.substr(equals + 1))), value_place)};
+  const Value value = read_setting_value(std::string(trim(setting.substr(equals + 1))), value_place);
+  apply_setting(document, {setting.substr(0, equals), key_place, value}, registry);
+}
 
+void apply_setting(Document& document, Entry entry, const Registry& registry) {
+  const std::vector<std::string> path = split(trim(entry.key), '.');
+  const Location& key_place = entry.where;
+  entry.key = path.back();
   const auto set_in_layer = [&](std::vector<Table>& layers, const std::string& which) {
     Table& layer = find_table(layers, "layer", which, key_place);
     set_and_displace(layer, entry, op_type_of(layer, registry).parameters);

@@ -10,4 +10,10 @@ namespace esker {
 // number from 1. Keys of the recipe that the new value displaces, or leaves without effect, are dropped.
 void apply_setting(Document& document, const std::string& setting, const Registry& registry);
 
+// The same for a value that is already read. `entry.key` is the whole KEY.
+void apply_setting(Document& document, Entry entry, const Registry& registry);
+
+// The VALUE of a setting. A shell strips quotes, so whatever is not TOML is text, or in brackets a list of texts.
+Value read_setting_value(const std::string& text, const Location& where);
+
 }  // namespace esker

@@ -1,0 +1,11 @@
+// Surface::read, for a caller that keeps its own plan and memory.
+#pragma once
+
+#include "engine/plan.h"
+
+namespace esker {
+
+// Fills `out`, which is not empty, in parallel. Nothing is written between its rows.
+void run_in_blocks(const Plan& plan, View out, const Progress& progress);
+
+}  // namespace esker

@@ -1,0 +1,63 @@
+#include "recipe/toml_writer.h"
+
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+#include <cmath>
+#include <sstream>
+
+namespace esker {
+namespace {
+
+std::string in_quotes(const std::string& text) {
+  std::ostringstream stream;
+  stream << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
+  const std::optional<Value> back = read_toml_value(stream.str(), {});
+  if (!back || *back->as<std::string>() != text) {
+    throw InputError(fmt::format("TOML cannot hold the text {}", to_text({text})), "give it as UTF-8");
+  }
+  return stream.str();
+}
+
+std::string key_text(const std::string& key) {
+  constexpr auto kBare = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-";
+  return key.empty() || key.find_first_not_of(kBare) != std::string::npos ? in_quotes(key) : key;
+}
+
+std::string value_text(const Value& value) {
+  if (const auto* text = value.as<std::string>()) return in_quotes(*text);
+  if (const auto* list = value.as<Value::List>()) {
+    std::string items;
+    for (const Value& item : *list) items += (items.empty() ? "" : ", ") + value_text(item);
+    return fmt::format("[{}]", items);
+  }
+  const std::string text = to_text(value);
+  return text == "-0" ? "-0.0" : text;  // An integer would lose the sign.
+}
+
+}  // namespace
+
+std::string write_toml(const Document& document) {
+  std::string text;
+  const auto write_keys = [&](const Table& table) {
+    for (const Entry& entry : table.entries) {
+      text += fmt::format("{} = {}\n", key_text(entry.key), value_text(entry.value));
+    }
+  };
+  const auto write = [&](const std::string& head, const Table& table) {
+    text += fmt::format("{}{}\n", text.empty() ? "" : "\n", head);
+    write_keys(table);
+  };
+  write_keys(document.top);
+  if (document.planet) write("[planet]", *document.planet);
+  if (!document.world.entries.empty()) write("[world]", document.world);
+  for (const Table& layer : document.layers) write("[[layer]]", layer);
+  for (const FieldRecipe& field : document.fields) {
+    for (const Table& layer : field.layers) write(fmt::format("[[field.{}]]", key_text(field.name)), layer);
+  }
+  for (const Table& material : document.materials) write("[[material]]", material);
+  for (const Table& city : document.cities) write("[[city]]", city);
+  return text;
+}
+
+}  // namespace esker
