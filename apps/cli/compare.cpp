@@ -1,16 +1,19 @@
 #include <fmt/format.h>
 
+#include "api/commands/picture.h"
+#include "api/commands/report.h"
 #include "commands.h"
 #include "formats/png.h"
-#include "picture.h"
+#include "ops/registry.h"
 #include "recipe/sweep.h"
 #include "render/checks.h"
 #include "render/comparison.h"
 #include "render/planet/lattice.h"
-#include "report.h"
 
 namespace esker::cli {
 namespace {
+
+using commands::Json;
 
 constexpr Index kMostPanels = 64;
 constexpr Index kMostPixels = Index(1) << 26;
@@ -82,7 +85,7 @@ Measured measure(const Terrain& terrain, const Options& options, Index map_size,
   const Grid& grid = terrain.world().grid;
   check_part(grid, options.window, options.bounds);
   if (grid.planet && options.spectrum) throw InputError("--spectrum is for flat worlds", "leave it out for a planet");
-  const Surface surface = chosen_surface(terrain, options, console);
+  const Surface surface = chosen_surface(terrain, options, console.progress());
   if (grid.planet) {
     const planet::Lattice lattice = planet::map_lattice(*grid.planet, options.bounds, map_size).lattice;
     return {lattice.window, statistics_of(lattice.read(surface, console.progress()).view()),
@@ -97,7 +100,7 @@ Measured measure(const Terrain& terrain, const Options& options, Index map_size,
 }  // namespace
 
 void run_compare(const Options& options, Console& console) {
-  check_picture_options(options);
+  check_picture_options(options, options.inputs);
   const std::vector<Sweep> sweeps = sweeps_of(options);
   const std::vector<Variant> variants = variants_of(options, sweeps);
   Comparison comparison{.columns = columns_for(std::ssize(variants), sweeps),
@@ -128,7 +131,7 @@ void run_compare(const Options& options, Console& console) {
                                              seconds * 1000, seconds < 0.01 ? 1 : 0),
                                  terrain});
     panels.push_back({{"label", label}, {"seconds", seconds}});
-    panels.back().update(samples_json(window.width, window.height, statistics));
+    panels.back().update(commands::samples_json(window.width, window.height, statistics));
   }
   comparison.range = options.range.value_or(comparison.range);
   if (is_perspective(options)) {
@@ -143,12 +146,12 @@ void run_compare(const Options& options, Console& console) {
   write_png(options.output, image);
 
   if (options.json) {
-    return print_json(
+    return console.print(commands::json_text(
         {{"output", options.output.string()}, {"width", image.width}, {"height", image.height}, {"panels", panels}},
-        console);
+        console.seconds()));
   }
   console.say(fmt::format("wrote {}: {} panels on a {} x {} sheet, {}", options.output.string(), panels.size(),
-                          image.width, image.height, effort_text(console)));
+                          image.width, image.height, commands::effort_text(console.seconds())));
 }
 
 }  // namespace esker::cli

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <csignal>
 
+#include "core/text.h"
+
 namespace esker::cli {
 namespace {
 
@@ -41,10 +43,18 @@ double Console::seconds() const {
 }
 
 void Console::say(const std::string& line) {
-  if (listener_) return listener_(line);
+  if (listener_) {
+    for (const std::string& part : split(line, '\n')) listener_(part);
+    return;
+  }
   const std::scoped_lock lock(mutex_);
   erase_bar();
   std::fputs((line + "\n").c_str(), stderr);
+}
+
+void Console::print(const std::string& text) {
+  erase_bar();
+  fmt::print("{}", text);
 }
 
 void Console::draw(std::string_view stage, double share) {

@@ -1,4 +1,4 @@
-// Standard error: progress, warnings and the closing line.
+// The terminal: progress, warnings and the closing report.
 #pragma once
 
 #include <chrono>
@@ -21,11 +21,12 @@ class Console {
   const Progress& progress() const { return progress_; }
   double seconds() const;
   void say(const std::string& line);
-  // Before anything is printed on standard output, and while no work runs.
-  void erase_bar();
+  // On standard output, while no work runs.
+  void print(const std::string& text);
   void warn(const std::string& doubt) { say("warning: " + doubt); }
 
  private:
+  void erase_bar();
   void draw(std::string_view stage, double share);
 
   Progress progress_;

@@ -6,6 +6,7 @@
 #include "core/parallel.h"
 #include "core/simd.h"
 #include "engine/layer.h"
+#include "ops/registry.h"
 #include "recipe/reference.h"
 
 namespace esker::cli {

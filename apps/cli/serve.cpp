@@ -1,7 +1,8 @@
 #include <fmt/core.h>
 
+#include "api/commands/report.h"
 #include "commands.h"
-#include "report.h"
+#include "ops/registry.h"
 #include "server/tile_routes.h"
 
 namespace esker::cli {
@@ -60,9 +61,8 @@ void run_serve(const Options& options, Console& console) {
               }});
 
   if (options.json) {
-    console.erase_bar();
-    const Json report{{"url", server.url() + "/"}, {"port", port}, {"cache_bytes", server::kTileCacheBytes}};
-    fmt::print("{}\n", report.dump());
+    const commands::Json report{{"url", server.url() + "/"}, {"port", port}, {"cache_bytes", server::kTileCacheBytes}};
+    console.print(report.dump() + "\n");
     std::fflush(stdout);
   } else {
     console.say(fmt::format("serving {} at {}/ until Ctrl-C\n{}", options.input, server.url(),

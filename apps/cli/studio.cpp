@@ -8,22 +8,22 @@
 
 #include <array>
 
+#include "api/commands/report.h"
 #include "commands.h"
 #include "core/text.h"
 #include "formats/module.h"
-#include "report.h"
 
 namespace esker::cli {
 namespace {
 
 namespace fs = std::filesystem;
+using commands::Json;
 using server::studio::Builder;
 using server::studio::ExportKind;
 
 constexpr int kUsualPort = 8471;
 
 std::vector<ExportKind> export_kinds() {
-  const std::map<std::string, OptionHelp> help = build_option_help();
   std::vector<ExportKind> kinds;
   // `name` is an extension or a target.
   const auto add = [&](const char* group, const char* label, const std::string& name, const std::string& options,
@@ -31,7 +31,9 @@ std::vector<ExportKind> export_kinds() {
     const bool is_file = name.starts_with('.');
     kinds.push_back({label, group, is_file ? "" : name, is_file ? name : "", planet});
     for (const std::string& option : split(options, ' ')) {
-      if (!option.empty()) kinds.back().options.push_back({option, help.at(option).form, help.at(option).help});
+      if (option.empty()) continue;
+      const commands::Option& known = option_named(commands::Verb::write, option);
+      kinds.back().options.push_back({option, std::string(known.form), std::string(known.help)});
     }
   };
   add("Engines", "Unreal", "unreal", "resolution range tile window");
@@ -89,7 +91,7 @@ server::Server bound_server(const Options& options, const Console& console, int&
     port = server.bind();
     return server;
   };
-  if (std::ranges::count(options.given, "--port") > 0) return on(options.port);
+  if (options.has("--port")) return on(options.port);
   try {
     return on(kUsualPort);
   } catch (const InputError&) {

@@ -1,11 +1,11 @@
-#include "report.h"
+#include "api/commands/report.h"
 
 #include <fmt/core.h>
 
 #include "core/parallel.h"
 #include "core/simd.h"
 
-namespace esker::cli {
+namespace esker::commands {
 
 Json samples_json(Index columns, Index rows, const Statistics& statistics) {
   const auto if_any = [&](double value) { return statistics.valid > 0 ? Json(value) : Json(); };
@@ -22,17 +22,16 @@ std::string range_text(Range range, std::string_view unit) {
   return fmt::format("{:.6g} to {:.6g}{}{}", range.low, range.high, unit.empty() ? "" : " ", unit);
 }
 
-void print_json(Json report, Console& console) {
-  console.erase_bar();
-  report["seconds"] = console.seconds();
+std::string json_text(Json report, double seconds) {
+  report["seconds"] = seconds;
   report["threads"] = thread_count();
   report["simd"] = current_simd();
-  fmt::print("{}\n", report.dump(2, ' ', false, Json::error_handler_t::replace));
+  return report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-std::string effort_text(const Console& console) {
-  return fmt::format("in {:.2f} s ({}, {} thread{})", console.seconds(), current_simd(), thread_count(),
+std::string effort_text(double seconds) {
+  return fmt::format("in {:.2f} s ({}, {} thread{})", seconds, current_simd(), thread_count(),
                      thread_count() == 1 ? "" : "s");
 }
 
-}  // namespace esker::cli
+}  // namespace esker::commands

@@ -4,7 +4,7 @@
 #include "recipe/load.h"
 #include "render/perspective.h"
 
-namespace esker::cli {
+namespace esker::commands {
 
 Index parse_whole(std::string_view option, std::string_view text, Index low, Index high);
 // N or AxB.
@@ -20,4 +20,4 @@ Range parse_range(std::string_view text);
 Camera parse_camera(std::string_view text);
 Bearing parse_sun(std::string_view text);
 
-}  // namespace esker::cli
+}  // namespace esker::commands

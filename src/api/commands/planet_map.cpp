@@ -1,13 +1,13 @@
-#include "planet_map.h"
+#include "api/commands/planet_map.h"
 
 #include <fmt/core.h>
 
 #include "core/text.h"
 #include "recipe/planet.h"
 
-namespace esker::cli {
+namespace esker::commands {
 
-World map_of(const World& world, const Options& options) {
+World map_of(const World& world, const Request& options) {
   if (!world.grid.planet) {
     if (!options.bounds) return world;
     throw InputError("--bounds is in degrees, and this world is flat", "use --window COLUMN,ROW,WIDTH,HEIGHT");
@@ -17,7 +17,7 @@ World map_of(const World& world, const Options& options) {
     throw InputError("a Terragen file is laid out in metres, and a planet's map in degrees",
                      "write .tif, .exr or .png");
   }
-  World map = options.bounds ? part_of_planet(world, *options.bounds, options.overrides.resolution) : world;
+  World map = options.bounds ? part_of_planet(world, *options.bounds, options.resolution) : world;
   if (options.window) {
     constexpr double kPole = 90 + 1e-9;
     if (map.grid.y(options.window->row) > kPole || map.grid.y(options.window->end_row() - 1) < -kPole) {
@@ -34,4 +34,4 @@ void refuse_planet(const World& world, std::string_view output) {
                    "and build that");
 }
 
-}  // namespace esker::cli
+}  // namespace esker::commands

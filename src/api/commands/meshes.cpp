@@ -1,12 +1,11 @@
-#include "meshes.h"
-
 #include <fmt/core.h>
 
-#include "planet_map.h"
-#include "report.h"
+#include "api/commands/outputs.h"
+#include "api/commands/planet_map.h"
+#include "api/commands/report.h"
 #include "targets/mesh_export.h"
 
-namespace esker::cli {
+namespace esker::commands {
 namespace {
 
 // In the order of MeshFormat.
@@ -43,52 +42,54 @@ Json report_json(const MeshExport& request, MeshFormat format, const MeshReport&
   return json;
 }
 
-void say_report(const MeshExport& request, MeshFormat format, const MeshReport& report, Console& console) {
+void say_report(const MeshExport& request, MeshFormat format, const MeshReport& report, Job& job) {
   const std::string others =
       request.tile ? fmt::format(" and on, {} x {} tiles", report.tiles_across, report.tiles_down) : std::string();
   for (const MeshLevel& level : report.levels) {
-    console.say(fmt::format("wrote {}{}: {} triangles, within {:.4g} m of every sample", level.path.string(), others,
-                            level.triangles, level.error));
+    job.say(fmt::format("wrote {}{}: {} triangles, within {:.4g} m of every sample", level.path.string(), others,
+                        level.triangles, level.error));
   }
-  if (report.kept > 0) console.say(fmt::format("  {} of the tiles were already up to date", report.kept));
+  if (report.kept > 0) job.say(fmt::format("  {} of the tiles were already up to date", report.kept));
   const auto& [ground, scale, lift] = report.frame;
   if (format == MeshFormat::stl) {
     const auto [east, north, up] = print_millimetres(report);
-    console.say(fmt::format("  a solid of {:.5g} x {:.5g} x {:.4g} mm, at 1:{:.6g}, {}", east, north, up, 1000 / scale,
-                            effort_text(console)));
+    job.say(fmt::format("  a solid of {:.5g} x {:.5g} x {:.4g} mm, at 1:{:.6g}, {}", east, north, up, 1000 / scale,
+                        effort_text(job.seconds())));
     return;
   }
-  console.say(fmt::format("  {:.7g} x {:.7g} m from the origin at {:.12g} east, {:.12g} north; heights {}, {}",
-                          ground.size.x, ground.size.y, ground.origin.x, ground.origin.y,
-                          range_text(report.statistics.range, "m"), effort_text(console)));
+  job.say(fmt::format("  {:.7g} x {:.7g} m from the origin at {:.12g} east, {:.12g} north; heights {}, {}",
+                      ground.size.x, ground.size.y, ground.origin.x, ground.origin.y,
+                      range_text(report.statistics.range, "m"), effort_text(job.seconds())));
 }
 
 }  // namespace
 
-bool wants_mesh(const Options& options) { return mesh_format_of(options.output).has_value(); }
-
-void build_meshes(const Options& options, Console& console) {
+void check_meshes(const Request& options) {
   const MeshFormat format = mesh_format_of(options.output).value();
   refuse_unused(
       options,
       {"--resolution", "--window", "--tile", "--max-error", "--lods", format == MeshFormat::stl ? "--print-size" : ""},
       fmt::format("a mesh in {}", options.output.extension().string()));
-  const Terrain terrain = load_terrain(options, console);
+}
+
+v1::Report write_meshes(const Request& options, Job& job) {
+  const MeshFormat format = mesh_format_of(options.output).value();
+  const Terrain& terrain = job.terrain();
   refuse_planet(terrain.world(), "a mesh");
   MeshExport request{options.output, options.window.value_or(terrain.world().grid.whole()), options.tile,
                      options.max_error, options.lods.value_or(0)};
   if (options.print_size) request.print_size = *options.print_size;
-  const MeshReport report = export_meshes(terrain, request, console.progress());
+  const MeshReport report = export_meshes(terrain, request, job.progress());
   for (const MeshLevel& level : report.levels) {
     if (level.bound > 0 && level.error > level.bound) {
-      console.warn(
+      job.warn(
           fmt::format("32-bit coordinates of this size are only sure to keep within {:.3g} m, not {:.3g}; "
                       "a smaller --window has finer ones",
                       level.error, level.bound.value_or(0)));
     }
   }
-  if (options.json) return print_json(report_json(request, format, report), console);
-  say_report(request, format, report, console);
+  say_report(request, format, report, job);
+  return report_of(job, report_json(request, format, report));
 }
 
-}  // namespace esker::cli
+}  // namespace esker::commands

@@ -1,10 +1,10 @@
 // What came of each city, as every command's --json tells it.
 #pragma once
 
+#include "api/commands/report.h"
 #include "globe/city/survey.h"
-#include "report.h"
 
-namespace esker::cli {
+namespace esker::commands {
 
 inline Json cities_json(const std::vector<globe::CityReport>& cities) {
   Json list = Json::array();
@@ -21,4 +21,4 @@ inline Json cities_json(const std::vector<globe::CityReport>& cities) {
   return list;
 }
 
-}  // namespace esker::cli
+}  // namespace esker::commands

@@ -1,14 +1,12 @@
-#include "tileset.h"
-
 #include <fmt/core.h>
 
-#include "city_report.h"
-#include "ops/registry.h"
-#include "report.h"
+#include "api/commands/city_report.h"
+#include "api/commands/outputs.h"
+#include "api/commands/report.h"
 #include "targets/pyramid/map_tile.h"
 #include "targets/tileset.h"
 
-namespace esker::cli {
+namespace esker::commands {
 namespace {
 
 // "1446 buildings, 2 repaired, 1 skipped, 3 passed over". The survey's warnings give the ids.
@@ -41,33 +39,29 @@ globe::Survey survey_with_buildings(const Terrain& terrain, const Progress& prog
 
 }  // namespace
 
-void build_tileset(const Options& options, Console& console) {
-  refuse_unused(options, {"--for"}, "3D Tiles");
-  const Progress& progress = console.progress();
-  const Terrain terrain(load_recipe(options.input, options.overrides), ops::registry(), progress);
+v1::Report write_tileset(const Request& options, Job& job) {
+  const Progress& progress = job.progress();
+  const Terrain& terrain = job.terrain();
   const Tileset tileset(globe::CityTree(survey_with_buildings(terrain, progress), terrain, progress), terrain.world());
   const TilesetReport report = export_tileset(tileset, options.output, progress);
 
   const auto& planet = terrain.world().grid.planet;
   const std::string advice = planet ? figure_advice(TileFormat::cesium, *planet)
                                     : "this world is flat, so in CesiumJS place the tileset with its modelMatrix";
-  if (!advice.empty()) console.say("note: " + advice);
+  if (!advice.empty()) job.note("note: " + advice);
   const globe::Survey& survey = tileset.tree().survey();
   const std::string index = (options.output / Tileset::kIndex).string();
-  if (options.json) {
-    return print_json({{"output", options.output.string()},
-                       {"target", options.target},
-                       {"index", index},
-                       {"buildings", survey.buildings.size()},
-                       {"cities", cities_json(survey.cities)},
-                       {"files", report.files},
-                       {"kept", report.kept},
-                       {"bytes", report.bytes}},
-                      console);
-  }
   const std::string kept = report.kept > 0 ? fmt::format(" ({} kept from an earlier build)", report.kept) : "";
-  console.say(fmt::format("wrote {}: {}; {} files{}, {:.1f} MB, {}", index, counts_text(survey), report.files, kept,
-                          double(report.bytes) / 1e6, effort_text(console)));
+  job.say(fmt::format("wrote {}: {}; {} files{}, {:.1f} MB, {}", index, counts_text(survey), report.files, kept,
+                      double(report.bytes) / 1e6, effort_text(job.seconds())));
+  return report_of(job, {{"output", options.output.string()},
+                         {"target", options.target},
+                         {"index", index},
+                         {"buildings", survey.buildings.size()},
+                         {"cities", cities_json(survey.cities)},
+                         {"files", report.files},
+                         {"kept", report.kept},
+                         {"bytes", report.bytes}});
 }
 
-}  // namespace esker::cli
+}  // namespace esker::commands

@@ -1,15 +1,14 @@
 #include <fmt/core.h>
 
-#include "city_report.h"
-#include "commands.h"
+#include "api/commands/city_report.h"
+#include "api/commands/planet_map.h"
+#include "api/commands/report.h"
 #include "core/scratch.h"
 #include "formats/heightmap.h"
-#include "planet_map.h"
 #include "recipe/reference.h"
-#include "report.h"
 #include "targets/heightmap_export.h"
 
-namespace esker::cli {
+namespace esker::commands {
 namespace {
 
 struct Description {
@@ -25,13 +24,13 @@ struct Description {
   std::vector<globe::CityReport> cities;
 };
 
-Description describe_terrain(const Options& options, const Console& console) {
-  const Terrain terrain = load_terrain(options, console);
+Description describe_terrain(const Request& options, Job& job) {
+  const Terrain& terrain = job.terrain();
   const Grid grid = map_of(terrain.world(), options).grid;
   const Window window = options.window.value_or(grid.written());
-  const Surface surface = chosen_surface(terrain, options, console);
+  const Surface surface = chosen_surface(terrain, options, job.progress());
   surface.check_window(grid, window);
-  const Statistics statistics = surface.statistics(grid, window, console.progress());
+  const Statistics statistics = surface.statistics(grid, window, job.progress());
   check_finite(statistics);
   return {.window = window,
           .statistics = statistics,
@@ -42,14 +41,13 @@ Description describe_terrain(const Options& options, const Console& console) {
           .crs = terrain.world().crs,
           .planet = grid.planet,
           .layers = terrain.layers(),
-          .cities = globe::survey_cities(terrain, console.progress()).cities};
+          .cities = globe::survey_cities(terrain, job.progress()).cities};
 }
 
-// The file as it is stored, which need not be fit for a world.
-Description describe_file(const Options& options, Console& console) {
-  const auto file = open_heightmap(options.input);
+Description describe_file(const std::filesystem::path& path, const Job& job) {
+  const auto file = open_heightmap(path);
   const HeightmapInfo& info = file->info();
-  for (const std::string& doubt : info.warnings) console.warn(doubt);
+  for (const std::string& doubt : info.warnings) job.warn(doubt);
   Description result{.window = {0, 0, info.columns, info.rows},
                      .value_unit = info.unscaled_codes ? "as stored" : "m",
                      .extent = info.extent,
@@ -63,7 +61,7 @@ Description describe_file(const Options& options, Console& console) {
     const Scratch band(overlap(result.window, {0, row, info.columns, rows}));
     file->read(band.view());
     result.statistics.include(statistics_of(band.view()));
-    console.progress().report("reading", double(row) / double(info.rows));
+    job.progress().report("reading", double(row) / double(info.rows));
   }
   return result;
 }
@@ -108,44 +106,40 @@ std::string city_text(const globe::CityReport& city) {
   return city.credit.empty() ? text : fmt::format("{} ({})", text, city.credit);
 }
 
-void print(const Description& terrain) {
+v1::Report tell(const Description& terrain, Job& job) {
   const Statistics& statistics = terrain.statistics;
   if (const auto& planet = terrain.planet) {
     const std::string poles =
         planet->polar == planet->equatorial ? "" : fmt::format(", {:.10g} m at the poles", planet->polar);
-    fmt::print("planet   radius {:.10g} m{}\n", planet->equatorial, poles);
+    job.say(fmt::format("planet   radius {:.10g} m{}", planet->equatorial, poles));
   }
-  fmt::print("samples  {} x {}\n", terrain.window.width, terrain.window.height);
+  job.say(fmt::format("samples  {} x {}", terrain.window.width, terrain.window.height));
   if (terrain.extent) {
     const auto& [origin, size] = *terrain.extent;
-    fmt::print("size     {:.10g} x {:.10g} {}\n", size.x, size.y, terrain.place_unit);
-    fmt::print("spacing  {:.6g} x {:.6g} {}\n", terrain.spacing.x, terrain.spacing.y, terrain.place_unit);
-    fmt::print("origin   {:.10g}, {:.10g}\n", origin.x, origin.y);
+    job.say(fmt::format("size     {:.10g} x {:.10g} {}", size.x, size.y, terrain.place_unit));
+    job.say(fmt::format("spacing  {:.6g} x {:.6g} {}", terrain.spacing.x, terrain.spacing.y, terrain.place_unit));
+    job.say(fmt::format("origin   {:.10g}, {:.10g}", origin.x, origin.y));
   }
   // A WKT's first quoted text is its name.
   if (const std::size_t quote = terrain.crs.find('"'); quote != std::string::npos) {
-    fmt::print("crs      {}\n", terrain.crs.substr(quote + 1, terrain.crs.find('"', quote + 1) - quote - 1));
+    job.say(fmt::format("crs      {}", terrain.crs.substr(quote + 1, terrain.crs.find('"', quote + 1) - quote - 1)));
   }
-  fmt::print("values   {}{}\n", range_text(statistics.range, terrain.value_unit),
-             statistics.valid > 0 ? fmt::format(", mean {:.6g}", statistics.mean()) : "");
-  if (statistics.voids > 0) fmt::print("voids    {}\n", statistics.voids);
+  job.say(fmt::format("values   {}{}", range_text(statistics.range, terrain.value_unit),
+                      statistics.valid > 0 ? fmt::format(", mean {:.6g}", statistics.mean()) : ""));
+  if (statistics.voids > 0) job.say(fmt::format("voids    {}", statistics.voids));
   int number = 0;
   for (const LayerSummary& layer : terrain.layers) {
-    fmt::print("layer {:<2} {}{}: {}\n", ++number, layer.op, layer.name.empty() ? "" : " \"" + layer.name + "\"",
-               layer.enabled ? reach_text(layer.reach) : "disabled");
+    job.say(fmt::format("layer {:<2} {}{}: {}", ++number, layer.op, layer.name.empty() ? "" : " \"" + layer.name + "\"",
+                        layer.enabled ? reach_text(layer.reach) : "disabled"));
   }
-  for (const globe::CityReport& city : terrain.cities) fmt::print("city     {}\n", city_text(city));
+  for (const globe::CityReport& city : terrain.cities) job.say(fmt::format("city     {}", city_text(city)));
+  return report_of(job, to_json(terrain));
 }
 
 }  // namespace
 
-void run_info(const Options& options, Console& console) {
-  const bool as_stored = !is_recipe(options.input) && options.overrides.settings.empty() &&
-                         !options.overrides.resolution && !options.window && !options.bounds && options.field.empty();
-  const Description description = as_stored ? describe_file(options, console) : describe_terrain(options, console);
-  console.erase_bar();
-  if (options.json) return print_json(to_json(description), console);
-  print(description);
-}
+v1::Report info(const Request& options, Job& job) { return tell(describe_terrain(options, job), job); }
 
-}  // namespace esker::cli
+v1::Report info_as_stored(const std::filesystem::path& path, Job& job) { return tell(describe_file(path, job), job); }
+
+}  // namespace esker::commands

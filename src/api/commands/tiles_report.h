@@ -3,11 +3,11 @@
 
 #include <fmt/core.h>
 
-#include "report.h"
+#include "api/commands/report.h"
 #include "targets/tiled_export.h"
 #include "targets/tiles.h"
 
-namespace esker::cli {
+namespace esker::commands {
 
 inline Json tiles_json(const TileCount& tiles) { return {{"tiles", tiles.across * tiles.down}, {"kept", tiles.kept}}; }
 
@@ -28,4 +28,4 @@ inline std::string names_text(std::filesystem::path first, std::filesystem::path
   return first == last ? first.string() : first.string() + " to " + last.string();
 }
 
-}  // namespace esker::cli
+}  // namespace esker::commands

@@ -1,15 +1,11 @@
-#include "consumers.h"
-
 #include <fmt/core.h>
 
-#include "ops/registry.h"
-#include "planet_map.h"
-#include "pyramid.h"
-#include "report.h"
+#include "api/commands/outputs.h"
+#include "api/commands/planet_map.h"
+#include "api/commands/report.h"
 #include "targets/consumers/consumer.h"
-#include "tileset.h"
 
-namespace esker::cli {
+namespace esker::commands {
 namespace {
 
 std::string text_of(const std::string& text) { return text; }
@@ -37,39 +33,42 @@ Json json_of(const ConsumerRequest& request, const ConsumerReport& report) {
   return json;
 }
 
-void tell(const ConsumerRequest& request, const ConsumerReport& report, Console& console) {
+void tell(const ConsumerRequest& request, const ConsumerReport& report, Job& job) {
   const std::string tiles = report.tiles > 1 ? fmt::format(" in {} tiles", report.tiles) : "";
   const std::string kept = report.kept > 0 ? fmt::format(" ({} parts were ready)", report.kept) : "";
-  console.say(fmt::format("wrote {} for {}: {} x {} samples{}, {}, {} files{}, {}", request.folder.string(),
-                          report.title, report.columns, report.rows, tiles, range_text(report.statistics.range, "m"),
-                          report.files.size(), kept, effort_text(console)));
-  console.say(fmt::format("south-west corner: {:.10g} m east and {:.10g} m north of the scene's origin",
-                          report.south_west.x, report.south_west.y));
-  console.say(fmt::format("quantisation error: at most {:.3g} m", report.quantisation_error));
-  console.say("next: " + report.next_step);
-  if (!report.settings.empty()) console.say("to import by hand:");
+  job.say(fmt::format("wrote {} for {}: {} x {} samples{}, {}, {} files{}, {}", request.folder.string(), report.title,
+                      report.columns, report.rows, tiles, range_text(report.statistics.range, "m"), report.files.size(),
+                      kept, effort_text(job.seconds())));
+  job.say(fmt::format("south-west corner: {:.10g} m east and {:.10g} m north of the scene's origin",
+                      report.south_west.x, report.south_west.y));
+  job.say(fmt::format("quantisation error: at most {:.3g} m", report.quantisation_error));
+  job.say("next: " + report.next_step);
+  if (!report.settings.empty()) job.say("to import by hand:");
   std::size_t width = 0;
   for (const ImportSetting& setting : report.settings) width = std::max(width, setting.label.size());
   for (const ImportSetting& setting : report.settings) {
     const std::string text = std::visit([](const auto& value) { return text_of(value); }, setting.value);
-    console.say(fmt::format("  {:{}}  {}", setting.label, width, text));
+    job.say(fmt::format("  {:{}}  {}", setting.label, width, text));
   }
 }
 
 }  // namespace
 
-void build_for_consumer(const Options& options, Console& console) {
+void check_for_consumer(const Request& options) {
   std::vector<std::string> others = pyramid_targets();
   others.emplace_back(kTilesetTarget);
-  check_consumer(options.target, others);  // Before a recipe that may be slow to load.
+  check_consumer(options.target, others);
   refuse_unused(options, {"--for", "--resolution", "--window", "--range", "--tile"}, "a build for " + options.target);
-  const Terrain terrain(load_recipe(options.input, options.overrides), ops::registry(), console.progress());
-  refuse_planet(terrain.world(), "a build for " + options.target);
-  const ConsumerRequest request{options.target, options.output, std::filesystem::path(options.input).stem(),
-                                options.window, options.range,  options.tile};
-  const ConsumerReport report = export_for_consumer(terrain, request, console.progress());
-  if (options.json) return print_json(json_of(request, report), console);
-  tell(request, report, console);
 }
 
-}  // namespace esker::cli
+v1::Report write_for_consumer(const Request& options, Job& job) {
+  const Terrain& terrain = job.terrain();
+  refuse_planet(terrain.world(), "a build for " + options.target);
+  const ConsumerRequest request{options.target, options.output, job.name(),
+                                options.window, options.range,  options.tile};
+  const ConsumerReport report = export_for_consumer(terrain, request, job.progress());
+  tell(request, report, job);
+  return report_of(job, json_of(request, report));
+}
+
+}  // namespace esker::commands

@@ -1,4 +1,4 @@
-#include "option_values.h"
+#include "api/commands/option_values.h"
 
 #include <fmt/core.h>
 
@@ -8,7 +8,7 @@
 #include "engine/quantity.h"
 #include "recipe/world.h"
 
-namespace esker::cli {
+namespace esker::commands {
 namespace {
 
 [[noreturn]] void refuse(std::string_view option, std::string_view text, std::string_view form) {
@@ -120,4 +120,4 @@ Bearing parse_sun(std::string_view text) {
   return {angles[0], angles[1]};
 }
 
-}  // namespace esker::cli
+}  // namespace esker::commands

@@ -1,0 +1,86 @@
+#include "api/commands/job.h"
+
+#include "api/commands/picture.h"
+#include "api/inside.h"
+#include "formats/png.h"
+#include "ops/registry.h"
+
+namespace esker {
+namespace commands {
+namespace {
+
+// That of the recipe's file, or else of the file that its first layer reads.
+std::string name_of(const v1::Recipe& recipe) {
+  const auto& state = v1::Inside::of(recipe);
+  if (const auto& source = state.document.top.where.source) {
+    return is_recipe(source->name) ? std::filesystem::path(source->name).stem() : "terrain";
+  }
+  const Entry* entry = state.document.layers.front().find("path");
+  const std::string* path = entry != nullptr ? entry->value.as<std::string>() : nullptr;
+  return path != nullptr && state.arrays.empty() ? std::filesystem::path(*path).stem() : "terrain";
+}
+
+}  // namespace
+
+Job::Job(const std::filesystem::path& input, const Overrides& overrides, Progress progress)
+    : name_(input.stem()), load_([=] { return load_recipe(input, overrides); }), progress_(std::move(progress)) {}
+
+Job::Job(const v1::Terrain& terrain, Request& request, Progress progress) : progress_(std::move(progress)) {
+  const auto& state = v1::Inside::of(terrain);
+  name_ = name_of(state.recipe);
+  bakes_ = state.bakes;
+  if (request.resolution) {
+    load_ = [recipe = state.recipe, resolution = request.resolution] { return api::settle(recipe, resolution); };
+  } else {
+    request.resolution = state.resolution;
+    terrain_ = state.terrain;
+  }
+}
+
+const Recipe& Job::recipe() {
+  if (recipe_) return *recipe_;
+  return terrain_ ? terrain_->recipe() : recipe_.emplace(load_());
+}
+
+const Terrain& Job::terrain() { return terrain_ ? *terrain_ : terrain_.emplace(variant(recipe(), progress_)); }
+
+Terrain Job::variant(Recipe recipe, const Progress& progress) const {
+  return {std::move(recipe), ops::registry(), progress, bakes_};
+}
+
+double Job::seconds() const { return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(); }
+
+void Job::warn(const std::string& doubt) const {
+  if (progress_.on_warning) progress_.on_warning(doubt);
+}
+
+}  // namespace commands
+
+v1::Report v1::Terrain::write(const std::filesystem::path& output, const Keys& options,
+                              const Progress& progress) const {
+  return api::call(state_->threads, progress, [&](const esker::Progress& told) {
+    commands::Request request = commands::parse_request(commands::Verb::write, options, output);
+    commands::Job job(*this, request, told);
+    return commands::write(request, job);
+  });
+}
+
+std::vector<std::byte> v1::Terrain::picture(const Keys& options, const Progress& progress) const {
+  return api::call(state_->threads, progress, [&](const esker::Progress& told) {
+    commands::Request request = commands::parse_request(commands::Verb::picture, options);
+    commands::Job job(*this, request, told);
+    const std::string png = encode_png(commands::draw(request, job));
+    const auto bytes = std::as_bytes(std::span(png));
+    return std::vector<std::byte>(bytes.begin(), bytes.end());
+  });
+}
+
+v1::Report v1::Terrain::info(const Keys& options, const Progress& progress) const {
+  return api::call(state_->threads, progress, [&](const esker::Progress& told) {
+    commands::Request request = commands::parse_request(commands::Verb::info, options);
+    commands::Job job(*this, request, told);
+    return commands::info(request, job);
+  });
+}
+
+}  // namespace esker

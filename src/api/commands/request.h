@@ -1,0 +1,57 @@
+// What write, picture and info are asked for, and the one table of their options.
+#pragma once
+
+#include "esker/esker.hpp"
+#include "recipe/load.h"
+#include "render/perspective.h"
+
+namespace esker::commands {
+
+struct Request {
+  enum class View { map, perspective };
+
+  std::filesystem::path output;
+  std::optional<Resolution> resolution;
+  std::optional<Window> window;
+  std::optional<Range> range;
+  std::string field;
+  std::optional<Index> frames;
+  std::string target;  // The consumer that --for names.
+  std::optional<Index> tile;
+  std::optional<double> max_error;            // Metres.
+  std::optional<Index> lods;                  // Coarser meshes.
+  std::optional<double> print_size;           // Millimetres along the longer side.
+  std::optional<bool> green_south;            // A normal map's green: as DirectX has it, or as OpenGL does.
+  std::optional<Extent> bounds;               // Degrees. Its east edge is past 180 if it crosses the date line.
+  std::optional<std::pair<int, int>> levels;  // Of a tile pyramid: the first and the last.
+  std::optional<View> view;
+  std::optional<Resolution> size;  // A picture's, in pixels.
+  std::optional<Camera> camera;
+  std::optional<Bearing> sun;
+  std::vector<std::string> given;  // The options that were set, such as "--max-error".
+
+  bool has(std::string_view option) const { return std::ranges::count(given, option) > 0; }
+};
+
+enum class Verb { write, picture, info };
+
+struct Option {
+  std::string_view name;     // Without its dashes.
+  std::optional<Verb> verb;  // The only one that takes it, if not all do.
+  std::string_view form;
+  std::string_view help;
+  void (*parse)(Request& request, const std::string& text) = nullptr;  // Throws InputError.
+  char separator = ',';                                                // Between the items of a list, in that text.
+};
+
+std::span<const Option> option_table();
+// Throws InputError if `verb` takes none of that name.
+const Option& option_named(Verb verb, std::string_view name);
+
+// Names may have - or _. A value is natural, as 513 and {0, 100} are, or the command line's text. Throws InputError.
+Request parse_request(Verb verb, const v1::Keys& keys, const std::filesystem::path& output = {});
+
+// Throws if an option was given that is not among `used`. `output` is what is being written.
+void refuse_unused(const Request& request, std::initializer_list<std::string_view> used, std::string_view output);
+
+}  // namespace esker::commands
