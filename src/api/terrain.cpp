@@ -4,6 +4,7 @@
 #include <condition_variable>
 
 #include "api/inside.h"
+#include "api/sample_cache.h"
 #include "engine/blocks.h"
 #include "ops/registry.h"
 #include "recipe/world.h"
@@ -152,8 +153,9 @@ v1::Terrain v1::Inside::load(const Recipe& recipe, std::optional<Resolution> res
   }
   return api::call(threads, progress, [&](const esker::Progress& told) {
     const esker::Terrain terrain(api::settle(recipe, resolution), ops::registry(), told, bakes);
-    return Terrain(std::make_shared<Terrain::State>(
-        Terrain::State{recipe, resolution, threads, bakes, terrain, nullptr, std::make_shared<api::Plans>()}));
+    return Terrain(std::make_shared<Terrain::State>(Terrain::State{recipe, resolution, threads, bakes, terrain,
+                                                                   std::make_shared<api::SampleCache>(),
+                                                                   std::make_shared<api::Plans>()}));
   });
 }
 

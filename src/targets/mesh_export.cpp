@@ -15,9 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// For one file. The grid's is what kMostTriangles allows.
-constexpr Index kMostGridSide = 4097;
-constexpr Index kMostRefinedSide = 8193;
 // For all tiles together: past this, floats place a vertex no better than to a sixteenth of a cell.
 constexpr Index kMostWholeSide = (Index(1) << 20) + 1;
 

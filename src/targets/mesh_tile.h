@@ -6,6 +6,10 @@
 
 namespace esker {
 
+// For one file. The grid's is what kMostTriangles allows.
+inline constexpr Index kMostGridSide = 4097;
+inline constexpr Index kMostRefinedSide = 8193;
+
 // What all the tiles share.
 struct MeshJob {
   const Terrain& terrain;
@@ -31,11 +35,10 @@ class MeshTile {
   MeshTile(const MeshJob& job, Raster heights, const Progress& progress);
 
   MeshLevel write(Index level, const std::filesystem::path& path) const;
-
- private:
   Triangulation triangulate(Index level) const;
   Mesh mesh_of(Triangulation triangulation, const Image& color_map) const;
 
+ private:
   const MeshJob& job_;
   const Progress& progress_;
   Raster with_halo_;

@@ -1,0 +1,195 @@
+// Meshes of a window, and of the tiles that level of detail chooses.
+#include <fmt/core.h>
+
+#include "api/inside.h"
+#include "core/parallel.h"
+#include "globe/ground.h"
+#include "globe/selection.h"
+#include "targets/heightmap_export.h"
+#include "targets/mesh_tile.h"
+
+namespace esker {
+namespace {
+
+Vec3 inner(v1::Vector vector) { return {vector.x, vector.y, vector.z}; }
+v1::Vector outer(Vec3 vector) { return {vector.x, vector.y, vector.z}; }
+
+void check_mesh(const Terrain& terrain, const Window& window, std::optional<double> max_error) {
+  const Grid& grid = terrain.world().grid;
+  const Index side = max_error ? kMostRefinedSide : kMostGridSide;
+  if (std::min(window.width, window.height) < 2 || std::max(window.width, window.height) > kMostMeshSide ||
+      window.samples() > side * side) {
+    throw InputError(fmt::format("a mesh has 2 to {} samples a side and no more than {} x {} in all, not {} x {}",
+                                 kMostMeshSide, side, side, window.width, window.height),
+                     "ask for another window, or for a large one in parts");
+  }
+  if (max_error && !(*max_error >= 0 && std::isfinite(*max_error))) {
+    throw InputError(fmt::format("max_error is {}, and must be 0 or more metres", *max_error));
+  }
+  if (grid.planet && max_error) {
+    throw InputError("max_error is for flat worlds", "leave it out, or let a TileSelector choose the detail");
+  }
+  terrain.heights().check_window(grid, window);
+}
+
+// Over vertices that are row-major.
+void add_cells(v1::Mesh& mesh, Index width, Index height) {
+  mesh.triangles.reserve(2 * (width - 1) * (height - 1));
+  for (Index r = 0; r + 1 < height; ++r) {
+    for (Index c = 0; c + 1 < width; ++c) {
+      const auto north = std::uint32_t(r * width + c);
+      const auto south = std::uint32_t(north + width);
+      mesh.triangles.push_back({north, south, south + 1});
+      mesh.triangles.push_back({south + 1, north + 1, north});
+    }
+  }
+}
+
+void drop_voids(v1::Mesh& mesh) {
+  const auto is_void = [&](std::uint32_t vertex) { return std::isnan(mesh.positions[vertex][2]); };
+  std::erase_if(mesh.triangles, [&](const auto& corners) { return std::ranges::any_of(corners, is_void); });
+  std::vector<std::uint32_t> numbers(mesh.positions.size());
+  std::uint32_t kept = 0;
+  for (std::uint32_t i = 0; i < numbers.size(); ++i) {
+    if (is_void(i)) continue;
+    mesh.positions[kept] = mesh.positions[i];
+    mesh.normals[kept] = mesh.normals[i];
+    numbers[i] = kept++;
+  }
+  mesh.positions.resize(kept);
+  mesh.normals.resize(kept);
+  for (auto& corners : mesh.triangles) corners = {numbers[corners[0]], numbers[corners[1]], numbers[corners[2]]};
+}
+
+// `heights` has one more sample all round. A flat world's vertices are placed as in a file.
+v1::Mesh full_mesh(const MeshJob& job, ConstView heights, const Progress& progress) {
+  const Grid& grid = job.terrain.world().grid;
+  const Window& window = job.request.window;
+  const Vec2 corner = job.frame.ground.origin;
+  const Vec3 origin =
+      grid.planet ? globe::vertex_position(grid, window.column + window.width / 2, window.row + window.height / 2, 0)
+                  : Vec3{corner.x, corner.y, 0};
+  v1::Mesh mesh{outer(origin), std::vector<Float3>(window.samples()), std::vector<Float3>(window.samples())};
+  parallel_for(window.height, [&](Index r) {
+    progress.check();
+    const Index row = window.row + r;
+    for (Index c = 0; c < window.width; ++c) {
+      const Index column = window.column + c;
+      const float height = sample_at(heights, column, row);
+      mesh.positions[r * window.width + c] =
+          grid.planet ? globe::floats_of(globe::vertex_position(grid, column, row, height) - origin)
+                      : Float3{float(job.x(c)), float(job.y(r)), height};
+      mesh.normals[r * window.width + c] = globe::vertex_normal(grid, heights, column, row);
+    }
+  });
+  add_cells(mesh, window.width, window.height);
+  return mesh;
+}
+
+v1::Mesh refined_mesh(const MeshJob& job, Raster heights, const Progress& progress) {
+  const MeshTile tile(job, std::move(heights), progress);
+  Mesh made = tile.mesh_of(tile.triangulate(0), {});
+  const Vec2 corner = job.frame.ground.origin;
+  v1::Mesh mesh{{corner.x, corner.y, 0}, std::move(made.positions), std::move(made.normals)};
+  mesh.triangles.resize(made.triangles());
+  for (std::size_t i = 0; i < made.indices.size(); ++i) mesh.triangles[i / 3][i % 3] = made.indices[i];
+  return mesh;
+}
+
+globe::Camera inner(const v1::Camera& camera) {
+  const Vec3 forward = normalized(inner(camera.forward));
+  const Vec3 right = cross(forward, normalized(inner(camera.up)));
+  if (!(length(right) > 1e-9)) {
+    throw InputError("the camera's forward and up must be finite, not zero, and not along one line",
+                     "to look straight down, let up point to the top of the picture, such as north");
+  }
+  return {inner(camera.position), forward,      cross(normalized(right), forward),
+          camera.field_of_view,   camera.width, camera.height};
+}
+
+}  // namespace
+
+v1::Mesh v1::Terrain::mesh(const Window& window, std::optional<double> max_error, const Progress& progress) const {
+  return api::call(state_->threads, progress, [&](const esker::Progress& told) {
+    const esker::Terrain& terrain = state_->terrain;
+    MeshExport request;
+    request.path = "mesh.obj";  // Never written: it picks the format that has normals and no colours.
+    request.window = api::checked(window, terrain.world().grid);
+    request.max_error = max_error;
+    check_mesh(terrain, request.window, max_error);
+    Raster heights = terrain.heights().read(terrain.world().grid, request.window.grown({1, 1}), told);
+    const Statistics statistics = statistics_of(heights.view().crop(request.window));
+    check_finite(statistics);
+    if (max_error && statistics.voids > 0) {
+      throw esker::InputError("the window has voids, which a mesh with max_error cannot hold",
+                              "fill them, avoid them, or leave out max_error");
+    }
+    const MeshJob job(terrain, request, statistics.range);
+    if (max_error) return refined_mesh(job, std::move(heights), told);
+    Mesh full = full_mesh(job, heights.view(), told);
+    if (statistics.voids > 0) drop_voids(full);
+    return full;
+  });
+}
+
+struct v1::TileSelector::State {
+  State(const esker::Terrain& terrain, int most_threads)
+      : threads(most_threads), tiles(globe::TileMaker(terrain, {}, !terrain.heights().node()->bounded)) {}
+
+  int threads;
+  globe::TileCache tiles;
+};
+
+v1::TileSelector::TileSelector(const Terrain& terrain) {
+  const auto& source = Inside::of(terrain);
+  api::run(source.threads, {}, [&](const auto&) { state_ = std::make_shared<State>(source.terrain, source.threads); });
+}
+
+std::vector<v1::Tile> v1::TileSelector::select(const Camera& camera, double tolerance, const Progress& progress) const {
+  return api::call(state_->threads, progress, [&](const esker::Progress& told) {
+    if (!(tolerance > 0 && std::isfinite(tolerance))) {
+      throw esker::InputError(fmt::format("the tolerance is {}, and must be more than 0 pixels", tolerance));
+    }
+    const globe::Detail detail{.tolerance = tolerance};
+    const globe::Selection selection = select_tiles(state_->tiles, inner(camera), detail, told);
+    if (selection.tolerance > tolerance && told.on_warning) {
+      told.on_warning(fmt::format("{} tiles are too few for a tolerance of {} pixels, so it is {:.3g}",
+                                  detail.most_tiles, tolerance, selection.tolerance));
+    }
+    std::vector<Tile> tiles;
+    tiles.reserve(selection.tiles.size());
+    for (const auto& [tile, morphs] : selection.tiles) {
+      tiles.push_back({{tile->id.level, tile->id.x, tile->id.y}, tile->error, morphs});
+    }
+    return tiles;
+  });
+}
+
+v1::Mesh v1::TileSelector::mesh(const Tile& tile, const Progress& progress) const {
+  return api::call(state_->threads, progress, [&](const esker::Progress& told) {
+    const globe::TileId id{tile.id.level, tile.id.x, tile.id.y};
+    if (!state_->tiles.tiling().contains(id)) {
+      throw esker::InputError(fmt::format("there is no tile {}/{}/{}", id.level, id.x, id.y));
+    }
+    if (!std::ranges::all_of(tile.morphs, [](float morph) { return morph >= 0 && morph <= 1; })) {
+      throw esker::InputError("a tile's morphs must be from 0 to 1");
+    }
+    const globe::SelectedTile selected{state_->tiles.get(id, told), tile.morphs};
+    const globe::Tile& made = *selected.tile;
+    Mesh result{outer(made.center)};
+    for (Index r = 0; r < globe::kSide; ++r) {
+      for (Index c = 0; c < globe::kSide; ++c) {
+        const double morph = selected.morph(c, r);
+        const auto [a, b] = globe::Tile::sources(c, r);
+        const Vec3 start = (globe::widened(made.coarse.normals[a]) + globe::widened(made.coarse.normals[b])) * 0.5;
+        const Vec3 normal = start * (1 - morph) + globe::widened(made.own.normals[r * globe::kSide + c]) * morph;
+        result.positions.push_back(globe::floats_of(made.offset(c, r, morph)));
+        result.normals.push_back(globe::floats_of(normalized(normal)));
+      }
+    }
+    add_cells(result, globe::kSide, globe::kSide);
+    return result;
+  });
+}
+
+}  // namespace esker

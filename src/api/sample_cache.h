@@ -1,0 +1,23 @@
+// What a terrain keeps for queries at points.
+#pragma once
+
+#include <map>
+
+#include "engine/sampler.h"
+#include "engine/terrain.h"
+
+namespace esker::api {
+
+// One terrain's samplers, each made when it is first needed. Safe from many threads, and no lock is held over a bake.
+class SampleCache {
+ public:
+  const Sampler& heights(const Terrain& terrain, const Progress& progress);
+  const Sampler& of(const Surface& surface, const Grid& grid, const Progress& progress);
+
+ private:
+  std::atomic<const Sampler*> heights_ = nullptr;
+  std::mutex mutex_;
+  std::map<Hash, std::unique_ptr<const Sampler>> samplers_;
+};
+
+}  // namespace esker::api
