@@ -14,28 +14,30 @@ cmake_path(APPEND esker_data_dir esker)
 # The expression stops a generator with several configurations from adding a folder for each.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/${esker_bin_dir}>)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/${esker_lib_dir}>)
-
-# Sets `variable` to the way up from `folder`, which is relative to the prefix.
-function(esker_way_to_prefix variable folder)
-  file(RELATIVE_PATH way /prefix/${folder} /prefix)
-  set(${variable} ./${way} PARENT_SCOPE)
-endfunction()
+foreach(configuration ${CMAKE_BUILD_TYPE} ${CMAKE_CONFIGURATION_TYPES})
+  string(TOUPPER ${configuration} configuration)
+  unset(CMAKE_RUNTIME_OUTPUT_DIRECTORY_${configuration})
+  unset(CMAKE_LIBRARY_OUTPUT_DIRECTORY_${configuration})
+endforeach()
+# Dependencies outside the system's folders are still found once esker is installed.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 # Tells a shared library that holds the engine which folder of the prefix it lies in.
 function(esker_place target folder)
-  esker_way_to_prefix(way "${folder}")
   set(source ${PROJECT_BINARY_DIR}/places/${target}.cpp)
-  file(CONFIGURE OUTPUT ${source} CONTENT "namespace esker { const char* way_to_prefix() { return \"${way}\"; } }\n")
+  file(CONFIGURE OUTPUT ${source} CONTENT "namespace esker { const char* binary_folder() { return \"${folder}\"; } }\n")
   target_sources(${target} PRIVATE ${source})
 endfunction()
 
 # Call it once the targets exist.
 function(esker_lay_out)
-  set_target_properties(esker_gdal esker_http PROPERTIES
-    LIBRARY_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/${esker_module_dir}>)
-  esker_way_to_prefix(way "${esker_bin_dir}")
+  foreach(module esker_gdal esker_http)
+    if(TARGET ${module})
+      set_property(TARGET ${module} PROPERTY LIBRARY_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/${esker_module_dir}>)
+    endif()
+  endforeach()
   set_property(SOURCE ${PROJECT_SOURCE_DIR}/src/formats/module.cpp TARGET_DIRECTORY esker_formats
     PROPERTY COMPILE_DEFINITIONS
-    ESKER_BIN_TO_PREFIX="${way}" ESKER_MODULE_DIR="${esker_module_dir}" ESKER_DATA_DIR="${esker_data_dir}")
+    ESKER_BIN_DIR="${esker_bin_dir}" ESKER_MODULE_DIR="${esker_module_dir}" ESKER_DATA_DIR="${esker_data_dir}")
   esker_place(esker "${esker_lib_dir}")
 endfunction()

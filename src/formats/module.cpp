@@ -10,8 +10,8 @@
 
 namespace esker {
 
-// The way from a program's folder to the prefix. A library has its own: see esker_place in cmake/Layout.cmake.
-[[gnu::weak]] const char* way_to_prefix() { return ESKER_BIN_TO_PREFIX; }
+// Where a program lies below the prefix. A library states its own: see esker_place in cmake/Layout.cmake.
+[[gnu::weak]] const char* binary_folder() { return ESKER_BIN_DIR; }
 
 namespace {
 
@@ -30,9 +30,10 @@ fs::path find_binary() noexcept {
 // Taken on loading, since a library's name may be relative to a working folder that the host then leaves.
 const fs::path kBinary = find_binary();
 
+// `name` is relative to the prefix.
 fs::path installed(const char* name) {
   if (kBinary.empty()) throw SystemError("cannot tell where esker is installed", "mount /proc");
-  return (kBinary.parent_path() / way_to_prefix() / name).lexically_normal();
+  return (kBinary.parent_path() / fs::path(name).lexically_relative(binary_folder())).lexically_normal();
 }
 
 }  // namespace
