@@ -1,6 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 
 esker_folder(api PUBLIC esker_recipe esker_targets esker_render PRIVATE nlohmann_json::nlohmann_json)
+target_precompile_headers(esker_api PRIVATE <nlohmann/json.hpp>)
 target_include_directories(esker_api PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(esker_api PUBLIC ESKER_INSIDE)
 set_property(SOURCE version.cpp PROPERTY COMPILE_DEFINITIONS ESKER_VERSION="${PROJECT_VERSION}")
