@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/tests/(api|packages)/")
+list(FILTER sources EXCLUDE REGEX "/tests/(api|threads|packages)/")
 add_executable(esker_tests ${sources})
 target_include_directories(esker_tests PRIVATE .)
 target_link_libraries(esker_tests PRIVATE
@@ -24,3 +24,4 @@ set_source_files_properties(ops/stream_power_test.cpp PROPERTIES COMPILE_OPTIONS
 gtest_discover_tests(esker_tests DISCOVERY_MODE PRE_TEST)
 
 add_subdirectory(api)
+add_subdirectory(threads)

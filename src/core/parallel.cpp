@@ -9,8 +9,32 @@
 #include <optional>
 #include <utility>
 
+// Null unless the program runs under ThreadSanitizer.
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" [[gnu::weak]] void __tsan_acquire(void* address);
+extern "C" [[gnu::weak]] void __tsan_release(void* address);
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+
 namespace esker {
 namespace {
+
+// ThreadSanitizer cannot see into oneTBB, so it is told a loop's order: what comes before the loop, then its bodies,
+// then what comes after. Bodies stay unordered among themselves.
+class Handover {
+ public:
+  Handover(void (*enter)(void*), void* entry, void (*leave)(void*), void* exit) : leave_(leave), exit_(exit) {
+    if (enter != nullptr) enter(entry);
+  }
+  ~Handover() {
+    if (leave_ != nullptr) leave_(exit_);
+  }
+  Handover(const Handover&) = delete;
+  Handover& operator=(const Handover&) = delete;
+
+ private:
+  void (*leave_)(void*);
+  void* exit_;
+};
 
 // The limit that this thread is under, until a loop takes it into an arena of that size; 0 is its present arena's.
 // Work with no loop worth sharing, or with a limit of 1, thus never wakes oneTBB.
@@ -47,7 +71,14 @@ void parallel_for(Index count, const std::function<void(Index)>& body) {
   }
   // With a context of its own, a failure in an enclosing loop cannot cut this one short and leave half a result.
   tbb::task_group_context context(tbb::task_group_context::isolated);
-  tbb::this_task_arena::isolate([&] { tbb::parallel_for(Index(0), count, body, tbb::simple_partitioner(), context); });
+  Index fork = 0;  // Only their addresses matter.
+  Index join = 0;
+  const Handover loop(__tsan_release, &fork, __tsan_acquire, &join);
+  const auto task = [&](Index i) {
+    const Handover turn(__tsan_acquire, &fork, __tsan_release, &join);
+    body(i);
+  };
+  tbb::this_task_arena::isolate([&] { tbb::parallel_for(Index(0), count, task, tbb::simple_partitioner(), context); });
 }
 
 void with_threads(int threads, const std::function<void()>& work) {
