@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/parallel.h"
+#include "engine/parameters.h"
 #include "engine/reader.h"
 
 namespace esker {
@@ -11,7 +12,7 @@ namespace {
 constexpr Index kRim = 3;              // A block's samples along a side, less its cells.
 constexpr Index kSmallBlockSide = 32;  // Samples.
 constexpr Index kBudget = Index(32) << 20;
-constexpr double kFarthest = 0x1p40;  // Cells.
+constexpr double kFarthestIndex = 0x1p40;
 
 // A layer that looks far costs as much for a small block as for a large one.
 Index block_side_for(const Plan& plan, const Grid& grid) {
@@ -65,7 +66,8 @@ double Sampler::slack(Vec2 point) const {
 
 std::optional<Spot> Sampler::find(Vec2 point) const {
   const Vec2 place{grid_.column_at(point.x), grid_.row_at(point.y)};
-  if (!(std::abs(place.x) < kFarthest && std::abs(place.y) < kFarthest)) return {};
+  if (!(std::abs(place.x) < kFarthestIndex && std::abs(place.y) < kFarthestIndex)) return {};
+  if (std::max(std::abs(point.x), std::abs(point.y)) > kFarthest) return {};
   Spot spot = Spot::at(place, slack(point));
   const auto within = [](Index first, double share, Index count) { return first >= 0 && first + (share > 0) < count; };
   if ((bounded() || grid_.planet) && !within(spot.row, spot.south, grid_.rows)) return {};
@@ -84,7 +86,7 @@ Spot Sampler::locate(Vec2 point, std::optional<Index> number) const {
   if (grid_.planet && std::abs(point.y) > 90) {
     throw InputError(name + " is past a pole", "give the longitude, then a latitude from -90 to 90");
   }
-  if (!bounded()) throw InputError(name + " is more than 2^40 cells from the world");
+  if (!bounded()) throw InputError(fmt::format("{} is too far: the limits are {:g} m and 2^40 cells", name, kFarthest));
   const auto& [origin, size] = grid_.extent;
   const Blame& blame = *surface_.node()->bounded;
   throw InputError(blame.where,
