@@ -23,7 +23,8 @@ void run(const Options& options) {
   Console console;
   with_threads(options.threads, [&] {
     switch (options.command) {
-      case Options::Command::build: return run_build(options, console);
+      case Options::Command::build: return (wants_data_set(options) ? run_data_set : run_build)(options, console);
+      case Options::Command::create: return run_new(options, console);
       case Options::Command::render: return run_render(options, console);
       case Options::Command::compare: return run_compare(options, console);
       case Options::Command::info: return run_info(options, console);
@@ -54,6 +55,12 @@ int main(int argc, char** argv) {
   } catch (const esker::InputError& error) {
     return fail(2, "", error.what());
   } catch (const esker::Error& error) {
+    return fail(1, "", error.what());
+  } catch (const esker::v1::Cancelled& error) {
+    return fail(130, "", error.what());
+  } catch (const esker::v1::InputError& error) {
+    return fail(2, "", error.what());
+  } catch (const esker::v1::Error& error) {
     return fail(1, "", error.what());
   } catch (const std::bad_alloc&) {
     return fail(1, "error: ", "out of memory");

@@ -75,10 +75,20 @@ void add_serve_options(CLI::App& serve, Options& options) {
 
 void add_commands(CLI::App& app, Options& options) {
   using Command = Options::Command;
+  CLI::App& create = add_command(app, options, Command::create, "new", "Write a starting recipe, or copy an example");
+  create.add_option("EXAMPLE", options.input, "Such as alps, canyon, island or planet")->type_name("NAME");
+  add_value(create, "-o,--output", "FILE", "By default EXAMPLE.toml, or terrain.toml",
+            [&](const std::string& text) { options.output = text; });
+
   CLI::App& build =
       add_command(app, options, Command::build, "build", "Write a heightmap, a mesh or an engine's files");
   add_input(build, options);
   add_output(build, options, Verb::write, std::string("For ") + commands::kOutputs);
+  build.add_option("--seeds", options.seeds, "A terrain for each seed, where the output has {seed}, and manifest.csv")
+      ->type_name("FIRST-LAST,...");
+  add_value(build, "--vary", "KEY=LOW..HIGH|A,B,C", "With --seeds, draw a key from each seed; repeatable",
+            [&](const std::string& text) { options.sweeps.push_back(text); })
+      ->trigger_on_parse();
 
   CLI::App& render = add_command(app, options, Command::render, "render", "Draw a picture");
   add_input(render, options);

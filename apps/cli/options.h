@@ -7,13 +7,14 @@ namespace esker::cli {
 
 // `given` has every option that was typed, by its long name.
 struct Options : commands::Request {
-  enum class Command { none, build, render, compare, info, ops, serve, studio };
+  enum class Command { none, create, build, render, compare, info, ops, serve, studio };
 
   Command command = Command::none;  // `none` once help or the version has been printed.
-  std::string input;                // A recipe, a heightmap, or an op's name.
+  std::string input;                // A recipe, a heightmap, or an op's or an example's name.
   Overrides overrides;
   std::vector<std::string> inputs;  // Those to compare.
-  std::vector<std::string> sweeps;  // Each KEY=A,B,C.
+  std::vector<std::string> sweeps;  // Each --vary.
+  std::string seeds;
   bool spectrum = false;
   std::string host = "127.0.0.1";
   int port = 8470;

@@ -203,6 +203,11 @@ std::vector<std::int64_t> parse_seeds(const std::string& text) {
   return seeds;
 }
 
+v1::Recipe with_setting(v1::Recipe recipe, const std::string& text) {
+  const Value value = try_setting(v1::Inside::of(recipe).document, text).value;
+  return recipe.set(text.substr(0, text.find('=')), public_value(value));
+}
+
 Variations::Variations(v1::Recipe recipe, const std::vector<std::string>& texts) : recipe_(std::move(recipe)) {
   std::vector<std::pair<int, std::string>> places;
   for (const std::string& text : texts) {

@@ -13,6 +13,9 @@ inline constexpr std::int64_t kMostSeeds = 1'000'000;
 // From "7", "1-5000" or "1-10,42". They come back in rising order. Throws the engine's InputError.
 std::vector<std::int64_t> parse_seeds(const std::string& text);
 
+// As --set does, from KEY=VALUE. Throws the engine's InputError.
+v1::Recipe with_setting(v1::Recipe recipe, const std::string& text);
+
 struct Drawn {
   std::string key;
   v1::Value value;   // From a range: metres, degrees or a plain number, or else text such as "12.5%" or "8 cells".
