@@ -25,3 +25,6 @@ gtest_discover_tests(esker_tests DISCOVERY_MODE PRE_TEST)
 
 add_subdirectory(api)
 add_subdirectory(threads)
+if(ESKER_PYTHON)
+  add_subdirectory(python)
+endif()

@@ -5,9 +5,25 @@
 """
 
 from . import _native
+from ._batch import Batch
 from ._errors import Error, InputError, SystemFailure, TerrainWarning
 from ._recipe import Recipe, ops
-from ._terrain import Terrain, load
+from ._terrain import Hit, Mesh, Terrain, load
+from ._tiles import Tile, TileSelector
 
-__all__ = ["Error", "InputError", "Recipe", "SystemFailure", "Terrain", "TerrainWarning", "load", "ops"]
+__all__ = [
+    "Batch",
+    "Error",
+    "Hit",
+    "InputError",
+    "Mesh",
+    "Recipe",
+    "SystemFailure",
+    "Terrain",
+    "TerrainWarning",
+    "Tile",
+    "TileSelector",
+    "load",
+    "ops",
+]
 __version__ = _native.version()

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import copy
+import functools
 import json
 import os
 import pathlib
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
 from ._errors import InputError
+from ._native import Recipe as NativeRecipe
 from ._values import Path, Value, plain, plain_keys, real_array
 
 
@@ -37,16 +39,16 @@ class Recipe:
         """From TOML, or empty. Relative paths in the recipe start from `folder`."""
         if not isinstance(text, str):
             raise TypeError(f"Recipe takes TOML text, not {type(text).__name__}; for a file, use Recipe.load")
-        self._replay([("parse", text.encode(), os.fsencode(pathlib.Path(folder).absolute()))])
+        self._start("parse", text.encode(), os.fsencode(pathlib.Path(folder).absolute()))
 
     @classmethod
     def load(cls, path: Path) -> Recipe:
         """From a recipe file, or a heightmap that stands for a recipe which only imports it."""
         file = pathlib.Path(path).absolute()
         recipe = cls.__new__(cls)
-        recipe._replay([("load", os.fsencode(file))])
+        recipe._start("load", os.fsencode(file))
         if file.suffix.lower() == ".toml":  # A pickle holds the text, since the file may change or be out of reach.
-            recipe._steps = [("parse", file.read_bytes(), os.fsencode(file.parent))]
+            recipe._steps = [("recall", file.read_bytes(), os.fsencode(file))]
         return recipe
 
     def set(self, key: str, value: Value) -> Recipe:
@@ -61,6 +63,12 @@ class Recipe:
         """Sets keys of [world]: world(size="16 km", resolution=2049)."""
         for key, value in plain_keys(keys).items():
             self._change("set", f"world.{key}", value)
+        return self
+
+    def planet(self, /, **keys: Value | None) -> Recipe:
+        """Makes it a planet, and sets keys of [planet]: planet(radius="3390 km", sea_level=0)."""
+        for key, value in plain_keys(keys).items() or [("radius", "earth")]:
+            self._change("set", f"planet.{key}", value)
         return self
 
     def layer(self, op: str | ArrayLike, /, **keys: Value | None) -> Recipe:
@@ -83,6 +91,10 @@ class Recipe:
         """One that can be changed apart from this. It is cheap, even with arrays."""
         return copy.copy(self)
 
+    def toml(self) -> str:
+        """Text that gives the same terrain, from the same folder. A recipe that holds an array has none."""
+        return self._native.toml()
+
     def _append(self, table: str, op: str | ArrayLike, keys: dict[str, Value | None]) -> Recipe:
         if isinstance(op, str):
             return self.add(table, op=op, **keys)
@@ -93,23 +105,35 @@ class Recipe:
 
     # A step is a method of the native recipe with its arguments. The steps so far are what a pickle holds.
     def _change(self, *step: Any) -> Recipe:
-        self._native: _native.Recipe = getattr(self._native, step[0])(*step[1:])
+        self._native = getattr(self._native, step[0])(*step[1:])
         self._steps: list[tuple[Any, ...]] = [*self._steps, step]
         return self
 
-    def _replay(self, steps: list[tuple[Any, ...]]) -> None:
-        made: Any = _native.Recipe
-        for method, *arguments in steps:
-            made = getattr(made, method)(*arguments)
-        self._native, self._steps = made, steps
+    def _start(self, *step: Any) -> None:
+        self._steps = [step]
+        self._native = replay(NativeRecipe, self._steps)
 
-    def __getstate__(self) -> list[tuple[Any, ...]]:
-        return self._steps
+    # Made at first use after unpickling, since an error while unpickling hangs a multiprocessing pool.
+    @functools.cached_property
+    def _native(self) -> NativeRecipe:
+        return cast(NativeRecipe, replay(NativeRecipe, self._steps))
 
-    def __setstate__(self, steps: list[tuple[Any, ...]]) -> None:
-        self._replay(steps)
+    def __getstate__(self) -> dict[str, Any]:
+        return {"_steps": self._steps}
+
+    def __repr__(self) -> str:
+        try:
+            return f"<esker.Recipe:\n{self.toml()}>"
+        except InputError:
+            return "<esker.Recipe that holds an array>"
 
     def __copy__(self) -> Recipe:
         twin = type(self).__new__(type(self))
         twin.__dict__.update(self.__dict__)
         return twin
+
+
+def replay(made: Any, steps: list[tuple[Any, ...]]) -> Any:
+    for method, *arguments in steps:
+        made = getattr(made, method)(*arguments)
+    return made

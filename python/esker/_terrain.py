@@ -2,16 +2,51 @@
 
 from __future__ import annotations
 
+import functools
+import json
+import math
 import operator
-from typing import Any
+import os
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from . import _native
 from ._errors import InputError
-from ._recipe import Recipe
-from ._values import Doubles, Floats, Path, Progress, Window
+from ._native import Terrain as NativeTerrain
+from ._recipe import Recipe, replay
+from ._values import Doubles, Floats, Path, Progress, Value, Window, broadcast, plain_keys, real_array, vectors
+
+if TYPE_CHECKING:
+    import xarray
+
+NOTEBOOK_PIXELS = 400
+
+
+class Grid(NamedTuple):
+    origin: tuple[float, float]
+    size: tuple[float, float]
+    spacing: tuple[float, float]
+    shape: tuple[int, int]
+    wrap: bool
+    planet: bool
+
+
+class Hit(NamedTuple):
+    """Where rays meet the ground. One that misses has an infinite distance, and NaN for the rest."""
+
+    position: Doubles
+    normal: Doubles
+    distance: Doubles
+
+
+class Mesh(NamedTuple):
+    """Arrays of shape (n, 3). Positions are from `origin`, and triangles run counter-clockwise from above."""
+
+    origin: tuple[float, float, float]
+    positions: Floats
+    normals: Floats
+    triangles: NDArray[np.uint32]
 
 
 def load(path: Path, *, seed: int | None = None, threads: int = 0, progress: Progress | None = None) -> Terrain:
@@ -37,11 +72,16 @@ class Terrain:
         self._recipe = recipe.copy()
         self._threads = operator.index(threads)
         self._regridding: list[tuple[Any, ...]] = []  # The native methods that led from the recipe's grid to this.
-        self._hold(_native.Terrain(recipe._native, self._threads, progress))
+        self._native = NativeTerrain(recipe._native, self._threads, progress)
 
-    def _hold(self, native: _native.Terrain) -> None:
-        self._native = native
-        self._origin, self._size, self._spacing, self._shape, self._wrap, self._planet = native.grid()
+    # Made at first use after unpickling, since an error while unpickling hangs a multiprocessing pool.
+    @functools.cached_property
+    def _native(self) -> NativeTerrain:
+        return cast(NativeTerrain, replay(NativeTerrain(self._recipe._native, self._threads, None), self._regridding))
+
+    @functools.cached_property
+    def _grid(self) -> Grid:
+        return Grid(*self._native.grid())
 
     @property
     def recipe(self) -> Recipe:
@@ -51,32 +91,32 @@ class Terrain:
     @property
     def shape(self) -> tuple[int, int]:
         """The (rows, columns) of the whole map. A world that wraps leaves out its repeated edges."""
-        return self._shape
+        return self._grid.shape
 
     @property
     def origin(self) -> tuple[float, float]:
         """The (x, y) of the south-west corner."""
-        return self._origin
+        return self._grid.origin
 
     @property
     def size(self) -> tuple[float, float]:
         """The world's extent along (x, y)."""
-        return self._size
+        return self._grid.size
 
     @property
     def spacing(self) -> tuple[float, float]:
         """The distance between samples along (x, y)."""
-        return self._spacing
+        return self._grid.spacing
 
     @property
     def wrap(self) -> bool:
         """Whether the world repeats."""
-        return self._wrap
+        return self._grid.wrap
 
     @property
     def planet(self) -> bool:
         """Whether the world is a planet."""
-        return self._planet
+        return self._grid.planet
 
     @property
     def crs(self) -> str | None:
@@ -87,6 +127,15 @@ class Terrain:
     def sea_level(self) -> float | None:
         """The height of the sea, if there is one."""
         return self._native.sea_level()
+
+    @property
+    def fields(self) -> list[str]:
+        """The names that `field=` takes: the recipe's own, then those that every terrain has."""
+        return self._native.fields()
+
+    def with_spacing(self, metres: float) -> Terrain:
+        """The same land on the coarsest grid whose samples are at most this far apart."""
+        return self._regrid("with_spacing", float(metres))
 
     def with_resolution(self, columns: int, rows: int | None = None) -> Terrain:
         """The same land on another grid, sharing what has been baked. One number counts along the longer side."""
@@ -116,9 +165,98 @@ class Terrain:
         self._native.positions(column, row, x, y)
         return x, y
 
+    def height(self, x: ArrayLike, y: ArrayLike, *, progress: Progress | None = None) -> Floats:
+        """The ground at points; x and y broadcast. Between samples, the ground is the triangles of `mesh`."""
+        return self._sample(None, x, y, progress)
+
+    def field(self, name: str, x: ArrayLike, y: ArrayLike, *, progress: Progress | None = None) -> Floats:
+        """A field at points, as `height` gives the ground."""
+        return self._sample(name, x, y, progress)
+
+    def normal(self, x: ArrayLike, y: ArrayLike, *, progress: Progress | None = None) -> Doubles:
+        """The ground's unit normals at points, along a last axis of 3. They are continuous."""
+        at = points(x, y)
+        out = np.empty((*at.shape[:-1], 3))
+        self._native.normals(at, out, progress)
+        return out
+
+    def cast(
+        self, origin: ArrayLike, direction: ArrayLike, *, range: float = math.inf, progress: Progress | None = None
+    ) -> Hit:
+        """Where rays first meet the ground within `range` metres. The two are (..., 3), and broadcast."""
+        origins, directions = broadcast(origin=vectors("origin", origin), direction=vectors("direction", direction))
+        out = np.full((*origins.shape[:-1], 7), np.nan)
+        out[..., 6] = np.inf
+        self._native.cast(np.array(origins, order="C"), np.array(directions, order="C"), range, out, progress)
+        return Hit(out[..., :3], out[..., 3:6], out[..., 6][()])
+
+    def mesh(
+        self, window: Window | None = None, *, max_error: float | None = None, progress: Progress | None = None
+    ) -> Mesh:
+        """Two triangles a cell or, given `max_error`, as few as stay within that many metres of every sample."""
+        return Mesh(*self._native.mesh(self._rectangle(window), max_error, progress))
+
+    def write(
+        self, path: Path, *, client: Any = None, progress: Progress | None = None, **options: Value | None
+    ) -> dict[str, Any]:
+        """Does what `esker build` does, and returns its report: write("out", for_="unity", tile=513).
+
+        Given a dask.distributed `client`, its workers write the tiles.
+        """
+        keys = plain_keys(options)
+
+        def local() -> dict[str, Any]:
+            return dict(json.loads(self._native.write(os.fsencode(path), keys, progress)))
+
+        if client is None:
+            return local()
+        from . import _cluster
+
+        return _cluster.write(self, path, keys, client, local)
+
+    def picture(self, *, progress: Progress | None = None, **options: Value | None) -> bytes:
+        """The PNG file that `esker render` draws: picture(view="perspective", size=(800, 450))."""
+        return self._native.picture(plain_keys(options), progress)
+
+    def info(self, *, progress: Progress | None = None, **options: Value | None) -> dict[str, Any]:
+        """The report of `esker info`."""
+        return dict(json.loads(self._native.info(plain_keys(options), progress)))
+
+    def to_xarray(
+        self, window: Window | None = None, *, field: str | None = None, progress: Progress | None = None
+    ) -> xarray.DataArray:
+        """What `read` gives, with the coordinates y and x, or on a planet lat and lon."""
+        import xarray
+
+        x, y = self.coordinates(window)
+        across, down = ("lon", "lat") if self._grid.planet else ("x", "y")
+        coords: dict[str, Any] = {
+            down: (down, y, {"units": "degrees_north" if self._grid.planet else "m", "axis": "Y"}),
+            across: (across, x, {"units": "degrees_east" if self._grid.planet else "m", "axis": "X"}),
+        }
+        name = "height" if field is None else field
+        attrs = {"units": "m"} if name == "height" else {}
+        if crs := self.crs:  # The CF conventions' grid mapping.
+            coords["spatial_ref"] = ((), 0, {"crs_wkt": crs})
+            attrs |= {"crs": crs, "grid_mapping": "spatial_ref"}
+        samples = self.read(window, field=field, progress=progress)
+        return xarray.DataArray(samples, coords, (down, across), name=name, attrs=attrs)
+
+    def to_dask(self, window: Window | None = None, *, chunks: Any = 2048, field: str | None = None) -> Any:
+        """What `read` gives, as a lazy dask.array.Array."""
+        from . import _cluster
+
+        return _cluster.to_dask(self, chunks, window, field)
+
+    def _sample(self, field: str | None, x: ArrayLike, y: ArrayLike, progress: Progress | None) -> Floats:
+        at = points(x, y)
+        out = np.empty(at.shape[:-1], np.float32)
+        self._native.sample(field, at, out, progress)
+        return out[()]
+
     def _rectangle(self, window: Window | None) -> tuple[int, int, int, int]:
         if window is None:
-            return 0, 0, self._shape[1], self._shape[0]
+            return 0, 0, self._grid.shape[1], self._grid.shape[0]
         try:
             column, row, width, height = map(operator.index, window)
         except (TypeError, ValueError):
@@ -132,7 +270,7 @@ class Terrain:
     def _regrid(self, *step: Any) -> Terrain:
         other = type(self).__new__(type(self))
         other._recipe, other._threads, other._regridding = self._recipe, self._threads, [*self._regridding, step]
-        other._hold(getattr(self._native, step[0])(*step[1:]))
+        other._native = replay(self._native, [step])
         return other
 
     def __array__(self, dtype: DTypeLike = None, copy: bool | None = None) -> NDArray[Any]:
@@ -140,20 +278,23 @@ class Terrain:
             raise ValueError("a terrain holds no array to share")
         return self.read() if dtype is None else self.read().astype(dtype, copy=False)
 
-    def __getstate__(self) -> tuple[Any, ...]:
-        return self._recipe, self._threads, self._regridding
+    def __getstate__(self) -> dict[str, Any]:
+        return {"_recipe": self._recipe, "_threads": self._threads, "_regridding": self._regridding}
 
-    def __setstate__(self, state: tuple[Any, ...]) -> None:
-        self._recipe, self._threads, self._regridding = state
-        native = _native.Terrain(self._recipe._native, self._threads, None)
-        for method, *arguments in self._regridding:
-            native = getattr(native, method)(*arguments)
-        self._hold(native)
+    def _repr_png_(self) -> bytes:
+        return self.picture(size=NOTEBOOK_PIXELS)
 
     def __repr__(self) -> str:
-        rows, columns = self._shape
-        extent = "a planet" if self._planet else "{:.7g} x {:.7g} m".format(*self._size)
+        rows, columns = self._grid.shape
+        extent = "a planet" if self._grid.planet else "{:.7g} x {:.7g} m".format(*self._grid.size)
         return f"<esker.Terrain: {extent}, {columns} columns x {rows} rows>"
+
+
+def points(x: ArrayLike, y: ArrayLike) -> Doubles:
+    across, down = broadcast(x=real_array("x", x, np.float64), y=real_array("y", y, np.float64))
+    at = np.empty((*across.shape, 2))
+    at[..., 0], at[..., 1] = across, down
+    return at
 
 
 def output(shape: tuple[int, ...], out: Floats | None) -> Floats:

@@ -38,10 +38,6 @@ def plain_keys(keys: Mapping[str, object]) -> dict[str, object]:
     return {key.removesuffix("_"): plain(key, value) for key, value in keys.items() if value is not None}
 
 
-def plain_options(options: Mapping[str, object]) -> dict[str, object]:
-    return {key.replace("_", "-"): value for key, value in plain_keys(options).items()}
-
-
 def real_array(what: str, values: ArrayLike, dtype: type[np.floating[Any]]) -> NDArray[Any]:
     """Row-major, with NaN for what is masked. It is a copy only if it has to be."""
     array = np.ma.asarray(values) if isinstance(values, np.ma.MaskedArray) else np.asarray(values)  # type: ignore[no-untyped-call]
@@ -49,4 +45,19 @@ def real_array(what: str, values: ArrayLike, dtype: type[np.floating[Any]]) -> N
         raise InputError(f"{what} must be real numbers, not {array.dtype}")
     if isinstance(array, np.ma.MaskedArray):
         array = np.where(array.mask, np.nan, array.data)
-    return np.require(array, dtype, "CAE")
+    return np.require(array, dtype, ["C", "A", "E"])
+
+
+def vectors(what: str, values: ArrayLike) -> Doubles:
+    array = real_array(what, values, np.float64)
+    if array.shape[-1:] != (3,):
+        raise InputError(f"{what} must have a last axis of 3, not the shape {array.shape}")
+    return array
+
+
+def broadcast(**arrays: Doubles) -> Sequence[Doubles]:
+    try:
+        return np.broadcast_arrays(*arrays.values())
+    except ValueError:
+        shapes = " and ".join(f"{name} {array.shape}" for name, array in arrays.items())
+        raise InputError(f"the shapes of {shapes} do not broadcast") from None
