@@ -246,6 +246,19 @@ TEST(RayCast, OnAPlanetItMeetsTheMesh) {
   EXPECT_GT(hits, 60);
 }
 
+TEST(RayCast, OnEarthThreeMetresApartItMeetsTheMesh) {
+  const Terrain earth =
+      parsed("planet = {radius = 'earth'}\nlayer = [{op = 'noise', wavelength = 20, amplitude = 8}]").with_spacing(3);
+  const esker::Mesh mesh = earth.mesh({-20, earth.grid().rows / 3, 41, 41});  // Across the date line.
+  Dice dice;
+  int hits = 0;
+  for (int i = 0; i < 100; ++i) {
+    const Vector origin = along(vertex(mesh, 20 * 41 + 20), dice.direction(), dice(1, 6));
+    hits += int(expect_as_mesh(earth, mesh, origin, dice.direction(), 30, 1e-3));
+  }
+  EXPECT_GT(hits, 20);
+}
+
 TEST(RayCast, OnAPlanetStraightDownItFindsTheHeight) {
   Dice dice;
   for (const int columns : {33, 100001}) {
