@@ -16,6 +16,7 @@ void planet_noise_topic();
 void faults_topic();
 void blur_topic();
 void chunks_topic();
+void queries_topic();
 void erosion_topic();
 void mesh_topic();
 void planet_topic();

@@ -20,7 +20,8 @@ constexpr std::array kTopics{Topic{"noise", noise_topic},     Topic{"planet_nois
                              Topic{"faults", faults_topic},   Topic{"blur", blur_topic},
                              Topic{"erosion", erosion_topic}, Topic{"mesh", mesh_topic},
                              Topic{"planet", planet_topic},   Topic{"city", city_topic},
-                             Topic{"studio", studio_topic},   Topic{"chunks", chunks_topic}};
+                             Topic{"studio", studio_topic},   Topic{"chunks", chunks_topic},
+                             Topic{"queries", queries_topic}};
 
 double processor_seconds() { return double(std::clock()) / CLOCKS_PER_SEC; }
 
