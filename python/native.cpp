@@ -16,7 +16,8 @@
 namespace esker::python {
 namespace {
 
-std::atomic<bool> interrupted = false;
+std::atomic<bool> interrupted = false;  // Cancels the main thread's calls.
+std::atomic<bool> exiting = false;      // Cancels all others.
 void (*python_handler)(int) = nullptr;
 
 void on_interrupt(int number) {
@@ -29,6 +30,7 @@ class InterruptWatch {
  public:
   InterruptWatch() {
     if (gettid() != getpid()) return;  // Python interrupts its main thread alone.
+    flag_ = nullptr;
     sigaction(SIGINT, nullptr, &before_);
     const auto handler = before_.sa_handler;
     if (handler == SIG_DFL || handler == SIG_IGN || (before_.sa_flags & SA_SIGINFO) != 0) return;
@@ -50,7 +52,7 @@ class InterruptWatch {
 
  private:
   struct sigaction before_ {};
-  const std::atomic<bool>* flag_ = nullptr;
+  const std::atomic<bool>* flag_ = &exiting;
   bool installed_ = false;
 };
 
@@ -77,6 +79,22 @@ void before_fork() {
 void after_fork_in_child() {
   forked_in_call |= calls_running > 0;
   threads_lost |= !threads_joined;
+}
+
+// A daemon thread that asked for the GIL after this point would abort the process.
+void before_exit() {
+  constexpr int kMostMilliseconds = 5000;
+  exiting = true;
+  for (int waited = 0; calls_running > 0 && !forked_in_call && waited < kMostMilliseconds; ++waited) {
+    const py::gil_scoped_release released;
+    usleep(1000);
+  }
+}
+
+void end_thread_if_exiting() {
+  if (!exiting || gettid() == getpid()) return;
+  PyErr_SetNone(PyExc_SystemExit);
+  throw py::error_already_set();
 }
 
 int usable(int threads) { return threads_lost && threads >= 0 ? 1 : threads; }
@@ -374,6 +392,7 @@ void run(const py::object& on_progress, const std::function<void(const v1::Progr
     };
   }
   for (bool done = false; !done;) {
+    end_thread_if_exiting();
     doubts.clear();
     try {
       const RunningCall running;
@@ -385,6 +404,7 @@ void run(const py::object& on_progress, const std::function<void(const v1::Progr
     } catch (const v1::Cancelled&) {
       if (raised) std::rethrow_exception(raised);
       if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+      end_thread_if_exiting();
       if (!interrupted.exchange(false)) throw;
     }
   }
@@ -401,6 +421,7 @@ PYBIND11_MODULE(_native, module) {
   py::register_local_exception_translator(translate);
   py::module_::import("os").attr("register_at_fork")(py::arg("before") = py::cpp_function(before_fork),
                                                      py::arg("after_in_child") = py::cpp_function(after_fork_in_child));
+  py::module_::import("atexit").attr("register")(py::cpp_function(before_exit));
   module.def("version", v1::version);
   module.def("ops", [] { return ops_json(ops::registry()); });
   bind_recipe(module);

@@ -116,3 +116,15 @@ def test_a_child_forked_in_the_middle_of_a_call_is_told_to_spawn(hills):
 def test_importing_loads_neither_xarray_nor_dask():
     script = "import esker, sys; assert not {'xarray', 'dask'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize("layer", ['"blur"', '"erode", bake=4097, valleys=20'])
+def test_python_exits_cleanly_while_a_daemon_thread_works(layer):
+    script = f"""
+import esker, threading, time
+terrain = esker.Terrain(esker.Recipe().world(resolution=129).layer("noise").layer({layer}))
+threading.Thread(target=lambda: [terrain.read().size for _ in range(10**6)], daemon=True).start()
+time.sleep(0.05)
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
+    assert (done.returncode, done.stderr) == (0, b"")
