@@ -9,7 +9,7 @@ from pathlib import Path
 import esker
 import numpy as np
 
-TURNS = 500
+TURNS = 300
 
 
 class Window(ctypes.Structure):
@@ -17,9 +17,16 @@ class Window(ctypes.Structure):
 
 
 def nanoseconds(work: Callable[[], object]) -> int:
+    work()  # Each way is timed with its own memory in the cache.
     start = time.thread_time_ns()
     work()
     return time.thread_time_ns() - start
+
+
+def added(in_c: Callable[[], object], in_python: Callable[[], object]) -> str:
+    turns = [(nanoseconds(in_c), nanoseconds(in_python)) for _ in range(TURNS)]
+    microseconds = statistics.median(c for c, _ in turns) / 1000
+    return f"{microseconds:.0f} us {statistics.median(python / c - 1 for c, python in turns):+.1%}"
 
 
 def compare(library: ctypes.CDLL, side: int, octaves: int) -> None:
@@ -33,15 +40,16 @@ def compare(library: ctypes.CDLL, side: int, octaves: int) -> None:
     if library.esker_terrain_read(*arguments) != 0 or not np.array_equal(out, terrain):
         raise SystemExit("error: the C API does not give the package's heights")
 
-    ways: list[Callable[[], object]] = [
-        lambda: library.esker_terrain_read(*arguments),
-        lambda: terrain.read(out=out),
-        terrain.read,
-    ]
-    turns = [[nanoseconds(way) for way in ways] for _ in range(TURNS)]
-    in_c = statistics.median(turn[0] for turn in turns) / 1000
-    filled, allocated = (statistics.median(turn[way] / turn[0] - 1 for turn in turns) for way in (1, 2))
-    print(f"{side:>5} {octaves:>8} {in_c:>10.0f} {filled:>+15.1%} {allocated:>+10.1%}")
+    libc = ctypes.CDLL(None)
+    libc.malloc.restype = ctypes.c_void_p
+
+    def allocate_in_c() -> None:
+        memory = ctypes.c_void_p(libc.malloc(ctypes.c_size_t(out.nbytes)))
+        library.esker_terrain_read(handle, arguments[1], memory, arguments[3], None)
+        libc.free(memory)
+
+    filled = added(lambda: library.esker_terrain_read(*arguments), lambda: terrain.read(out=out))
+    print(f"{side:>5} {octaves:>8} {filled:>22} {added(allocate_in_c, terrain.read):>22}")
     library.esker_terrain_free(handle)
     library.esker_recipe_free(recipe)
 
@@ -49,7 +57,8 @@ def compare(library: ctypes.CDLL, side: int, octaves: int) -> None:
 def main() -> None:
     build = Path(esker.__file__).parents[2]
     library = ctypes.CDLL(str(build / "lib/libesker.so"))
-    print(f"{'side':>5} {'octaves':>8} {'C, in us':>10} {'read(out=out)':>15} {'read()':>10}")
+    print("The time in C, and what Python adds")
+    print(f"{'side':>5} {'octaves':>8} {'into a buffer':>22} {'into new memory':>22}")
     for side, octaves in (1025, 1), (1025, 8), (65, 8):
         compare(library, side, octaves)
 
