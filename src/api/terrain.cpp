@@ -4,8 +4,8 @@
 #include <condition_variable>
 
 #include "api/inside.h"
+#include "api/neighbourhoods.h"
 #include "api/sample_cache.h"
-#include "engine/blocks.h"
 #include "ops/registry.h"
 #include "recipe/world.h"
 
@@ -14,7 +14,22 @@ namespace esker {
 // Each surface's plan on the terrain's grid, made once, so that a small window pays for its samples alone.
 class api::Plans {
  public:
-  const Plan& of(const Surface& surface, const Grid& grid, const Progress& progress) {
+  void fill(const Surface& surface, const Grid& grid, View out, const Progress& progress) {
+    Entry& entry = planned(surface, grid, progress);
+    if (!entry.wide_halos) return run_in_blocks(*entry.plan, out, progress);
+    entry.neighbourhoods.fill(*entry.plan, grid, out, progress);
+  }
+
+ private:
+  struct Entry {
+    NodePtr root;
+    std::unique_ptr<const Plan> plan;
+    bool making = false;
+    bool wide_halos = false;
+    Neighbourhoods neighbourhoods;
+  };
+
+  Entry& planned(const Surface& surface, const Grid& grid, const Progress& progress) {
     constexpr std::chrono::milliseconds kLook(10);
     std::unique_lock lock(mutex_);
     Entry& entry = entries_[surface.key()];
@@ -23,14 +38,16 @@ class api::Plans {
       made_.wait_for(lock, kLook);
       progress.check();
     }
-    if (entry.plan) return *entry.plan;
+    if (entry.plan) return entry;
     entry.making = true;
     entry.root = surface.node();
     lock.unlock();
     std::unique_ptr<const Plan> plan;
     std::exception_ptr failure;
     try {
-      plan = std::make_unique<const Plan>(*surface.node(), grid, progress);
+      auto made = std::make_unique<const Plan>(*surface.node(), grid, progress);
+      entry.wide_halos = Neighbourhoods::suits(*made);
+      plan = std::move(made);
     } catch (...) {
       failure = std::current_exception();
     }
@@ -39,15 +56,8 @@ class api::Plans {
     entry.plan = std::move(plan);
     made_.notify_all();
     if (failure) std::rethrow_exception(failure);
-    return *entry.plan;
+    return entry;
   }
-
- private:
-  struct Entry {
-    NodePtr root;
-    std::unique_ptr<const Plan> plan;
-    bool making = false;
-  };
 
   std::mutex mutex_;
   std::condition_variable made_;
@@ -72,7 +82,7 @@ void read_surface(const v1::Terrain& terrain, const std::string* field, const v1
     const Surface surface = field != nullptr ? state.terrain.field(*field, told) : state.terrain.heights();
     surface.check_window(grid, window);
     const View out{memory(window.samples()), window.width, window};
-    run_in_blocks(state.plans->of(surface, grid, told), out, told);
+    state.plans->fill(surface, grid, out, told);
   });
 }
 

@@ -35,6 +35,18 @@ TEST(ApiTerrain, ChunksAreTheMapAndWriteNothingElse) {
   }
 }
 
+TEST(ApiTerrain, ChunksStreamedPastTheBakeAreTheMap) {
+  const Terrain terrain = Terrain(Recipe::parse(kEroded)).with_resolution(321);
+  const std::vector<float> map = terrain.read(terrain.grid().whole());
+  for (const std::int64_t row : {0, 192, 230, 256}) {
+    for (std::int64_t column = 0; column <= 256; column += 64) {
+      std::vector<float> expected(65 * 65);
+      for (std::int64_t i = 0; i < 65 * 65; ++i) expected[i] = map[(row + i / 65) * 321 + column + i % 65];
+      EXPECT_TRUE(terrain.read({column, row, 65, 65}) == expected) << column << ", " << row;
+    }
+  }
+}
+
 TEST(ApiTerrain, BadWindowsAreRefused) {
   const Terrain flat(noise());
   const auto fault = [](const Terrain& terrain, esker::Window window) {
