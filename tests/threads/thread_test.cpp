@@ -10,21 +10,22 @@ using Numbers = std::vector<double>;
 using esker::Progress;
 
 struct Land {
-  Land(const esker::Recipe& recipe, int threads) : terrain(recipe, {threads}), selector(terrain) {}
+  Land(const esker::Recipe& recipe, int threads)
+      : terrain(esker::Terrain(recipe, {threads}).with_resolution(129)), selector(terrain) {}
 
   esker::Terrain terrain;
   esker::TileSelector selector;
 };
 
 esker::Recipe eroded() {
-  return esker::Recipe::parse(R"(world = {size = 2000, resolution = 161}
-      layer = [{op = "noise", wavelength = 900, amplitude = 300}, {op = "erode", bake = 129}])");
+  return esker::Recipe::parse(R"(world = {size = 2000}
+      layer = [{op = "noise", wavelength = 900, amplitude = 300}, {op = "erode", bake = 65}])");
 }
 
 esker::Recipe imported() {
   std::vector<float> samples(40 * 40);
   for (std::size_t i = 0; i < samples.size(); ++i) samples[i] = float(i * i % 97);
-  return esker::Recipe::parse("world = {size = 2000, resolution = 161}").array(samples, 40, 40);
+  return esker::Recipe::parse("world = {size = 2000}").array(samples, 40, 40);
 }
 
 esker::Recipe planet() {
@@ -32,7 +33,7 @@ esker::Recipe planet() {
       layer = [{op = "noise", wavelength = 900, amplitude = 30, octaves = 3}])");
 }
 
-constexpr int kKinds = 10;
+constexpr int kKinds = 12;
 
 Numbers ask(const Land& land, int kind, const Progress& progress) {
   const esker::Terrain& terrain = land.terrain;
@@ -42,21 +43,26 @@ Numbers ask(const Land& land, int kind, const Progress& progress) {
   };
   std::vector<esker::Point> points(300);
   for (std::size_t i = 0; i < points.size(); ++i) {
-    points[i] = terrain.grid().position(std::int64_t(i * 37 % 160), std::int64_t(i * i % 160));
+    points[i] = terrain.grid().position(std::int64_t(i * 37 % 128), std::int64_t(i * i % 64));
     points[i].x += 0.01;
   }
   std::vector<float> values(points.size());
   std::vector<esker::Vector> normals(points.size());
   switch (kind) {
-    case 0: return numbers(terrain.read({0, 0, 161, 161}, progress));
-    case 1: return numbers(terrain.field("slope", {10, 10, 140, 140}, progress));
+    case 0: return numbers(terrain.read(terrain.grid().whole(), progress));
+    case 1: return numbers(terrain.field("slope", terrain.grid().whole(), progress));
     case 2: return {terrain.height(points[5]), terrain.normal(points[9]).x};
     case 3: terrain.heights(points, values, progress); return numbers(values);
     case 4: terrain.field("slope", points, values, progress); return numbers(values);
     case 5: terrain.normals(points, normals, progress); return {normals[3].x, normals.back().y};
     case 6: return {terrain.cast({1500, 1400, 900}, {-1.4, -1.3, -1.1}, 1e4, progress).value().distance};
     case 7: return of_mesh(terrain.mesh({3, 3, 40, 40}, terrain.grid().planet ? std::nullopt : std::optional(2.0)));
-    case 8: return numbers(terrain.with_resolution(97).read({0, 0, 40, 40}, progress));
+    case 8: return numbers(terrain.with_resolution(65).read({0, 0, 30, 30}, progress));
+    case 9: return {double(std::hash<std::string>()(terrain.info({}, progress).text))};
+    case 10: {
+      const std::vector<std::byte> png = terrain.picture({{"size", 128}}, progress);
+      return numbers(std::string_view(reinterpret_cast<const char*>(png.data()), png.size()));
+    }
     default: {
       const esker::Camera camera{{900, 900, 2500}, {-0.1, -0.1, -1}, {0, 1, 0}, 10, 64, 64};
       return of_mesh(land.selector.mesh(land.selector.select(camera, 0.2, progress).at(0), progress));
