@@ -27,6 +27,21 @@ Hash versioned(Hash key) { return mix_text(key, ESKER_VERSION); }
 std::uint64_t bits(double number) { return std::bit_cast<std::uint64_t>(number); }
 double number(std::uint64_t bits) { return std::bit_cast<double>(bits); }
 
+// Nearly equal squares, each worth a task of its own.
+std::vector<Window> parts_of(const Window& window) {
+  constexpr Index kSide = 2048;
+  const auto side_of = [](Index samples) { return ceil_div(samples, std::max<Index>(samples / kSide, 1)); };
+  const Index width = side_of(window.width);
+  const Index height = side_of(window.height);
+  std::vector<Window> parts;
+  for (Index row = window.row; row < window.end_row(); row += height) {
+    for (Index column = window.column; column < window.end_column(); column += width) {
+      parts.push_back(overlap(window, {column, row, width, height}));
+    }
+  }
+  return parts;
+}
+
 struct Made {
   Hash key = 0;
   Hash stamp = 0;
@@ -43,6 +58,11 @@ struct Journal::State {
   std::set<std::string> asked;
   std::set<Hash> asked_measures;
   Index kept = 0;
+  const Crew* crew = Crew::current();
+  // A leader's are what every hand must know. A hand's are all that it has made: it never touches the file.
+  std::string lines;
+
+  bool is_hand() const { return crew != nullptr && crew->assignment != nullptr; }
 
   std::string name_of(const fs::path& file) const {
     return file.lexically_normal().lexically_proximate(path.lexically_normal().parent_path());
@@ -66,7 +86,8 @@ struct Journal::State {
   }
 
   // A line that a kill cut short matches nothing, and its work is done again.
-  void take(const std::string& text) {
+  // Returns the name of the file, if the line is of one.
+  std::string take(const std::string& text) {
     std::istringstream words(text);
     std::string kind;
     std::string rest;
@@ -74,10 +95,10 @@ struct Journal::State {
     words >> kind >> std::hex >> key;
     if (kind == "file") {
       Hash stamp = 0;
-      if (!std::getline((words >> stamp).ignore(), rest)) return;
+      if (!std::getline((words >> stamp).ignore(), rest)) return "";
       std::ranges::replace(rest, '\0', '\n');
       made[rest] = {key, stamp};
-      return;
+      return rest;
     }
     std::uint64_t low = 0;
     std::uint64_t high = 0;
@@ -87,9 +108,29 @@ struct Journal::State {
     if (words >> low >> high >> sum >> valid >> voids >> rest && rest == "end") {
       measured[key] = {{number(low), number(high)}, number(sum), valid, voids};
     }
+    return "";
+  }
+
+  void take_from_hand(const std::string& text) {
+    const std::scoped_lock lock(mutex);
+    std::istringstream in(text);
+    for (std::string line; std::getline(in, line);) {
+      const std::string name = take(line);
+      if (name.empty()) continue;
+      const fs::path file = path.parent_path() / name;
+      const std::ifstream opened(file);  // Which makes a network file system look afresh.
+      if (made[name].stamp == stamp_of(file)) continue;
+      throw InputError(fmt::format("{} is not here as a worker wrote it", file.string()),
+                       "write to a folder that this process and every worker see at the same path");
+    }
+    append(text);
   }
 
   void append(const std::string& text) {
+    if (is_hand()) {
+      lines += text;
+      return;
+    }
     if (!out.is_open()) {
       out.open(path, std::ios::app);
       out << '\n';  // Ends any line that was cut short.
@@ -100,8 +141,10 @@ struct Journal::State {
 
 Journal::Journal(const fs::path& path) : state_(std::make_unique<State>()) {
   state_->path = path;
-  std::ifstream in(path);
-  for (std::string line; std::getline(in, line);) state_->take(line);
+  const auto take_all = [&](std::istream&& in) {
+    for (std::string line; std::getline(in, line);) state_->take(line);
+  };
+  state_->is_hand() ? take_all(std::istringstream(state_->crew->assignment->known)) : take_all(std::ifstream(path));
 }
 
 Journal::~Journal() = default;
@@ -134,7 +177,7 @@ bool Journal::claim(const fs::path& file) {
   State& state = *state_;
   const std::scoped_lock lock(state.mutex);
   const std::string name = state.name_of(file);
-  if (state.made.contains(name)) return true;
+  if (state.is_hand() || state.made.contains(name)) return true;  // A hand's files are claimed by its leader.
   if (std::error_code unknown; exists(file, unknown)) return false;
   state.append(State::line(name, state.made[name]));
   return true;
@@ -159,6 +202,62 @@ Statistics Journal::statistics(Hash key, const std::function<Statistics()>& meas
   lock.lock();
   state.append(State::line(key, state.measured[key] = result));
   return result;
+}
+
+Statistics Journal::statistics(const Surface& surface, const Grid& grid, const Window& window,
+                               const Progress& progress) {
+  const Hash key = mix_text(samples_key(surface.key(), grid, window), "whole");
+  const Statistics whole = statistics(key, [&] {
+    const std::vector<Window> parts = parts_of(window);
+    const auto key_of = [&](Index i) { return samples_key(surface.key(), grid, parts[i]); };
+    const auto measure = [&](Index i) {
+      Progress within = progress;
+      within.on_report = [&](std::string_view stage, double share) {
+        progress.report(stage, stage == "measuring" ? (double(i) + share) / double(parts.size()) : share);
+      };
+      return statistics(key_of(i), [&] { return surface.statistics(grid, parts[i], within); });
+    };
+    const auto missing = [&] {
+      std::vector<Lot> lots;
+      for (Index i = 0; i < std::ssize(parts); ++i) {
+        if (!state_->measured.contains(versioned(key_of(i)))) lots.push_back({i});
+      }
+      return lots;
+    };
+    share_out(
+        "measuring", missing, [&](const Lot& lot) { std::ranges::for_each(lot, measure); }, progress);
+    Statistics total;
+    for (Index i = 0; i < std::ssize(parts); ++i) {
+      total.include(measure(i));
+      state_->asked_measures.erase(versioned(key_of(i)));  // A finished journal needs only the whole.
+    }
+    return total;
+  });
+  if (!state_->is_hand()) state_->lines += State::line(versioned(key), whole);
+  return whole;
+}
+
+Index Journal::share_out(const std::string& stage, const std::function<std::vector<Lot>()>& missing,
+                         const std::function<void(const Lot&)>& make, const Progress& progress) {
+  State& state = *state_;
+  if (state.crew == nullptr) return 0;
+  if (state.is_hand()) {
+    if (state.crew->assignment->stage != stage) throw std::logic_error("a hand came to a stage that is not its own");
+    make(state.crew->assignment->parts);
+    throw AssignmentDone(state.lines);
+  }
+  std::vector<Lot> lots = missing();
+  std::erase(lots, Lot());
+  if (lots.empty()) return 0;
+  Index done = 0;
+  progress.report(stage, 0);
+  state.crew->dispatch(stage, state.lines, lots, [&](const std::string& lines) {
+    state.take_from_hand(lines);
+    progress.report(stage, double(++done) / double(lots.size()));
+  });
+  Index parts = 0;
+  for (const Lot& lot : lots) parts += std::ssize(lot);
+  return parts;
 }
 
 void Journal::finish() {

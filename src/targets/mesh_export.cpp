@@ -88,14 +88,34 @@ MeshReport export_whole(const Terrain& terrain, const MeshExport& request, const
   return report;
 }
 
+fs::path file_of(const MeshJob& job, const Tile& tile, Index level) {
+  return level_path(tile_path(job.request.path, tile), level);
+}
+
+Hash key_of(const MeshJob& job, const Tile& tile, Index level) { return mix(job.key(tile.window), level); }
+
+std::vector<Lot> missing_tiles(const MeshJob& job, const std::vector<Tile>& tiles, const Journal& journal) {
+  constexpr Index kLotSamples = Index(1) << 18;
+  const Index most = ceil_div(kLotSamples, tiles.front().window.samples());
+  std::vector<Lot> lots(1);
+  for (Index i = 0; i < std::ssize(tiles); ++i) {
+    for (Index level = 0; level <= job.request.lods; ++level) {
+      if (journal.has(std::array{file_of(job, tiles[i], level)}, key_of(job, tiles[i], level))) continue;
+      (std::ssize(lots.back()) < most ? lots.back() : lots.emplace_back()).push_back(i);
+      break;
+    }
+  }
+  return lots;
+}
+
 // Each level's figures go in the journal too, so that a resumed build reports the same as an unbroken one.
 std::vector<MeshLevel> make_tile(const MeshJob& job, const Tile& tile, Journal& journal, std::atomic<Index>& kept,
                                  const Progress& progress) {
   std::optional<MeshTile> source;
   std::vector<MeshLevel> levels;
   for (Index level = 0; level <= job.request.lods; ++level) {
-    const fs::path path = level_path(tile_path(job.request.path, tile), level);
-    const Hash key = mix(job.key(tile.window), level);
+    const fs::path path = file_of(job, tile, level);
+    const Hash key = key_of(job, tile, level);
     std::optional<MeshLevel> written;
     const auto write = [&] {
       if (!source) source.emplace(job, read_with_halo(job.terrain, tile.window, progress), progress);
@@ -123,12 +143,8 @@ MeshReport export_tiles(const Terrain& terrain, const MeshExport& request, Index
   const Surface heights = terrain.heights();
   const Grid& grid = terrain.world().grid;
   Journal journal(journal_path(request.path));
-  const Statistics statistics = journal.statistics(samples_key(heights.key(), grid, request.window), [&] {
-    const Statistics measured = heights.statistics(grid, request.window, progress);
-    checked_heights(measured);
-    return measured;
-  });
-  const MeshJob job(terrain, request, statistics.range);
+  const Statistics statistics = journal.statistics(heights, grid, request.window, progress);
+  const MeshJob job(terrain, request, checked_heights(statistics));
   MeshReport report = empty_report(job, statistics, first);
 
   Progress quiet = progress;
@@ -138,11 +154,16 @@ MeshReport export_tiles(const Terrain& terrain, const MeshExport& request, Index
   const Index batch = std::clamp<Index>(kMostGridSide * kMostGridSide / tiles.front().window.samples(), 1, 1024);
   std::atomic<Index> done = 0;
   std::atomic<Index> kept = 0;
+  const auto make_lot = [&](const Lot& lot) {
+    for (const Index i : lot) make_tile(job, tiles[i], journal, kept, quiet);
+  };
+  const Index shared = journal.share_out(
+      "meshing", [&] { return missing_tiles(job, tiles, journal); }, make_lot, progress);
   for (Index start = 0; start < count; start += batch) {
     std::vector<std::vector<MeshLevel>> made(std::min(batch, count - start));
     parallel_for(std::ssize(made), [&](Index i) {
       made[i] = make_tile(job, tiles[start + i], journal, kept, quiet);
-      progress.report("meshing", double(++done) / double(count));
+      if (shared == 0) progress.report("meshing", double(++done) / double(count));
     });
     for (const auto& levels : made) {
       for (Index level = 0; level <= request.lods; ++level) include(report.levels[level], levels[level]);
@@ -151,7 +172,7 @@ MeshReport export_tiles(const Terrain& terrain, const MeshExport& request, Index
   journal.finish();
   report.tiles_across = tiles.back().x + 1;
   report.tiles_down = tiles.back().y + 1;
-  report.kept = kept;
+  report.kept = kept - shared;
   return report;
 }
 

@@ -41,43 +41,62 @@ class TileSet {
   }
 
   const Tile& first() const { return tiles_.front(); }
-  TileCount count() const { return {tiles_.back().x + 1, tiles_.back().y + 1, journal_.kept()}; }
+  TileCount count() const { return {tiles_.back().x + 1, tiles_.back().y + 1, journal_.kept() - shared_}; }
 
-  Statistics measure(const Window& window) {
-    return journal_.statistics(samples_key(surface_.key(), grid_, window),
-                               [&] { return surface_.statistics(grid_, window, progress_); });
-  }
+  Statistics measure(const Window& window) { return journal_.statistics(surface_, grid_, window, progress_); }
 
   // Returns the statistics of the samples, halos included.
   Statistics write(const TileKind& kind) {
-    const Index step = std::clamp<Index>(kBatchSide / side_, 1, kMostTilesAcrossBatch);
-    const auto [across, down, kept] = count();
+    const auto missing = [&] {
+      std::vector<Lot> lots = batches();
+      for (Lot& lot : lots) std::erase_if(lot, [&](Index i) { return is_ready(tiles_[i], kind); });
+      return lots;
+    };
+    shared_ = journal_.share_out(
+        "tiles", missing, [&](const Lot& lot) { write_batch(lot, kind); }, progress_);
     Statistics total;
     Index done = 0;
-    for (Index top = 0; top < down; top += step) {
-      for (Index left = 0; left < across; left += step) {
-        std::vector<Tile> batch;
-        for (Index y = top; y < std::min(top + step, down); ++y) {
-          for (Index x = left; x < std::min(left + step, across); ++x) batch.push_back(tiles_[y * across + x]);
-        }
-        progress_.report("tiles", double(done) / double(tiles_.size()));
-        total.include(write_batch(batch, kind));
-        done += std::ssize(batch);
-      }
+    for (const Lot& batch : batches()) {
+      if (shared_ == 0) progress_.report("tiles", double(done) / double(tiles_.size()));
+      total.include(write_batch(batch, kind));
+      done += std::ssize(batch);
     }
     journal_.finish();
     return total;
   }
 
  private:
-  Statistics write_batch(const std::vector<Tile>& batch, const TileKind& kind) {
+  std::vector<Lot> batches() const {
+    const Index step = std::clamp<Index>(kBatchSide / side_, 1, kMostTilesAcrossBatch);
+    const auto [across, down, kept] = count();
+    std::vector<Lot> lots;
+    for (Index top = 0; top < down; top += step) {
+      for (Index left = 0; left < across; left += step) {
+        Lot& batch = lots.emplace_back();
+        for (Index y = top; y < std::min(top + step, down); ++y) {
+          for (Index x = left; x < std::min(left + step, across); ++x) batch.push_back(y * across + x);
+        }
+      }
+    }
+    return lots;
+  }
+
+  std::vector<fs::path> files_of(const Tile& tile, const TileKind& kind) const {
+    return kind.files(tile_path(path_, tile), tile.window);
+  }
+  Hash key_of(const Tile& tile, const TileKind& kind) const {
+    return mix(samples_key(surface_.key(), grid_, tile.window), kind.key);
+  }
+  bool is_ready(const Tile& tile, const TileKind& kind) const {
+    return journal_.has(files_of(tile, kind), key_of(tile, kind));
+  }
+
+  Statistics write_batch(const Lot& batch, const TileKind& kind) {
     const Progress quiet{.cancel = progress_.cancel, .on_warning = progress_.on_warning};
     const Progress& progress = started_ ? quiet : progress_;  // The first to be computed waits for the bakes.
-    const auto files = [&](const Tile& tile) { return kind.files(tile_path(path_, tile), tile.window); };
-    const auto key = [&](const Tile& tile) { return mix(samples_key(surface_.key(), grid_, tile.window), kind.key); };
     Window missing;
-    for (const Tile& tile : batch) {
-      if (!journal_.has(files(tile), key(tile))) missing = enclosing(missing, tile.window.grown(kind.halo));
+    for (const Index i : batch) {
+      if (!is_ready(tiles_[i], kind)) missing = enclosing(missing, tiles_[i].window.grown(kind.halo));
     }
     started_ = started_ || !missing.empty();
     const Raster held = side_ <= kBatchSide ? surface_.read(grid_, missing, progress) : Raster();
@@ -85,7 +104,8 @@ class TileSet {
     std::vector<Statistics> parts(batch.size());
     parallel_for(std::ssize(batch), [&](Index i) {
       progress.check();
-      const Tile& tile = batch[i];
+      const Tile& tile = tiles_[batch[i]];
+      const Hash key = key_of(tile, kind);
       const Window wide = tile.window.grown(kind.halo);
       std::optional<Statistics> seen;
       const Bands bands = [&](const std::function<void(ConstView)>& sink) {
@@ -95,8 +115,8 @@ class TileSet {
         };
         held.window().contains(wide) ? tally(held.view().crop(wide)) : surface_.stream(grid_, wide, tally, progress);
       };
-      journal_.make(files(tile), key(tile), [&] { kind.write(tile_path(path_, tile), tile.window, bands); });
-      parts[i] = journal_.statistics(key(tile), [&] { return seen ? *seen : surface_.statistics(grid_, wide, quiet); });
+      journal_.make(files_of(tile, kind), key, [&] { kind.write(tile_path(path_, tile), tile.window, bands); });
+      parts[i] = journal_.statistics(key, [&] { return seen ? *seen : surface_.statistics(grid_, wide, quiet); });
     });
     Statistics total;
     for (const Statistics& part : parts) total.include(part);
@@ -111,6 +131,7 @@ class TileSet {
   std::vector<Tile> tiles_;
   Journal journal_;
   bool started_ = false;
+  Index shared_ = 0;  // Tiles that a crew made.
 };
 
 }  // namespace

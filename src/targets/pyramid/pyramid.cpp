@@ -176,19 +176,26 @@ PyramidReport export_pyramid(const Terrain& planet, const Pyramid& pyramid, cons
   std::mutex mutex;
   PyramidReport report;
   Index done = 0;
+  Index shared = 0;
+  const auto file_of = [&](const MapAddress& at) {
+    return std::array{folder / fmt::format("{}/{}/{}{}", at.level, at.x, at.y, extension_of(format))};
+  };
+  const auto remove_index = [&] {
+    std::error_code ignored;
+    std::call_once(first_change, [&] { fs::remove(index[0], ignored); });
+  };
   const auto write_tile = [&](const MapAddress& at, const Progress& sampling) {
     sampling.check();
-    const std::array file{folder / fmt::format("{}/{}/{}{}", at.level, at.x, at.y, extension_of(format))};
+    const std::array file = file_of(at);
     claim(journal, file[0], format);
     const Hash key = map_tile_key(planet, format, at);
     std::optional<MapTile> tile;
     const auto made = [&]() -> const MapTile& {
       return tile ? *tile : tile.emplace(make_map_tile(planet, format, at, sampling));
     };
-    std::error_code ignored;
     journal.make(file, key, [&] {
       const std::string& bytes = made().bytes;
-      std::call_once(first_change, [&] { fs::remove(index[0], ignored); });
+      remove_index();
       write_file(file[0], bytes);
     });
     const Range heights = journal.statistics(key, [&] { return made().heights; }).range;
@@ -196,12 +203,31 @@ PyramidReport export_pyramid(const Terrain& planet, const Pyramid& pyramid, cons
     const std::scoped_lock lock(mutex);
     report.heights.include(heights);
     report.bytes += bytes;
-    progress.report("tiles", double(++done) / double(pyramid.count()));
+    if (shared == 0) progress.report("tiles", double(++done) / double(pyramid.count()));
   };
+  const auto missing = [&] {
+    constexpr Index kLotTiles = 16;
+    std::vector<Lot> lots;
+    for (Index i = 0; i < pyramid.count(); ++i) {
+      progress.check();
+      const std::array file = file_of(pyramid[i]);
+      claim(journal, file[0], format);
+      if (journal.has(file, map_tile_key(planet, format, pyramid[i]))) continue;
+      if (lots.empty() || std::ssize(lots.back()) == kLotTiles) lots.emplace_back();
+      lots.back().push_back(i);
+    }
+    if (!lots.empty()) remove_index();
+    return lots;
+  };
+  const auto make_lot = [&](const Lot& lot) {
+    std::call_once(first_change, [] {});  // The index is the leader's business.
+    for (const Index i : lot) write_tile(pyramid[i], progress);
+  };
+  shared = journal.share_out("tiles", missing, make_lot, progress);
   write_tile(pyramid[0], progress);  // Alone, so that bakes have every thread and the progress bar.
   const Progress quiet{.cancel = progress.cancel, .on_warning = progress.on_warning};
   parallel_for(pyramid.count() - 1, [&](Index i) { write_tile(pyramid[i + 1], quiet); });
-  report.kept = journal.kept();
+  report.kept = journal.kept() - shared;
 
   const std::string text = pyramid.index(planet.world());
   journal.make(index, mix_text(0, text), [&] { write_file(index[0], text); });
