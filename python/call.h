@@ -24,4 +24,6 @@ auto call(const py::object& on_progress, Work work) {
 // From a dict of bools, numbers, texts and lists of them.
 v1::Keys keys_of(const py::dict& keys);
 
+void bind_cluster(py::module_& module);
+
 }  // namespace esker::python

@@ -428,6 +428,7 @@ PYBIND11_MODULE(_native, module) {
   bind_terrain(module);
   bind_selector(module);
   bind_variations(module);
+  bind_cluster(module);
 }
 
 }  // namespace esker::python
