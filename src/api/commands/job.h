@@ -23,6 +23,7 @@ class Job {
   // A terrain of a changed recipe, with whichever bakes still suit it.
   Terrain variant(Recipe recipe, const Progress& progress) const;
 
+  const std::shared_ptr<BakeCache>& bakes() const { return bakes_; }
   const Progress& progress() const { return progress_; }
   double seconds() const;
 

@@ -93,7 +93,7 @@ v1::Report write_rivers(const Request& options, Job& job) {
   OutputFile file(options.output);
   const Recipe& recipe = job.recipe();
   refuse_planet(recipe.world, "a .geojson of rivers");
-  const auto lines = ops::rivers_of(recipe, ops::registry(), job.progress());
+  const auto lines = ops::rivers_of(recipe, ops::registry(), job.progress(), job.bakes());
   export_rivers(lines, recipe.world.crs, file);
   job.say(fmt::format("wrote {}: {} river {}, {}", options.output.string(), lines.size(),
                       lines.size() == 1 ? "line" : "lines", effort_text(job.seconds())));

@@ -168,7 +168,11 @@ class FootprintFile {
   void read(const FootprintSink& take) {
     const auto count = double(std::max<GIntBig>(layer_->GetFeatureCount(), 1));
     layer_->ResetReading();
-    for (Index done = 1; auto feature = next(); ++done) take(*std::move(feature), std::min(double(done) / count, 1.0));
+    for (Index done = 1;; ++done) {
+      auto feature = next();
+      if (!feature) return;
+      take(*std::move(feature), std::min(double(done) / count, 1.0));
+    }
   }
 
  private:

@@ -27,7 +27,7 @@ class GroundPatch {
     Raster doubts;  // How far the finest terrain may lie from them.
   };
   Samples read(const Window& window) const;
-  void touch(Vec2 ground, Underfoot& under) const;
+  void touch(Vec2 ground, Underfoot& found) const;
 
   const TileMaker& maker_;
   const Progress& progress_;

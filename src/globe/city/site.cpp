@@ -78,8 +78,8 @@ class Patch {
       }
       const auto [west, east] = std::minmax({corners[0].x, corners[1].x, corners[2].x});
       const auto [north, south] = std::minmax({corners[0].y, corners[1].y, corners[2].y});
-      for (auto r = Index(north - 0.5); r <= Index(south + 0.5); ++r) {
-        for (auto c = Index(west - 0.5); c <= Index(east + 0.5); ++c) {
+      for (auto r = Index(north - 0.5); r <= Index(std::floor(south + 0.5)); ++r) {
+        for (auto c = Index(west - 0.5); c <= Index(std::floor(east + 0.5)); ++c) {
           const Ground cell = cells_[r * window_.width + c];
           if (cell > worst && reaches(corners, {double(c) + 0.5, double(r) + 0.5})) worst = cell;
         }

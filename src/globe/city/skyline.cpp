@@ -35,6 +35,7 @@ Vec3 Skyline::local(Vec3 position) const { return along(axes_, position - eye_);
 void Skyline::add(const Polygon& footprint, double roof) {
   if (roof <= eye_height_) return;
   std::vector<Vec3> ring;
+  ring.reserve(footprint.ring_ends[0]);
   for (std::uint32_t i = 0; i < footprint.ring_ends[0]; ++i) {
     ring.push_back(local(tiling_.position(footprint.corners[i], roof)));
   }

@@ -73,12 +73,14 @@ struct Rivers {
 
 OpType rivers() { return op_type<Rivers>(); }
 
-std::vector<hydrology::River> rivers_of(Recipe recipe, const Registry& registry, const Progress& progress) {
+std::vector<hydrology::River> rivers_of(Recipe recipe, const Registry& registry, const Progress& progress,
+                                        std::shared_ptr<BakeCache> bakes) {
   const auto carves = [](const Layer& layer) { return layer.enabled && layer.op == Rivers::name; };
   if (std::ranges::none_of(read_stack(recipe.layers, "", recipe, registry), carves)) {
     recipe.layers.push_back({{{"op", {}, {std::string(Rivers::name)}}}});
   }
-  const Assembly assembly(std::move(recipe), registry, progress, std::make_shared<BakeCache>());
+  const Assembly assembly(std::move(recipe), registry, progress,
+                          bakes ? std::move(bakes) : std::make_shared<BakeCache>());
   std::size_t last = assembly.layers().size() - 1;
   while (!carves(assembly.layers()[last])) --last;
   return static_cast<const Rivers*>(assembly.op_of(last)->op->members())->lines();
