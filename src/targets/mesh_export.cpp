@@ -144,7 +144,14 @@ MeshReport export_tiles(const Terrain& terrain, const MeshExport& request, Index
   const Grid& grid = terrain.world().grid;
   Journal journal(journal_path(request.path));
   const Statistics statistics = journal.statistics(heights, grid, request.window, progress);
-  const MeshJob job(terrain, request, checked_heights(statistics));
+  try {
+    checked_heights(statistics);
+  } catch (const InputError&) {
+    std::error_code ignored;
+    if (!journal.has_files()) fs::remove(journal_path(request.path), ignored);  // A refusal leaves nothing behind.
+    throw;
+  }
+  const MeshJob job(terrain, request, statistics.range);
   MeshReport report = empty_report(job, statistics, first);
 
   Progress quiet = progress;
