@@ -168,15 +168,6 @@ py::tuple tuple_of(v1::Mesh made) {
   return py::make_tuple(tuple_of(mesh->origin), view(mesh->positions), view(mesh->normals), view(mesh->triangles));
 }
 
-// As if the text had been read from `path`, after which targets and pictures are named.
-v1::Recipe recall(const std::string& text, const std::filesystem::path& path) {
-  const v1::Recipe recipe = v1::Recipe::parse(text, path.parent_path());
-  auto& state =
-      const_cast<std::remove_cvref_t<decltype(v1::Inside::of(recipe))>&>(v1::Inside::of(recipe));  // Not yet shared.
-  state.document.top.where.source = std::make_shared<const SourceText>(SourceText{path.string(), text});
-  return recipe;
-}
-
 // Each change gives a new recipe, so that terrains and copies may share one.
 void bind_recipe(py::module_& module) {
   using v1::Recipe;
@@ -189,7 +180,7 @@ void bind_recipe(py::module_& module) {
                   })
       .def_static("recall",
                   [](const std::string& text, const std::string& path) {
-                    return call(py::none(), [&](auto&) { return recall(text, path); });
+                    return call(py::none(), [&](auto&) { return v1::Inside::recall(text, path); });
                   })
       .def("set", [](Recipe recipe, const std::string& key,
                      const py::object& value) { return Recipe(recipe.set(key, value_of(value))); })
@@ -294,8 +285,9 @@ void bind_terrain(py::module_& module) {
 void bind_selector(py::module_& module) {
   using v1::TileSelector;
   py::class_<TileSelector>(module, "TileSelector")
-      .def(py::init(
-          [](const v1::Terrain& terrain) { return call(py::none(), [&](auto&) { return TileSelector(terrain); }); }))
+      .def(py::init([](const v1::Terrain& terrain, bool endless) {
+        return call(py::none(), [&](auto&) { return TileSelector(terrain, {endless}); });
+      }))
       .def("select",
            [](const TileSelector& selector, const Triple& position, const Triple& forward, const Triple& up,
               double field_of_view, int width, int height, double tolerance, const py::object& on_progress) {

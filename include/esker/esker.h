@@ -140,7 +140,8 @@ void esker_mesh_free(esker_mesh* mesh);
 /* Level of detail. */
 typedef struct esker_selector esker_selector;
 typedef struct esker_tiles esker_tiles;
-esker_status esker_selector_new(const esker_terrain* terrain, esker_selector** selector);
+/* `endless` carries a flat world on past its edges. */
+esker_status esker_selector_new(const esker_terrain* terrain, bool endless, esker_selector** selector);
 /* `field_of_view` is degrees from top to bottom; `width`, `height` and `tolerance` are pixels. */
 esker_status esker_selector_select(const esker_selector* selector, esker_vector position, esker_vector forward,
                                    esker_vector up, double field_of_view, int width, int height, double tolerance,

@@ -66,6 +66,9 @@ struct Value {
   Value(std::floating_point auto number) : data(static_cast<double>(number)) {}
   Value(const char* text) : data(std::string(text != nullptr ? text : "")) {}
   Value(std::string text) : data(std::move(text)) {}
+  Value(std::string_view text) : data(std::string(text)) {}
+  Value(const std::filesystem::path& path) : data(path.string()) {}
+  Value(const void*) = delete;  // Any other pointer, such as u8"text", would pass for `true`.
   Value(std::initializer_list<Value> list) : data(std::vector<Value>(list)) {}
   Value(std::vector<Value> list) : data(std::move(list)) {}
 
@@ -255,10 +258,15 @@ struct Tile {
   std::array<float, 9> morphs{1, 1, 1, 1, 1, 1, 1, 1, 1};
 };
 
+struct SelectorOptions {
+  // Carry a flat world on past its edges, for 8 tiles of level 0 around the camera. A world that is baked cannot be.
+  bool endless = false;
+};
+
 // Level of detail: chooses the tiles to draw for a camera, and keeps those that it has made. Safe from many threads.
 class ESKER_API TileSelector {
  public:
-  explicit TileSelector(const Terrain& terrain);
+  explicit TileSelector(const Terrain& terrain, const SelectorOptions& options = {});
 
   // Nearest first. They cover the ground in view once, with no crack, and are out by at most `tolerance` pixels.
   std::vector<Tile> select(const Camera& camera, double tolerance = 2, const Progress& progress = {}) const;

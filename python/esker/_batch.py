@@ -37,8 +37,8 @@ class Batch:
         self._recipe = recipe.copy()
         self._seeds = tuple(map(operator.index, seeds))
         self._threads = operator.index(threads)
-        if not self._seeds or min(self._seeds) < 0 or max(self._seeds) > 2**53:
-            raise InputError("a batch needs one or more seeds, each from 0 to 2**53")
+        if not self._seeds or min(self._seeds) < 0 or max(self._seeds) >= 2**53:
+            raise InputError("a batch needs one or more seeds, each from 0 to 2**53 - 1")
         self._keys = [*(vary or {}), *(choose or {})]
         self._texts = [range_text(*item) for item in (vary or {}).items()]
         self._texts += [choices_text(*item) for item in (choose or {}).items()]

@@ -194,6 +194,8 @@ class Terrain:
         self, window: Window | None = None, *, max_error: float | None = None, progress: Progress | None = None
     ) -> Mesh:
         """Two triangles a cell or, given `max_error`, as few as stay within that many metres of every sample."""
+        if window is None and self.wrap and not self.planet:  # With the repeated edges, so that copies meet.
+            window = 0, 0, self.shape[1] + 1, self.shape[0] + 1
         return Mesh(*self._native.mesh(self._rectangle(window), max_error, progress))
 
     def write(

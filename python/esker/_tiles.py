@@ -29,8 +29,11 @@ class TileSelector:
 
     __module__ = "esker"
 
-    def __init__(self, terrain: Terrain) -> None:
-        self._native = _native.TileSelector(terrain._native)
+    def __init__(self, terrain: Terrain, *, endless: bool = False) -> None:
+        """`endless` carries a flat world on past its edges, for 8 tiles of level 0 around the camera."""
+        if not isinstance(terrain, Terrain):
+            raise TypeError(f"TileSelector takes a Terrain, not {type(terrain).__name__}")
+        self._native = _native.TileSelector(terrain._native, endless)
 
     def select(
         self,

@@ -121,8 +121,8 @@ esker_status esker_mesh_triangles(const esker_mesh* mesh, uint32_t* out, size_t 
 
 void esker_mesh_free(esker_mesh* mesh) { delete mesh; }
 
-esker_status esker_selector_new(const esker_terrain* terrain, esker_selector** selector) {
-  return made(selector, [&] { return v1::TileSelector(terrain_of(terrain)); });
+esker_status esker_selector_new(const esker_terrain* terrain, bool endless, esker_selector** selector) {
+  return made(selector, [&] { return v1::TileSelector(terrain_of(terrain), {endless}); });
 }
 
 esker_status esker_selector_select(const esker_selector* selector, esker_vector position, esker_vector forward,

@@ -35,6 +35,8 @@ struct Terrain::State {
 struct Inside {
   static const Recipe::State& of(const Recipe& recipe) { return *recipe.state_; }
   static const Terrain::State& of(const Terrain& terrain) { return *terrain.state_; }
+  // As if the text had been read from `path`, after which targets and pictures are named.
+  static Recipe recall(std::string toml, const std::filesystem::path& path);
   // Terrains that are given the same `bakes` reuse each other's.
   static Terrain load(const Recipe& recipe, std::optional<Resolution> resolution, int threads,
                       std::shared_ptr<BakeCache> bakes, const Progress& progress);

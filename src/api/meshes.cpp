@@ -133,16 +133,17 @@ v1::Mesh v1::Terrain::mesh(const Window& window, std::optional<double> max_error
 }
 
 struct v1::TileSelector::State {
-  State(const esker::Terrain& terrain, int most_threads)
-      : threads(most_threads), tiles(globe::TileMaker(terrain, {}, !terrain.heights().node()->bounded)) {}
+  State(const esker::Terrain& terrain, int most_threads, bool endless)
+      : threads(most_threads), tiles(globe::TileMaker(terrain, {}, endless)) {}
 
   int threads;
   globe::TileCache tiles;
 };
 
-v1::TileSelector::TileSelector(const Terrain& terrain) {
+v1::TileSelector::TileSelector(const Terrain& terrain, const SelectorOptions& options) {
   const auto& source = Inside::of(terrain);
-  api::run(source.threads, {}, [&](const auto&) { state_ = std::make_shared<State>(source.terrain, source.threads); });
+  api::run(source.threads, {},
+           [&](const auto&) { state_ = std::make_shared<State>(source.terrain, source.threads, options.endless); });
 }
 
 std::vector<v1::Tile> v1::TileSelector::select(const Camera& camera, double tolerance, const Progress& progress) const {

@@ -100,6 +100,11 @@ Document with_fields_in_order(Document document) {
   return document;
 }
 
+Document parsed(std::string name, std::string toml) {
+  return with_fields_in_order(
+      read_toml(std::make_shared<const SourceText>(SourceText{std::move(name), std::move(toml)})));
+}
+
 // Samples in memory, which import takes for a file that has no stated size.
 class ArrayReader final : public HeightmapReader {
  public:
@@ -155,9 +160,14 @@ v1::Recipe v1::Recipe::load(const fs::path& path) {
 
 v1::Recipe v1::Recipe::parse(std::string toml, const fs::path& folder) {
   Recipe recipe;
+  api::run(1, {}, [&](const auto&) { own(recipe.state_) = {parsed("recipe", std::move(toml)), anchored(folder)}; });
+  return recipe;
+}
+
+v1::Recipe v1::Inside::recall(std::string toml, const fs::path& path) {
+  Recipe recipe;
   api::run(1, {}, [&](const auto&) {
-    const auto source = std::make_shared<const SourceText>(SourceText{"recipe", std::move(toml)});
-    own(recipe.state_) = {with_fields_in_order(read_toml(source)), anchored(folder)};
+    own(recipe.state_) = {parsed(path.string(), std::move(toml)), anchored(path.parent_path())};
   });
   return recipe;
 }
@@ -167,7 +177,7 @@ v1::Recipe& v1::Recipe::set(const std::string& key, const Value& value) {
     Document& document = own(state_).document;
     const bool of_planet = key.starts_with("planet.") && std::ranges::count(key, '.') == 1;
     if (of_planet && !document.planet && document.world.entries.empty()) document.planet.emplace();
-    apply_setting(document, table_of("set", {{key, value}}).entries[0], ops::registry());
+    apply_setting(document, table_of(kSettingInCode, {{key, value}}).entries[0], ops::registry());
   });
   return *this;
 }

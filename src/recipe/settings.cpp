@@ -33,11 +33,15 @@ std::vector<Table>& find_field(Document& document, const std::string& name, cons
   throw InputError(where, fmt::format("the recipe has no field \"{}\"", name), suggest(name, known));
 }
 
+bool is_setting(const Location& where) {
+  return where.source && (where.source->name == kSettingSource || where.source->name == kSettingInCode);
+}
+
 void set_and_displace(Table& table, const Entry& entry, std::span<const Parameter> parameters) {
   table.set(entry);
   const auto from_recipe = [&](const std::string& key) {
     const Entry* given = table.find(key);
-    return given != nullptr && !(given->where.source && given->where.source->name == kSettingSource);
+    return given != nullptr && !is_setting(given->where);
   };
   std::vector<std::string> changed{entry.key};
   const auto displace = [&](const std::string& key) {

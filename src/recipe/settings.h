@@ -6,8 +6,12 @@
 
 namespace esker {
 
+// The name of the source of a setting that a program made.
+constexpr auto kSettingInCode = "set";
+
 // KEY is seed, world.KEY, layer.WHICH.KEY, material.WHICH.KEY or field.NAME.WHICH.KEY, where WHICH is a name or a
-// number from 1. Keys of the recipe that the new value displaces, or leaves without effect, are dropped.
+// number from 1. Keys of the recipe that the new value displaces, or leaves without effect, are dropped. Earlier
+// settings are kept, so that two which clash are an error.
 void apply_setting(Document& document, const std::string& setting, const Registry& registry);
 
 // The same for a value that is already read. `entry.key` is the whole KEY.

@@ -43,7 +43,7 @@ class CApi : public testing::Test {
   }
   void make_meshes() {
     OK(esker_terrain_mesh(terrain, kSmall, nullptr, nullptr, &mesh));
-    OK(esker_selector_new(terrain, &selector));
+    OK(esker_selector_new(terrain, false, &selector));
     OK(esker_selector_select(selector, kAbove, kDown, kNorth, 40, 300, 200, 8, nullptr, &tiles));
   }
 
@@ -297,7 +297,7 @@ TEST_F(CApi, EveryNullPointerIsAnError) {
   TRY(esker_mesh_positions, mesh, out, 12);
   TRY(esker_mesh_normals, mesh, out, 12);
   TRY(esker_mesh_triangles, mesh, corners.data(), 6);
-  TRY(esker_selector_new, terrain, &new_selector);
+  TRY(esker_selector_new, terrain, false, &new_selector);
   TRY(esker_selector_select, selector, kAbove, kDown, kNorth, 40, 300, 200, 8, nullptr, &new_tiles);
   TRY(esker_selector_mesh, selector, 0, 0, 0, out, 9, nullptr, &new_mesh);
   TRY(esker_tiles_count, tiles, &count);

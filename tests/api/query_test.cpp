@@ -318,7 +318,7 @@ TEST(WindowMesh, WhatCannotBeMeshedIsRefused) {
 
 TEST(TileSelection, ATileIsTheGroundAtItsLevel) {
   const Terrain terrain = hills("size = 512, resolution = 257");
-  const esker::Mesh mesh = esker::TileSelector(terrain).mesh({.id = {1, -1, 3}});
+  const esker::Mesh mesh = esker::TileSelector(terrain, {.endless = true}).mesh({.id = {1, -1, 3}});
   ASSERT_EQ(mesh.triangles.size(), 2 * 128 * 128);
   EXPECT_EQ(vertex(mesh, 0).x, -256);
   EXPECT_EQ(vertex(mesh, 0).y, 1024);
@@ -340,6 +340,15 @@ TEST(TileSelection, TilesCoverTheGroundInViewOnce) {
     }
     for (const esker::Tile& tile : tiles) EXPECT_EQ(tile.id.level, level);
   }
+}
+
+TEST(TileSelection, AWorldIsSeenFromAfarAndEndsAtItsEdgesUnlessEndless) {
+  const Terrain terrain = hills("size = 100, resolution = 65");
+  const auto from = [](double x, double z) { return esker::Camera{{x, 50, z}, kDown, {0, 1, 0}, 5, 64, 64}; };
+  const esker::TileSelector selector(terrain);
+  EXPECT_EQ(selector.select(from(50, 50'000)).size(), 1);
+  EXPECT_TRUE(selector.select(from(450, 400)).empty());
+  EXPECT_FALSE(esker::TileSelector(terrain, {.endless = true}).select(from(450, 400)).empty());
 }
 
 TEST(TileSelection, BadCamerasAndTilesAreRefused) {

@@ -55,17 +55,25 @@ TEST(ApiRecipe, ACopyAndATerrainDoNotFollowLaterChanges) {
   EXPECT_EQ(Terrain(recipe).read({0, 0, 1, 1})[0], 2);
 }
 
-TEST(ApiRecipe, ALaterKeyDisplacesItsRival) {
-  const Recipe recipe = Recipe().layer("noise").set("world.resolution", 33).set("world.spacing", "1 km");
-  EXPECT_EQ(Terrain(recipe).grid().columns, 9);
-}
-
 TEST(ApiRecipe, APlanetCanBeBuiltInCode) {
   const Terrain code(Recipe().set("planet.radius", "3390 km").layer("noise"));
   const Terrain text(Recipe::parse("planet.radius = 3390e3\nlayer = [{op = 'noise'}]"));
   EXPECT_TRUE(code.grid().planet);
   EXPECT_EQ(code.read({5, 5, 9, 9}), text.read({5, 5, 9, 9}));
   EXPECT_THAT(refusal([] { Recipe().set("world.size", 9).set("planet.radius", "earth"); }), HasSubstr("no [planet]"));
+}
+
+TEST(ApiRecipe, ASettingDisplacesTheRecipesKeysButNotAnotherSetting) {
+  Recipe recipe = Recipe::parse("world = {size = 64, resolution = 9}").layer("noise");
+  EXPECT_EQ(Terrain(recipe.set("world.spacing", 2)).grid().columns, 33);
+  recipe.set("world.resolution", 17);
+  EXPECT_THAT(refusal([&] { Terrain(recipe).grid(); }), testing::AllOf(HasSubstr("spacing"), HasSubstr("resolution")));
+}
+
+TEST(ApiRecipe, PathsAndViewsAreTextAndOtherPointersAreNotValues) {
+  static_assert(!std::is_constructible_v<esker::Value, const char8_t*>);
+  EXPECT_EQ(Recipe().layer("import", {{"path", fs::path("a.tif")}, {"name", std::string_view("dem")}}).toml(),
+            Recipe().layer("import", {{"path", "a.tif"}, {"name", "dem"}}).toml());
 }
 
 TEST(ApiRecipe, AnyTextSurvivesSettingAndToml) {

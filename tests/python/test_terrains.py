@@ -68,6 +68,25 @@ def test_a_mesh_lies_on_the_ground_and_a_plane_needs_two_triangles(ramp):
     assert len(ramp.mesh(max_error=0.01).triangles) == 2
 
 
+def test_the_mesh_of_a_world_that_wraps_reaches_its_edges():
+    terrain = esker.Terrain(esker.Recipe().world(size=64, resolution=9, wrap=True).layer("noise", wavelength=32))
+    assert_array_equal(np.ptp(terrain.mesh().positions[:, :2], axis=0), (64, 64))
+
+
+def test_only_an_endless_selector_has_tiles_past_the_edge(hills):
+    def tiles(**options):
+        return esker.TileSelector(hills, **options).select((-2000, 200, 900), (0, 0, -1), up=(0, 1, 0), size=(8, 8))
+
+    assert tiles(endless=True)
+    assert not tiles()
+
+
+def test_a_name_with_a_zero_byte_writes_nothing(hills, tmp_path):
+    with pytest.raises(esker.InputError, match="zero byte"):
+        hills.write(tmp_path / "a\0b.png")
+    assert not list(tmp_path.iterdir())
+
+
 def test_a_nearer_camera_gets_finer_tiles(hills):
     selector = esker.TileSelector(hills.with_resolution(513))
     far, near = (selector.select((400, 200, z), (0, 0, -1), up=(0, 1, 0), size=(64, 40)) for z in (3000, 300))

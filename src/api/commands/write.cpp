@@ -121,6 +121,8 @@ OutputKind output_kind(const Request& options) {
 }
 
 void check_write(const Request& options) {
+  // The system would end the name there, and replace another file.
+  if (options.output.native().find('\0') != std::string::npos) throw InputError("the output's name has a zero byte");
   if (!options.has("--for") && !options.frames && options.output.string().find("{frame}") != std::string::npos) {
     throw InputError("the output's name has {frame}, but there are no frames", "add --frames N");
   }
