@@ -27,6 +27,8 @@ struct HeightmapInfo {
   std::vector<std::string> warnings;
   bool converted = false;  // The file states a unit other than metres, which reading undoes.
   bool scaled = false;     // Samples do not read as they are stored.
+  // If samples are stored as whole codes: the difference that one code makes to what is read.
+  std::optional<double> step;
 };
 
 class HeightmapReader {
