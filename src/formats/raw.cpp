@@ -17,7 +17,9 @@ template <class Sample>
 class RawReader final : public HeightmapReader {
  public:
   RawReader(File file, HeightmapInfo info, Range range)
-      : file_(std::move(file)), info_(std::move(info)), range_(range) {}
+      : file_(std::move(file)), info_(std::move(info)), range_(range) {
+    if (std::is_integral_v<Sample>) info_.step = range.span() / kTopCode;
+  }
 
   const HeightmapInfo& info() const override { return info_; }
 

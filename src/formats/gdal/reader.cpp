@@ -167,6 +167,7 @@ class Reader final : public HeightmapReader {
     info_.scaled = scaled();
     // Unsigned samples with no place, unit or scale are a picture, as a PNG is.
     const GDALDataType type = GDALGetRasterDataType(band_);
+    if (GDALDataTypeIsInteger(type) != 0) info_.step = std::abs(scale_);
     if (!info_.extent && !unit && !scaled() && (type == GDT_Byte || type == GDT_UInt16)) {
       info_.unscaled_codes = Range{0, double((1 << GDALGetDataTypeSizeBits(type)) - 1)};
     }

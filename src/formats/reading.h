@@ -1,0 +1,34 @@
+// Opening a heightmap that cannot say all about itself.
+#pragma once
+
+#include <cstdint>
+
+#include "formats/heightmap.h"
+
+namespace esker {
+
+// Messages name these as the keys "encoding", "columns", "rows", "sample_type" and "byte_order". One that the file has
+// no use for, or contradicts, is an InputError.
+struct ReadOptions {
+  enum class Encoding : std::uint8_t { none, terrain_rgb, terrarium };
+  enum class SampleType : std::uint8_t { uint8, uint16, int16, float32 };
+  enum class ByteOrder : std::uint8_t { little, big };
+
+  Encoding encoding = Encoding::none;  // Of heights in a picture's colours.
+
+  // For a bare raw file. Either side gives the other.
+  std::optional<Index> columns;
+  std::optional<Index> rows;
+  std::optional<SampleType> sample_type;
+  std::optional<ByteOrder> byte_order;
+
+  bool describes_raw() const { return columns || rows || sample_type || byte_order; }
+  bool operator==(const ReadOptions&) const = default;
+};
+
+std::unique_ptr<HeightmapReader> open_heightmap(const std::filesystem::path& path, const ReadOptions& options);
+
+// Whether a file so named, found in a folder, is a heightmap: not hidden, nor a companion such as a .prj or a sidecar.
+bool is_heightmap_name(const std::filesystem::path& path);
+
+}  // namespace esker
