@@ -8,14 +8,20 @@
 namespace esker::ops {
 namespace {
 
-constexpr Index kTileSide = 256;
+constexpr Index kTileSide = 512;
 constexpr std::size_t kCacheBytes = 64 << 20;
-constexpr std::array<Index, 6> kRadii{1, 2, 4, 8, 16, 32};  // Of a box that is applied twice.
-constexpr Index kHalo = 3 * kRadii.back();
+constexpr std::array<Index, 6> kRadii{1, 2, 4, 8, 16, 32};  // Of the boxes that make each blur.
+constexpr std::array<std::size_t, 12> kIroning{3, 3, 2, 2, 2, 1, 1, 1, 0, 0, 0, 0};  // Indices of kRadii.
+constexpr Index kHalo = [] {
+  Index reach = 5 * kRadii.back();
+  for (const std::size_t pass : kIroning) reach += kRadii[pass];
+  return reach;
+}();
 // A blur is refused where, on average, it oversteps the bound by this share of a step.
-constexpr float kMostOverstep = 0.02F;
+constexpr float kMostOverstep = 0.012F;
+constexpr float kMostFinestOverstep = 0.16F;
 constexpr Index kFloorRadius = 80;
-constexpr Index kFloorBlur = kHalo - kFloorRadius;
+constexpr Index kFloorBlur = 16;
 
 // Sums over a square, of as much of it as is there.
 Raster box_sums(const Raster& in, Index radius) {
@@ -80,29 +86,44 @@ Raster lowest_near(Raster in) {
   return in;
 }
 
+// Moves `shifts` by `share` of the way to `target`, or to the bound if that is nearer.
+void approach(const Raster& target, const Raster& share, const Raster& codes, Raster& shifts) {
+  for (std::size_t i = 0; i < codes.samples().size(); ++i) {
+    float& shift = shifts.samples()[i];
+    shift += share.samples()[i] * (std::clamp(target.samples()[i] - codes.samples()[i], -0.5F, 0.5F) - shift);
+  }
+}
+
 // How far to move each sample, in steps. `codes` is 0 at voids.
 Raster shifts_of(const Raster& codes, const Raster& valid) {
   const std::span<const float> stored = codes.samples();
   Raster shifts(codes.window());
-  std::vector<float> trust(valid.samples().begin(), valid.samples().end());
-  Raster overstep(codes.window());
+  Raster work(codes.window());
+  std::vector<BoxMean> means;
+  std::vector<Raster> trusts;
   for (const Index radius : kRadii) {
-    const BoxMean mean(valid, radius);
+    const BoxMean& mean = means.emplace_back(valid, radius);
+    // Blurring what was lost and adding it back (Tukey's twicing) keeps curvature.
     Raster blurred = mean(mean(codes));
-    if (radius <= 2) {  // Blurring what was lost and adding it back (Tukey's twicing) keeps curvature.
-      const Raster again = mean(mean(blurred));
-      for (std::size_t i = 0; i < stored.size(); ++i) blurred.samples()[i] += blurred.samples()[i] - again.samples()[i];
-    }
+    const Raster again = mean(mean(blurred));
+    for (std::size_t i = 0; i < stored.size(); ++i) blurred.samples()[i] += blurred.samples()[i] - again.samples()[i];
     for (std::size_t i = 0; i < stored.size(); ++i) {
-      overstep.samples()[i] = std::max(std::abs(blurred.samples()[i] - stored[i]) - 0.5F, 0.0F);
+      work.samples()[i] = std::max(std::abs(blurred.samples()[i] - stored[i]) - 0.5F, 0.0F);
     }
-    const Raster nearby = mean(overstep);
+    const float most = radius == 1 ? kMostFinestOverstep : kMostOverstep;
+    const Raster& finer = trusts.empty() ? valid : trusts.back();
+    Raster trust = radius <= 2 ? mean(mean(work)) : mean(work);  // A narrow blur rings beside a cliff.
     for (std::size_t i = 0; i < stored.size(); ++i) {
-      const float doubt = nearby.samples()[i] / (radius == 1 ? 8 * kMostOverstep : kMostOverstep);
-      trust[i] = std::min(trust[i], std::max(1 - doubt, 0.0F));
-      float& shift = shifts.samples()[i];
-      shift += trust[i] * (std::clamp(blurred.samples()[i] - stored[i], -0.5F, 0.5F) - shift);
+      trust.samples()[i] = std::clamp(1 - trust.samples()[i] / most, 0.0F, finer.samples()[i]);
     }
+    approach(blurred, trust, codes, shifts);
+    trusts.push_back(std::move(trust));
+  }
+  // The bound leaves a ghost of each contour that a blur overstepped. Narrower blurs, bounded in turn, iron it out,
+  // each only where one twice as wide was trusted.
+  for (const std::size_t pass : kIroning) {
+    for (std::size_t i = 0; i < stored.size(); ++i) work.samples()[i] = stored[i] + shifts.samples()[i];
+    approach(means[pass](work), trusts[pass + 1], codes, shifts);
   }
   return shifts;
 }

@@ -18,10 +18,12 @@ constexpr std::array kSweepRounds{22, 4};
 constexpr Index kSweeps = kSweepRounds[0] + kSweepRounds[1];
 constexpr Index kSlopeSamples = 3;  // How far behind an edge its slope is judged.
 // Sweeps at every level would draw the whole file into any window on a coast. Past this size, only the first few levels
-// have them.
+// have them; the next blend nearby means with the level above, and the last may do without it.
 constexpr Index kLargestSweptWhole = Index(1) << 25;
-constexpr std::size_t kSweptLevelsOfLargeFile = 5;
+constexpr std::size_t kSweptLevelsOfLargeFile = 4;
+constexpr std::size_t kFirstDecisiveLevel = 8;
 constexpr Index kMeanRadius = 3;
+constexpr Index kDecisiveRadius = 8;
 constexpr Index kReadSide = 256;
 constexpr std::size_t kLevelBytes = 16 << 20;
 constexpr std::size_t kLevelTiles = 2048;
@@ -67,21 +69,50 @@ Window with_voids_joined(ConstView view, Window box, Index gap) {
   return box;
 }
 
-// Each cell is the mean of those of its four that are valid.
-Raster halved(const Raster& fine, const Window& window) {
+// NaN outside.
+float sample_at(const Raster& samples, Index c, Index r) {
+  return c >= 0 && r >= 0 && c < samples.width() && r < samples.height() ? samples(c, r) : kVoid;
+}
+
+// The gentler of the next two rises from a valid sample; 0 if they disagree or meet a void.
+float lasting_rise(const Raster& samples, Index c, Index r, Index dx, Index dy) {
+  const float next = sample_at(samples, c + dx, r + dy);
+  const float second = sample_at(samples, c + 2 * dx, r + 2 * dy) - next;
+  if (is_void(second)) return 0;
+  return std::clamp(next - samples(c, r), std::min(second, 0.0F), std::max(second, 0.0F));
+}
+
+// Each cell is the mean of those of its four that are valid. If some are not, `centred` first carries the others along
+// their slope to the cell's centre, for which `fine` needs a halo of 2.
+Raster halved(const Raster& fine, const Window& window, bool centred) {
   Raster coarse(window);
   for (Index r = 0; r < window.height; ++r) {
     for (Index c = 0; c < window.width; ++c) {
-      double sum = 0;
-      int count = 0;
-      for (Index y = 2 * r; y < std::min(2 * r + 2, fine.height()); ++y) {
-        for (Index x = 2 * c; x < std::min(2 * c + 2, fine.width()); ++x) {
-          if (is_void(fine(x, y))) continue;
-          sum += fine(x, y);
-          ++count;
-        }
+      const Index left = 2 * (window.column + c) - fine.window().column;
+      const Index top = 2 * (window.row + r) - fine.window().row;
+      if (left + 1 < fine.width() && top + 1 < fine.height()) {  // Nearly always, all four are valid.
+        coarse(c, r) =
+            float((double(fine(left, top)) + fine(left + 1, top) + fine(left, top + 1) + fine(left + 1, top + 1)) / 4);
+        if (!is_void(coarse(c, r))) continue;
       }
-      coarse(c, r) = count > 0 ? float(sum / count) : kVoid;
+      const auto mean = [&](const auto& value) {
+        double sum = 0;
+        int count = 0;
+        for (Index y = top; y < std::min(top + 2, fine.height()); ++y) {
+          for (Index x = left; x < std::min(left + 2, fine.width()); ++x) {
+            if (is_void(fine(x, y))) continue;
+            sum += value(x, y);
+            ++count;
+          }
+        }
+        coarse(c, r) = count > 0 ? float(sum / count) : kVoid;
+        return count;
+      };
+      if (mean([&](Index x, Index y) { return fine(x, y); }) % 4 == 0 || !centred) continue;
+      mean([&](Index x, Index y) {
+        return fine(x, y) -
+               (lasting_rise(fine, x, y, x == left ? -1 : 1, 0) + lasting_rise(fine, x, y, 0, y == top ? -1 : 1)) / 2;
+      });
     }
   }
   return coarse;
@@ -193,22 +224,25 @@ struct NearbyMean {
   double trust = 0;  // From 0, with nothing valid in reach, to 1.
 };
 
-NearbyMean nearby_mean(const Raster& known, Index c, Index r) {
-  constexpr double kFullWeight = 1.0 / 64;
+// Weighted by the inverse fourth power of distance (Shepard 1968). Only a `decisive` mean is ever wholly trusted.
+NearbyMean nearby_mean(const Raster& known, Index c, Index r, bool decisive) {
+  constexpr double kFullWeight = 1.0 / 1024;
+  const Index radius = decisive ? kDecisiveRadius : kMeanRadius;
+  const auto rim = double((radius + 1) * (radius + 1));
   double sum = 0;
   double weights = 0;
-  const Window near =
-      overlap(Window{c, r, 1, 1}.grown({kMeanRadius, kMeanRadius}), {0, 0, known.width(), known.height()});
+  const Window near = overlap(Window{c, r, 1, 1}.grown({radius, radius}), {0, 0, known.width(), known.height()});
   for (Index y = near.row; y < near.end_row(); ++y) {
     for (Index x = near.column; x < near.end_column(); ++x) {
       if (is_void(known(x, y))) continue;
       const auto squared = double((x - c) * (x - c) + (y - r) * (y - r));
-      sum += known(x, y) / (squared * squared);
-      weights += 1 / (squared * squared);
+      const double weight = std::max(1 / (squared * squared) - 1 / (rim * rim), 0.0);
+      sum += known(x, y) * weight;
+      weights += weight;
     }
   }
   if (weights == 0) return {};
-  return {sum / weights, std::min(weights / kFullWeight, 1.0)};
+  return {sum / weights, decisive ? std::min(weights / kFullWeight, 1.0) : weights / (weights + 1)};
 }
 
 class VoidFiller final : public HeightmapReader {
@@ -243,7 +277,7 @@ class VoidFiller final : public HeightmapReader {
     Level(const Window& all, std::size_t level)
         : whole(all),
           known_side(std::max<Index>(kReadSide >> level, 1)),
-          filled_side(std::max<Index>(kReadSide >> level, 32)),
+          filled_side(level < 2 ? kReadSide >> level : 32),
           known(budget(known_side)),
           filled(budget(filled_side)) {}
     static std::size_t budget(Index side) { return std::min(kLevelBytes, kLevelTiles * side * side * sizeof(float)); }
@@ -258,7 +292,9 @@ class VoidFiller final : public HeightmapReader {
       return result;
     }
     const auto make = [&](const Window& tile) {
-      return halved(known(level - 1, {2 * tile.column, 2 * tile.row, 2 * tile.width, 2 * tile.height}), tile);
+      const bool centred = level < kStiffLevels;
+      const Window below{2 * tile.column, 2 * tile.row, 2 * tile.width, 2 * tile.height};
+      return halved(known(level - 1, centred ? below.grown({2, 2}) : below), tile, centred);
     };
     for_each_tile(own.whole, own.known_side, result.window(),
                   [&](const Window& tile) { copy_tile(own.known, tile, make, result.view()); });
@@ -312,7 +348,9 @@ class VoidFiller final : public HeightmapReader {
   void fill_by_means(std::size_t level, View out) const {
     const Window voids = box_of_voids(out, out.window);
     if (voids.empty()) return;
-    const Raster around = known(level, voids.grown({kMeanRadius, kMeanRadius}));
+    const bool decisive = level >= kFirstDecisiveLevel;
+    const Index radius = decisive ? kDecisiveRadius : kMeanRadius;
+    const Raster around = known(level, voids.grown({radius, radius}));
     const View part = out.crop(voids);
     std::vector<std::pair<Window, NearbyMean>> doubtful;
     Window box;
@@ -321,7 +359,7 @@ class VoidFiller final : public HeightmapReader {
         if (!is_void(part(c, r))) continue;
         const Window cell{voids.column + c, voids.row + r, 1, 1};
         const NearbyMean mean =
-            nearby_mean(around, cell.column - around.window().column, cell.row - around.window().row);
+            nearby_mean(around, cell.column - around.window().column, cell.row - around.window().row, decisive);
         part(c, r) = float(mean.height);
         if (mean.trust == 1) continue;
         doubtful.emplace_back(cell, mean);
