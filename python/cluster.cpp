@@ -126,7 +126,10 @@ py::bytes assist(const v1::Terrain& terrain, const std::string& output, const py
 void bind_cluster(py::module_& module) {
   py::class_<BakeCache, std::shared_ptr<BakeCache>>(module, "BakeCache")
       .def(py::init([](const py::function& before, const py::function& after) {
-        return std::make_shared<BakeCache>(BakeCache::Watch{with_gil(before), with_gil(after)});
+        BakeCache::Watch watch;
+        watch.before = with_gil(before);
+        watch.after = with_gil(after);
+        return std::make_shared<BakeCache>(std::move(watch));
       }))
       .def("held", arrays_of)
       .def("put", put)

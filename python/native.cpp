@@ -101,7 +101,7 @@ int usable(int threads) { return threads_lost && threads >= 0 ? 1 : threads; }
 
 // A message may quote a path or a recipe that is not UTF-8.
 py::str text_of(std::string_view text) {
-  return py::reinterpret_steal<py::str>(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace"));
+  return py::reinterpret_steal<py::str>(PyUnicode_DecodeUTF8(text.data(), Py_ssize_t(text.size()), "replace"));
 }
 
 py::object from_errors(const char* name) { return py::module_::import("esker._errors").attr(name); }

@@ -28,3 +28,7 @@ add_subdirectory(threads)
 if(ESKER_PYTHON)
   add_subdirectory(python)
 endif()
+
+# The package tests build these against installed copies. Here they get compile commands, for the linter.
+add_library(esker_package_jobs OBJECT packages/job.c packages/job.cpp)
+target_link_libraries(esker_package_jobs PRIVATE esker::esker)

@@ -31,7 +31,7 @@ void check_options(const Options& options) {
 
 // As a shell takes it for one argument.
 std::string shell_word(const std::filesystem::path& path) {
-  const std::string text = (path.string().starts_with('-') ? "./" : "") + path.string();
+  std::string text = (path.string().starts_with('-') ? "./" : "") + path.string();
   if (lowercase(text).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-./") == std::string::npos) return text;
   std::string word = "'";
   for (const char c : text) word += c == '\'' ? std::string("'\\''") : std::string(1, c);

@@ -46,13 +46,13 @@ void require(const void* pointer, const char* name);
 
 template <class T>
 T& the(T* pointer, const char* name) {
-  require(pointer, name);
+  require(static_cast<const void*>(pointer), name);
   return *pointer;
 }
 
 template <class T>
 std::span<T> span_of(T* data, std::size_t length, const char* name) {
-  if (length > 0) require(data, name);
+  if (length > 0) the(data, name);
   return {data, length};
 }
 
@@ -61,7 +61,7 @@ template <class Handle>
 esker_status made(Handle** out, const auto& make) noexcept {
   return guarded([&] {
     the(out, "the pointer for the result") = nullptr;
-    *out = new Handle{make()};
+    *out = new Handle{make()};  // NOLINT(bugprone-unhandled-exception-at-new): `guarded` handles it.
   });
 }
 

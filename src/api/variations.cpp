@@ -25,7 +25,7 @@ std::int64_t parse_seed(std::string_view part, const std::string& text) {
   const std::string_view digits = trim(part);
   const char* last = digits.data() + digits.size();
   std::int64_t seed = -1;
-  const auto [end, failure] = std::from_chars(digits.data(), last, seed);
+  const auto [end, failure] = std::from_chars(digits.data(), digits.data() + digits.size(), seed);
   if (failure != std::errc() || end != last || seed < 0 || double(seed) > kLargestSeed) {
     throw InputError(fmt::format("--seeds takes whole numbers from 0 to {}, not \"{}\"", kLargestSeed, text),
                      "such as 7, 1-5000 or 1-10,42");
@@ -208,7 +208,7 @@ v1::Recipe with_setting(v1::Recipe recipe, const std::string& text) {
   return recipe.set(text.substr(0, text.find('=')), public_value(value));
 }
 
-Variations::Variations(v1::Recipe recipe, const std::vector<std::string>& texts) : recipe_(std::move(recipe)) {
+Variations::Variations(const v1::Recipe& recipe, const std::vector<std::string>& texts) : recipe_(recipe) {
   std::vector<std::pair<int, std::string>> places;
   for (const std::string& text : texts) {
     try {

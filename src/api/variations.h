@@ -27,7 +27,7 @@ class Variations {
  public:
   // Each of `texts` is KEY=LOW..HIGH or KEY=A,B,C, with KEY as for --set. Throws the engine's InputError for an
   // unknown key, or an end or a choice that the key cannot take.
-  Variations(v1::Recipe recipe, const std::vector<std::string>& texts);
+  Variations(const v1::Recipe& recipe, const std::vector<std::string>& texts);
 
   std::vector<std::string> keys() const;
   // In the order of `texts`.
