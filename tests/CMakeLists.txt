@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/tests/(api|threads|packages)/")
+list(FILTER sources EXCLUDE REGEX "/tests/(api|faults|threads|packages)/")
 add_executable(esker_tests ${sources})
 target_include_directories(esker_tests PRIVATE .)
 target_link_libraries(esker_tests PRIVATE
@@ -17,7 +17,10 @@ set_property(SOURCE support/files.cpp PROPERTY COMPILE_DEFINITIONS
 file(GLOB server_tests CONFIGURE_DEPENDS server/*.cpp)
 set_property(SOURCE ${server_tests} PROPERTY INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/apps)
 esker_precompile(esker_tests <gmock/gmock.h> <gtest/gtest.h>)
-add_dependencies(esker_tests esker_cli)
+add_library(esker_faults MODULE faults/faults.cpp)
+target_link_libraries(esker_faults PRIVATE ${CMAKE_DL_LIBS})
+set_property(SOURCE cli/failures_test.cpp PROPERTY COMPILE_DEFINITIONS ESKER_FAULTS="$<TARGET_FILE:esker_faults>")
+add_dependencies(esker_tests esker_cli esker_faults)
 # Tests spend their time in the library, and compile three times as fast this way.
 target_compile_options(esker_tests PRIVATE -O0)
 set_source_files_properties(ops/stream_power_test.cpp PROPERTIES COMPILE_OPTIONS -fopenmp-simd SKIP_PRECOMPILE_HEADERS ON)

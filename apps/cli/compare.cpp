@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "api/commands/inputs.h"
 #include "api/commands/picture.h"
 #include "api/commands/report.h"
 #include "commands.h"
@@ -116,6 +117,10 @@ void run_compare(const Options& options, Console& console) {
   std::vector<Recipe> recipes;  // All are read first, so that the last one's fault does not wait for the others' work.
   recipes.reserve(variants.size());
   for (const Variant& variant : variants) recipes.push_back(load_recipe(variant.input, variant.overrides));
+  for (const Recipe& recipe : recipes) {
+    const ProtectedInputs inputs(commands::inputs_of(recipe));
+    refuse_protected(options.output);
+  }
 
   Json panels = Json::array();
   for (std::size_t i = 0; i < variants.size(); ++i) {

@@ -4,27 +4,14 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
 
 #include "core/text.h"
+#include "process.h"
 
 namespace esker::cli {
-namespace {
-
-std::atomic<bool> interrupted = false;
-
-void interrupt(int signal) {
-  interrupted = true;
-  std::signal(signal, SIG_DFL);
-}
-
-}  // namespace
 
 Console::Console() {
-  std::signal(SIGINT, interrupt);
-  std::signal(SIGTERM, interrupt);
-  std::signal(SIGXFSZ, SIG_IGN);  // The write fails instead, and is reported.
-  progress_.cancel = &interrupted;
+  progress_.cancel = &catch_stop_signals();
   progress_.on_warning = [this](const std::string& doubt) { warn(doubt); };
   if (isatty(STDERR_FILENO) != 0) {
     progress_.on_report = [this](std::string_view stage, double share) { draw(stage, share); };
@@ -54,7 +41,7 @@ void Console::say(const std::string& line) {
 
 void Console::print(const std::string& text) {
   erase_bar();
-  fmt::print("{}", text);
+  print_out(text);
 }
 
 void Console::draw(std::string_view stage, double share) {

@@ -1,5 +1,5 @@
-#include <fmt/core.h>
-
+#include <csignal>
+#include <cstdio>
 #include <cstdlib>
 
 #include "commands.h"
@@ -7,6 +7,7 @@
 #include "core/simd.h"
 #include "engine/layer.h"
 #include "ops/registry.h"
+#include "process.h"
 #include "recipe/reference.h"
 
 namespace esker::cli {
@@ -15,7 +16,7 @@ namespace {
 void run_ops(const Options& options) {
   std::span<const OpType> types = ops::registry();
   if (!options.input.empty()) types = {&op_type_of({{{"op", {}, {options.input}}}}, ops::registry()), 1};
-  fmt::print("{}", options.json ? ops_json(types) : options.input.empty() ? ops_overview(types) : op_help(types[0]));
+  print_out(options.json ? ops_json(types) : options.input.empty() ? ops_overview(types) : op_help(types[0]));
 }
 
 void run(const Options& options) {
@@ -34,7 +35,7 @@ void run(const Options& options) {
       case Options::Command::none: return;
     }
   });
-  if (std::fflush(stdout) != 0) throw SystemError("cannot write to standard output");
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) throw SystemError("cannot write to standard output");
 }
 
 int fail(int status, const char* prefix, const char* message) {
@@ -47,17 +48,20 @@ int fail(int status, const char* prefix, const char* message) {
 
 int main(int argc, char** argv) {
   using esker::cli::fail;
+  esker::cli::guard_streams();
   try {
     esker::cli::run(esker::cli::parse_options(argc, argv));
-    return 0;
+    return std::ferror(stderr) != 0 ? 1 : 0;  // A warning may have been lost.
+  } catch (const esker::cli::ClosedPipe&) {
+    return 128 + SIGPIPE;
   } catch (const esker::Cancelled& error) {
-    return fail(130, "", error.cause().c_str());
+    return fail(esker::cli::stopped_status(), "", error.cause().c_str());
   } catch (const esker::InputError& error) {
     return fail(2, "", error.what());
   } catch (const esker::Error& error) {
     return fail(1, "", error.what());
   } catch (const esker::v1::Cancelled& error) {
-    return fail(130, "", error.what());
+    return fail(esker::cli::stopped_status(), "", error.what());
   } catch (const esker::v1::InputError& error) {
     return fail(2, "", error.what());
   } catch (const esker::v1::Error& error) {

@@ -8,6 +8,7 @@
 #include <map>
 #include <set>
 
+#include "api/commands/inputs.h"
 #include "api/commands/outputs.h"
 #include "api/commands/planet_map.h"
 #include "api/commands/report.h"
@@ -132,6 +133,7 @@ Figures write_heights(const Surface& heights, const World& map, const Request& r
 Figures write_terrain(const v1::Terrain& terrain, Request request, const Progress& progress) {
   request.resolution.reset();  // The terrain has it already.
   commands::Job job(terrain, request, progress);
+  const ProtectedInputs inputs(commands::inputs_of(job.recipe()));  // A path may be among what varies.
   const Surface heights = job.terrain().heights();
   const World& world = job.terrain().world();
   if (request.output.has_parent_path()) make_folder(request.output.parent_path());
@@ -361,9 +363,13 @@ v1::Report write_data_set(const v1::Recipe& recipe, const DataSet& set, const v1
     const Variations variations(recipe, set.vary);
     const auto [folder, pattern] = split_at_mark(set.request.output);
     const fs::path manifest = folder / "manifest.csv";
+    const auto& source = v1::Inside::of(recipe);
+    const ProtectedInputs inputs(commands::inputs_of(source.document, source.folder));
+    for (const std::int64_t seed : set.seeds) refuse_protected(with_seed(set.request.output, seed));
     const NewFolders new_folders(with_seed(set.request.output, set.seeds[0]));
     if (!folder.empty()) make_folder(folder);
     { const OutputFile writable(manifest); }
+    const NameLock lock(manifest, manifest);
 
     Builder builder(variations, set, told);
     builder.build_first();

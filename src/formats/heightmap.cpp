@@ -8,6 +8,7 @@
 #include "formats/ascii_grid.h"
 #include "formats/exr.h"
 #include "formats/gis.h"
+#include "formats/output_guards.h"
 #include "formats/png.h"
 #include "formats/raw.h"
 #include "formats/sidecar.h"
@@ -87,6 +88,7 @@ class CountingWriter final : public HeightmapWriter {
 }  // namespace
 
 std::unique_ptr<HeightmapReader> open_heightmap(const fs::path& path) {
+  const File turn = hold_pair(path);
   const Format* format = find_format(path);
   return format != nullptr ? format->open(path) : open_gis(path);
 }

@@ -2,11 +2,13 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <atomic>
+
+#include "core/text.h"
+#include "formats/output_guards.h"
 
 namespace esker {
 namespace {
@@ -49,13 +51,17 @@ OutputFile::OutputFile(const fs::path& path) : path_(path) {
   if (path.empty()) throw InputError("the output's path is empty");
   target_ = fs::absolute(past_links(path));
   struct stat earlier {};
-  if (stat(target_.c_str(), &earlier) == 0) {
+  if (stat(path.c_str(), &earlier) == 0) {
     if (S_ISDIR(earlier.st_mode)) throw InputError("cannot write " + path.string() + ": it is a folder");
-    if (!S_ISREG(earlier.st_mode)) throw InputError("cannot write " + path.string() + ": it is not a file");
+    if (!S_ISREG(earlier.st_mode)) {
+      throw InputError("cannot write " + path.string() + ": it is not a file", "name a file, not a pipe or a device");
+    }
     if (access(target_.c_str(), W_OK) != 0) throw_unwritable(path, errno);
   } else if (errno != ENOENT) {
     throw_unwritable(path, errno);
   }
+  // No build writes a recipe, but an editor may save one while it is being built.
+  if (lowercase(path.extension().string()) != ".toml") refuse_protected(path);
   int descriptor = open_unnamed(target_.parent_path());
   if (descriptor < 0) {
     draft_name_ = claim_name(target_, path_, [&](const char* name) {
@@ -88,17 +94,18 @@ void OutputFile::commit() {
 }
 
 void OutputFile::commit_with(OutputFile& companion) {
-  const fs::path folder = target_.parent_path();
-  const File lock(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC), folder);
-  // A file system without locks still gets two whole files.
-  flock(lock.descriptor(), LOCK_EX);
   finish();
   companion.finish();
-  companion.rename();
-  rename();
+  replace_pair({draft_name_, target_}, {companion.draft_name_, companion.target_});
+  draft_name_.clear();
+  companion.draft_name_.clear();
 }
 
 void OutputFile::finish() {
+  // An earlier file is given up only for one that is on the disk. EINVAL is from a file system that cannot tell.
+  if (access(target_.c_str(), F_OK) == 0 && fsync(draft_.descriptor()) != 0 && errno != EINVAL) {
+    throw_unwritable(path_, errno);
+  }
   if (draft_name_.empty()) {
     const fs::path unnamed = draft_path();
     draft_name_ = claim_name(target_, path_, [&](const char* name) {

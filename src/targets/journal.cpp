@@ -10,6 +10,7 @@
 
 #include "engine/node.h"
 #include "formats/output_file.h"
+#include "formats/output_guards.h"
 
 namespace esker {
 namespace {
@@ -53,6 +54,7 @@ struct Journal::State {
   fs::path path;
   std::mutex mutex;
   std::ofstream out;
+  std::optional<NameLock> hold;
   std::map<std::string, Made> made;  // By path from the journal's folder.
   std::map<Hash, Statistics> measured;
   std::set<std::string> asked;
@@ -63,6 +65,20 @@ struct Journal::State {
   std::string lines;
 
   bool is_hand() const { return crew != nullptr && crew->assignment != nullptr; }
+
+  // Locks the state. A leader's first use of a folder that exists also shuts other builds out, and reads the file.
+  std::unique_lock<std::mutex> enter() {
+    std::unique_lock lock(mutex);
+    std::error_code unknown;
+    if (hold || is_hand() || (path.has_parent_path() && !exists(path.parent_path(), unknown))) return lock;
+    hold.emplace(path, path.has_parent_path() ? "to " + path.parent_path().string() : "to this folder");
+    take_all(std::ifstream(path));
+    return lock;
+  }
+
+  void take_all(std::istream&& in) {
+    for (std::string line; std::getline(in, line);) take(line);
+  }
 
   std::string name_of(const fs::path& file) const {
     return file.lexically_normal().lexically_proximate(path.lexically_normal().parent_path());
@@ -132,6 +148,7 @@ struct Journal::State {
       return;
     }
     if (!out.is_open()) {
+      refuse_protected(path);
       out.open(path, std::ios::app);
       out << '\n';  // Ends any line that was cut short.
     }
@@ -141,10 +158,8 @@ struct Journal::State {
 
 Journal::Journal(const fs::path& path) : state_(std::make_unique<State>()) {
   state_->path = path;
-  const auto take_all = [&](std::istream&& in) {
-    for (std::string line; std::getline(in, line);) state_->take(line);
-  };
-  state_->is_hand() ? take_all(std::istringstream(state_->crew->assignment->known)) : take_all(std::ifstream(path));
+  if (state_->is_hand()) state_->take_all(std::istringstream(state_->crew->assignment->known));
+  state_->enter();
 }
 
 Journal::~Journal() = default;
@@ -152,7 +167,7 @@ Journal::~Journal() = default;
 bool Journal::make(std::span<const fs::path> files, Hash key, const std::function<void()>& write) {
   State& state = *state_;
   key = versioned(key);
-  std::unique_lock lock(state.mutex);
+  auto lock = state.enter();
   for (const fs::path& file : files) state.asked.insert(state.name_of(file));
   if (state.has(files, key)) {
     ++state.kept;
@@ -169,13 +184,13 @@ bool Journal::make(std::span<const fs::path> files, Hash key, const std::functio
 }
 
 bool Journal::has(std::span<const fs::path> files, Hash key) const {
-  const std::scoped_lock lock(state_->mutex);
+  const auto lock = state_->enter();
   return state_->has(files, versioned(key));
 }
 
 bool Journal::claim(const fs::path& file) {
   State& state = *state_;
-  const std::scoped_lock lock(state.mutex);
+  const auto lock = state.enter();
   const std::string name = state.name_of(file);
   if (state.is_hand() || state.made.contains(name)) return true;  // A hand's files are claimed by its leader.
   if (std::error_code unknown; exists(file, unknown)) return false;
@@ -184,7 +199,7 @@ bool Journal::claim(const fs::path& file) {
 }
 
 bool Journal::has_files() const {
-  const std::scoped_lock lock(state_->mutex);
+  const auto lock = state_->enter();
   return std::ranges::any_of(state_->made, [&](const auto& made) {
     std::error_code unknown;
     return exists(state_->path.parent_path() / made.first, unknown);
@@ -194,7 +209,7 @@ bool Journal::has_files() const {
 Statistics Journal::statistics(Hash key, const std::function<Statistics()>& measure) {
   State& state = *state_;
   key = versioned(key);
-  std::unique_lock lock(state.mutex);
+  auto lock = state.enter();
   state.asked_measures.insert(key);
   if (const auto known = state.measured.find(key); known != state.measured.end()) return known->second;
   lock.unlock();
@@ -262,13 +277,13 @@ Index Journal::share_out(const std::string& stage, const std::function<std::vect
 
 void Journal::finish() {
   State& state = *state_;
-  const std::scoped_lock lock(state.mutex);
+  const auto lock = state.enter();
   std::string text;
   for (const auto& [name, made] : state.made) {
     const fs::path file = state.path.parent_path() / name;
     const fs::path plain = fs::path(name).lexically_normal();
     const bool inside = plain.is_relative() && *plain.begin() != "..";
-    if (state.asked.contains(name)) {
+    if (state.asked.contains(name) || is_protected(file)) {
       text += State::line(name, made);
     } else if (inside && made.stamp == stamp_of(file)) {
       std::error_code ignored;
@@ -283,7 +298,7 @@ void Journal::finish() {
 }
 
 Index Journal::kept() const {
-  const std::scoped_lock lock(state_->mutex);
+  const auto lock = state_->enter();
   return state_->kept;
 }
 

@@ -1,6 +1,7 @@
 #include "targets/tiled_export.h"
 
 #include "core/parallel.h"
+#include "formats/output_guards.h"
 #include "targets/journal.h"
 #include "targets/tiles.h"
 
@@ -36,6 +37,7 @@ class TileSet {
     surface.check_window(grid_, request.window);
     const HeightmapExport first{tile_path(path_, tiles_[0]), tiles_[0].window, request.range};
     check_format(world, first);
+    for (const Tile& tile : tiles_) refuse_protected(tile_path(path_, tile));
     make_folder(path_.parent_path());
     check_export(surface, world, first);
   }

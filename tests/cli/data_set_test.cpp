@@ -164,7 +164,7 @@ TEST_F(DataSet, AnInterruptLeavesWholeFilesAndNoManifest) {
                                          " build a.toml --seeds 1-1000000 -o 'out/{seed}.r32' & "
                                          "while kill -0 $! && [ ! -e out/9.r32 ]; do sleep 0.01; done; "
                                          "kill $!; wait $!");
-  EXPECT_EQ(run.status, 130) << run.err;
+  EXPECT_EQ(run.status, 143) << run.err;
   for (const auto& entry : std::filesystem::directory_iterator(folder / "out")) {
     if (entry.path().extension() != ".json") {
       EXPECT_EQ(entry.file_size(), 17 * 17 * 4) << entry.path();

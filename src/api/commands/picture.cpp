@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "api/commands/inputs.h"
 #include "api/commands/report.h"
 #include "core/text.h"
 #include "formats/output_file.h"
@@ -67,6 +68,8 @@ Image draw(const Request& options, Job& job) {
 }
 
 v1::Report write_picture(const Request& options, Job& job) {
+  const ProtectedInputs inputs(inputs_of(job.recipe()));
+  refuse_protected(options.output);
   const Image image = draw(options, job);
   job.progress().check();
   write_png(options.output, image);

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "api/commands/inputs.h"
 #include "api/commands/outputs.h"
 #include "api/commands/planet_map.h"
 #include "api/commands/tiles_report.h"
@@ -7,6 +8,7 @@
 #include "ops/registry.h"
 #include "ops/water/rivers.h"
 #include "recipe/frames.h"
+#include "targets/crew.h"
 #include "targets/mesh_export.h"
 #include "targets/river_export.h"
 
@@ -110,6 +112,17 @@ void check_extension(const std::filesystem::path& output) {
   }
 }
 
+// For several files that belong together, but have no journal to keep other builds out. Pyramids of two formats have a
+// journal each, but may have the same names for their tiles.
+std::optional<NameLock> lock_set(const Request& options) {
+  if (Crew::current() != nullptr && Crew::current()->assignment != nullptr) return std::nullopt;
+  const std::filesystem::path& output = options.output;
+  if (output_kind(options) == OutputKind::pyramid) {
+    return std::make_optional<NameLock>(output / "pyramid", "to " + output.string());
+  }
+  return options.frames || options.lods ? std::make_optional<NameLock>(output, output) : std::nullopt;
+}
+
 }  // namespace
 
 OutputKind output_kind(const Request& options) {
@@ -140,6 +153,11 @@ void check_write(const Request& options) {
 
 v1::Report write(const Request& options, Job& job) {
   check_write(options);
+  const ProtectedInputs inputs(inputs_of(job.recipe()));
+  if (!options.tile && !options.has("--for")) {  // Before any work. Each output is also checked as it is opened.
+    for (Index frame = 0; frame < options.frames.value_or(1); ++frame) refuse_protected(path_of(options, frame));
+  }
+  const std::optional<NameLock> lock = lock_set(options);
   switch (output_kind(options)) {
     case OutputKind::tileset: return write_tileset(options, job);
     case OutputKind::pyramid: return write_pyramid(options, job);

@@ -87,13 +87,14 @@ const Sampling& Delivery::plan(const SizeRule& rule) {
   report.tiles = std::ssize(sampling_.tiles);
 
   if (request.folder.empty()) throw InputError("the output's path is empty");
+  made_folder_ = make_folder(request.folder);
+  const bool in_use = journal_.has_files();  // From here on, the journal keeps other builds out.
   const std::string record = read_text(path(kRecord));
-  if (!record.empty() && !record.starts_with(owner()) && journal_.has_files()) {
+  if (in_use && !record.empty() && !record.starts_with(owner())) {
     throw InputError(fmt::format("{} holds another build, {}, and a folder has room for one", request.folder.string(),
                                  record.substr(0, record.find(';'))),
                      "name another folder, or delete that build's files");
   }
-  made_folder_ = make_folder(request.folder);
   const OutputFile writable(path(kJournal));
   return sampling_;
 }
