@@ -37,6 +37,8 @@ struct Inside {
   static const Terrain::State& of(const Terrain& terrain) { return *terrain.state_; }
   // As if the text had been read from `path`, after which targets and pictures are named.
   static Recipe recall(std::string toml, const std::filesystem::path& path);
+  // `text` is KEY=VALUE, which errors quote as --set.
+  static Recipe with_setting(Recipe recipe, const std::string& text);
   // Terrains that are given the same `bakes` reuse each other's.
   static Terrain load(const Recipe& recipe, std::optional<Resolution> resolution, int threads,
                       std::shared_ptr<BakeCache> bakes, const Progress& progress);

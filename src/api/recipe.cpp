@@ -172,6 +172,11 @@ v1::Recipe v1::Inside::recall(std::string toml, const fs::path& path) {
   return recipe;
 }
 
+v1::Recipe v1::Inside::with_setting(Recipe recipe, const std::string& text) {
+  apply_setting(own(recipe.state_).document, text, ops::registry());
+  return recipe;
+}
+
 v1::Recipe& v1::Recipe::set(const std::string& key, const Value& value) {
   api::run(1, {}, [&](const auto&) {
     Document& document = own(state_).document;

@@ -204,8 +204,8 @@ std::vector<std::int64_t> parse_seeds(const std::string& text) {
 }
 
 v1::Recipe with_setting(v1::Recipe recipe, const std::string& text) {
-  const Value value = try_setting(v1::Inside::of(recipe).document, text).value;
-  return recipe.set(text.substr(0, text.find('=')), public_value(value));
+  try_setting(v1::Inside::of(recipe).document, text);
+  return v1::Inside::with_setting(std::move(recipe), text);
 }
 
 Variations::Variations(const v1::Recipe& recipe, const std::vector<std::string>& texts) : recipe_(recipe) {
