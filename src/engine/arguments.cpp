@@ -6,6 +6,7 @@
 
 #include "core/text.h"
 #include "engine/quantity.h"
+#include "engine/typed_path.h"
 
 namespace esker {
 namespace {
@@ -15,6 +16,11 @@ using Shape = Parameter::Shape;
 
 bool contains(const std::vector<std::string>& words, const std::string& word) {
   return std::ranges::find(words, word) != words.end();
+}
+
+bool is_percentage(const Value& value) {
+  const auto* text = value.as<std::string>();
+  return text != nullptr && parse_quantity(*text, value.where).kind == Quantity::Kind::percent;
 }
 
 // Checks one key's value, and brings it to the form that Parameter::store takes.
@@ -86,7 +92,7 @@ struct Resolver {
       return lowercase(*text);
     }
     if (text->empty() || text->find('\0') != std::string::npos) fail(value, "a name");
-    return parameter.type == Type::file ? (bearings.folder / *text).string() : *text;
+    return parameter.type == Type::file ? typed_path(bearings.folder, *text, value.where).string() : *text;
   }
 
   Value single(const Value& value) const {
@@ -108,8 +114,11 @@ struct Resolver {
     if (items == nullptr || size < count.low || size > count.high) {
       const std::string how_many =
           count.span() == 0 ? fmt::format("{}", count.low) : fmt::format("{} to {}", count.low, count.high);
+      const bool split_decimals =
+          !of_rows && parameter.type < Type::boolean && size > count.high && size <= 2 * count.high;
       fail(value, fmt::format("a list of {} {}", how_many, of_rows ? "lists" : "values"),
-           items != nullptr ? fmt::format("this one has {}", size) : "lists go in square brackets");
+           items == nullptr ? "lists go in square brackets"
+                            : fmt::format("this one has {}{}", size, split_decimals ? "; decimals take a point" : ""));
     }
     Value::List resolved;
     for (const Value& item : *items) {
@@ -123,11 +132,15 @@ struct Resolver {
     switch (parameter.shape) {
       case Shape::single: return single(value);
       case Shape::pair:
-        if (alone && parameter.type != Type::place) return {Value::List(2, single(value)), value.where};
+        if (alone && parameter.type != Type::place && parameter.type != Type::angle)
+          return {Value::List(2, single(value)), value.where};
         return list(value, {2, 2}, false);
       case Shape::interval: {
         Value ends = list(value, {2, 2}, false);
-        if (!provisional && detail::Slot<Range>::from(ends).empty()) {
+        // A height and a percentage may pass each other as the land changes, which is no slip of the pen.
+        const Value::List& given = *value.as<Value::List>();
+        if (!provisional && is_percentage(given[0]) == is_percentage(given[1]) &&
+            detail::Slot<Range>::from(ends).empty()) {
           fail(value, "[low, high]", "put the lower value first");
         }
         return ends;

@@ -79,7 +79,8 @@ std::string count_text(const Parameter& parameter) {
 std::string takes(const Parameter& parameter) {
   if (parameter.type == Type::choice) return fmt::format("{}", fmt::join(parameter.choices, ", "));
   std::string text = kTypes.at(std::size_t(parameter.type));
-  if (parameter.shape == Shape::pair) text += parameter.type == Type::place ? " [x, y]" : " or [x, y]";
+  const bool is_position = parameter.type == Type::place || parameter.type == Type::angle;
+  if (parameter.shape == Shape::pair) text += is_position ? " [x, y]" : " or [x, y]";
   if (parameter.shape == Shape::interval) text += " [low, high]";
   if (parameter.shape == Shape::list) {
     text = parameter.count.low > 1 ? fmt::format("a list of {} {}s", count_text(parameter), text)

@@ -5,6 +5,7 @@
 #include "core/text.h"
 #include "engine/layer.h"
 #include "globe/city/survey.h"
+#include "recipe/slips.h"
 #include "recipe/world.h"
 
 namespace esker {
@@ -65,12 +66,19 @@ void set_and_displace(Table& table, const Entry& entry, std::span<const Paramete
 
 Value read_setting_value(const std::string& text, const Location& where) {
   if (auto value = read_toml_value(text, where)) return *std::move(value);
+  const auto bare = [&](const std::string& words) {
+    for (const char* curly : kCurlyQuotes) {
+      if (words.starts_with(curly))
+        throw InputError(where, "this value is in curly quotes", "use straight ones, or none");
+    }
+    return Value{words, where};
+  };
   const bool bracketed = text.starts_with('[') && text.ends_with(']');
-  if (!bracketed) return {text, where};
+  if (!bracketed) return bare(text);
   Value::List items;
   for (const std::string& part : split(std::string_view(text).substr(1, text.size() - 2), ',')) {
     const std::string item(trim(part));
-    items.push_back(read_toml_value(item, where).value_or(Value{item, where}));
+    items.push_back(read_toml_value(item, where).value_or(bare(item)));
   }
   return {std::move(items), where};
 }

@@ -3,10 +3,30 @@
 #include <fmt/core.h>
 #include <toml++/toml.h>
 
+#include "recipe/slips.h"
+
 namespace esker {
 namespace {
 
 constexpr int kMostKeyParts = 64;
+
+// In [100,5, 200], whole numbers are parted now by a bare comma and now by one with a space. That is valid TOML, but
+// the bare ones are likely to be decimal commas.
+bool has_decimal_comma(const toml::array& array) {
+  if (!array.is_homogeneous(toml::node_type::integer)) return false;
+  bool bare = false;
+  bool spaced = false;
+  bool after_bare = false;
+  for (std::size_t i = 1; i < array.size(); ++i) {
+    const toml::source_position end = array[i - 1].source().end;
+    const toml::source_position next = array[i].source().begin;
+    const bool is_bare = next.line == end.line && next.column == end.column + 1;
+    if (is_bare && (after_bare || array[i].as_integer()->get() < 0)) return false;
+    bare |= after_bare = is_bare;
+    spaced |= next.line == end.line && !is_bare;
+  }
+  return bare && spaced;
+}
 
 struct Reader {
   std::shared_ptr<const SourceText> source;
@@ -28,6 +48,10 @@ struct Reader {
     if (array == nullptr) {
       throw InputError(where, fmt::format("\"{}\" cannot be a {}", key, node.is_table() ? "table" : "date or time"),
                        "give a number, text in quotes, true, false or a list");
+    }
+    if (has_decimal_comma(*array)) {
+      throw InputError(where, "this list seems to have a decimal comma",
+                       "write decimals with a point, or put a space after every comma");
     }
     Value::List items;
     for (const toml::node& item : *array) items.push_back(value(item, key));
@@ -94,23 +118,6 @@ std::optional<int> line_of_endless_key(std::string_view text) {
   return {};
 }
 
-// Mends for what people type that TOML does not take.
-std::string mend_for(std::string_view fault, std::string_view line) {
-  if (fault.find("utf-8") != std::string_view::npos) return "save the file as UTF-8";
-  if (line.find("\u00A0") != std::string_view::npos) return "use plain spaces, not no-break ones";
-  for (const char* curly : {"“", "”", "‘", "’"}) {
-    if (line.find(curly) != std::string_view::npos) return "use straight quotes (\"), not curly ones";
-  }
-  const std::size_t equals = line.find('=');
-  if (equals == std::string_view::npos) return "";
-  const std::string_view value = line.substr(equals + 1, line.find('#', equals) - equals - 1);
-  if (value.find('\\') != std::string_view::npos) return "write paths with /, or put them in single quotes";
-  if (value.find_first_of("\"'[") != std::string_view::npos) return "";
-  if (value.find(',') != std::string_view::npos) return "write decimals with a point, and lists in square brackets";
-  if (value.find_first_not_of("0123456789.+- \t") == std::string_view::npos) return "";
-  return "put words, and numbers with units, in quotes";
-}
-
 // [[region]] is short for a layer of that op.
 void as_region(Table& layer) {
   if (const Entry* op = layer.find("op")) throw InputError(op->where, "a [[region]] takes no op", "remove this line");
@@ -120,6 +127,11 @@ void as_region(Table& layer) {
 }  // namespace
 
 Document read_toml(const std::shared_ptr<const SourceText>& source) {
+  // Columns do not count a byte-order mark, so the line that an error quotes must not hold one.
+  if (constexpr std::string_view kMark = "\uFEFF";
+      source->text.starts_with(kMark) && !source->text.starts_with("\uFEFF\uFEFF")) {
+    return read_toml(std::make_shared<const SourceText>(SourceText{source->name, source->text.substr(kMark.size())}));
+  }
   const Reader reader{source};
   if (const auto line = line_of_endless_key(source->text)) {
     throw InputError(
@@ -129,9 +141,7 @@ Document read_toml(const std::shared_ptr<const SourceText>& source) {
   try {
     root = toml::parse(source->text);
   } catch (const toml::parse_error& error) {
-    const Location where = reader.locate(error.source());
-    throw InputError(where, "this is not valid TOML: " + std::string(error.description()),
-                     mend_for(error.description(), line_at(where)));
+    refuse_slip(reader.locate(error.source()), error.description());
   }
   Document document{.top = {.where = {source}}, .world = {.where = {source}}};
   for (const auto& [key, node] : root) {

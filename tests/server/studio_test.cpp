@@ -280,6 +280,9 @@ TEST(Studio, NoPathLeadsOutOfTheFolder) {
     page.disk.write("in/inner.toml", importing(way + "secret.asc"));
     EXPECT_EQ(page.edit("[planet]\n[[region]]\nat = [0, 0]\npath = 'inner.toml'").status, 403);
   }
+  EXPECT_EQ(page.edit(kHills + "[[field.f]]\nop = 'import'\npath = '..\\out\\secret.asc'").status, 403);
+  page.disk.write("in/inner.toml", "[[layer]]\nop = 'import'\npath = 'door\\secret.asc'");
+  EXPECT_EQ(page.edit("[planet]\n[[region]]\nat = [0, 0]\npath = 'inner.toml'").status, 403);
   EXPECT_THAT(page.ask("GET", "files").body, Not(HasSubstr("secret")));
   EXPECT_EQ(std::distance(fs::directory_iterator(page.disk / "out"), {}), 3);
 }

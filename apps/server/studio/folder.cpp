@@ -5,6 +5,7 @@
 #include <array>
 
 #include "core/text.h"
+#include "engine/typed_path.h"
 #include "formats/output_file.h"
 #include "formats/sidecar.h"
 #include "globe/city/survey.h"
@@ -175,13 +176,15 @@ void Folder::add_input(const fs::path& file, const Value& name, std::vector<fs::
   } else if (is_regular_file(file)) {
     const auto source = std::make_shared<const SourceText>(SourceText{file, read_recipe_text(file)});
     const fs::path folder = fs::canonical(file.parent_path());
-    for (const Value& inner : files_in(read_toml(source))) add_input(folder / *inner.as<std::string>(), inner, inputs);
+    for (const Value& inner : files_in(read_toml(source)))
+      add_input(typed_path(folder, *inner.as<std::string>(), inner.where), inner, inputs);
   }
 }
 
 std::vector<fs::path> Folder::inputs_of(const Document& document, const fs::path& folder) const {
   std::vector<fs::path> inputs;
-  for (const Value& name : files_in(document)) add_input(folder / *name.as<std::string>(), name, inputs);
+  for (const Value& name : files_in(document))
+    add_input(typed_path(folder, *name.as<std::string>(), name.where), name, inputs);
   return inputs;
 }
 

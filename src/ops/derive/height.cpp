@@ -1,4 +1,6 @@
 // How high the ground is.
+#include <fmt/core.h>
+
 #include "engine/op_type.h"
 #include "ops/derive/between.h"
 
@@ -22,6 +24,10 @@ struct Height : Between {
   void prepare(const Setting& setting) {
     if (!between) return;
     const Range relief = setting.relief();
+    if (between->empty()) {
+      setting.warn(fmt::format("\"between\" selects nothing: it runs from {:.6g} m down to {:.6g} m on this land",
+                               between->low, between->high));
+    }
     // Finer grids have peaks and pits past the relief. Any other end holds, as land outside the world may reach it.
     if (float(between->low) == float(relief.low)) limits_.low = between->low;
     if (float(between->high) == float(relief.high)) limits_.high = between->high;

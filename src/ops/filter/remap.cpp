@@ -21,6 +21,10 @@ struct Remap {
   void prepare(const Setting& setting) {
     constexpr double kNarrowest = 1e-9;  // Metres.
     const Range source = from ? *from : setting.relief();
+    if (from && from->empty()) {
+      setting.fail("from", "the ends of \"from\" pass each other on this land",
+                   "give both in metres, or both as percentages");
+    }
     if (!(source.span() >= kNarrowest)) {
       setting.fail("from", from ? "the two ends of \"from\" are the same" : "the ground beneath is level",
                    "give \"from\" two different heights");
