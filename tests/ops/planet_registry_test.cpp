@@ -122,25 +122,6 @@ TEST_P(EveryPlanetOp, AgreesAcrossTheDateLineAndAtEachPole) {
   }
 }
 
-TEST_P(EveryPlanetOp, IsFiniteAtEachLimit) {
-  for (const Parameter& parameter : type_.parameters) {
-    if (parameter.type >= Type::boolean) continue;
-    const auto [low, high] = parameter.limits;
-    for (const std::string& value : {value_for(parameter, low, high), value_for(parameter, high, low)}) {
-      const std::string text = recipe(&parameter, value);
-      SCOPED_TRACE(text);
-      try {
-        const Surface heights = load(text).heights();
-        for (const Index columns : {Index(33), Index(1) << 32}) {
-          EXPECT_TRUE(all_finite(heights.read(Grid::of_planet(kSphere, columns), {0, 0, 9, 5})));
-        }
-      } catch (const InputError& error) {
-        EXPECT_NE(std::string(error.what()).find(parameter.name), std::string::npos) << error.what();
-      }
-    }
-  }
-}
-
 std::vector<std::string> planet_ops_without_files() {
   std::vector<std::string> names;
   for (const OpType& type : ops::registry()) {

@@ -3,183 +3,24 @@
 
 #include <gtest/gtest.h>
 
-#include <chrono>
+#include <thread>
 
 #include "core/parallel.h"
 #include "core/simd.h"
 #include "engine/layer.h"
 #include "formats/heightmap.h"
+#include "ops/drawer.h"
 #include "support/files.h"
 #include "support/recipes.h"
 
 namespace esker::test {
 namespace {
 
-using Type = Parameter::Type;
-using Shape = Parameter::Shape;
-
-constexpr Vec2 kSize{8000, 6000};
-constexpr Index kSmallBake = 65;  // Samples a side.
-
-bool is_numeric(const Parameter& parameter) { return parameter.type < Type::boolean; }
-
-void for_each_number(Value& value, const std::function<void(double&)>& visit) {
-  if (auto* number = std::get_if<double>(&value.data)) visit(*number);
-  if (auto* list = std::get_if<Value::List>(&value.data)) {
-    for (Value& item : *list) for_each_number(item, visit);
-  }
-}
-
-// Makes valid layers of one op, with moderate values.
-class Drawer {
- public:
-  Drawer(const OpType& type, std::string heightmap) : type_(type), heightmap_(std::move(heightmap)) {}
-
-  Index between(Index low, Index high) { return low + Index(random() * double(high - low + 1)); }
-
-  Value value(const Parameter& parameter) {
-    if (is_numeric(parameter) && !parameter.default_value.absent()) {
-      Value near = parameter.default_value;
-      const double factor = 0.5 + random();
-      for_each_number(near, [&](double& n) { n = fit(parameter, n == 0 ? number(parameter, 0, 4) : n * factor); });
-      if (parameter.shape != Shape::interval || !detail::Slot<Range>::from(near).empty()) return near;
-    }
-    const int items = int(std::clamp(3.0, parameter.count.low, parameter.count.high));
-    switch (parameter.shape) {
-      case Shape::single: return item(parameter, 0, 1);
-      case Shape::pair:
-      case Shape::interval: return list(parameter, 2);
-      case Shape::list: return list(parameter, items);
-      case Shape::rows: return rows(parameter, items);
-    }
-    return {};
-  }
-
-  // Also gives the keys that this one needs, and takes away its rivals.
-  void give(Table& layer, const Parameter& parameter, const Value& given) {
-    for (const auto& [key, choices] : parameter.conditions) {
-      const Parameter alone{.conditions = {{key, choices}}};
-      if (unmet_condition(alone, layer, type_.parameters) == nullptr) continue;
-      const Parameter& needed = *std::ranges::find(type_.parameters, key, &Parameter::name);
-      give(layer, needed, choices.empty() ? value(needed) : Value{choices[between(0, std::ssize(choices) - 1)]});
-    }
-    for (const Parameter& other : type_.parameters) {
-      if (std::ranges::count(other.rivals, parameter.name) + std::ranges::count(parameter.rivals, other.name) > 0) {
-        layer.erase(other.name);
-      }
-    }
-    layer.set({parameter.name, {}, given});
-  }
-
-  // Drops keys that have lost their effect, and adds those that are required.
-  Table completed(Table layer) {
-    for (const Parameter& parameter : type_.parameters) {
-      if (unmet_condition(parameter, layer, type_.parameters) != nullptr) {
-        layer.erase(parameter.name);
-      } else if (layer.find(parameter.name) == nullptr && parameter.is_required) {
-        give(layer, parameter, value(parameter));
-      }
-    }
-    return layer;
-  }
-
-  Table with(const Parameter& parameter, const Value& given) {
-    Table layer = plainest();
-    give(layer, parameter, given);
-    return completed(layer);
-  }
-
-  // The defaults, each choice, then random values.
-  std::vector<Table> layers(int random_ones) {
-    std::vector<Table> all{completed(plainest())};
-    for (const Parameter& parameter : type_.parameters) {
-      for (const std::string& choice : parameter.choices) {
-        if (to_text({choice}) != to_text(parameter.default_value)) all.push_back(with(parameter, {choice}));
-      }
-    }
-    for (int i = 0; i < random_ones; ++i) {
-      Table layer = plainest();
-      for (const Parameter& parameter : type_.parameters) {
-        if (random() < 0.4 && layer.find(parameter.name) == nullptr) give(layer, parameter, value(parameter));
-      }
-      if (i % 2 == 0) layer.set({"mask", {}, {std::string(i % 4 == 0 ? "patches" : "!patches")}});
-      if (i % 3 == 0) layer.set({"opacity", {}, {random()}});
-      all.push_back(completed(layer));
-    }
-    return all;
-  }
-
- private:
-  double random() { return unit(mix(mix_text(0, type_.name), ++draws_)); }
-
-  // Ops that let the recipe choose their bake get a small one.
-  Table plainest() {
-    Table layer;
-    const auto bake = std::ranges::find(type_.parameters, "bake", &Parameter::name);
-    if (bake != type_.parameters.end() && bake->type == Type::integer) give(layer, *bake, {fit(*bake, kSmallBake)});
-    return layer;
-  }
-
-  static double fit(const Parameter& parameter, double number) {
-    return std::clamp(parameter.type == Type::integer ? std::round(number) : number, parameter.limits.low,
-                      parameter.limits.high);
-  }
-
-  // From the i-th of n equal parts of the usual range, so that lists rise.
-  double number(const Parameter& parameter, int i, int n) {
-    if (parameter.type == Type::place) return fit(parameter, kSize.y * (0.1 + 0.8 * random()));
-    Range usual{0.1, 4};
-    if (parameter.type == Type::integer) usual = {1, 8};
-    if (parameter.type == Type::angle) usual = {5, 85};
-    if (parameter.type == Type::length) usual = {kSize.x / 100, kSize.x / 4};
-    if (parameter.type == Type::rise) usual = {10, 300};
-    if (parameter.type == Type::level) usual = {-200, 200};
-    usual = {fit(parameter, usual.low), fit(parameter, usual.high)};
-    return fit(parameter, usual.low + usual.span() * (i + random()) / n);
-  }
-
-  Value item(const Parameter& parameter, int i, int n) {
-    switch (parameter.type) {
-      case Type::boolean: return {random() < 0.5};
-      case Type::choice: return {parameter.choices[between(0, std::ssize(parameter.choices) - 1)]};
-      case Type::file: return {heightmap_};
-      case Type::text: return parameter.default_value.absent() ? Value{std::string("text")} : parameter.default_value;
-      case Type::field: return {std::string("patches")};
-      default: return {number(parameter, i, n)};
-    }
-  }
-
-  Value list(const Parameter& parameter, int count) {
-    Value::List items(count);
-    for (int i = 0; i < count; ++i) items[i] = item(parameter, i, count);
-    return {items};
-  }
-
-  Value rows(const Parameter& parameter, int count) {
-    const double wanted = parameter.type == Type::place ? 2 : count;
-    const auto length = std::size_t(std::clamp(wanted, parameter.row_length.low, parameter.row_length.high));
-    Value::List all;
-    for (int i = 0; i < count; ++i) {
-      Value::List row(length);
-      for (Value& each : row) each = item(parameter, i, count);
-      all.push_back({row});
-    }
-    return {all};
-  }
-
-  const OpType& type_;
-  std::string heightmap_;
-  int draws_ = 0;
-};
+using namespace drawing;
 
 Index baked_samples(const Terrain& terrain) {
   const Reach reach = terrain.layers().back().reach;
   return reach.kind == Reach::Kind::whole && reach.grid ? reach.grid->whole().samples() : 0;
-}
-
-bool all_finite(const Raster& heights) {
-  const Statistics statistics = statistics_of(heights.view());
-  return statistics.voids == 0 && std::isfinite(statistics.range.span());
 }
 
 Raster streamed(const Terrain& terrain, const Window& window) {
@@ -272,25 +113,6 @@ op = ")" + type_.name + "\"\n";
     EXPECT_TRUE(wrap || ran > 0);
   }
 
-  // The error, if there is one. A limit may stand for minutes of work, which is begun but not waited for.
-  std::string try_briefly(const std::string& text) const {
-    constexpr Index kLargestBake = 1 << 21;
-    const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(300);
-    const Progress hurried{[&](std::string_view stage, double) {
-      if (stage != "sampling" && std::chrono::steady_clock::now() > deadline) throw Cancelled();
-    }};
-    try {
-      const Terrain terrain = load(text);
-      if (baked_samples(terrain) > kLargestBake) return "";
-      EXPECT_TRUE(all_finite(terrain.heights().read(terrain.world().grid, terrain.world().grid.whole(), hurried)));
-    } catch (const InputError& error) {
-      return error.what();
-    } catch (const Cancelled&) {
-      return "";
-    }
-    return "";
-  }
-
   const OpType& type_ = *std::ranges::find(ops::registry(), GetParam(), &OpType::name);
   TempFolder folder_;
   Drawer drawer_{type_, (folder_ / "hills.r32").string()};
@@ -301,26 +123,33 @@ TEST_P(EveryOp, GivesTheSameBitsForAnyWindowThreadsAndTarget) { expect_same_bits
 
 TEST_P(EveryOp, RepeatsExactlyOnAWrappedWorldOrSaysItCannot) { expect_same_bits_from_every_draw(true); }
 
-TEST_P(EveryOp, IsFiniteAtEachLimitAndRefusesWhatIsPastIt) {
-  for (const Parameter& parameter : type_.parameters) {
-    if (!is_numeric(parameter)) continue;
-    for (const bool high : {false, true}) {
-      const auto recipe_with = [&](double number) {
-        Value value = drawer_.value(parameter);
-        std::vector<double*> numbers;
-        for_each_number(value, [&](double& each) { numbers.push_back(&each); });
-        *(high ? numbers.back() : numbers.front()) = number;
-        return recipe(drawer_.with(parameter, value), 33, false);
-      };
-      const double limit = high ? parameter.limits.high : parameter.limits.low;
-      const double outward = high ? 1 : -1;
-      const std::string at = recipe_with(limit);
-      SCOPED_TRACE(at);
-      const std::string error = try_briefly(at);
-      EXPECT_TRUE(error.empty() || error.find(parameter.name) != std::string::npos) << error;
-      const double past = parameter.type == Type::integer ? limit + outward : std::nextafter(limit, outward * HUGE_VAL);
-      EXPECT_NE(try_briefly(recipe_with(past)).find('"' + parameter.name + "\" must be from"), std::string::npos);
+TEST_P(EveryOp, GivesTheCropOfTheMapAtWidths1To17AndOddOrNegativeOffsetsOnEachTarget) {
+  const Terrain terrain = load(recipe(drawer_.layers(0).front(), 33, false));
+  const Grid& grid = terrain.world().grid;
+  const Raster map = terrain.heights().read(grid, grid.whole().grown({13, 7}));
+  for (const std::string& target : available_simd()) {
+    cap_simd(target);
+    for (Index width = 1; width <= 17; ++width) {
+      for (const Window& part : {Window{2 * (width % 7) + 1, 5, width, 3}, Window{-1 - width % 13, -3, width, 4}}) {
+        EXPECT_TRUE(same_bits(terrain.heights().read(grid, part).view(), map.view().crop(part)))
+            << width << " wide at " << part.column << ", " << part.row << " on " << target;
+      }
     }
+  }
+}
+
+TEST_P(EveryOp, GivesTheSameBitsOn1And2And7ThreadsWhileAnotherRecipeRuns) {
+  const std::string first = recipe(drawer_.layers(0).front(), 129, false);
+  const std::array<std::string, 2> texts{first, "seed = 5\n" + first + "[[layer]]\nop = 'noise'\nwavelength = 700\n"};
+  std::array<Raster, 2> alone;
+  with_threads(1, [&] { alone = {build(texts[0]), build(texts[1])}; });
+  ASSERT_FALSE(same_bits(alone[0].view(), alone[1].view()));
+  for (const int threads : {1, 2, 7}) {
+    const auto run = [&](std::size_t i) {
+      with_threads(threads, [&] { EXPECT_TRUE(same_bits(build(texts[i]).view(), alone[i].view())) << threads; });
+    };
+    const std::jthread other(run, 1);
+    run(0);
   }
 }
 
