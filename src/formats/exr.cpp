@@ -5,9 +5,11 @@
 #include <isa-l/igzip_lib.h>
 #include <openexr.h>
 
+#include <atomic>
 #include <cstring>
 
 #include "core/parallel.h"
+#include "formats/decoded.h"
 #include "formats/raw.h"
 #include "formats/sidecar.h"
 
@@ -198,6 +200,7 @@ class ExrDecoder {
 
   Index columns() const { return Index(box_.max.x) - box_.min.x + 1; }
   Index rows() const { return Index(box_.max.y) - box_.min.y + 1; }
+  bool met_colour() const { return met_colour_; }
 
   // Writes every sample to `heights`, laid out as .r32.
   void decode(const File& heights) const {
@@ -248,6 +251,7 @@ class ExrDecoder {
       const std::string_view name = channels[i].name.str;
       if (channels[i].x_sampling != 1 || channels[i].y_sampling != 1) throw unsupported("it is subsampled");
       if (channel_ < 0 && (name == "R" || name == "Y" || channels.size() == 1)) channel_ = i;
+      if (name == "G") green_ = i;
       names += fmt::format("{}{}", i > 0 ? ", " : "", name);
     }
     if (channel_ < 0) {
@@ -277,6 +281,11 @@ class ExrDecoder {
     }
     check(exr_decoding_choose_default_routines(context, 0, &pipeline));
     check(exr_decoding_run(context, 0, &pipeline));
+    // Heights are often in red alone, with no green.
+    for (Index i = 0; green_ >= 0 && i < plane && !met_colour_; ++i) {
+      const float green = planes[green_ * plane + i];
+      if (green != 0 && std::abs(green - planes[channel_ * plane + i]) > 0.01F * std::abs(green)) met_colour_ = true;
+    }
     for (Index r = 0; r < chunk.height; ++r) {
       const Index first = (y * chunk_height_ + r) * columns() + x * chunk_width_;
       const std::span row(&planes[channel_ * plane + r * chunk.width], chunk.width);
@@ -291,6 +300,8 @@ class ExrDecoder {
   std::int32_t chunk_width_ = 0;
   std::int32_t chunk_height_ = 0;
   int channel_ = -1;
+  int green_ = -1;
+  mutable std::atomic<bool> met_colour_ = false;
 };
 
 }  // namespace
@@ -306,7 +317,10 @@ std::unique_ptr<HeightmapReader> open_exr(const fs::path& path) {
   }
   File heights = File::temporary();
   decoder.decode(heights);
-  return read_floats(std::move(heights), std::move(info));
+  if (decoder.met_colour()) {
+    info.warnings.push_back(path.string() + " is in colour and may be no heightmap: its red is read as height");
+  }
+  return vet({read_floats(std::move(heights), std::move(info))}, path);
 }
 
 }  // namespace esker

@@ -8,7 +8,8 @@ namespace esker {
 
 struct GdalModule {
   // `path` is a regular file.
-  std::unique_ptr<HeightmapReader> (*open)(const std::filesystem::path& path);
+  Decoded (*open)(const std::filesystem::path& path, const std::optional<RgbEncoding>& colours);
+  std::optional<StatedCrs> (*crs_of_prj)(const std::vector<std::string>& lines);
   // Writes to `draft`, which `commit` only closes. Messages name `shown`.
   std::unique_ptr<HeightmapWriter> (*create_geotiff)(const std::filesystem::path& draft,
                                                      const std::filesystem::path& shown, const HeightmapLayout& layout,

@@ -18,13 +18,6 @@ const GdalModule& gdal() {
   return *module;
 }
 
-void refuse_virtual(const fs::path& path) {
-  if (path.string().starts_with("/vsi") || path.string().find("://") != std::string::npos) {
-    throw InputError(path.string() + " is a URL or a virtual path, and only plain files are allowed",
-                     "download or unpack the file first");
-  }
-}
-
 class GeoTiffOutput final : public HeightmapWriter {
  public:
   GeoTiffOutput(const fs::path& path, const HeightmapLayout& layout)
@@ -62,12 +55,21 @@ class CogOutput final : public HeightmapWriter {
 
 }  // namespace
 
-std::unique_ptr<HeightmapReader> open_gis(const fs::path& path) {
+void refuse_virtual(const fs::path& path) {
+  if (path.string().starts_with("/vsi") || path.string().find("://") != std::string::npos) {
+    throw InputError(path.string() + " is a URL or a virtual path, and only plain files are allowed",
+                     "download or unpack the file first");
+  }
+}
+
+std::unique_ptr<HeightmapReader> open_gis(const fs::path& path, const std::optional<RgbEncoding>& colours) {
   refuse_virtual(path);
   // A connection string is no file, and stops here.
   if (File::open(path).size() == 0) throw unreadable(path, "it is empty");
-  return gdal().open(path);
+  return vet(gdal().open(path, colours), path);
 }
+
+std::optional<StatedCrs> crs_of_prj(const std::vector<std::string>& lines) { return gdal().crs_of_prj(lines); }
 
 std::unique_ptr<HeightmapWriter> create_geotiff(const fs::path& path, const HeightmapLayout& layout) {
   refuse_virtual(path);

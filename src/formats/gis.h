@@ -1,11 +1,17 @@
 // GeoTIFF and the other GIS formats, through the GDAL module.
 #pragma once
 
-#include "formats/heightmap.h"
+#include "formats/decoded.h"
 
 namespace esker {
 
-std::unique_ptr<HeightmapReader> open_gis(const std::filesystem::path& path);
+// Throws for a URL, or a path that GDAL would not take for a plain file.
+void refuse_virtual(const std::filesystem::path& path);
+
+std::unique_ptr<HeightmapReader> open_gis(const std::filesystem::path& path,
+                                          const std::optional<RgbEncoding>& colours = {});
+// From the lines of a .prj file, as WKT or in Arc/Info's form.
+std::optional<StatedCrs> crs_of_prj(const std::vector<std::string>& lines);
 std::unique_ptr<HeightmapWriter> create_geotiff(const std::filesystem::path& path, const HeightmapLayout& layout);
 // Cloud-Optimized: with overviews, and all its tables at the start.
 std::unique_ptr<HeightmapWriter> create_cog(const std::filesystem::path& path, const HeightmapLayout& layout);

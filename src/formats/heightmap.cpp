@@ -23,7 +23,6 @@ struct Format {
   const char* extension;
   const char* name;
   bool integer;
-  decltype(&open_heightmap) open;
   decltype(&plan_heightmap) plan;
   decltype(&create_heightmap) create;
 };
@@ -36,16 +35,16 @@ FilePlan with_sidecar(const fs::path& path, const HeightmapLayout& layout) {
 
 // The first whose extension ends the name is taken.
 constexpr std::array kFormats = {
-    Format{".png", "16-bit PNG", true, open_png, with_sidecar, create_png},
-    Format{".r16", "16-bit raw", true, open_r16, with_sidecar, create_r16},
-    Format{".r32", "32-bit float raw", false, open_r32, with_sidecar, create_r32},
-    Format{".exr", "32-bit float EXR", false, open_exr, with_sidecar, create_exr},
-    Format{".ter", "Terragen terrain", true, open_terragen, plan_terragen, create_terragen},
-    Format{".asc", "Esri ASCII grid", false, open_gis, plan_ascii_grid, create_ascii_grid},
-    Format{".cog.tif", "Cloud-Optimized GeoTIFF", false, open_gis, alone, create_cog},
-    Format{".cog.tiff", "Cloud-Optimized GeoTIFF", false, open_gis, alone, create_cog},
-    Format{".tif", "float GeoTIFF", false, open_gis, alone, create_geotiff},
-    Format{".tiff", "float GeoTIFF", false, open_gis, alone, create_geotiff},
+    Format{".png", "16-bit PNG", true, with_sidecar, create_png},
+    Format{".r16", "16-bit raw", true, with_sidecar, create_r16},
+    Format{".r32", "32-bit float raw", false, with_sidecar, create_r32},
+    Format{".exr", "32-bit float EXR", false, with_sidecar, create_exr},
+    Format{".ter", "Terragen terrain", true, plan_terragen, create_terragen},
+    Format{".asc", "Esri ASCII grid", false, plan_ascii_grid, create_ascii_grid},
+    Format{".cog.tif", "Cloud-Optimized GeoTIFF", false, alone, create_cog},
+    Format{".cog.tiff", "Cloud-Optimized GeoTIFF", false, alone, create_cog},
+    Format{".tif", "float GeoTIFF", false, alone, create_geotiff},
+    Format{".tiff", "float GeoTIFF", false, alone, create_geotiff},
 };
 
 const Format* find_format(const fs::path& path) {
@@ -86,12 +85,6 @@ class CountingWriter final : public HeightmapWriter {
 };
 
 }  // namespace
-
-std::unique_ptr<HeightmapReader> open_heightmap(const fs::path& path) {
-  const File turn = hold_pair(path);
-  const Format* format = find_format(path);
-  return format != nullptr ? format->open(path) : open_gis(path);
-}
 
 HeightmapFormat writable_format(const fs::path& path) {
   const Format& format = format_to_write(path);

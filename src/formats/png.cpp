@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "formats/codes.h"
+#include "formats/decoded.h"
 #include "formats/png_encoder.h"
 #include "formats/raw.h"
 #include "formats/sidecar.h"
@@ -33,6 +34,7 @@ class PngDecoder {
       throw unreadable(path, fmt::format("it is cut off or corrupt: {} bytes cannot hold {}", size_, shape()));
     }
     if (indexed()) check(spng_get_plte(context_.get(), &palette_));
+    has_clear_ = spng_get_trns(context_.get(), &clear_) == 0;
   }
 
   Index columns() const { return header_.width; }
@@ -42,13 +44,33 @@ class PngDecoder {
   bool met_colour() const { return met_colour_; }
 
   // Writes every sample to `codes`, laid out as .r16.
-  void decode(const File& codes) {
+  void decode_greys(const File& codes) {
+    decode<std::uint16_t>(codes, [&](const std::uint8_t* line, Index pixel) { return grey(line, pixel); });
+  }
+
+  // Likewise, as .r32.
+  void decode_colours(const File& heights, const RgbEncoding& encoding) {
+    if (is_grey() || bits() != 8) throw not_in_colour(file_.name());
+    decode<float>(heights, [&](const std::uint8_t* line, Index pixel) {
+      const auto [red, green, blue, opaque] = colour(line, pixel);
+      return opaque ? height_of_colour(red, green, blue, encoding) : kVoid;
+    });
+  }
+
+ private:
+  struct Colour {
+    unsigned red, green, blue;
+    bool opaque;
+  };
+
+  template <class Sample, class Convert>
+  void decode(const File& codes, Convert convert) {
     // Adam7: the first column of each pass, and its step.
     constexpr std::array<Index, 7> kFirst = {0, 4, 0, 2, 0, 1, 0};
     constexpr std::array<Index, 7> kStep = {8, 8, 4, 4, 2, 2, 1};
     constexpr Index kMaxPixelBytes = 8;
     std::vector<std::uint8_t> line(columns() * kMaxPixelBytes);
-    std::vector<std::uint16_t> row(columns());
+    std::vector<Sample> row(columns());
     const auto row_bytes = std::as_writable_bytes(std::span(row));
     check(spng_decode_image(context_.get(), nullptr, 0, SPNG_FMT_RAW, SPNG_DECODE_PROGRESSIVE));
     for (int status = 0; status != SPNG_EOI;) {
@@ -60,13 +82,12 @@ class PngDecoder {
       const Index offset = place.row_num * Index(row_bytes.size());
       // The first pass to touch a row is the one that starts at its first column.
       if (kFirst[pass] != 0) codes.read(offset, row_bytes);
-      for (Index i = 0, c = kFirst[pass]; c < columns(); ++i, c += kStep[pass]) row[c] = grey(line.data(), i);
+      for (Index i = 0, c = kFirst[pass]; c < columns(); ++i, c += kStep[pass]) row[c] = convert(line.data(), i);
       codes.write(offset, row_bytes);
     }
     check(spng_decode_chunks(context_.get()));
   }
 
- private:
   static int supply(spng_ctx* /*context*/, void* self, void* out, std::size_t count) {
     auto& decoder = *static_cast<PngDecoder*>(self);
     if (decoder.offset_ + Index(count) > decoder.size_) return SPNG_IO_EOF;
@@ -95,26 +116,31 @@ class PngDecoder {
     return line[index * depth / 8] >> (8 - depth - index * depth % 8) & ((1U << depth) - 1);
   }
 
-  // By ITU-R BT.601, which leaves a grey as it is.
-  unsigned luma(unsigned red, unsigned green, unsigned blue) {
-    met_colour_ |= red != green || green != blue;
-    return (299 * red + 587 * green + 114 * blue + 500) / 1000;
+  bool is_grey() const {
+    return header_.color_type == SPNG_COLOR_TYPE_GRAYSCALE || header_.color_type == SPNG_COLOR_TYPE_GRAYSCALE_ALPHA;
+  }
+
+  Colour colour(const std::uint8_t* line, Index pixel) const {
+    if (indexed()) {
+      const unsigned index = stored(line, pixel);
+      if (index >= palette_.n_entries) check(SPNG_EPLTE_IDX);
+      const spng_plte_entry& entry = palette_.entries[index];
+      return {entry.red, entry.green, entry.blue, index >= clear_.n_type3_entries || clear_.type3_alpha[index] != 0};
+    }
+    const bool alpha = header_.color_type == SPNG_COLOR_TYPE_TRUECOLOR_ALPHA;
+    const Index first = pixel * (alpha ? 4 : 3);
+    Colour found{stored(line, first), stored(line, first + 1), stored(line, first + 2), true};
+    found.opaque =
+        alpha ? stored(line, first + 3) != 0
+              : !has_clear_ || found.red != clear_.red || found.green != clear_.green || found.blue != clear_.blue;
+    return found;
   }
 
   unsigned grey(const std::uint8_t* line, Index pixel) {
-    switch (header_.color_type) {
-      case SPNG_COLOR_TYPE_GRAYSCALE: return stored(line, pixel);
-      case SPNG_COLOR_TYPE_GRAYSCALE_ALPHA: return stored(line, 2 * pixel);
-      case SPNG_COLOR_TYPE_INDEXED: {
-        const unsigned index = stored(line, pixel);
-        if (index >= palette_.n_entries) check(SPNG_EPLTE_IDX);
-        return luma(palette_.entries[index].red, palette_.entries[index].green, palette_.entries[index].blue);
-      }
-      default: {
-        const Index red = pixel * (header_.color_type == SPNG_COLOR_TYPE_TRUECOLOR ? 3 : 4);
-        return luma(stored(line, red), stored(line, red + 1), stored(line, red + 2));
-      }
-    }
+    if (is_grey()) return stored(line, header_.color_type == SPNG_COLOR_TYPE_GRAYSCALE ? pixel : 2 * pixel);
+    const Colour found = colour(line, pixel);
+    met_colour_ |= found.red != found.green || found.green != found.blue;
+    return brightness(found.red, found.green, found.blue);
   }
 
   File file_;
@@ -123,6 +149,8 @@ class PngDecoder {
   std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> context_{spng_ctx_new(0), spng_ctx_free};
   spng_ihdr header_{};
   spng_plte palette_{};
+  spng_trns clear_{};
+  bool has_clear_ = false;
   bool met_colour_ = false;
 };
 
@@ -146,10 +174,28 @@ class PngWriter final : public HeightmapWriter {
   Range range_;
 };
 
+std::unique_ptr<HeightmapReader> read_colours(const fs::path& path, PngDecoder& decoder, const RgbEncoding& encoding) {
+  HeightmapInfo info{decoder.columns(), decoder.rows()};
+  if (const auto sidecar = read_sidecar(path, false)) {
+    if (sidecar->info.columns != info.columns || sidecar->info.rows != info.rows) {
+      throw disagreement(path, *sidecar, decoder.shape());
+    }
+    info = sidecar->info;
+  }
+  info.scaled = true;
+  info.step = 1 / encoding.codes_a_metre;
+  File heights = File::temporary();
+  decoder.decode_colours(heights, encoding);
+  return vet(
+      {.reader = read_floats(std::move(heights), std::move(info)), .may_mark_voids = false, .from_colours = true},
+      path);
+}
+
 }  // namespace
 
-std::unique_ptr<HeightmapReader> open_png(const fs::path& path) {
+std::unique_ptr<HeightmapReader> open_png(const fs::path& path, const std::optional<RgbEncoding>& colours) {
   PngDecoder decoder(path);
+  if (colours) return read_colours(path, decoder, *colours);
   HeightmapInfo info{decoder.columns(), decoder.rows()};
   Range range{0, kTopCode};
   if (const auto sidecar = read_sidecar(path, true)) {
@@ -162,10 +208,8 @@ std::unique_ptr<HeightmapReader> open_png(const fs::path& path) {
     info.unscaled_codes = Range{0, double((1 << decoder.bits()) - 1)};
   }
   File codes = File::temporary();
-  decoder.decode(codes);
-  if (decoder.met_colour()) {
-    info.warnings.push_back(path.string() + " is in colour and may be no heightmap: its brightness is read as height");
-  }
+  decoder.decode_greys(codes);
+  if (decoder.met_colour()) info.warnings.push_back(colour_warning(path));
   return read_codes(std::move(codes), std::move(info), range);
 }
 

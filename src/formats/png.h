@@ -3,11 +3,13 @@
 
 #include "core/image.h"
 #include "formats/heightmap.h"
+#include "formats/terrain_rgb.h"
 
 namespace esker {
 
 // Takes any kind of PNG. It decodes the whole file now, into a temporary one.
-std::unique_ptr<HeightmapReader> open_png(const std::filesystem::path& path);
+std::unique_ptr<HeightmapReader> open_png(const std::filesystem::path& path,
+                                          const std::optional<RgbEncoding>& colours = {});
 std::unique_ptr<HeightmapWriter> create_png(const std::filesystem::path& path, const HeightmapLayout& layout);
 
 // 8-bit RGB. The file appears whole or not at all.

@@ -2,18 +2,18 @@
 #pragma once
 
 #include "formats/file.h"
-#include "formats/heightmap.h"
+#include "formats/reading.h"
 
 namespace esker {
 
-std::unique_ptr<HeightmapReader> open_r16(const std::filesystem::path& path);
-std::unique_ptr<HeightmapReader> open_r32(const std::filesystem::path& path);
+// What the options leave open comes from the sidecar, the extension or the size.
+std::unique_ptr<HeightmapReader> open_raw(const std::filesystem::path& path, const ReadOptions& options);
 std::unique_ptr<HeightmapWriter> create_r16(const std::filesystem::path& path, const HeightmapLayout& layout);
 std::unique_ptr<HeightmapWriter> create_r32(const std::filesystem::path& path, const HeightmapLayout& layout);
 
 // Reads an open file that is laid out as .r16.
 std::unique_ptr<HeightmapReader> read_codes(File file, HeightmapInfo info, Range range);
-// Likewise, as .r32.
-std::unique_ptr<HeightmapReader> read_floats(File file, HeightmapInfo info);
+// Likewise, as .r32, with heights of `unit` metres.
+std::unique_ptr<HeightmapReader> read_floats(File file, HeightmapInfo info, double unit = 1);
 
 }  // namespace esker

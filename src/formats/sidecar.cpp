@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
+#include <set>
+
+#include "core/text.h"
 
 namespace esker {
 namespace {
@@ -20,13 +23,24 @@ class Fields {
     if (file.size() > kMaxBytes) throw unreadable(path, "a sidecar is at most 1 MiB");
     std::string text(file.size(), '\0');
     file.read(0, std::as_writable_bytes(std::span(text)));
+    std::set<std::string> keys;
+    const auto each = [&](int depth, Json::parse_event_t event, Json& parsed) {
+      if (depth > 2) throw unreadable(path, "a sidecar is one JSON object of numbers, pairs and strings");
+      if (event != Json::parse_event_t::key || depth != 1) return true;
+      const std::string key = lowercase(parsed.get<std::string>());
+      if (!keys.insert(key).second) throw unreadable(path, fmt::format("\"{}\" is given twice", key));
+      return true;
+    };
+    Json parsed;
     try {
-      json_ = Json::parse(text);
+      parsed = Json::parse(text, each, true, /*ignore_comments=*/true);
     } catch (const Json::exception& error) {
       const std::string message = error.what();
-      throw unreadable(path, message.substr(message.find("] ") + 2), "a sidecar is JSON, saved as UTF-8");
+      throw unreadable(path, message.substr(message.find("] ") + 2),
+                       "a sidecar is JSON, saved as UTF-8, with straight quotes and decimal points");
     }
-    if (!json_.is_object()) throw unreadable(path, "a sidecar is one JSON object");
+    if (!parsed.is_object()) throw unreadable(path, "a sidecar is one JSON object");
+    for (const auto& [key, value] : parsed.items()) json_[lowercase(key)] = value;
   }
 
   bool has(const char* key) const { return json_.contains(key); }
@@ -52,7 +66,7 @@ class Fields {
       return number.is_number() && std::abs(number.get<double>()) <= std::numeric_limits<float>::max();
     };
     if (!value.is_array() || value.size() != 2 || !fits(value[0]) || !fits(value[1])) {
-      throw must_be(key, "two numbers of metres, as in [0, 1000]");
+      throw must_be(key, "two numbers of metres with decimal points, as in [0, 1000.5]");
     }
     return {value[0].get<double>(), value[1].get<double>()};
   }
@@ -73,7 +87,7 @@ class Fields {
   }
 
   fs::path path_;
-  Json json_;
+  Json json_ = Json::object();
 };
 
 }  // namespace
@@ -85,15 +99,20 @@ fs::path sidecar_path(const fs::path& heightmap) {
   return fs::exists(own, error) ? own : fs::path(past_links(heightmap).string() + ".json");
 }
 
-std::optional<Sidecar> read_sidecar(const fs::path& heightmap, bool integer) {
+std::optional<Sidecar> read_sidecar(const fs::path& heightmap, std::optional<bool> integer) {
   Sidecar sidecar{sidecar_path(heightmap)};
-  if (std::error_code error; !fs::exists(sidecar.path, error)) return std::nullopt;
+  std::error_code error;
+  // As Windows may have named it.
+  for (const char* ending : {".JSON", ".json.txt"}) {
+    if (!fs::exists(sidecar.path, error)) sidecar.path = heightmap.string() + ending;
+  }
+  if (!fs::exists(sidecar.path, error)) return std::nullopt;
   const Fields fields(sidecar.path);
   if (const Index version = fields.count("version"); version != kVersion) {
     throw unreadable(sidecar.path, fmt::format("it is of version {}, and this esker reads {}", version, kVersion));
   }
   std::vector<std::string> keys = {"version", "columns", "rows", "origin", "size", "crs"};
-  if (integer) keys.emplace_back("range");
+  if (integer.value_or(true)) keys.emplace_back("range");
   fields.allow_only(keys);
 
   HeightmapInfo& info = sidecar.info;
@@ -106,8 +125,11 @@ std::optional<Sidecar> read_sidecar(const fs::path& heightmap, bool integer) {
     info.extent = Extent{fields.has("origin") ? fields.pair("origin") : Vec2{}, size};
   }
   if (fields.has("crs")) info.crs = fields.text("crs");
-  info.in_degrees = info.crs.starts_with("GEOG");
-  if (integer) {
+  if (!info.crs.empty() && info.crs.find('[') == std::string::npos) {
+    throw fields.must_be("crs", "WKT, as gdalsrsinfo -o wkt2 --single-line prints it");
+  }
+  info.in_degrees = std::min(info.crs.find("GEOGC"), info.crs.find("GEODCRS")) < info.crs.find("PROJC");
+  if (integer.value_or(fields.has("range"))) {
     const Vec2 ends = fields.pair("range");
     sidecar.range = {ends.x, ends.y};
     info.scaled = true;

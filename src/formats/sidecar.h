@@ -14,8 +14,9 @@ struct Sidecar {
   Range range;  // Empty for a file of floats.
 };
 
-// The sidecar of `heightmap`, if it has one. It must state a range if `integer`, and only then.
-std::optional<Sidecar> read_sidecar(const std::filesystem::path& heightmap, bool integer);
+// The sidecar of `heightmap`, if it has one. It must state a range if `integer`, must not if that is false,
+// and may if it is unknown.
+std::optional<Sidecar> read_sidecar(const std::filesystem::path& heightmap, std::optional<bool> integer);
 
 // The error for a file that is not as its sidecar says. `found` describes the file.
 InputError disagreement(const std::filesystem::path& heightmap, const Sidecar& sidecar, const std::string& found);

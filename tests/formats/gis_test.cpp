@@ -1,6 +1,8 @@
 #include <nlohmann/json.hpp>
 
 #include "formats/maps.h"
+#include "formats/reading.h"
+#include "support/program.h"
 
 namespace esker::test {
 namespace {
@@ -57,8 +59,71 @@ TEST_F(Gis, FeetBecomeMetres) {
   EXPECT_NEAR(longitude("c.tif"), longitude("b.tif"), 1e-8);
 }
 
-TEST_F(Gis, HeightsThatMayBeFeetAreRefused) {
-  EXPECT_THAT(refusal_to_open(translated("-a_srs EPSG:2229")), HasSubstr("state no unit"));
+TEST_F(Gis, HeightsThatMayBeFeetAreDoubted) {
+  EXPECT_THAT(open_heightmap(translated("-a_srs EPSG:2229"))->info().warnings,
+              testing::ElementsAre(HasSubstr("units = \"ft\"")));
+}
+
+TEST_F(Gis, ASouthUpFileOfScaledFeetInOblongCellsComesOutRight) {
+  const auto path = translated("-a_scale 0.5 -a_offset 100 -a_ullr 1000 2000 1030 2040");
+  run("gdal_edit.py -units ft b.tif");
+  EXPECT_EQ(open_heightmap(path)->info().extent, (Extent{{1005, 2010}, {20, 20}}));
+  EXPECT_EQ(open_heightmap(path)->info().step, 0.5 * 0.3048);
+  EXPECT_FLOAT_EQ(load(path)(0, 0), 102 * 0.3048F);
+  EXPECT_TRUE(std::isnan(load(path)(1, 0)));
+}
+
+TEST_F(Gis, AnAsciiGridTakesItsPlaceFromItsPrj) {
+  const HeightmapInfo original = open_heightmap(translated("-a_srs EPSG:2229"))->info();
+  run("gdal_translate -of AAIGrid b.tif c.asc");
+  const HeightmapInfo copy = open_heightmap(folder_ / "c.asc")->info();
+  EXPECT_NEAR(copy.extent.value_or(Extent{}).origin.y, original.extent.value_or(Extent{}).origin.y, 1e-6);
+  EXPECT_THAT(copy.crs, HasSubstr("California"));
+  folder_.write("c.prj", "Projection UTM\r\nZone 11\r\nDatum NAD83\r\nZunits FEET\r\nUnits METERS\r\nParameters\r\n");
+  EXPECT_FLOAT_EQ(load(folder_ / "c.asc")(2, 1), 6 * 0.3048F);
+}
+
+TEST_F(Gis, AnEnviFileIsReadByItsHeaderAndMustBeWhole) {
+  translated("");
+  run("gdal_translate -of ENVI -ot Int16 b.tif c.raw");
+  EXPECT_EQ(load(folder_ / "c.raw")(2, 1), 6);
+  std::filesystem::resize_file(folder_ / "c.raw", 10);
+  EXPECT_THAT(refusal_to_open(folder_ / "c.raw"), HasSubstr("10 bytes, and its .hdr describes 12"));
+}
+
+TEST_F(Gis, ColoursAreHeightsByTheirEncoding) {
+  // 1,86,A0 is sea level in Terrain-RGB; the second pixel is clear.
+  folder_.write("p.raw", std::string("\x01\x86\xAA\xFF\x01\x86\xAA\x00\x80\x64\x80\xFF", 12));
+  folder_.write("p.hdr", "ENVI\nsamples = 3\nlines = 1\nbands = 4\ndata type = 1\ninterleave = bip\n");
+  for (const std::string name : {"p.png", "p.tif"}) {
+    run("gdal_translate -colorinterp red,green,blue,alpha p.raw " + name);
+    Raster map(3, 1);
+    open_heightmap(folder_ / name, {ReadOptions::Encoding::terrain_rgb})->read(map.view());
+    EXPECT_EQ(map(0, 0), 1) << name;
+    EXPECT_TRUE(std::isnan(map(1, 0))) << name;
+    const auto terrarium = open_heightmap(folder_ / name, {ReadOptions::Encoding::terrarium});
+    terrarium->read(map.view());
+    EXPECT_EQ(map(2, 0), 100.5) << name;
+    EXPECT_THAT(terrarium->info().warnings, testing::ElementsAre(HasSubstr("may be another")));
+    EXPECT_THAT(open_heightmap(folder_ / name)->info().warnings, testing::ElementsAre(HasSubstr("terrarium")));
+  }
+}
+
+TEST_F(Gis, GreySavedAsColourIsNotDoubted) {
+  const auto path = translated("-ot Byte -a_nodata none -b 1 -b 1 -b 1 -co PHOTOMETRIC=RGB");
+  EXPECT_THAT(open_heightmap(path)->info().warnings, testing::IsEmpty());
+  EXPECT_EQ(load(path)(2, 1), 6);
+}
+
+TEST_F(Gis, AWindowIsReadFromAFileFarLargerThanMemory) {
+  run("gdal_create -outsize 100000 100000 -ot Float32 -co TILED=YES -co SPARSE_OK=YES -co BIGTIFF=YES big.tif");
+  std::filesystem::resize_file(folder_.write("big.r32", ""), 40'000'000'000);
+  for (const char* name : {"big.tif", "big.r32"}) {
+    Raster part(Window{99'000, 99'900, 100, 100});
+    std::ranges::fill(part.samples(), 1);
+    open_heightmap(folder_ / name)->read(part.view());
+    EXPECT_EQ(statistics_of(part.view()).range, (Range{0, 0}));
+  }
 }
 
 TEST_F(Gis, ARotatedGridIsRefused) {
@@ -91,10 +156,14 @@ TEST_F(Gis, AnAsciiGridThatLacksManyRowsIsRefused) {
 TEST(RealFiles, ReadAsOtherDecodersReadThem) {
   const auto list = real_data("formats/expected.json");
   if (!std::filesystem::exists(list)) GTEST_SKIP() << "no " << list;
-  const auto files = nlohmann::json::parse(bytes_of(list));
+  auto files = nlohmann::json::parse(bytes_of(list));
+  // The list has this file's indices. These are the greys of its palette, by Pillow.
+  files["png/basn3p08.png"].update(
+      {{"min", 0}, {"max", 255}, {"mean", 132.58984}, {"nw", 0}, {"ne", 0}, {"sw", 254}, {"se", 254}, {"centre", 150}});
+  EXPECT_THAT(open_heightmap(real_data("formats/png/basn3p08.png"))->info().warnings,
+              testing::ElementsAre(HasSubstr("in colour")));
+  const TempFolder folder;
   for (const auto& [name, expected] : files.items()) {
-    // EXR is not read, the Leveller file is in feet with no height unit, and the list has a palette's indices.
-    if (name.starts_with("exr/") || name.starts_with("leveller/") || name == "png/basn3p08.png") continue;
     SCOPED_TRACE(name);
     const Raster map = load(real_data("formats/" + name));
     ASSERT_EQ(map.window(), (Window{0, 0, expected["width"], expected["height"]}));
@@ -110,6 +179,14 @@ TEST(RealFiles, ReadAsOtherDecodersReadThem) {
     for (const auto& [key, figure] : figures) {
       const double wanted = expected[key].is_null() ? kVoid : expected[key].get<double>();
       EXPECT_THAT(figure, testing::NanSensitiveDoubleNear(wanted, 1e-5 * std::max(1.0, std::abs(wanted)))) << key;
+    }
+    const auto told =
+        nlohmann::json::parse(esker(folder, "info --json '" + real_data("formats/" + name).string() + "'").out);
+    EXPECT_EQ(told["columns"], expected["width"]);
+    EXPECT_EQ(told["rows"], expected["height"]);
+    EXPECT_EQ(told["nodata"], expected["nodata_count"]);
+    for (const char* key : {"min", "max", "mean"}) {
+      EXPECT_NEAR(told[key].get<double>(), figures.at(key), 1e-5 * std::max(1.0, std::abs(figures.at(key)))) << key;
     }
     const bool degrees = !expected["cell_size"].is_null() && expected["cell_size"]["unit"] == "degree";
     EXPECT_EQ(open_heightmap(real_data("formats/" + name))->info().in_degrees, degrees);

@@ -19,14 +19,12 @@ struct Driver {
 };
 
 // Each reads local files only. No other is registered, but for the footprint reader's three, so GDAL cannot reach one
-// through a mask or overview file either. ENVI is left out because its driver reads a cut-off file as zeros.
+// through a mask or overview file either.
 const Driver kDrivers[] = {
-    {"GTiff", GDALRegister_GTiff},       {"HFA", GDALRegister_HFA},
-    {"AAIGrid", GDALRegister_AAIGrid},   {"DTED", GDALRegister_DTED},
-    {"SRTMHGT", GDALRegister_SRTMHGT},   {"Leveller", GDALRegister_Leveller},
-    {"Terragen", GDALRegister_Terragen}, {"GSBG", GDALRegister_GSBG},
-    {"GS7BG", GDALRegister_GS7BG},       {"BT", GDALRegister_BT},
-    {"USGSDEM", GDALRegister_USGSDEM},   {"EHdr", GDALRegister_EHdr},
+    {"GTiff", GDALRegister_GTiff},     {"HFA", GDALRegister_HFA},           {"DTED", GDALRegister_DTED},
+    {"SRTMHGT", GDALRegister_SRTMHGT}, {"Leveller", GDALRegister_Leveller}, {"Terragen", GDALRegister_Terragen},
+    {"GSBG", GDALRegister_GSBG},       {"GS7BG", GDALRegister_GS7BG},       {"BT", GDALRegister_BT},
+    {"USGSDEM", GDALRegister_USGSDEM}, {"ENVI", GDALRegister_ENVI},         {"EHdr", GDALRegister_EHdr},
     {"netCDF", GDALRegister_netCDF},
 };
 
@@ -43,8 +41,9 @@ std::string in_esri_dialect(const std::string& wkt) {
 }  // namespace
 
 const GdalModule* esker_start_gdal() {
-  static constexpr GdalModule kModule{gdal::open_reader, gdal::create_geotiff,  gdal::copy_as_cog,
-                                      in_esri_dialect,   gdal::open_projection, gdal::read_footprint_file};
+  static constexpr GdalModule kModule{gdal::open_reader,        gdal::read_prj,  gdal::create_geotiff,
+                                      gdal::copy_as_cog,        in_esri_dialect, gdal::open_projection,
+                                      gdal::read_footprint_file};
   CPLSetErrorHandler(CPLQuietErrorHandler);  // For GDAL's own threads.
   GDALSetCacheMax64(kBlockCacheBytes);
   OSRSetPROJEnableNetwork(0);

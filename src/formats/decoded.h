@@ -1,0 +1,59 @@
+// A heightmap as its format gives it, before its samples and its place are judged.
+#pragma once
+
+#include "formats/file.h"
+#include "formats/heightmap.h"
+#include "formats/terrain_rgb.h"
+
+namespace esker {
+
+struct Decoded {
+  std::unique_ptr<HeightmapReader> reader;
+  // height = stored * scale + offset
+  double scale = 1;
+  double offset = 0;
+  bool may_mark_voids = true;  // False where every code is a height.
+  bool from_colours = false;
+};
+
+// What a coordinate system says of a file's numbers.
+struct StatedCrs {
+  std::string wkt;  // Restated in metres, unless it is in degrees.
+  bool in_degrees = false;
+  double ground_unit = 1;             // Metres, or degrees, in one of the file's coordinates.
+  std::optional<double> height_unit;  // Metres.
+};
+
+// By ITU-R BT.601, which leaves a grey as it is.
+inline unsigned brightness(unsigned red, unsigned green, unsigned blue) {
+  return (299 * red + 587 * green + 114 * blue + 500) / 1000;
+}
+
+inline std::string colour_warning(const std::filesystem::path& path) {
+  return path.string() + R"( is in colour and may be no heightmap: its brightness is read as height. If it is a web )"
+                         R"(map's tile, import it with encoding = "terrain-rgb" or "terrarium")";
+}
+
+inline InputError not_in_colour(const std::filesystem::path& path) {
+  return unreadable(path, "it is no picture of 8-bit red, green and blue", "remove \"encoding\"");
+}
+
+// Black is what a tile has where there is no data.
+inline float height_of_colour(unsigned red, unsigned green, unsigned blue, const RgbEncoding& encoding) {
+  const unsigned code = red << 16 | green << 8 | blue;
+  return code == 0 ? kVoid : float(encoding.lowest + code / encoding.codes_a_metre);
+}
+
+inline std::string unit_warning(const std::filesystem::path& path) {
+  return path.string() + R"( has coordinates that are not in metres, and heights of no stated unit: they are taken )"
+                         R"(as metres unless it is imported with units = "ft")";
+}
+
+// Looks at the samples, or at patches of a large file. Values such as -32768 that stand apart from the rest become
+// voids, and coordinates with no system that can only be degrees become those. Each doubt is a warning.
+std::unique_ptr<HeightmapReader> vet(Decoded file, const std::filesystem::path& path);
+
+// WGS84's longitude and latitude.
+void put_in_degrees(HeightmapInfo& info);
+
+}  // namespace esker
