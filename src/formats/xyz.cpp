@@ -172,6 +172,7 @@ class Axis {
       if (const double gap = values_[i] - values_[i - 1]; gap > noise) gaps.push_back(gap);
     }
     if (gaps.empty()) return;
+    used_ = std::ssize(gaps) + 1;
     std::ranges::sort(gaps);
     step_ = gaps[(gaps.size() - 1) / 2];
     // The step is refined on the way, since that of rounded coordinates would drift over a long gap.
@@ -189,6 +190,7 @@ class Axis {
   }
 
   Index count() const { return count_; }
+  Index used() const { return used_; }  // Lines with a point on them.
   double first() const { return values_.front(); }
   double span() const { return values_.back() - first(); }
   Index index_of(double value) const {
@@ -213,6 +215,7 @@ class Axis {
   std::size_t distinct_ = 0;
   double step_ = 1;
   Index count_ = 1;
+  Index used_ = 1;
 };
 
 // A temporary file of floats, void until set.
@@ -281,6 +284,8 @@ std::unique_ptr<HeightmapReader> open_xyz(const fs::path& path) {
   if (info.columns * info.rows > kMostCellsAPoint * count) {
     throw scattered(path, fmt::format("{} points would need {}", count, shape));
   }
+  // A few points can fall on a grid by chance.
+  if (2 * count < 3 * std::min(east.used(), north.used()) && count > 1) throw scattered(path, "few share an x or a y");
 
   Cells cells(info.columns * info.rows);
   Points points(path);
