@@ -8,7 +8,6 @@
 #include "formats/ascii_grid.h"
 #include "formats/exr.h"
 #include "formats/gis.h"
-#include "formats/output_guards.h"
 #include "formats/png.h"
 #include "formats/raw.h"
 #include "formats/sidecar.h"

@@ -5,7 +5,7 @@
 #include "core/text.h"
 #include "formats/exr.h"
 #include "formats/gis.h"
-#include "formats/output_file.h"
+#include "formats/output_guards.h"
 #include "formats/png.h"
 #include "formats/raw.h"
 #include "formats/sidecar.h"
