@@ -94,6 +94,7 @@ Measured measure(const Terrain& terrain, const Options& options, Index map_size,
   }
   const Window window = options.window.value_or(grid.whole());
   surface.check_window(grid, window);
+  commands::check_measurable(window);
   return {window, surface.statistics(grid, window, console.progress()),
           length_text(grid.extent_of(window).longer_side())};
 }

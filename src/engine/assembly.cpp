@@ -5,6 +5,7 @@
 #include <set>
 
 #include "engine/material.h"
+#include "engine/omitted.h"
 
 namespace esker {
 namespace {
@@ -12,6 +13,26 @@ namespace {
 // A measure that needs no key is a field under its own name.
 bool is_built_in_field(const OpType& type) {
   return type.role == Role::measure && std::ranges::none_of(type.parameters, &Parameter::is_required);
+}
+
+// A plan holds all its bakes at once, whatever the cache's budget.
+void check_bakes(const std::map<Hash, std::shared_ptr<const BoundOp>>& ops, const Grid& world) {
+  constexpr Index kMostSamples = Index(1) << 30;
+  Index total = 0;
+  Index largest = 0;
+  Location where;
+  for (const auto& [key, bound] : ops) {
+    const Reach reach = bound->op->reach(root_grid(*bound, world));
+    if (reach.kind != Reach::Kind::whole) continue;
+    const Index samples = reach.grid.value_or(world).whole().samples();
+    total += samples;
+    if (samples > largest) where = bound->blame->where;
+    largest = std::max(largest, samples);
+  }
+  if (total <= kMostSamples) return;
+  throw InputError(where,
+                   fmt::format("the recipe's bakes have {} samples in all, and the limit is {}", total, kMostSamples),
+                   "lower \"bake\", or build some layers to a file and import that");
 }
 
 // Runs one of an op's hooks, and points any error that names no place at the layer.
@@ -47,6 +68,7 @@ Assembly::Assembly(Recipe recipe, const Registry& registry, const Progress& prog
     if (used != fields_.end() && used->first.first == field.name) continue;
     find_field(field.name, field.where, {layers_.size(), progress});
   }
+  check_bakes(prepared_, recipe_.world.grid);
 }
 
 NodePtr Assembly::field(const std::string& name, const Progress& progress) {

@@ -2,23 +2,21 @@
 
 #include <fmt/core.h>
 
-#include <cstring>
-#include <fstream>
-
 #include "core/text.h"
 #include "engine/layer.h"
+#include "formats/file.h"
 #include "globe/city/survey.h"
 #include "ops/registry.h"
 #include "recipe/document.h"
 #include "recipe/planet.h"
 #include "recipe/settings.h"
+#include "recipe/toml_reader.h"
 #include "recipe/world.h"
 
 namespace esker {
 namespace {
 
 constexpr int kVersion = 1;
-constexpr std::size_t kLargestRecipe = std::size_t(16) << 20;  // Bytes.
 
 struct TopKeys {
   int version = kVersion;
@@ -87,17 +85,10 @@ Recipe settle(Document document, const std::filesystem::path& folder, const Over
 }  // namespace
 
 std::string read_recipe_text(const std::filesystem::path& path) {
-  std::error_code failure;
-  const std::size_t size = file_size(path, failure);
-  if (failure) throw InputError(fmt::format("cannot read {}: {}", path.string(), failure.message()));
-  if (size > kLargestRecipe) {
-    throw InputError(
-        fmt::format("{} has {} bytes, and the limit for a recipe is {}", path.string(), size, kLargestRecipe));
-  }
-  std::string text(size, '\0');
-  if (!std::ifstream(path, std::ios::binary).read(text.data(), std::ssize(text))) {
-    throw InputError(fmt::format("cannot read {}: {}", path.string(), std::strerror(errno)));
-  }
+  const File file = File::open(path);
+  check_recipe_size(path.string(), file.size());
+  std::string text(file.size(), '\0');
+  file.read(0, std::as_writable_bytes(std::span(text)));
   return text;
 }
 

@@ -72,7 +72,9 @@ void refuse_slip(Location where, std::string_view fault) {
   if (has(text, "\r") && !has(text, "\n")) {
     throw InputError(where, "the lines end in CR alone, as on old Macs", "save the file with LF or CRLF line ends");
   }
-  throw InputError(where, "this is not valid TOML: " + std::string(fault), mend_for(line_at(where), where.column));
+  throw InputError(
+      where, "this is not valid TOML: " + std::string(fault),
+      has(fault, "nested") ? "no key takes more than a list of lists" : mend_for(line_at(where), where.column));
 }
 
 }  // namespace esker

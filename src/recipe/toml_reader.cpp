@@ -126,7 +126,15 @@ void as_region(Table& layer) {
 
 }  // namespace
 
+void check_recipe_size(const std::string& name, std::size_t bytes) {
+  constexpr std::size_t kLargest = std::size_t(4) << 20;  // A byte may take a hundred once it is parsed.
+  if (bytes <= kLargest) return;
+  throw InputError(fmt::format("{} has {} bytes, and the limit for a recipe is {}", name, bytes, kLargest),
+                   "build a part of it to a file, and import that");
+}
+
 Document read_toml(const std::shared_ptr<const SourceText>& source) {
+  check_recipe_size(source->name, source->text.size());
   // Columns do not count a byte-order mark, so the line that an error quotes must not hold one.
   if (constexpr std::string_view kMark = "\uFEFF";
       source->text.starts_with(kMark) && !source->text.starts_with("\uFEFF\uFEFF")) {

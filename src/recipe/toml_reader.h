@@ -5,6 +5,9 @@
 
 namespace esker {
 
+// Throws InputError for more text than a recipe may have.
+void check_recipe_size(const std::string& name, std::size_t bytes);
+
 // A recipe as written, before overrides and before its world is settled.
 struct Document {
   Table top;  // The keys outside any table.

@@ -151,6 +151,7 @@ TEST_F(StudioCities, OnlyTheTreesOwnNodesHaveMeshes) {
   for (const char* nodes : {"[1000]", "[-1]", "[0.5]", "[4294967296]", "0", "["}) {
     EXPECT_EQ(ask(lease, "cities/meshes", nodes).status, 400) << nodes;
   }
+  EXPECT_EQ(ask(lease, "cities/meshes", std::string(131072, '[') + std::string(131072, ']')).status, 400);
   EXPECT_EQ(ask(lease, "cities/selection", "{}").status, 400);
 }
 

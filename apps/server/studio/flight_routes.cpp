@@ -170,8 +170,10 @@ Response answer_city_selection(const Cities& cities, const Tiling& /*tiling*/, c
 }
 
 Response answer_city_meshes(const Cities& cities, const Tiling& /*tiling*/, const Request& request) {
-  const auto nodes = Json::parse(request.body).get<std::vector<Json>>();
-  if (nodes.size() > kMostNodes) throw InputError("that is too many meshes for one request");
+  const Json nodes = Json::parse(request.body);  // Never copied, since a copy recurses as deep as it nests.
+  if (!nodes.is_array() || nodes.size() > kMostNodes) {
+    throw InputError("a request for meshes is a list of at most " + std::to_string(kMostNodes) + " nodes");
+  }
   std::string body;
   for (const Json& node : nodes) {
     if (!node.is_number_unsigned() || node.get<std::size_t>() >= cities.tree.nodes().size()) {

@@ -30,6 +30,7 @@ Description describe_terrain(const Request& options, Job& job) {
   const Window window = options.window.value_or(grid.written());
   const Surface surface = chosen_surface(terrain, options, job.progress());
   surface.check_window(grid, window);
+  check_measurable(window);
   const Statistics statistics = surface.statistics(grid, window, job.progress());
   check_finite(statistics);
   return {.window = window,

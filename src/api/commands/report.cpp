@@ -17,6 +17,14 @@ Json samples_json(Index columns, Index rows, const Statistics& statistics) {
           {"nodata", statistics.voids}};
 }
 
+void check_measurable(const Window& window) {
+  constexpr Index kMostSamples = Index(1) << 38;  // As many as one file may hold.
+  if (window.samples() <= kMostSamples) return;
+  throw InputError(fmt::format("{} x {} samples are too many to measure: the limit is {} in all", window.width,
+                               window.height, kMostSamples),
+                   "use a lower --resolution, or a --window");
+}
+
 std::string range_text(Range range, std::string_view unit) {
   if (range.empty()) return "all void";
   return fmt::format("{:.6g} to {:.6g}{}{}", range.low, range.high, unit.empty() ? "" : " ", unit);

@@ -13,6 +13,9 @@ using Json = nlohmann::ordered_json;
 // columns, rows, min, max, mean and nodata.
 Json samples_json(Index columns, Index rows, const Statistics& statistics);
 
+// Throws InputError for a window that has too many samples to visit for their statistics.
+void check_measurable(const Window& window);
+
 // "12.5 to 1480 m"
 std::string range_text(Range range, std::string_view unit);
 

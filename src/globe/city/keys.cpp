@@ -13,6 +13,8 @@ namespace esker::globe {
 namespace {
 
 constexpr double kMostBlocksInRadius = 400;
+constexpr double kWidestRadius = 50'000;  // Metres. Such a town has nearly as many buildings as a recipe may.
+constexpr std::size_t kMostCities = 1024;
 
 void check_town(const CityKeys& keys, Vec2 at, const Table& table, const World& world) {
   if (world.grid.planet && (std::abs(at.x) > 360 || std::abs(at.y) > 90)) {
@@ -60,7 +62,7 @@ void CityKeys::describe(Parameters<CityKeys>& p) {
       .only_with("path");
 
   p.place("at", &CityKeys::at, "The centre of a generated town; on a planet, [longitude, latitude]");
-  p.length("radius", &CityKeys::radius, "How far the town reaches").within(20, 50'000).only_with("at");
+  p.length("radius", &CityKeys::radius, "How far the town reaches").within(20, kWidestRadius).only_with("at");
   p.length("tallest", &CityKeys::tallest, "No building is taller").within(3, 1000).only_with("at");
   p.length("block", &CityKeys::block, "The usual distance between streets").within(40, 500).only_with("at");
   p.angle("steepest", &CityKeys::steepest, "Nothing is built on steeper ground").within(0, 60).only_with("at");
@@ -77,7 +79,12 @@ const std::vector<Parameter>& city_parameters() {
 std::vector<CityKeys> read_city_keys(const Recipe& recipe) {
   std::vector<CityKeys> cities;
   std::set<std::string> names;
+  double squared_radii = 0;
   for (const Table& table : recipe.cities) {
+    if (cities.size() == kMostCities) {
+      throw InputError(table.where, fmt::format("the limit is {} cities", kMostCities),
+                       "merge their files with ogrmerge, or use fewer and larger towns");
+    }
     refuse_unknown_keys(table, "[[city]]", city_parameters());
     if (table.find("path") == nullptr && table.find("at") == nullptr) {
       throw InputError(table.where, R"([[city]] needs the key "path" or "at")",
@@ -86,6 +93,12 @@ std::vector<CityKeys> read_city_keys(const Recipe& recipe) {
     auto& keys =
         cities.emplace_back(read_keys<CityKeys>(table, "[[city]]", {.folder = recipe.folder, .cell = std::nan("")}));
     if (keys.at) check_town(keys, *keys.at, table, recipe.world);
+    if (keys.at && keys.enabled) squared_radii += keys.radius * keys.radius;
+    if (squared_radii > kWidestRadius * kWidestRadius) {
+      throw InputError(table.place_of("radius"),
+                       fmt::format("the towns together pass the limit: the area of one {} m in radius", kWidestRadius),
+                       "use smaller radii, or fewer towns");
+    }
     if (keys.name.empty()) keys.name = std::to_string(cities.size());
     if (!names.insert(keys.name).second) {
       throw InputError(table.place_of("name"), fmt::format("two cities are named \"{}\"", keys.name), "rename one");
