@@ -15,3 +15,5 @@ set_property(SOURCE chunks.cpp mesh.cpp PROPERTY COMPILE_DEFINITIONS ESKER_SOURC
 target_link_libraries(esker_bench PRIVATE esker_server)
 set_property(SOURCE studio.cpp PROPERTY COMPILE_DEFINITIONS ESKER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 set_property(SOURCE studio.cpp PROPERTY INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/apps)
+set_property(SOURCE scaling.cpp PROPERTY COMPILE_DEFINITIONS ESKER_PROGRAM="$<TARGET_FILE:esker_cli>")
+add_dependencies(esker_bench esker_cli)

@@ -22,5 +22,6 @@ void mesh_topic();
 void planet_topic();
 void city_topic();
 void studio_topic();
+void scaling_topic();
 
 }  // namespace esker::bench

@@ -21,7 +21,7 @@ constexpr std::array kTopics{Topic{"noise", noise_topic},     Topic{"planet_nois
                              Topic{"erosion", erosion_topic}, Topic{"mesh", mesh_topic},
                              Topic{"planet", planet_topic},   Topic{"city", city_topic},
                              Topic{"studio", studio_topic},   Topic{"chunks", chunks_topic},
-                             Topic{"queries", queries_topic}};
+                             Topic{"queries", queries_topic}, Topic{"scaling", scaling_topic}};
 
 double processor_seconds() { return double(std::clock()) / CLOCKS_PER_SEC; }
 

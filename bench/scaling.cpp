@@ -1,0 +1,133 @@
+// The real program, on jobs of a usual size and of ten times that.
+#include <fmt/core.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <cmath>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <stdexcept>
+#include <vector>
+
+#include "bench.h"
+
+namespace esker::bench {
+namespace {
+
+namespace fs = std::filesystem;
+
+const std::string kNoise = "[[layer]]\nop = 'noise'\n";
+
+struct Cost {
+  double seconds = 0;  // Of the processor, the kernel's included.
+  double megabytes = 0;
+};
+
+double children_seconds() {
+  rusage usage{};
+  getrusage(RUSAGE_CHILDREN, &usage);
+  return double(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+         double(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+}
+
+// An empty folder in which to run the program.
+class Desk {
+ public:
+  Desk() { fs::create_directory(folder_); }
+  Desk(const Desk&) = delete;
+  Desk& operator=(const Desk&) = delete;
+  ~Desk() {
+    std::error_code ignored;
+    fs::remove_all(folder_, ignored);
+  }
+
+  // A child of this process would start with this one's peak memory as its own, so `time` stands between.
+  Cost run(const std::string& recipe, const std::string& arguments) const {
+    std::ofstream(folder_ / "a.toml") << recipe;
+    const std::string command =
+        fmt::format("cd '{}' && /usr/bin/time -f %M -o peak '{}' {} --threads 1 >log 2>&1 || ! cat log",
+                    folder_.string(), ESKER_PROGRAM, arguments);
+    const double start = children_seconds();
+    if (std::system(command.c_str()) != 0) throw std::runtime_error("esker " + arguments + " failed");
+    double kilobytes = 0;
+    std::ifstream(folder_ / "peak") >> kilobytes;
+    return {children_seconds() - start, kilobytes / 1024};
+  }
+
+ private:
+  fs::path folder_ = fs::temp_directory_path() / fmt::format("esker-scaling-{}", getpid());
+};
+
+// `count` copies, in which {0} is the copy's number.
+std::string repeated(int count, const std::string& pattern) {
+  std::string text;
+  for (int i = 0; i < count; ++i) text += fmt::format(fmt::runtime(pattern), i);
+  return text;
+}
+
+int side_for(int millions) { return int(std::sqrt(millions * 1e6)); }
+
+Cost build(const std::string& recipe, const std::string& options = "") {
+  return Desk().run(recipe, "build a.toml -o a.r32 " + options);
+}
+
+// One winding road, however many points describe it.
+std::string road(int points) {
+  std::string text = "[[layer]]\nop = 'path'\npoints = [";
+  for (int i = 0; i < points; ++i) {
+    const double share = double(i) / (points - 1);
+    text += fmt::format("[{:.2f}, {:.2f}], ", 8000 * share, 4000 + 3000 * std::sin(30 * share));
+  }
+  return text + "]\n";
+}
+
+Cost import_of(const std::string& name, int millions) {
+  const Desk desk;
+  desk.run(kNoise, fmt::format("build a.toml --resolution {} -o {}", side_for(millions), name));
+  return desk.run("", "build " + name + " -o out.r32");
+}
+
+struct Job {
+  const char* name;
+  int usual;
+  Cost (*cost)(int size);
+};
+
+const std::vector<Job> kJobs{
+    {"million samples, to .r32", 4, [](int n) { return build(kNoise, fmt::format("--resolution {}", side_for(n))); }},
+    {"million samples, to .png", 4,
+     [](int n) { return Desk().run(kNoise, fmt::format("build a.toml -o a.png --resolution {}", side_for(n))); }},
+    {"layers of noise", 30, [](int n) { return build(repeated(n, kNoise)); }},
+    {"layers of noise, in percentages", 10,
+     [](int n) { return build(kNoise + repeated(n - 1, kNoise + "amplitude = '1%'\n")); }},
+    {"layers of blur", 5, [](int n) { return build(kNoise + repeated(n, "[[layer]]\nop = 'blur'\nradius = 20\n")); }},
+    {"fields, each a mask", 10,
+     [](int n) {
+       return build(kNoise + repeated(n, kNoise + "mask = 'f{0}'\n[[field.f{0}]]\nop = 'slope'\nbetween = [1, 30]\n"));
+     }},
+    {"points of a path", 400, [](int n) { return build(kNoise + road(n)); }},
+    {"tiles of 64 x 64", 320,
+     [](int n) {
+       return Desk().run(kNoise, fmt::format("build a.toml --tile 64 -o t/a.r32 --window 0,0,1024,{}", 4 * n));
+     }},
+    {"million samples, from .png", 2, [](int n) { return import_of("in.png", n); }},
+    {"million samples, from .tif", 2, [](int n) { return import_of("in.tif", n); }},
+    {"million samples, from .asc", 1, [](int n) { return import_of("in.asc", n); }},
+    {"kB of recipe", 400, [](int n) { return build(kNoise + repeated(n / 20, road(1000) + "enabled = false\n")); }},
+};
+
+}  // namespace
+
+void scaling_topic() {
+  fmt::print("  {:<38} {:>16} {:>6} {:>14} {:>6}\n", "usual job, then ten times it", "seconds", "times", "MB", "times");
+  for (const Job& job : kJobs) {
+    const Cost usual = job.cost(job.usual);
+    const Cost large = job.cost(10 * job.usual);
+    fmt::print("  {:>4} {:<33} {:7.3f} {:8.3f} {:6.1f} {:7.0f} {:6.0f} {:6.1f}\n", job.usual, job.name, usual.seconds,
+               large.seconds, large.seconds / usual.seconds, usual.megabytes, large.megabytes,
+               large.megabytes / usual.megabytes);
+  }
+}
+
+}  // namespace esker::bench
