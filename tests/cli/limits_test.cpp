@@ -370,7 +370,8 @@ TEST(Limits, ARequestOnePastEachIsRefusedAndNoRowOfThePageIsUntried) {
     return testing::AllOf(StartsWith(status), HasSubstr(std::to_string(most)));
   };
 
-  const Count side = untried.extract("samples a side of a preview").mapped();
+  const Count side = untried.at("samples a side of a preview");
+  untried.erase("samples a side of a preview");
   const std::string samples = terrain + "/samples?west=0&south=0&width=8000&height=8&rows=2&columns=";
   EXPECT_THAT(studio.ask("GET", samples + std::to_string(side), "", 0), StartsWith("200"));
   EXPECT_THAT(studio.ask("GET", samples + std::to_string(side + 1), "", 0), refusal("400", side));
