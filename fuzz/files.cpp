@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "formats/heightmap.h"
+#include "formats/reading.h"
 #include "target.h"
 #include "targets/journal.h"
 
@@ -13,9 +13,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// Any other extension would hand the input to GDAL, which has fuzzers of its own.
+fs::path file_among(std::initializer_list<std::string_view> extensions, const std::string& given, const char* folder) {
+  if (std::ranges::count(extensions, given) == 0) throw InputError("there is no such format");
+  return scratch(folder) / ("map." + given);
+}
+
 // Opens a file, and reads its south-east corner in two ways.
-HeightmapInfo check_heightmap(const fs::path& path) {
-  const auto reader = open_heightmap(path);
+HeightmapInfo check_heightmap(const fs::path& path, const ReadOptions& options = {}) {
+  const auto reader = open_heightmap(path, options);
   const HeightmapInfo& info = reader->info();
   require(std::min(info.columns, info.rows) >= 1 && std::max(info.columns, info.rows) <= kMaxFileSide,
           "a file's sides are within their limits");
@@ -69,28 +75,46 @@ std::string png_from_parts(std::string parts) {
 
 }  // namespace
 
-// The input is an extension, a line break and the file. What GDAL parses is left to GDAL's own fuzzers.
+// The input is a line, and then the file. The line has an extension, and may go on to an import's options: a digit each
+// for the encoding, sample type, byte order, columns and rows, with 0 for none.
 void heightmap(const std::string& input) {
-  constexpr std::array<std::string_view, 4> kExtensions{"png", "exr", "r16", "r32"};
   std::string bytes = input;
-  std::string extension = take_until(bytes, '\n');
-  if (extension == "png parts") {
+  std::string digits = take_until(bytes, '\n');
+  std::string extension = take_until(digits, ' ');
+  if (extension == "parts") {
     extension = "png";
     bytes = png_from_parts(bytes);
   }
-  if (std::ranges::count(kExtensions, extension) == 0) throw InputError("there is no such format");
-  const fs::path path = scratch("heightmap") / ("map." + extension);
+  digits.resize(5, '0');
+  const auto digit = [&](int place) { return digits[place] & 15; };
+  ReadOptions options;
+  options.encoding = ReadOptions::Encoding(digit(0) % 3);
+  if (digit(1) != 0) options.sample_type = ReadOptions::SampleType(digit(1) % 4);
+  if (digit(2) != 0) options.byte_order = ReadOptions::ByteOrder(digit(2) % 2);
+  if (digit(3) != 0) options.columns = digit(3);
+  if (digit(4) != 0) options.rows = digit(4);
+  const fs::path path = file_among({"png", "exr", "r8", "r16", "r32", "raw"}, extension, "heightmap");
   write_file(path, bytes);
-  check_heightmap(path);
+  check_heightmap(path, options);
+}
+
+// The input is an extension, a line break and the file.
+void text_grid(const std::string& input) {
+  std::string text = input;
+  const fs::path path = file_among({"asc", "xyz"}, take_until(text, '\n'), "text_grid");
+  write_file(path, text);
+  const HeightmapInfo info = check_heightmap(path);
+  if (text.find('\r') != std::string::npos || text.starts_with("\uFEFF")) return;
+  write_file(path, "\uFEFF" + replaced(text, "\n", "\r\n"));
+  const HeightmapInfo again = must("Windows' way of saving text is read", [&] { return check_heightmap(path); });
+  require(again.columns == info.columns && again.rows == info.rows && again.extent == info.extent,
+          "a byte-order mark and CRLF change no grid");
 }
 
 // The input is an extension, a line break, and the sidecar of a sound file of 3 x 2 samples.
 void sidecar(const std::string& input) {
-  static constexpr std::array<std::string_view, 5> kExtensions{"png", "exr", "r16", "r32", "ter"};
   std::string text = input;
-  const std::string extension = take_until(text, '\n');
-  if (std::ranges::count(kExtensions, extension) == 0) throw InputError("there is no such format");
-  const fs::path path = scratch("sidecar") / ("map." + extension);
+  const fs::path path = file_among({"png", "exr", "r16", "r32", "ter"}, take_until(text, '\n'), "sidecar");
   HeightmapLayout layout{3, 2, {{0, 0}, {20, 10}}, {10, 10}, "", {-5, 100}};
   if (!exists(path)) write_level(path, layout);
   write_file(path.string() + ".json", text);

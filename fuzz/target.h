@@ -16,6 +16,7 @@ void options(const std::string& input);
 void sidecar(const std::string& input);
 void journal(const std::string& input);
 void heightmap(const std::string& input);
+void text_grid(const std::string& input);
 void routes(const std::string& input);
 void height_tags(const std::string& input);
 
@@ -25,11 +26,12 @@ struct Target {
   void (*run)(const std::string& input);
 };
 
-inline constexpr std::array<Target, 7> kTargets{{{"recipe", recipe},
+inline constexpr std::array<Target, 8> kTargets{{{"recipe", recipe},
                                                  {"options", options},
                                                  {"sidecar", sidecar},
                                                  {"journal", journal},
                                                  {"heightmap", heightmap},
+                                                 {"text_grid", text_grid},
                                                  {"routes", routes},
                                                  {"height_tags", height_tags}}};
 
