@@ -148,10 +148,11 @@ void journal(const std::string& input) {
   const fs::path path = folder / ".journal";
   write_file(path, replaced(replaced(input, "STAMP", stamp), "ROOT", root));
 
-  Journal first(path);
-  first.make(tile, 1, [&] { make(tile[0]); });
-  const Statistics measured = first.statistics(2, [] { return Statistics{{1, 2}, 3, 4, 5}; });
-  first.finish();
+  std::optional<Journal> first(path);
+  first->make(tile, 1, [&] { make(tile[0]); });
+  const Statistics measured = first->statistics(2, [] { return Statistics{{1, 2}, 3, 4, 5}; });
+  first->finish();
+  first.reset();  // It holds a lock.
   require(exists(root / "outside.png"), "a journal deletes nothing outside its folder");
   require(exists(tile[0]), "a journal deletes nothing that this build made");
   Journal second(path);
