@@ -75,7 +75,7 @@ class Recipe:
         """Appends a layer: layer("noise", type="ridged", amplitude=1500).
 
         In place of an op's name, a 2-D array is copied in, with row 0 north, and takes the keys of an imported file.
-        What is NaN or masked is a void.
+        What is NaN or masked is a void, which is filled unless voids="keep".
         """
         return self._append("layer", op, keys)
 

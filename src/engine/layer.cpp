@@ -24,6 +24,23 @@ Hash mix_file(Hash seed, const std::string& path) {
   return seed;
 }
 
+// A folder lists its files in any order, so their keys are summed.
+Hash mix_files(Hash seed, const Value& paths) {
+  if (const auto* list = paths.as<Value::List>()) {
+    for (const Value& path : *list) seed = mix_files(seed, path);
+    return seed;
+  }
+  const std::string& path = *paths.as<std::string>();
+  std::error_code no_folder;
+  if (!std::filesystem::is_directory(path, no_folder)) return mix_file(seed, path);
+  Hash sum = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(path, no_folder)) {
+    const std::string name = entry.path().filename();
+    if (!name.starts_with('.') && !entry.is_directory(no_folder)) sum += mix_file(mix_text(0, name), entry.path());
+  }
+  return mix(seed, sum);
+}
+
 Hash mix_world(Hash seed, const World& world) {
   seed = mix_text(mix_grid(seed, {world.grid.extent, 2, 2, world.grid.wrap, world.grid.planet}), world.crs);
   seed = mix_number(seed, world.imported_cell.value_or(0));
@@ -110,7 +127,7 @@ Instance instantiate(const Layer& layer, const Recipe& recipe, std::function<Ran
     const Entry* entry = instance.arguments.find(parameter.name);
     instance.key = mix_text(instance.key, entry != nullptr ? to_text(entry->value) : "");
     if (entry != nullptr && parameter.type == Parameter::Type::file) {
-      instance.key = mix_file(instance.key, *entry->value.as<std::string>());
+      instance.key = mix_files(instance.key, entry->value);
     }
   }
   return instance;

@@ -85,6 +85,27 @@ std::unique_ptr<Projection> open_projection(const std::string& crs, bool on_eart
   return gdal().open_projection(crs, on_earth);
 }
 
+CoordinateSystem coordinate_system(const std::string& text) { return gdal().coordinate_system(text); }
+
+std::string stereographic_crs(Vec2 centre, const std::string& datum_of) {
+  return gdal().stereographic_crs(centre, datum_of);
+}
+
+bool same_crs(const std::string& a, const std::string& b) {
+  return a == b || (!a.empty() && !b.empty() && gdal().same_crs(a, b));
+}
+
+bool is_web_mercator(const std::string& wkt) {
+  return wkt.find("Pseudo-Mercator") != std::string::npos || wkt.find("Pseudo Mercator") != std::string::npos;
+}
+
+// It is the first quoted text.
+std::string crs_name(const std::string& wkt) {
+  const std::size_t quote = wkt.find('"');
+  if (quote == std::string::npos) return wkt.empty() ? "no coordinate system" : wkt;
+  return wkt.substr(quote + 1, wkt.find('"', quote + 1) - quote - 1);
+}
+
 void read_footprints(const FootprintRequest& request, const FootprintSink& take) {
   const fs::path path = request.path.text;
   try {

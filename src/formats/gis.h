@@ -29,6 +29,24 @@ class Projection {
 // Null if `crs` is in those degrees already.
 std::unique_ptr<Projection> open_projection(const std::string& crs, bool on_earth);
 
+struct CoordinateSystem {
+  std::string wkt;
+  bool in_degrees = false;
+  bool in_metres = false;  // A projection, with no other unit.
+  double radius = 0;       // Metres, at its body's equator.
+};
+
+// From WKT, a PROJ string or a code such as "EPSG:32618".
+CoordinateSystem coordinate_system(const std::string& text);
+// True to scale at `centre`, which is in the degrees of `datum_of`.
+std::string stereographic_crs(Vec2 centre, const std::string& datum_of);
+// Whether two texts of WKT put each x and y in the same place.
+bool same_crs(const std::string& a, const std::string& b);
+// The projection of web maps, whose metres are the ground's only on the equator.
+bool is_web_mercator(const std::string& wkt);
+// For messages: "WGS 84 / UTM zone 18N".
+std::string crs_name(const std::string& wkt);
+
 // The text of a .prj file; empty if Esri's dialect cannot state `crs`.
 std::string esri_wkt(const std::string& crs);
 

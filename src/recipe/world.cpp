@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "engine/arguments.h"
+#include "ops/import/chart.h"
 
 namespace esker {
 namespace {
@@ -14,6 +15,8 @@ struct WorldKeys {
   Vec2 resolution{1025, 1025};
   std::optional<Vec2> spacing;
   Vec2 origin;
+  std::optional<Vec2> center;
+  std::string crs;
   std::optional<double> sea_level;
   bool wrap = false;
 
@@ -25,6 +28,12 @@ struct WorldKeys {
         .at_least(kFinestSpacing)
         .instead_of("resolution");
     p.place("origin", &WorldKeys::origin, "The south-west corner");
+    p.angle("center", &WorldKeys::center, "[longitude, latitude] of the middle: a crop of the real world")
+        .within(-360, 360)
+        .instead_of("origin");
+    p.text(
+        "crs", &WorldKeys::crs,
+        "A projection in metres, such as \"EPSG:32618\"; by default the first import's, or one that suits the place");
     p.length("sea_level", &WorldKeys::sea_level, "The height of the sea, if there is one").within(-kHighest, kHighest);
     p.boolean("wrap", &WorldKeys::wrap, "The map tiles, and files leave out its repeated edges");
   }
@@ -48,8 +57,96 @@ Extent extent_of(const Table& table, const WorldKeys& keys, const std::optional<
   return extent;
 }
 
-Grid recipe_grid(const Table& table, const WorldKeys& keys, const std::optional<Georeference>& native) {
-  const Extent extent = extent_of(table, keys, native);
+std::string stated_crs(const WorldKeys& keys) {
+  const CoordinateSystem system = coordinate_system(keys.crs);
+  if (!system.in_metres) {
+    throw InputError(fmt::format("{} is not a projection in metres", crs_name(system.wkt)),
+                     "name one that is, or leave \"crs\" out to have one chosen");
+  }
+  return system.wkt;
+}
+
+void check_center(const Table& table, Vec2 center, const std::optional<ops::ChartedGrid>& file) {
+  const std::string order = "write center = [longitude, latitude]";
+  if (!is_list(*table.find("center"))) throw InputError("\"center\" needs two numbers", order);
+  const bool is_place = std::abs(center.y) <= 90;
+  if (is_place && (!file || file->holds(center))) return;
+  const std::string cause = is_place ? fmt::format("[{}, {}] lies outside the imported file", center.x, center.y)
+                                     : fmt::format("{} is not a latitude", center.y);
+  if (std::abs(center.x) <= 90 && (!file || file->holds({center.y, center.x}))) {
+    throw InputError(cause + ": longitude and latitude seem to be swapped",
+                     fmt::format("write center = [{}, {}]", center.y, center.x));
+  }
+  if (!file) throw InputError(cause, order);
+  Range longitudes;
+  Range latitudes;
+  for (const Vec2 point : file->outline()) {
+    longitudes.include({point.x, point.x});
+    latitudes.include({point.y, point.y});
+  }
+  throw InputError(fmt::format("{}, which spans longitudes {:.7g} to {:.7g} and latitudes {:.7g} to {:.7g}", cause,
+                               longitudes.low, longitudes.high, latitudes.low, latitudes.high),
+                   order + ", with west and south negative");
+}
+
+// Where the world lies, and the first import's grid as it would be there.
+struct Placement {
+  Extent extent;
+  std::string crs;
+  std::optional<Georeference> native;
+};
+
+Placement around_center(const Table& table, const WorldKeys& keys, Vec2 center, Placement place) {
+  std::optional<Georeference>& native = place.native;
+  std::optional<ops::ChartedGrid> file;
+  if (native && native->placed) {
+    if (native->crs.empty() && place.crs.empty()) {
+      throw InputError("the imported file states no coordinate system, so \"center\" cannot be found in it",
+                       "say which it is in with world.crs, or crop it with world.origin");
+    }
+    file = {native->grid, ops::Chart(native->crs.empty() ? place.crs : native->crs)};
+  }
+  check_center(table, center, file);
+  const Vec2 size = native && !native->placed ? extent_of(table, keys, native).size : keys.size;
+  if (place.crs.empty() && file && !file->chart.in_degrees() && !is_web_mercator(native->crs)) place.crs = native->crs;
+  if (place.crs.empty())
+    place.crs = (file ? file->chart : ops::Chart("EPSG:4326")).suitable_crs(center, length(size) / 2);
+  const ops::Chart world(place.crs);
+  const Vec2 middle = world.from_degrees(center);
+  if (!std::isfinite(middle.x + middle.y)) {
+    throw InputError(fmt::format("{} does not reach [{}, {}]", crs_name(place.crs), center.x, center.y),
+                     "choose another \"crs\", or leave it out");
+  }
+  // Whole centimetres are the same whatever the last bits of PROJ's answer.
+  place.extent = {Vec2{std::round(middle.x * 100) / 100, std::round(middle.y * 100) / 100} - size * 0.5, size};
+  if (file && !same_crs(file->chart.crs(), place.crs)) {
+    const double cell = file->cell_in(world, middle);
+    native->grid = {{{}, {cell, cell}}};
+  }
+  return place;
+}
+
+Placement placement_of(const Table& table, const WorldKeys& keys, std::optional<Georeference> native) {
+  const char* key = "crs";
+  try {
+    std::string crs = keys.crs.empty() ? "" : stated_crs(keys);
+    if (keys.center) {
+      key = "center";
+      return around_center(table, keys, *keys.center, {{}, crs, native});
+    }
+    if (native && (native->grid.planet || (!crs.empty() && !native->crs.empty() && !same_crs(crs, native->crs)))) {
+      const ops::ChartedGrid file{native->grid, ops::Chart(native->crs)};
+      if (crs.empty()) crs = file.chart.suitable_crs(file.middle(), file.reach());
+      native->grid = file.grid_within(ops::Chart(crs));
+    }
+    return {extent_of(table, keys, native), crs.empty() && native ? native->crs : crs, native};
+  } catch (const InputError& error) {
+    throw InputError(table.place_of(key), error.cause(), error.mend());
+  }
+}
+
+Grid recipe_grid(const Table& table, const WorldKeys& keys, const Extent& extent,
+                 const std::optional<Georeference>& native) {
   const Entry* resolution = table.find("resolution");
   if (keys.spacing) return Grid::with_spacing(extent, *keys.spacing, keys.wrap);
   if (resolution == nullptr && native) {
@@ -95,10 +192,11 @@ void check_resolution(Resolution resolution) {
   }
 }
 
-World settle_world(const Table& table, const std::optional<Georeference>& native,
+World settle_world(const Table& table, const std::optional<Georeference>& imported,
                    const std::optional<Resolution>& override) {
   const auto keys = read_keys<WorldKeys>(table, "[world]", {.cell = std::nan("")});
-  World world{recipe_grid(table, keys, native), native ? native->crs : "", keys.sea_level};
+  const auto [extent, crs, native] = placement_of(table, keys, imported);
+  World world{recipe_grid(table, keys, extent, native), crs, keys.sea_level};
   check_limits(world.grid, table.place_of(keys.spacing ? "spacing" : "resolution"));
   world.cell = world.grid.coarsest_spacing();
   world.resolution_stated = override || keys.spacing || table.find("resolution") != nullptr;

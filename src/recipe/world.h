@@ -13,7 +13,8 @@ const std::vector<Parameter>& world_parameters();
 
 void check_resolution(Resolution resolution);
 
-World settle_world(const Table& table, const std::optional<Georeference>& native,
+// If the imported grid is a planet's, it is in degrees, and the world gets a projection that suits it.
+World settle_world(const Table& table, const std::optional<Georeference>& imported,
                    const std::optional<Resolution>& override);
 
 }  // namespace esker

@@ -46,7 +46,10 @@ Terrain planet(int columns) {
 Terrain from_samples(int side, const std::function<double(int, int)>& height) {
   std::vector<float> samples(side * side);
   for (int i = 0; i < side * side; ++i) samples[i] = float(height(i % side, i / side));
-  return Terrain(esker::Recipe().set("world.size", side - 1).set("world.resolution", side).array(samples, side, side));
+  return Terrain(esker::Recipe()
+                     .set("world.size", side - 1)
+                     .set("world.resolution", side)
+                     .array(samples, side, side, {{"voids", "keep"}}));
 }
 Terrain holed() {
   return from_samples(33, [](int c, int r) { return (c * 7 + r * 13) % 23 == 0 ? kNan : (c * c + 3 * r * r) % 5; });

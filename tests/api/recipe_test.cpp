@@ -153,7 +153,7 @@ TEST(ApiRecipe, AThousandLayersAddUp) {
 TEST(ApiArray, AsTheFirstLayerItSetsTheGridAndIsCopied) {
   std::vector<float> samples{1, 2, 3, NAN, 5, 6};
   const std::string given = bytes_of(samples);
-  const Recipe recipe = Recipe().array(samples, 3, 2);
+  const Recipe recipe = Recipe().array(samples, 3, 2, {{"voids", "keep"}});
   samples.assign(6, 0);
   const Terrain terrain(recipe);
   EXPECT_EQ(terrain.grid().size.x, 2);

@@ -180,7 +180,7 @@ TEST(Omitted, VoidsLeaveItFinite) {
   for (int i = 0; i < 256; ++i)
     text += (i % 16 < 5 ? "-9999" : std::to_string(i * i % 97)) + (i % 16 == 15 ? "\n" : " ");
   const Terrain terrain =
-      load("layer = [{op = 'import', path = '" + folder.write("holed.asc", text).string() +
+      load("layer = [{op = 'import', voids = 'keep', path = '" + folder.write("holed.asc", text).string() +
            "'}, {op = 'noise', mask = 'steep'}, {op = 'terrace', step = 9}, {op = 'noise', blend = 'max'}]" + kFields);
   const Grid& grid = terrain.world().grid;
   ASSERT_GT(terrain.heights().statistics(grid, grid.whole()).voids, 0);

@@ -81,6 +81,12 @@ class Drawer {
     return completed(layer);
   }
 
+  // The one file here holds floats and says so, which these keys could only contradict.
+  bool describes_another_file(const Parameter& parameter) const {
+    constexpr std::array kKeys{"smooth", "encoding", "columns", "rows", "sample_type", "byte_order"};
+    return type_.name == "import" && std::ranges::count(kKeys, parameter.name) > 0;
+  }
+
   // Ops that let the recipe choose their bake get a small one.
   Table plainest() {
     Table layer;
@@ -93,6 +99,7 @@ class Drawer {
   std::vector<Table> layers(int random_ones) {
     std::vector<Table> all{completed(plainest())};
     for (const Parameter& parameter : type_.parameters) {
+      if (describes_another_file(parameter)) continue;
       for (const std::string& choice : parameter.choices) {
         if (to_text({choice}) != to_text(parameter.default_value)) all.push_back(with(parameter, {choice}));
       }
@@ -100,6 +107,7 @@ class Drawer {
     for (int i = 0; i < random_ones; ++i) {
       Table layer = plainest();
       for (const Parameter& parameter : type_.parameters) {
+        if (describes_another_file(parameter)) continue;
         if (random() < 0.4 && layer.find(parameter.name) == nullptr) give(layer, parameter, value(parameter));
       }
       if (i % 2 == 0) layer.set({"mask", {}, {std::string(i % 4 == 0 ? "patches" : "!patches")}});

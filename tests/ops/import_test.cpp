@@ -96,7 +96,8 @@ TEST(Import, RangeAndSizeGiveAPictureItsScale) {
 
 TEST(Import, UnitsScaleAndNodataVoids) {
   const TempFolder folder;
-  const Raster heights = build(import_of(folder / "a.r32", kFileGrid, plane) + "units = 'ft'\nnodata = 700");
+  const Raster heights =
+      build(import_of(folder / "a.r32", kFileGrid, plane) + "units = 'ft'\nnodata = 700\nvoids = 'keep'");
   EXPECT_FLOAT_EQ(heights(0, 30), 304.8F);
   EXPECT_TRUE(std::isnan(heights(0, 0)));
   EXPECT_FALSE(std::isnan(heights(1, 0)));

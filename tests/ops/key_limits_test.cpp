@@ -176,6 +176,7 @@ class EveryKey : public testing::TestWithParam<OpOnWorld> {
   std::vector<Table> contexts() {
     std::vector<Table> all{smallest()};
     for (const Parameter& key : type_.parameters) {
+      if (drawer_.describes_another_file(key)) continue;
       std::vector<Value> values;
       for (const std::string& choice : key.choices) values.push_back({choice});
       if (key.type == Type::boolean) values = {{false}, {true}};

@@ -17,7 +17,7 @@ def heights(recipe):
 
 
 def from_array(array):
-    return heights(esker.Recipe().world(size=100, resolution=np.shape(array)[::-1]).layer(array))
+    return heights(esker.Recipe().world(size=100, resolution=np.shape(array)[::-1]).layer(array, voids="keep"))
 
 
 def test_a_recipe_in_code_equals_the_same_in_a_file(eroded):

@@ -102,8 +102,8 @@ Terrain red_heightmap(const test::TempFolder& folder, const std::string& world,
     for (int c = -16; c <= 16; ++c) file << height(100 * length(Vec2{double(c), double(r)})) << (c < 16 ? ' ' : '\n');
   }
   file.close();
-  return test::load("world = {" + world + "}\nlayer = [{op = 'import', path = '" + (folder / "land.asc").string() +
-                    "'}]\nmaterial = [{name = 'red', color = '#c02020'}]");
+  return test::load("world = {" + world + "}\nlayer = [{op = 'import', voids = 'keep', path = '" +
+                    (folder / "land.asc").string() + "'}]\nmaterial = [{name = 'red', color = '#c02020'}]");
 }
 
 TEST(Perspective, AnIslandIsShownWhole) {

@@ -275,6 +275,7 @@ TEST(Studio, NoPathLeadsOutOfTheFolder) {
     EXPECT_EQ(page.build(way + "new.asc").status, 403);
     EXPECT_EQ(page.edit(importing(way + "secret.asc")).status, 403);
     EXPECT_EQ(page.edit(kHills + "[[field.f]]\nop = 'import'\npath = '" + way + "secret.asc'").status, 403);
+    EXPECT_EQ(page.edit("[[layer]]\nop = 'import'\npath = ['a.asc', '" + way + "secret.asc']").status, 403);
     EXPECT_EQ(page.edit("[planet]\n[[region]]\nat = [0, 0]\npath = '" + way + "secret.toml'").status, 403);
     EXPECT_EQ(page.edit(kHills + "[[city]]\npath = '" + way + "secret.asc'").status, 403);
     page.disk.write("in/inner.toml", importing(way + "secret.asc"));

@@ -72,7 +72,7 @@ TEST(Godot, AVoidIsAHole) {
   const auto file = create_heightmap(folder / "in.r32", {3, 3, {{0, 0}, {2, 2}}, {1, 1}});
   file->write({samples.data(), 3, {0, 0, 3, 3}});
   file->commit();
-  export_for_consumer(load("layer = [{op = 'import', path = '" + (folder / "in.r32").string() + "'}]"),
+  export_for_consumer(load("layer = [{op = 'import', voids = 'keep', path = '" + (folder / "in.r32").string() + "'}]"),
                       {"godot", folder / "out", "land"});
   const Raster control = stored(folder / "out/land_control.exr");
   for (std::size_t i = 0; i < 9; ++i) EXPECT_EQ(std::bit_cast<std::uint32_t>(control.samples()[i]), i == 5 ? 4 : 0);

@@ -16,7 +16,7 @@ inline Terrain imported(const TempFolder& folder, Index columns, Index rows,
   const auto writer = create_heightmap(path, {columns, rows, {{}, {double(columns - 1), double(rows - 1)}}, {1, 1}});
   writer->write(samples.view());
   writer->commit();
-  return load("[[layer]]\nop = 'import'\npath = '" + path.string() + "'");
+  return load("[[layer]]\nop = 'import'\nvoids = 'keep'\npath = '" + path.string() + "'");
 }
 
 }  // namespace esker::test

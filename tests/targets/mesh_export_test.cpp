@@ -258,10 +258,10 @@ TEST_F(MeshExport, AVoidIsRefusedUnlessTheWindowAvoidsIt) {
   std::memcpy(&bytes.at(4 * (10 * 61 + 30)), &kVoid, 4);
   folder_.write("holed.r32", bytes);
   for (const std::string options : {"", "--max-error 5", "--tile 25"}) {
-    EXPECT_THAT(refusal("holed.r32 -o a.glb " + options), HasSubstr("voids"));
+    EXPECT_THAT(refusal("holed.r32 --set layer.1.voids=keep -o a.glb " + options), HasSubstr("voids"));
   }
   EXPECT_THAT(folder_.names(), testing::ElementsAre("holed.r32", "holed.r32.json", "land.toml"));
-  ASSERT_EQ(test::esker(folder_, "build holed.r32 -o a.glb --window 0,0,30,37").status, 0);
+  ASSERT_EQ(test::esker(folder_, "build holed.r32 --set layer.1.voids=keep -o a.glb --window 0,0,30,37").status, 0);
   const ReadMesh beside = read("a.glb");
   for (const auto [x, y, z] : beside.normals) ASSERT_NEAR(x * x + y * y + z * z, 1, 1e-6);
 }

@@ -96,7 +96,11 @@ std::vector<Value> files_in(const Document& document) {
   const auto search = [&](const std::vector<Table>& tables) {
     for (const Table& table : tables) {
       for (const Entry& entry : table.entries) {
-        if (entry.value.as<std::string>() != nullptr && names_a_file(entry.key)) names.push_back(entry.value);
+        if (!names_a_file(entry.key)) continue;
+        const auto* list = entry.value.as<Value::List>();
+        for (const Value& name : list != nullptr ? std::span(*list) : std::span(&entry.value, 1)) {
+          if (name.as<std::string>() != nullptr) names.push_back(name);
+        }
       }
     }
   };
@@ -160,13 +164,23 @@ fs::path Folder::locate_output(const std::string& path) const {
 }
 
 void Folder::add_input(const fs::path& file, const Value& name, std::vector<fs::path>& inputs) const {
-  constexpr std::size_t kMostInputs = 4096;
+  constexpr std::size_t kMostInputs = 1 << 15;
   const std::string mend = "copy the file into the folder, or start the studio in one that holds both";
   if (!holds(file)) throw outside(*name.as<std::string>(), mend, name.where);
   if (std::ranges::count(inputs, file) > 0) return;
   if (inputs.size() >= kMostInputs) throw InputError(name.where, "the recipe names too many files", "");
   inputs.push_back(file);
-  if (!is_recipe(file)) {
+  if (std::error_code unknown; is_directory(file, unknown)) {  // A mosaic. Its companions are among its files.
+    for (const fs::path& part : starting_with(file, "")) {
+      if (is_hidden(part.filename()) || is_recipe(part) || is_directory(part, unknown)) continue;
+      if (is_symlink(part, unknown)) {
+        if (!holds(part)) throw outside(part.filename(), mend, name.where);
+        add_input(part, name, inputs);
+      } else {
+        inputs.push_back(part);
+      }
+    }
+  } else if (!is_recipe(file)) {
     for (const fs::path& known_as : {file, fs::weakly_canonical(file)}) {
       for (const fs::path& side : starting_with(known_as.parent_path(), family_of(known_as) + ".")) {
         if (!holds(side)) throw outside(side.filename(), mend, name.where);

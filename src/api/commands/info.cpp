@@ -4,7 +4,8 @@
 #include "api/commands/planet_map.h"
 #include "api/commands/report.h"
 #include "core/scratch.h"
-#include "formats/heightmap.h"
+#include "formats/gis.h"
+#include "ops/import/source.h"
 #include "recipe/reference.h"
 #include "targets/heightmap_export.h"
 
@@ -46,7 +47,7 @@ Description describe_terrain(const Request& options, Job& job) {
 }
 
 Description describe_file(const std::filesystem::path& path, const Job& job) {
-  const auto file = open_heightmap(path);
+  const auto file = ops::open_as_stored(path);
   const HeightmapInfo& info = file->info();
   for (const std::string& doubt : info.warnings) job.warn(doubt);
   Description result{.window = {0, 0, info.columns, info.rows},
@@ -121,10 +122,7 @@ v1::Report tell(const Description& terrain, Job& job) {
     job.say(fmt::format("spacing  {:.6g} x {:.6g} {}", terrain.spacing.x, terrain.spacing.y, terrain.place_unit));
     job.say(fmt::format("origin   {:.10g}, {:.10g}", origin.x, origin.y));
   }
-  // A WKT's first quoted text is its name.
-  if (const std::size_t quote = terrain.crs.find('"'); quote != std::string::npos) {
-    job.say(fmt::format("crs      {}", terrain.crs.substr(quote + 1, terrain.crs.find('"', quote + 1) - quote - 1)));
-  }
+  if (!terrain.crs.empty()) job.say(fmt::format("crs      {}", crs_name(terrain.crs)));
   job.say(fmt::format("values   {}{}", range_text(statistics.range, terrain.value_unit),
                       statistics.valid > 0 ? fmt::format(", mean {:.6g}", statistics.mean()) : ""));
   if (statistics.voids > 0) job.say(fmt::format("voids    {}", statistics.voids));

@@ -20,6 +20,8 @@ class Job {
   const std::string& name() const { return name_; }
   const Recipe& recipe();
   const Terrain& terrain();
+  // Null if nothing has asked for one.
+  const Recipe* loaded() const { return terrain_ ? &terrain_->recipe() : recipe_ ? &*recipe_ : nullptr; }
   // A terrain of a changed recipe, with whichever bakes still suit it.
   Terrain variant(Recipe recipe, const Progress& progress) const;
 

@@ -4,6 +4,8 @@
 
 #include "core/parallel.h"
 #include "core/simd.h"
+#include "formats/gis.h"
+#include "ops/import/source.h"
 
 namespace esker::commands {
 
@@ -35,6 +37,27 @@ std::string json_text(Json report, double seconds) {
   report["threads"] = thread_count();
   report["simd"] = current_simd();
   return report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+v1::Report report_of(const Job& job, Json json) {
+  std::string text = job.text();
+  const Recipe* recipe = job.loaded();
+  if (recipe == nullptr) return {text, json_text(std::move(json), job.seconds())};
+  const std::string& crs = recipe->world.crs;
+  if (!crs.empty()) json["crs"] = crs;
+  for (const ops::SourceReport& source : ops::report_sources(*recipe)) {
+    const bool projected = !source.crs.empty() && !crs.empty() && !same_crs(source.crs, crs);
+    if (projected) {
+      text += fmt::format("{} is in {}, and the world in {}\n", source.name, crs_name(source.crs), crs_name(crs));
+    }
+    if (const Index voids = source.voids_filled; voids > 0) {
+      text += fmt::format("filled {} void{} in {}\n", voids, voids == 1 ? "" : "s", source.name);
+    }
+    json["imports"].push_back({{"path", source.name},
+                               {"crs", source.crs.empty() ? Json() : Json(source.crs)},
+                               {"voids_filled", source.voids_filled}});
+  }
+  return {text, json_text(std::move(json), job.seconds())};
 }
 
 std::string effort_text(double seconds) {

@@ -22,10 +22,8 @@ std::string range_text(Range range, std::string_view unit);
 // As --json prints it, with seconds, threads and simd added.
 std::string json_text(Json report, double seconds);
 
-// All that the job has said, and `json`.
-inline v1::Report report_of(const Job& job, Json json) {
-  return {job.text(), json_text(std::move(json), job.seconds())};
-}
+// All that the job has said, and `json`; then the world's coordinate system, and what was done to imported files.
+v1::Report report_of(const Job& job, Json json);
 
 // "in 0.12 s (avx2, 2 threads)"
 std::string effort_text(double seconds);

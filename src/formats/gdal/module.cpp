@@ -41,9 +41,10 @@ std::string in_esri_dialect(const std::string& wkt) {
 }  // namespace
 
 const GdalModule* esker_start_gdal() {
-  static constexpr GdalModule kModule{gdal::open_reader,        gdal::read_prj,  gdal::create_geotiff,
-                                      gdal::copy_as_cog,        in_esri_dialect, gdal::open_projection,
-                                      gdal::read_footprint_file};
+  static constexpr GdalModule kModule{
+      gdal::open_reader,       gdal::read_prj,        gdal::create_geotiff,      gdal::copy_as_cog,
+      in_esri_dialect,         gdal::open_projection, gdal::read_footprint_file, gdal::coordinate_system,
+      gdal::stereographic_crs, gdal::same_crs};
   CPLSetErrorHandler(CPLQuietErrorHandler);  // For GDAL's own threads.
   GDALSetCacheMax64(kBlockCacheBytes);
   OSRSetPROJEnableNetwork(0);

@@ -48,6 +48,9 @@ std::unique_ptr<HeightmapWriter> create_geotiff(const std::filesystem::path& dra
 void copy_as_cog(const std::filesystem::path& plain, const std::filesystem::path& draft,
                  const std::filesystem::path& shown, int threads);
 std::unique_ptr<Projection> open_projection(const std::string& crs, bool on_earth);
+CoordinateSystem coordinate_system(const std::string& text);
+std::string stereographic_crs(Vec2 centre, const std::string& datum_of);
+bool same_crs(const std::string& a, const std::string& b);
 void read_footprint_file(const FootprintRequest& request, const FootprintSink& take);
 
 }  // namespace esker::gdal

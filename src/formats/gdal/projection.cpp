@@ -1,3 +1,7 @@
+#include <fmt/core.h>
+#include <ogr_spatialref.h>
+
+#include <array>
 #include <mutex>
 
 #include "core/error.h"
@@ -44,7 +48,55 @@ class Transforms final : public Projection {
   mutable std::mutex mutex_;  // A transformation serves one thread at a time.
 };
 
+OGRSpatialReference parsed(const std::string& text) {
+  OGRSpatialReference crs;
+  const auto* no_files_or_links = OGRSpatialReference::SET_FROM_USER_INPUT_LIMITATIONS_get();
+  if (crs.SetFromUserInput(text.c_str(), no_files_or_links) != OGRERR_NONE) {
+    throw InputError(fmt::format("\"{:.60}\" names no coordinate system", text), "write one such as \"EPSG:32618\"");
+  }
+  crs.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
+  return crs;
+}
+
+std::string text_of(const OGRSpatialReference& crs) {
+  const std::array<const char*, 3> options = {"FORMAT=WKT2_2019", "MULTILINE=NO", nullptr};
+  char* text = nullptr;
+  crs.exportToWkt(&text, options.data());
+  const std::unique_ptr<char, decltype(&VSIFree)> owner(text, VSIFree);
+  return text != nullptr ? text : "";
+}
+
 }  // namespace
+
+CoordinateSystem coordinate_system(const std::string& text) {
+  const Messages ignored;
+  const OGRSpatialReference crs = parsed(text);
+  return {text_of(crs), crs.IsGeographic() != 0, crs.IsProjected() != 0 && crs.GetLinearUnits() == 1,
+          crs.GetSemiMajor()};
+}
+
+std::string stereographic_crs(Vec2 centre, const std::string& datum_of) {
+  const Messages ignored;
+  const OGRSpatialReference datum = parsed(datum_of);
+  centre = {std::round(centre.x * 1e4) / 1e4, std::round(centre.y * 1e4) / 1e4};
+  OGRSpatialReference crs;
+  crs.SetProjCS(fmt::format("Stereographic at {}, {}", centre.x, centre.y).c_str());
+  crs.CopyGeogCSFrom(&datum);
+  if (std::abs(centre.y) == 90) {
+    crs.SetPS(centre.y, centre.x, 1, 0, 0);
+  } else {
+    crs.SetStereographic(centre.y, centre.x, 1, 0, 0);
+  }
+  return text_of(crs);
+}
+
+bool same_crs(const std::string& a, const std::string& b) {
+  const Messages ignored;
+  std::array both{parsed(a), parsed(b)};
+  for (OGRSpatialReference& crs : both) crs.StripVertical();
+  const std::array<const char*, 2> options = {"IGNORE_DATA_AXIS_TO_SRS_AXIS_MAPPING=YES", nullptr};
+  return both[0].IsSame(&both[1], options.data()) != 0;
+}
 
 std::unique_ptr<Projection> open_projection(const std::string& crs, bool on_earth) {
   const Messages messages;

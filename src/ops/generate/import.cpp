@@ -1,25 +1,52 @@
 // Heights from a file, read by window.
 #include <fmt/core.h>
 
-#include <array>
-
 #include "core/resample.h"
 #include "core/scratch.h"
 #include "engine/op_type.h"
-#include "formats/heightmap.h"
+#include "ops/import/reprojection.h"
+#include "ops/import/source.h"
 #include "ops/planet/global_map.h"
 #include "ops/shapes/stamp.h"
 
 namespace esker::ops {
 namespace {
 
-struct Import {
-  enum class Units { m, ft, cm };
+const std::string kFirstImport{"\0first import", 13};  // A slot that no path can name.
 
-  std::string path;
+// With no coordinate system to say so, such numbers are far likelier to be degrees than metres.
+bool looks_like_degrees(const HeightmapInfo& info) {
+  if (!info.crs.empty() || !info.extent) return false;
+  const auto [low, size] = *info.extent;
+  return length(low) > 1 && low.x >= -181 && low.x + size.x <= 361 && low.y >= -91 && low.y + size.y <= 91 &&
+         size.y / double(info.rows - 1) < 0.01;
+}
+
+Grid grid_of(const HeightmapInfo& info, const Extent& unless_placed) {
+  return {info.extent.value_or(unless_placed), info.columns, info.rows};
+}
+
+// The files as the layer lays them.
+struct Laid {
+  std::shared_ptr<const HeightmapReader> heights;
+  std::shared_ptr<const Reprojection> projected;  // The same, if they are.
+};
+
+struct Import {
+  enum class SampleType { automatic, uint8, uint16, int16, float32 };
+  enum class ByteOrder { automatic, little, big };
+
+  std::vector<std::string> path;
   std::optional<Range> range;
-  Units units = Units::m;
+  SourceKeys::Units units = SourceKeys::Units::m;
   std::optional<double> nodata;
+  SourceKeys::Voids voids = SourceKeys::Voids::fill;
+  bool smooth = false;
+  ReadOptions::Encoding encoding = ReadOptions::Encoding::none;
+  std::optional<Index> columns;
+  std::optional<Index> rows;
+  SampleType sample_type = SampleType::automatic;
+  ByteOrder byte_order = ByteOrder::automatic;
   std::optional<Vec2> at;
   std::optional<Vec2> size;
   double rotation = 0;
@@ -31,12 +58,23 @@ struct Import {
   static constexpr Worlds worlds = Worlds::both;
 
   static void describe(Parameters<Import>& p) {
-    p.file("path", &Import::path, "A heightmap, from the recipe's folder").required();
+    p.file("path", &Import::path, "A heightmap, from the recipe's folder; or a folder or a list of them, as one mosaic")
+        .required();
     p.length("range", &Import::range, "The heights at the lowest and highest code of an integer file with no scale")
         .within(-kHighest, kHighest);
     p.choice("units", &Import::units, {"m", "ft", "cm"}, "The unit of the file's heights").instead_of("range");
     p.number("nodata", &Import::nodata, "A stored value that marks voids, if the file does not say so itself")
         .within(-3.5e38, 3.5e38);
+    p.choice("voids", &Import::voids, {"fill", "keep"}, "Whether missing samples are filled smoothly, or stay voids");
+    p.boolean("smooth", &Import::smooth, "Turns the steps of coarse codes, as in an 8-bit picture, into ramps");
+    p.choice("encoding", &Import::encoding, {"none", "terrain-rgb", "terrarium"},
+             "How a picture's colours hold heights");
+    p.integer("columns", &Import::columns, "A bare raw file's samples from west to east")
+        .within(2, double(kMaxFileSide));
+    p.integer("rows", &Import::rows, "A bare raw file's samples from north to south").within(2, double(kMaxFileSide));
+    p.choice("sample_type", &Import::sample_type, {"auto", "uint8", "uint16", "int16", "float32"},
+             "A bare raw file's samples; by default as its extension says");
+    p.choice("byte_order", &Import::byte_order, {"auto", "little", "big"}, "A bare raw file's; by default little");
     p.place("at", &Import::at, "Makes the file a stamp, with its centre here");
     p.length("size", &Import::size,
              "The stamp's longer side, or two unequal sides; by default the file's own, or else half the world")
@@ -50,64 +88,60 @@ struct Import {
 
   std::optional<Georeference> native_grid(const Setting& setting) const {
     if (at) return {};
-    const HeightmapInfo info = open(setting)->info();
-    const Extent of_cells{{}, {double(info.columns - 1), double(info.rows - 1)}};
-    return Georeference{{info.extent.value_or(of_cells), info.columns, info.rows}, info.crs, info.extent.has_value()};
+    setting.open_file(kFirstImport) = std::const_pointer_cast<Source>(source(setting));
+    const HeightmapInfo& info = source(setting)->heights->info();
+    Grid grid = grid_of(info, {{}, {double(info.columns - 1), double(info.rows - 1)}});
+    if (info.in_degrees && info.extent) grid.planet = Ellipsoid{};
+    return Georeference{grid, info.crs, info.extent.has_value()};
   }
 
   // A file that covers only part of the world leaves the rest as it was.
   Footprint footprint(const Setting& setting) const {
     if (setting.planet) return {};
-    if (at) return [stamp = stamp_at(*at, setting)](const Block& block) { stamp.cover(block); };
-    const Grid file = placed(open(setting)->info(), setting);
-    const Vec2 half_cell = file.spacing() * 0.5;
-    const Vec2 low = file.extent.origin - half_cell;
-    const Vec2 high = file.extent.origin + file.extent.size + half_cell;
-    const auto inside = [low, high](Vec2 place) {
-      return place.x >= low.x && place.x <= high.x && place.y >= low.y && place.y <= high.y;
-    };
-    if (inside(setting.extent.origin) && inside(setting.extent.origin + setting.extent.size)) return {};
-    return [inside](const Block& block) {
-      block.generate([&](Index c, Index r) { return inside({block.x(c), block.y(r)}) ? 1 : 0; });
-    };
+    const Laid laid = lay(setting);
+    if (at) {
+      return [stamp = stamp_at(*at, laid.heights->info(), setting)](const Block& block) { stamp.cover(block); };
+    }
+    return part_covered(laid, setting);
   }
 
   void prepare(const Setting& setting) {
-    file_ = open(setting);
-    const HeightmapInfo& info = file_->info();
     if (setting.wrap && !at) {
       setting.fail("path", "a file laid over the world cannot wrap",
                    "make it a stamp with \"at\", or turn world.wrap off");
     }
-    for (const std::string& doubt : info.warnings) setting.warn(doubt);
-    prepare_scale(info, setting);
+    const Laid laid = lay(setting);
+    file_ = laid.heights;
+    const HeightmapInfo& info = file_->info();
+    for (const std::string& doubt : source(setting)->heights->info().warnings) setting.warn(doubt);
     if (setting.planet) return prepare_globe(info, setting);
-    if (!at && !info.crs.empty() && !setting.crs.empty() && info.crs != setting.crs) {
-      setting.warn(fmt::format("{} may not be in the world's coordinate system, and is not reprojected", path));
-    }
+    warn_of_place(laid, setting);
     if (at) {
-      stamp_ = stamp_at(*at, setting);
+      stamp_ = stamp_at(*at, info, setting);
       shapes::warn_if_outside(setting, stamp_->bounds(), "a stamp");
-      const Vec2 sides = stamp_sides(setting);
+      const Vec2 sides = stamp_sides(info, setting);
       grid_ = {{sides * -0.5, sides}, info.columns, info.rows};
       if (setting.wrap) period_ = setting.extent.size;
     } else {
       grid_ = placed(info, setting);
+      if (laid.projected) finer_ = std::make_shared<Reprojection>(laid.projected->refined(3));
     }
     pyramid_ = std::make_shared<planet::Pyramid>(planet::Pyramid::Shape{info.columns, info.rows},
-                                                 [this](View part) { read(part); });
+                                                 [this](View part) { file_->read(part); });
   }
 
   void apply(const Block& block) const {
     if (globe_) return globe_->apply(block);
+    // Interpolating twice at the file's own spacing would blur it unevenly.
+    const bool enlarges = finer_ && block.grid.coarsest_spacing() < grid_.coarsest_spacing() * 0.999;
     Scratch part;
-    const auto source = [&](const Window& window) -> ConstView {
+    const auto samples = [&](const Window& window) -> ConstView {
       part = Scratch(window);
-      read(part.view());
+      (enlarges ? *finer_ : *file_).read(part.view());
       return part.view();
     };
-    if (stamp_) return stamp_->apply(source, block);
-    Resampler{grid_, block.grid, Edges::continued}.apply(source, block.out);
+    if (stamp_) return stamp_->apply(samples, block);
+    Resampler{enlarges ? finer_->grid() : grid_, block.grid, Edges::continued}.apply(samples, block.out);
   }
 
   void omitted(const Block& block) const {
@@ -136,33 +170,10 @@ struct Import {
     const Extent extent = info.extent.value_or(Extent{Vec2{-180, -90} + cell * 0.5, Vec2{360, 180} - cell});
     const planet::Pyramid::Shape shape = planet::shape_in_degrees(extent, info.columns, info.rows);
     if (!(info.in_degrees || info.crs.empty()) || !shape.north_pole || !shape.south_pole) {
-      setting.fail("path", fmt::format("{} is not a map in degrees of the whole planet", path),
+      setting.fail("path", fmt::format("{} is not a map in degrees of the whole planet", keys().shown()),
                    "lay it on the planet as a [[region]]");
     }
-    globe_ = std::make_shared<planet::GlobalMap>(extent, shape, [this](View part) { read(part); });
-  }
-
-  void prepare_scale(const HeightmapInfo& info, const Setting& setting) {
-    if (units != Units::m && info.converted) {
-      setting.fail("units", fmt::format("{} states its own unit, so its heights are already converted to metres", path),
-                   "remove \"units\"");
-    }
-    if (nodata && info.scaled) {
-      setting.fail("nodata", fmt::format("{} is scaled as it is read, so \"nodata\" cannot find a stored value", path),
-                   "declare it in a GeoTIFF, as with gdal_edit.py -a_nodata, or give \"range\" in place of a sidecar");
-    }
-    scale_ = std::array{1.0, 0.3048, 0.01}.at(std::size_t(units));
-    if (!range) return;
-    if (!info.unscaled_codes) {
-      setting.fail("range", fmt::format("{} already gives its heights in metres", path), "remove \"range\"");
-    }
-    scale_ = range->span() / info.unscaled_codes->span();
-    offset_ = range->low - info.unscaled_codes->low * scale_;
-  }
-
-  void read(View part) const {
-    file_->read(part);
-    if (scale_ != 1 || offset_ != 0 || nodata) to_metres(part);
+    globe_ = std::make_shared<planet::GlobalMap>(extent, shape, [this](View part) { file_->read(part); });
   }
 
   // On a wrapped world, the same place as near to the stamp as it can be.
@@ -172,39 +183,118 @@ struct Import {
     return place - Vec2{period_->x * std::round(away.x / period_->x), period_->y * std::round(away.y / period_->y)};
   }
 
-  std::shared_ptr<HeightmapReader> open(const Setting& setting) const {
-    std::shared_ptr<void>& slot = setting.open_file(path);
-    try {
-      if (!slot) slot = open_heightmap(path);
-    } catch (const InputError& error) {
-      setting.fail("path", error.cause(), error.mend());
-    }
-    auto file = std::static_pointer_cast<HeightmapReader>(slot);
-    if (file->info().in_degrees && !setting.planet) {
-      setting.fail("path", fmt::format("{} is laid out in degrees, and a world is in metres", path),
-                   "project it first, as with gdalwarp -t_srs and its UTM zone, or lay it on a [planet]");
-    }
-    if (std::min(file->info().columns, file->info().rows) < 2) {
-      setting.fail("path", fmt::format("{} is one sample wide", path), "a heightmap needs at least 2 x 2");
-    }
-    return file;
+  SourceKeys keys() const {
+    ReadOptions reading{encoding, columns, rows};
+    if (sample_type != SampleType::automatic) reading.sample_type = ReadOptions::SampleType(int(sample_type) - 1);
+    if (byte_order != ByteOrder::automatic) reading.byte_order = ReadOptions::ByteOrder(int(byte_order) - 1);
+    return {path, range, units, nodata, voids, smooth, reading};
   }
 
-  Grid placed(const HeightmapInfo& info, const Setting& setting) const {
+  std::shared_ptr<const Source> source(const Setting& setting) const { return open_source(keys(), setting); }
+
+  Laid lay(const Setting& setting) const {
+    const std::shared_ptr<const HeightmapReader> file = source(setting)->heights;
+    const HeightmapInfo& info = file->info();
+    if (setting.planet || !info.extent || info.crs.empty()) return {file};
+    if (!info.in_degrees && (at || setting.crs.empty() || same_crs(info.crs, setting.crs))) return {file};
+    if (!at && setting.crs.empty()) {
+      setting.fail(
+          "path", fmt::format("{} is laid out in degrees, and the world has no place", keys().shown()),
+          "make it the first layer, give world.center = [longitude, latitude], or make it a stamp with \"at\"");
+    }
+    const ChartedGrid from{grid_of(info, {}), Chart(info.crs)};
+    const Chart world(at ? from.chart.suitable_crs(from.middle(), from.reach()) : setting.crs);
+    const Grid grid = at ? from.grid_within(world) : lattice_for(from, world, setting);
+    const auto projected = std::make_shared<const Reprojection>(file, from, world, grid);
+    return {projected, projected};
+  }
+
+  // It holds the whole file, and is in step with the world, so that a world of the file's spacing is not resampled.
+  Grid lattice_for(const ChartedGrid& from, const Chart& world, const Setting& setting) const {
+    const Extent& extent = setting.extent;
+    const Vec2 margin = Vec2{1, 1} * std::max(extent.longer_side(), kWidestReach / 10);
+    const std::optional<Extent> whole = from.bounds_in(world);
+    const Extent bounds = whole.value_or(Extent{extent.origin - margin, extent.size + margin * 2});
+    refuse_outside(bounds, setting);
+    const Vec2 far = bounds.origin + bounds.size;
+    const Vec2 nearest{std::clamp(extent.center().x, bounds.origin.x, far.x),
+                       std::clamp(extent.center().y, bounds.origin.y, far.y)};
+    double cell = from.cell_in(world, nearest);
+    if (std::abs(setting.imported_cell.value_or(0) / cell - 1) < 0.1) cell = setting.imported_cell.value_or(0);
+    const Vec2 step =
+        extent.shorter_side() < 4 * cell ? Vec2{cell, cell} : Grid::with_spacing(extent, {cell, cell}).spacing();
+    const Vec2 away = bounds.origin - extent.origin;
+    const Vec2 origin = extent.origin + Vec2{step.x * (std::floor(away.x / step.x) - kKernelRadius),
+                                             step.y * (std::floor(away.y / step.y) - kKernelRadius)};
+    const Vec2 cells{std::ceil((far.x - origin.x) / step.x) + kKernelRadius,
+                     std::ceil((far.y - origin.y) / step.y) + kKernelRadius};
+    return {{origin, {cells.x * step.x, cells.y * step.y}}, Index(cells.x) + 1, Index(cells.y) + 1};
+  }
+
+  // Empty if it covers all of the world.
+  Footprint part_covered(const Laid& laid, const Setting& setting) const {
+    if (laid.projected) {
+      const Grid probes{setting.extent, 65, 65};
+      Raster covered(probes.whole());
+      laid.projected->cover(probes, covered.view());
+      if (std::ranges::count(covered.samples(), 0) == 0) return {};
+      return [projected = laid.projected](const Block& block) { projected->cover(block.grid, block.out); };
+    }
+    const Grid file = placed(laid.heights->info(), setting);
+    const Vec2 half_cell = file.spacing() * 0.5;
+    const Vec2 low = file.extent.origin - half_cell;
+    const Vec2 high = file.extent.origin + file.extent.size + half_cell;
+    const auto inside = [low, high](Vec2 place) {
+      return place.x >= low.x && place.x <= high.x && place.y >= low.y && place.y <= high.y;
+    };
+    if (inside(setting.extent.origin) && inside(setting.extent.origin + setting.extent.size)) return {};
+    return [inside](const Block& block) {
+      block.generate([&](Index c, Index r) { return inside({block.x(c), block.y(r)}) ? 1 : 0; });
+    };
+  }
+
+  void warn_of_place(const Laid& laid, const Setting& setting) const {
+    const HeightmapInfo& info = laid.heights->info();
+    const std::string shown = keys().shown();
+    if (looks_like_degrees(info)) {
+      setting.warn(
+          fmt::format("{} states no coordinate system and is taken to be in metres, but looks like degrees: if "
+                      "so, state that, as with gdal_translate -a_srs EPSG:4326",
+                      shown));
+    }
+    if (!laid.projected && is_web_mercator(info.crs)) {
+      setting.warn(
+          fmt::format("{} is in Web Mercator, which stretches the ground away from the equator: for true "
+                      "distances, give world.center or world.crs",
+                      shown));
+    }
+    const bool sets_world = setting.open_file(kFirstImport).get() == source(setting).get();
+    if (sets_world && !at && !info.crs.empty() && part_covered(laid, setting)) {
+      setting.warn(
+          fmt::format("the world reaches past the edge of {}, where the ground is at 0 m unless a later layer "
+                      "covers it",
+                      shown));
+    }
+  }
+
+  void refuse_outside(const Extent& file, const Setting& setting) const {
     const Extent& world = setting.extent;
-    const Extent file = info.extent.value_or(world);
     const Vec2 apart = file.center() - world.center();
     if (2 * std::abs(apart.x) >= file.size.x + world.size.x || 2 * std::abs(apart.y) >= file.size.y + world.size.y) {
       setting.fail("path",
-                   fmt::format("{} lies outside the world: its south-west corner is at [{:.10g}, {:.10g}]", path,
-                               file.origin.x, file.origin.y),
-                   "set world.origin near there, or make it the first layer and leave world.origin out");
+                   fmt::format("{} lies outside the world: its south-west corner is at [{:.10g}, {:.10g}]",
+                               keys().shown(), file.origin.x, file.origin.y),
+                   "set world.origin or world.center near there, or make it the first layer and leave both out");
     }
-    return {file, info.columns, info.rows};
   }
 
-  Vec2 stamp_sides(const Setting& setting) const {
-    const HeightmapInfo info = open(setting)->info();
+  Grid placed(const HeightmapInfo& info, const Setting& setting) const {
+    const Grid grid = grid_of(info, setting.extent);
+    refuse_outside(grid.extent, setting);
+    return grid;
+  }
+
+  Vec2 stamp_sides(const HeightmapInfo& info, const Setting& setting) const {
     Vec2 sides = info.extent ? info.extent->size : Vec2{double(info.columns - 1), double(info.rows - 1)};
     if (size && size->x != size->y) {
       sides = *size;
@@ -214,9 +304,8 @@ struct Import {
     return sides;
   }
 
-  shapes::Stamp stamp_at(Vec2 centre, const Setting& setting) const {
-    const HeightmapInfo info = open(setting)->info();
-    const Vec2 sides = stamp_sides(setting);
+  shapes::Stamp stamp_at(Vec2 centre, const HeightmapInfo& info, const Setting& setting) const {
+    const Vec2 sides = stamp_sides(info, setting);
     return {{centre, sides * 0.5, maths::direction_degrees(rotation)},
             feather.value_or(std::min(sides.x, sides.y) / 5),
             info.columns,
@@ -224,24 +313,13 @@ struct Import {
             setting};
   }
 
-  void to_metres(View view) const {
-    constexpr double kLargest = std::numeric_limits<float>::max();
-    const float marker = nodata ? float(std::clamp(*nodata, -kLargest, kLargest)) : kVoid;
-    for (Index r = 0; r < view.height(); ++r) {
-      for (float& sample : std::span(view.row(r), view.width())) {
-        sample = sample == marker ? kVoid : float(sample * scale_ + offset_);
-      }
-    }
-  }
-
-  std::shared_ptr<HeightmapReader> file_;
-  Grid grid_;  // A stamp's is in its own frame.
+  std::shared_ptr<const HeightmapReader> file_;
+  std::shared_ptr<const Reprojection> finer_;  // For enlarging a file that is projected.
+  Grid grid_;                                  // A stamp's is in its own frame.
   std::optional<Vec2> period_;
   std::shared_ptr<const planet::Pyramid> pyramid_;  // For `omitted`, on a flat world.
   std::shared_ptr<const planet::GlobalMap> globe_;
   std::optional<shapes::Stamp> stamp_;
-  double scale_ = 1;
-  double offset_ = 0;
 };
 
 }  // namespace

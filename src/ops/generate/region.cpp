@@ -6,6 +6,7 @@
 #include "core/maths.h"
 #include "core/text.h"
 #include "engine/op_type.h"
+#include "ops/import/source.h"
 #include "ops/planet/ground.h"
 
 namespace esker::ops {
@@ -51,7 +52,8 @@ struct Region {
   static constexpr Worlds worlds = Worlds::planets;
 
   static void describe(Parameters<Region>& p) {
-    p.file("path", &Region::path, "A flat recipe or a heightmap, from the recipe's folder").required();
+    p.file("path", &Region::path, "A flat recipe, a heightmap or a folder of them, from the recipe's folder")
+        .required();
     p.angle("at", &Region::at, "[longitude, latitude] of its middle; by default its true place").within(-360, 360);
     p.angle("rotation", &Region::rotation, "Turns it anticlockwise").only_with("at");
     p.length("feather", &Region::feather,
@@ -133,7 +135,7 @@ struct Region {
     const OpenFile& file = open_file(setting);
     if (file.shape && at) {
       setting.fail("at", fmt::format("{} is laid out in degrees, so it can lie only in its true place", path),
-                   "remove \"at\", or project the file first, as with gdalwarp -t_srs and its UTM zone");
+                   "remove \"at\", or import it in a flat recipe, and name that recipe here");
     }
     const HeightmapInfo& info = file.reader->info();
     return site_of(info.extent.value_or(Extent{}), info.crs, file.shape, setting);
@@ -168,7 +170,7 @@ struct Region {
   }
 
   OpenFile read_file() const {
-    OpenFile file{open_heightmap(path)};
+    OpenFile file{open_as_stored(path)};
     const HeightmapInfo& info = file.reader->info();
     if (std::min(info.columns, info.rows) < 2) {
       throw InputError(fmt::format("{} is one sample wide", path), "a heightmap needs at least 2 x 2");

@@ -4,7 +4,7 @@ import { button, iconButton, make, option, rebuilder, titleOf } from "../app/dom
 import type { Gesture } from "../app/editor.ts";
 import { asList } from "../recipe/document.ts";
 import { firstValue, type Surroundings } from "../recipe/parameters.ts";
-import { isPlace, rowsOf } from "../recipe/places.ts";
+import { isOnMap, isPlace, rowsOf } from "../recipe/places.ts";
 import { typedValue } from "../recipe/quantity.ts";
 import { createNumber } from "./number.ts";
 
@@ -77,8 +77,13 @@ function following(field: HTMLInputElement | HTMLTextAreaElement, text: () => st
 function textBody(binding: Binding): Body {
   const { name, type } = binding.parameter;
   const field = make("input", { type: "text", "aria-label": labelOf(binding), spellcheck: "false" });
-  field.addEventListener("change", () => binding.set(field.value.trim() || null));
-  const follow = following(field, () => String(valueOf(binding) ?? ""));
+  // A list of files is shown, and typed, with a bar between them.
+  const isList = type === "file" && binding.parameter.shape === "list";
+  field.addEventListener("change", () => {
+    const parts = (isList ? field.value.split("|") : [field.value]).map((part) => part.trim()).filter(Boolean);
+    binding.set(parts.length > 1 ? parts : (parts[0] ?? null));
+  });
+  const follow = following(field, () => asList(valueOf(binding) ?? "").join(" | "));
   if (type === "file") {
     const files = make("datalist", { id: `files-${name}` }, ...binding.around().files.map((file) => option(file)));
     field.setAttribute("list", files.id);
@@ -129,7 +134,7 @@ function partsBody(binding: Binding, count: number): Body {
       label: `${labelOf(binding)} ${name}`,
       value: () => parts()[i] ?? null,
       guess: () => null,
-      span: isPlace(parameter) && i < 2 ? span : undefined,
+      span: isOnMap(parameter) && i < 2 ? span : undefined,
       set: (value, kind) => value !== null && binding.set(parts().with(i, value), kind),
       finish: binding.finish,
     });
@@ -163,9 +168,9 @@ function rowsBody(binding: Binding): Body {
 function unsetBody(binding: Binding): Body {
   const set = () => {
     binding.set(firstValue(binding.parameter, binding.around()));
-    if (isPlace(binding.parameter)) binding.showMap();
+    if (isOnMap(binding.parameter)) binding.showMap();
   };
-  const words = isPlace(binding.parameter) ? "Place on the map" : "Set";
+  const words = isOnMap(binding.parameter) ? "Place on the map" : "Set";
   return { beside: [button({ class: "button small", "aria-label": `${labelOf(binding)}: ${words}` }, set, words)] };
 }
 
@@ -192,7 +197,7 @@ function extrasOf(binding: Binding, layout: unknown): HTMLElement[] {
   const words = parameter.name.replaceAll("_", " ");
   if (roll) return [iconButton("dice", `Roll a new ${words}`, () => binding.set(roll()))];
   if (isPlace(parameter)) {
-    const isDragged = layout !== "unset" && parameter.name !== "origin";
+    const isDragged = layout !== "unset" && parameter.name !== "origin" && isOnMap(parameter);
     return isDragged ? [button({ class: "button small" }, binding.showMap, "Drag on the map")] : [];
   }
   if (parameter.shape !== "pair") return [];

@@ -61,6 +61,7 @@ export function firstValue(parameter: Parameter, around: Surroundings): Value | 
   if (type === "choice") return parameter.choices![0];
   if (shape === "interval") return firstInterval(parameter, around);
   if (shape === "list") return [0, 0, 0, 0];
+  if (type === "angle" && parameter.name === "center") return [0, 0];
   if (shape === "pair" && (type === "place" || type === "angle")) return middleOf(around);
   if (shape === "rows" && type === "place") {
     return [placeAt(around, [0.2, 0.3]), placeAt(around, [0.5, 0.7]), placeAt(around, [0.8, 0.35])];

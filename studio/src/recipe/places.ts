@@ -9,6 +9,10 @@ import { bare, inMetres, inUnitOf, readQuantity, roundTo } from "./quantity.ts";
 export const isPlace = ({ type, shape }: Parameter): boolean =>
   type === "place" || (type === "angle" && shape === "pair");
 
+/** A flat world's `center` is in degrees, and its map in metres. */
+export const isOnMap = (parameter: Parameter): boolean =>
+  isPlace(parameter) && !(parameter.type === "angle" && parameter.name === "center");
+
 /** One row may be written without the outer brackets. */
 export function rowsOf(value: Value | undefined): Value[][] {
   const list = asList(value);
@@ -16,7 +20,7 @@ export function rowsOf(value: Value | undefined): Value[][] {
 }
 
 export function handlesOf(parameters: Parameter[], values: Values): Handles[] {
-  return parameters.filter(isPlace).flatMap(({ name, shape, required }) => {
+  return parameters.filter(isOnMap).flatMap(({ name, shape, required }) => {
     const points = rowsOf(values.get(name)).map(([x, y]) => [inMetres(x), inMetres(y)]);
     if (points.length === 0 || points.flat().includes(null)) return [];
     // Rows that an op cannot do without are its outline; others are separate spots.

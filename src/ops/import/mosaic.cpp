@@ -1,0 +1,247 @@
+#include "ops/import/mosaic.h"
+
+#include <fmt/core.h>
+
+#include <deque>
+#include <mutex>
+
+#include "core/error.h"
+#include "core/resample.h"
+#include "formats/gis.h"
+#include "formats/reading.h"
+
+namespace esker::ops {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kMostFiles = 1 << 20;
+constexpr std::size_t kMostOpen = 64;
+constexpr std::size_t kMostWarnings = 8;
+constexpr double kAligned = 0.01;  // Cells. Headers state places to a few decimals.
+
+struct Piece {
+  fs::path path;
+  Grid grid;
+  Window window;  // Of the mosaic.
+  bool aligned = false;
+};
+
+// Infinite along a side that has one sample.
+Vec2 spacing_of(const Grid& grid) {
+  constexpr double kUnknown = std::numeric_limits<double>::infinity();
+  return {grid.columns > 1 ? grid.spacing().x : kUnknown, grid.rows > 1 ? grid.spacing().y : kUnknown};
+}
+
+// One side of a mosaic, or of a piece.
+struct Span {
+  double first = 0;
+  double length = 0;
+  Index samples = 0;
+  double step = 0;
+};
+
+// The lattice of the finest piece, drawn out over them all.
+Span spanning(const std::vector<Span>& pieces) {
+  const Span* finest = pieces.data();
+  Range all;
+  for (const Span& piece : pieces) {
+    if (piece.step < finest->step * (1 - 1e-6)) finest = &piece;
+    all.include({piece.first, piece.first + piece.length});
+  }
+  const double step = finest->step;
+  if (!(step > 0) || std::isinf(step)) throw InputError("the files are all one sample wide, so they state no spacing");
+  const auto snapped = [&](double end, double inward) {
+    const double cells = (end - finest->first) / step;
+    if (std::abs(cells - std::round(cells)) < kAligned) return end;
+    return finest->first + step * std::round(cells + inward * 0.5);
+  };
+  const double first = snapped(all.low, 1);
+  const double length = snapped(all.high, -1) - first;
+  if (!(length / step < double(kMaxFileSide) - 0.5)) {
+    throw InputError(fmt::format("the files together span {:.0f} samples, and the limit is {} a side",
+                                 length / step + 1, kMaxFileSide),
+                     "leave out those that lie far from the rest");
+  }
+  return {first, length, std::llround(length / step) + 1, step};
+}
+
+class Mosaic final : public HeightmapReader {
+ public:
+  Mosaic(const std::vector<fs::path>& files, OpenHeightmap open) : open_(std::move(open)) {
+    for (const fs::path& file : files) add(file);
+    if (info_.in_degrees) close_date_line();
+    lay_out();
+  }
+
+  const HeightmapInfo& info() const override { return info_; }
+
+  void read(View out) const override {
+    fill(out, kVoid);
+    for (std::size_t i = 0; i < pieces_.size(); ++i) {
+      const Window shared = overlap(pieces_[i].window, out.window);
+      if (shared.empty()) continue;
+      const Raster samples = samples_of(i, shared);
+      const View part = out.crop(shared);
+      for (Index r = 0; r < shared.height; ++r) {
+        for (Index c = 0; c < shared.width; ++c) {
+          if (!std::isnan(samples(c, r))) part(c, r) = samples(c, r);
+        }
+      }
+    }
+  }
+
+ private:
+  void add(const fs::path& path) {
+    pieces_.push_back({path});
+    const HeightmapInfo own = reader_of(pieces_.size() - 1)->info();
+    if (!own.extent) {
+      throw InputError(fmt::format("{} states no place, so it cannot be part of a mosaic", path.string()),
+                       "give it a sidecar with an origin and a size, or leave it out");
+    }
+    pieces_.back().grid = {*own.extent, own.columns, own.rows};
+    if (pieces_.size() == 1) {
+      info_ = own;
+      return;
+    }
+    if (!same_crs(own.crs, info_.crs)) {
+      throw InputError(fmt::format("{} is in {}, but {} is in {}", path.string(), crs_name(own.crs),
+                                   pieces_.front().path.string(), crs_name(info_.crs)),
+                       "import the files of each coordinate system in a layer of their own");
+    }
+    if (own.step != info_.step) info_.step.reset();
+    if (own.unscaled_codes != info_.unscaled_codes) info_.unscaled_codes.reset();
+    for (const std::string& doubt : own.warnings) {
+      if (info_.warnings.size() < kMostWarnings) info_.warnings.push_back(doubt);
+    }
+  }
+
+  // Files either side of the date line are neighbours.
+  void close_date_line() {
+    Range stated;
+    Range eastward;
+    const auto turn = [](const Piece& piece) { return piece.grid.extent.center().x < 0 ? 360.0 : 0.0; };
+    for (const Piece& piece : pieces_) {
+      const auto [origin, size] = piece.grid.extent;
+      stated.include({origin.x, origin.x + size.x});
+      eastward.include({origin.x + turn(piece), origin.x + size.x + turn(piece)});
+    }
+    if (eastward.span() > stated.span() - 1) return;
+    for (Piece& piece : pieces_) piece.grid.extent.origin.x += turn(piece);
+  }
+
+  void lay_out() {
+    std::vector<Span> across;
+    std::vector<Span> down;
+    for (const Piece& piece : pieces_) {
+      const Grid& own = piece.grid;
+      across.push_back({own.extent.origin.x, own.extent.size.x, own.columns, spacing_of(own).x});
+      down.push_back({own.extent.origin.y, own.extent.size.y, own.rows, spacing_of(own).y});
+    }
+    const Span x = spanning(across);
+    const Span y = spanning(down);
+    grid_ = {{{x.first, y.first}, {x.length, y.length}}, x.samples, y.samples};
+    info_.columns = grid_.columns;
+    info_.rows = grid_.rows;
+    info_.extent = grid_.extent;
+    for (Piece& piece : pieces_) place(piece);
+  }
+
+  void place(Piece& piece) {
+    const Grid& own = piece.grid;
+    const auto [origin, size] = own.extent;
+    const Range columns{grid_.column_at(origin.x), grid_.column_at(origin.x + size.x)};
+    const Range rows{grid_.row_at(origin.y + size.y), grid_.row_at(origin.y)};
+    const auto fits = [](Range at, Index samples) {
+      const double first = std::round(at.low);
+      return std::abs(at.low - first) < kAligned && std::abs(at.high - first - double(samples - 1)) < kAligned;
+    };
+    piece.aligned = fits(columns, own.columns) && fits(rows, own.rows);
+    if (piece.aligned) {
+      piece.window = {std::llround(columns.low), std::llround(rows.low), own.columns, own.rows};
+      return;
+    }
+    if (std::min(own.columns, own.rows) < 2) {
+      throw InputError(fmt::format("{} is one sample wide, and off the grid of the other files", piece.path.string()));
+    }
+    // A sample stands for its cell, so abutting files leave no gap.
+    const Vec2 reach{own.spacing().x / grid_.spacing().x / 2 + kAligned,
+                     own.spacing().y / grid_.spacing().y / 2 + kAligned};
+    const auto left = Index(std::ceil(columns.low - reach.x));
+    const auto top = Index(std::ceil(rows.low - reach.y));
+    piece.window = {left, top, Index(columns.high + reach.x) + 1 - left, Index(rows.high + reach.y) + 1 - top};
+    info_.step.reset();
+  }
+
+  Raster samples_of(std::size_t index, const Window& window) const {
+    const Piece& piece = pieces_[index];
+    const auto file = reader_of(index);
+    if (file->info().columns != piece.grid.columns || file->info().rows != piece.grid.rows) {
+      throw InputError(fmt::format("{} changed while it was being read", piece.path.string()));
+    }
+    const auto read_own = [&](const Window& own) {
+      Raster samples(own);
+      file->read(samples.view());
+      return samples;
+    };
+    if (piece.aligned) {
+      return read_own(
+          {window.column - piece.window.column, window.row - piece.window.row, window.width, window.height});
+    }
+    Raster result(window);
+    Raster part;
+    const auto source = [&](const Window& own) -> ConstView { return (part = read_own(own)).view(); };
+    Resampler{piece.grid, grid_, Edges::continued}.apply(source, result.view());
+    return result;
+  }
+
+  std::shared_ptr<const HeightmapReader> reader_of(std::size_t index) const {
+    const std::scoped_lock lock(mutex_);
+    const auto known = std::ranges::find(recent_, index, &Recent::first);
+    if (known != recent_.end()) {
+      std::rotate(known, known + 1, recent_.end());
+      return recent_.back().second;
+    }
+    if (recent_.size() == kMostOpen) recent_.pop_front();
+    auto file = open_(pieces_[index].path);
+    return recent_.emplace_back(index, std::move(file)).second;
+  }
+
+  using Recent = std::pair<std::size_t, std::shared_ptr<const HeightmapReader>>;
+
+  OpenHeightmap open_;
+  HeightmapInfo info_;
+  Grid grid_;
+  std::vector<Piece> pieces_;
+  mutable std::mutex mutex_;
+  mutable std::deque<Recent> recent_;  // The last used is last.
+};
+
+}  // namespace
+
+std::vector<fs::path> heightmaps_in(const fs::path& path) {
+  std::error_code failure;
+  if (!is_directory(path, failure)) return {path};
+  std::vector<fs::path> files;
+  for (const fs::directory_entry& entry : fs::directory_iterator(path, failure)) {
+    if (std::error_code gone; is_heightmap_name(entry.path()) && !entry.is_directory(gone))
+      files.push_back(entry.path());
+  }
+  if (failure) throw InputError(fmt::format("cannot read the folder {}: {}", path.string(), failure.message()));
+  if (files.empty()) {
+    throw InputError(fmt::format("the folder {} holds no heightmap", path.string()),
+                     "unpack any archives; folders within it are not searched");
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+std::shared_ptr<const HeightmapReader> open_mosaic(const std::vector<fs::path>& files, OpenHeightmap open) {
+  if (files.size() > kMostFiles) {
+    throw InputError(fmt::format("a mosaic would have {} files, and the limit is {}", files.size(), kMostFiles));
+  }
+  if (files.size() == 1) return open(files.front());
+  return std::make_shared<Mosaic>(files, std::move(open));
+}
+
+}  // namespace esker::ops
