@@ -56,6 +56,14 @@ Taps taps_along(const Axis& axis, Index first, Index count, Edges edges) {
     const Index laps = axis.period > 0 ? floor_div(i, axis.period) : 0;
     double centre = axis.offset + double(i - laps * axis.period) * axis.ratio;
     if (std::abs(centre - std::round(centre)) < kRounding) centre = std::round(centre);
+    // A continued source is the line through its ends, plus a wave of twice its length that so wide a kernel removes.
+    if (edges == Edges::continued && stretch > 2 * double(axis.cells)) {
+      const double along = centre / double(axis.cells);
+      add_tap(taps, 0, 1 - along, axis.cells, edges);
+      add_tap(taps, axis.cells, along, axis.cells, edges);
+      taps.starts.push_back(taps.indices.size());
+      continue;
+    }
     const auto lowest = Index(std::floor(centre - kKernelRadius * stretch)) + 1;
     double total = 0;
     weights.clear();

@@ -90,6 +90,14 @@ TEST(Resampler, APatchFarSmallerThanACellGivesItsMean) {
   EXPECT_LT(largest_difference(reduced.view(), Raster(5, 5, float(mean)).view()), 0.01);
 }
 
+TEST(Resampler, AContinuedSourceFarSmallerThanACellGivesItsSlope) {
+  const auto plane = [](Vec2 p) { return 2 * p.x + p.y; };
+  const Grid vast{{{}, {1e10, 1e10}}, 5, 5};
+  EXPECT_EQ((Resampler{kCoarse, vast, Edges::continued}.source_window(vast.whole())), kCoarse.whole());
+  const Grid wide{{{}, {400, 400}}, 5, 5};
+  EXPECT_LT(error_of({kCoarse, wide, Edges::continued}, wide.whole(), plane), 0.1);
+}
+
 TEST(Statistics, MatchAPlainLoopOnEveryTarget) {
   for (const Index width : {1, 15, 16, 17, 256, 601}) {
     Raster heights(width, 5);

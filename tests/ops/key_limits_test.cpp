@@ -245,8 +245,6 @@ TEST_P(EveryKey, OfTheWorldGivesFiniteHeightsAtItsLimitsAndIsNamedPastThem) {
   Drawer worlds(world_type, "");
   for (const Parameter& key : world_type.parameters) {
     for (const Trial& trial : trials_of(key, worlds)) {
-      // Not tried: reducing a file to samples far wider than itself takes memory without bound.
-      if (type_.name == "import" && key.name == "size" && trial.upper) continue;
       Table world = small_world(kind_);
       worlds.give(world, key, trial.value);
       expect_finite_or_named(recipe(smallest(), world), key.name, trial.allowed, type_.parameters);
