@@ -398,6 +398,12 @@ TEST_F(Cities, OnlyPlainFilesOfTheThreeFormatsAreRead) {
   EXPECT_THAT(error("path = 'a.geojson'"), HasSubstr("cut off"));
 }
 
+TEST_F(Cities, AFeatureOfAnotherTypeIsNamed) {
+  write({feature("", kHouse)});
+  run("sed -i 's/\"Feature\"/\"feature\"/' a.geojson");
+  EXPECT_THAT(error("path = 'a.geojson'"), AllOf(HasSubstr("feature 0 in"), HasSubstr(R"(is not "Feature")")));
+}
+
 TEST_F(Cities, ACoordinateSystemThatGeoJsonNamesIsUsedOrRefused) {
   for (const std::string crs : {R"({"type":"name","properties":{"name":"EPSG:1"}})",
                                 R"({"type":"name","properties":{"name":"our site grid"}})", R"("our site grid")"}) {

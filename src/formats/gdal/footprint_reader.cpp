@@ -111,6 +111,14 @@ CPLJSONObject parsed(const char* native) {
   return native != nullptr && document.LoadMemory(std::string(native)) ? document.GetRoot() : CPLJSONObject();
 }
 
+// GDAL learns a GeoJSON file's attributes only from what has exactly this type.
+bool is_mistyped(const OGRFeature& feature) {
+  const char* native = feature.GetNativeData();
+  if (native == nullptr) return false;
+  if (std::string_view(native).find(R"("type":"Feature")") != std::string_view::npos) return false;  // Parsing is slow.
+  return parsed(native).GetString("type") != "Feature";
+}
+
 // A GeoJSON polygon's text has more arrays than what was read of it: a ring or a part is lost, or all of it.
 bool lost_a_ring(const OGRFeature& feature, const std::vector<Part>& parts) {
   const char* native = feature.GetNativeData();
@@ -328,6 +336,11 @@ class FootprintFile {
     const bool lost = messages.failed() && (!feature || feature->GetGeometryRef() == nullptr);
     if (lost && !(feature && driver() == "GeoJSON")) throw damaged(messages);
     if (!feature) return std::nullopt;
+    if (is_mistyped(*feature)) {
+      throw InputError(request_.path.where,
+                       fmt::format(R"(the "type" of feature {} in {} is not "Feature")", feature->GetFID(), path()),
+                       R"(give every feature "type": "Feature", in that letter case)");
+    }
 
     FootprintFeature result{
         .id = text_of(*feature, id_), .height = text_of(*feature, height_), .levels = text_of(*feature, levels_)};
