@@ -188,6 +188,7 @@ TEST_F(Failures, NoOutputReplacesAnInput) {
       "ln a.png hard.png && ln -s a.toml recipe.glb && ln -s a.png.json side.r16.json && ln -s city.geojson c.obj");
   const std::string noise = "[[layer]]\nop = 'noise'\n";
   folder.write("in/flat.toml", "[[layer]]\nop = 'import'\npath = 'a.png'\n");
+  folder.write("windows.toml", "[[layer]]\nop = 'import'\npath = ['in\\a.png']\n");
   folder.write("region.toml", "[planet]\n" + noise + "[[region]]\npath = 'in/flat.toml'\nat = [8, 47]\n");
   folder.write("field.toml", "world = {size = 100, resolution = 33}\n" + noise +
                                  "[[field.wet]]\nop = 'import'\npath = 'bare.png'\nrange = [0, 1]\n");
@@ -195,9 +196,10 @@ TEST_F(Failures, NoOutputReplacesAnInput) {
   for (const char* command :
        {"build a.tif -o a.tif", "build a.png -o ./in/../a.png", "build a.png -o link.png", "build link.png -o a.png",
         "build a.png -o hard.png", "build a.png -o side.r16", "build a.toml -o recipe.glb",
-        "build in/flat.toml -o in/a.png", "build region.toml -o in/a.png", "build field.toml -o bare.png",
-        "render field.toml -o bare.png", "compare a.toml field.toml -o bare.png", "build p.toml -o city.geojson",
-        "build t_x1_y1.r16 -o t.r16 --tile 8", "build 2.png -o '{seed}.png' --seeds 1-3"}) {
+        "build in/flat.toml -o in/a.png", "build windows.toml -o in/a.png", "build region.toml -o in/a.png",
+        "build field.toml -o bare.png", "render field.toml -o bare.png", "compare a.toml field.toml -o bare.png",
+        "build p.toml -o city.geojson", "build t_x1_y1.r16 -o t.r16 --tile 8",
+        "build 2.png -o '{seed}.png' --seeds 1-3"}) {
     const Finished refused = esker(folder, command);
     EXPECT_EQ(refused.status, 2) << command;
     EXPECT_THAT(refused.err, HasSubstr("it would replace the input")) << command;

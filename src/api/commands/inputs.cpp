@@ -3,6 +3,7 @@
 #include <set>
 
 #include "core/text.h"
+#include "engine/typed_path.h"
 #include "formats/sidecar.h"
 #include "recipe/document.h"
 
@@ -12,7 +13,8 @@ namespace {
 namespace fs = std::filesystem;
 
 // Formats whose coordinate system is in a .prj. That of a.tif's neighbour a.asc is no input.
-constexpr std::array<std::string_view, 7> kWithPrj = {".asc", ".bil", ".bip", ".bsq", ".flt", ".shp", ".xyz"};
+constexpr std::array<std::string_view, 11> kWithPrj = {".asc", ".bil", ".bip", ".bsq", ".csv", ".flt",
+                                                       ".grd", ".raw", ".shp", ".txt", ".xyz"};
 
 class Finder {
  public:
@@ -39,18 +41,21 @@ class Finder {
     }
     const auto* name = value.as<std::string>();
     if (name == nullptr || name->empty()) return;
-    const fs::path path = folder / *name;
+    try {
+      add_path(typed_path(folder, *name, value.where));
+    } catch (const InputError&) {
+      return;  // The layer reports it, with its own place.
+    }
+  }
+
+  void add_path(const fs::path& path) {
     add_file(path);
     std::error_code absent;
     for (const auto& entry : fs::directory_iterator(path, absent)) {
       if (entry.is_regular_file(absent)) add_file(entry.path());
     }
     if (!is_recipe(path) || !followed_.insert(fs::canonical(path, absent)).second) return;
-    try {
-      add_tables(load_document(path), path.parent_path());
-    } catch (const InputError&) {
-      return;  // The layer reports it, with its own place.
-    }
+    add_tables(load_document(path), path.parent_path());
   }
 
   void add_file(fs::path path) {
