@@ -169,7 +169,7 @@ Land next_rung(const Landscape& landscape, int rung, const Land& coarse, const G
 
 void refuse_voids(ConstView heights) {
   if (statistics_of(heights).voids > 0) {
-    throw InputError("erode cannot run water over voids", "fill them first, as with gdal_fillnodata");
+    throw InputError("erode cannot run water over voids", R"(import with voids = "fill")");
   }
 }
 

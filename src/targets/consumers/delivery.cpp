@@ -117,7 +117,7 @@ const Statistics& Delivery::measure(Voids voids) {
   if (total.valid == 0 || (total.voids > 0 && voids == Voids::refused)) {
     throw InputError(fmt::format("{} of the {} samples are voids, which {} cannot take", total.voids, window.samples(),
                                  report.title),
-                     "fill them in the imported file, or leave them out with --window");
+                     R"(import with voids = "fill", or leave them out with --window)");
   }
   return total;
 }
