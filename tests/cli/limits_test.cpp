@@ -163,6 +163,16 @@ std::vector<Limit> command_limits() {
          return Command{"info a.r32", {{"a.r32", std::string(16, 0)}, {"a.r32.json", padded(sidecar(2, 2), n)}}};
        },
        true, "1 MiB"},
+      {"paths in an import's list",
+       [](Count n) { return info(layer("import", "path = [" + repeated(n, "'a.tif',") + "]")); }, false},
+      {"samples a side of a mosaic",
+       [](Count n) {
+         const auto grid = [](Count west) {
+           return fmt::format("ncols 2\nnrows 2\nxllcenter {}\nyllcenter 5000\ncellsize 1\n1 2\n3 4\n", west);
+         };
+         return Command{"info .", {{"a.asc", grid(5000)}, {"b.asc", grid(5000 + n - 2)}}};
+       },
+       false},
       {"tiles", [](Count n) { return build(fmt::format("--window 0,0,{},2 --tile 2 -o t/a.r32", 2 * n)); }, false},
       {"samples a side of a square mesh", [](Count n) { return build(fmt::format("--resolution {} -o a.glb", n)); },
        false},
