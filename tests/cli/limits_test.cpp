@@ -165,6 +165,13 @@ std::vector<Limit> command_limits() {
        true, "1 MiB"},
       {"paths in an import's list",
        [](Count n) { return info(layer("import", "path = [" + repeated(n, "'a.tif',") + "]")); }, false},
+      {"files in a [mosaic](imports.md#mosaics)",
+       [](Count n) {
+         Command command{"info ."};
+         for (Count i = 0; i < n; ++i) command.files[fmt::format("{}.asc", i)] = "";
+         return command;
+       },
+       false},
       {"samples a side of a mosaic",
        [](Count n) {
          const auto grid = [](Count west) {

@@ -329,7 +329,8 @@ TEST(Percentage, IsOfTheReliefBeneath) {
   EXPECT_EQ(heights(make(ramp + "{op = 'plane', height = '25%', blend = 'replace'}"))(0, 0), 116);
   const Raster held = heights(make(ramp + "{op = 'gauge', between = [110, '50%']}"));
   EXPECT_EQ(error_from(held, [](double x, double) { return std::clamp(100 + x, 110.0, 132.0); }), 0);
-  EXPECT_THAT(refusal(ramp + "{op = 'gauge', between = [140, '50%']}"), HasSubstr("[low, high]"));
+  EXPECT_THAT(refusal(ramp + "{op = 'gauge', between = ['60%', '50%']}"), HasSubstr("[low, high]"));
+  EXPECT_THAT(refusal(ramp + "{op = 'gauge', between = [140, 132]}"), HasSubstr("[low, high]"));
   EXPECT_THAT(refusal("{op = 'plane', height = 5}, {op = 'plane', height = '1%'}"),
               AllOf(HasSubstr("\"height\""), HasSubstr("level")));
 }

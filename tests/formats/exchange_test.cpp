@@ -9,6 +9,7 @@
 
 #include "formats/exr.h"
 #include "formats/maps.h"
+#include "support/openexr.h"
 #include "support/recipes.h"
 
 namespace esker::test {
@@ -29,19 +30,6 @@ std::string run(const TempFolder& folder, const std::string& command) {
   const Finished finished = shell(folder, command);
   EXPECT_EQ(finished.status, 0) << finished.out << finished.err;
   return finished.out;
-}
-
-Raster by_openexr(const fs::path& path, const char* channel) {
-  Imf::InputFile file(path.c_str());
-  const Imath::V2i last = file.header().dataWindow().max;
-  EXPECT_EQ(file.header().channels()[channel].type, Imf::FLOAT);
-  EXPECT_EQ(file.header().channels().findChannel("A"), nullptr);
-  Raster map(last.x + 1, last.y + 1);
-  Imf::FrameBuffer frame;
-  frame.insert(channel, Imf::Slice::Make(Imf::FLOAT, map.samples().data(), file.header().dataWindow()));
-  file.setFrameBuffer(frame);
-  file.readPixels(0, last.y);
-  return map;
 }
 
 // The first channel holds `map`, and the others hold zeros. The data window starts at (-3, 5).

@@ -1,4 +1,5 @@
 
+#include "support/openexr.h"
 #include "targets/simulators.h"
 
 namespace esker::test {
@@ -22,7 +23,7 @@ TEST(Godot, TheControlMapBlendsTheTwoHeaviestMaterials) {
   const TempFolder folder;
   const Terrain terrain = load(kLand);
   export_for_consumer(terrain, {"godot", folder.path(), "land"});
-  const Raster control = stored(folder / "land_control.exr");
+  const Raster control = by_openexr(folder / "land_control.exr", "R");
   std::vector<Raster> exact;
   for (std::size_t m = 0; m < 5; ++m) {
     exact.push_back(exact_weights(terrain, m, terrain.world().grid, terrain.world().grid.whole()));
@@ -62,7 +63,7 @@ name = "first"
                          : "'!quarter'\n");
   }
   export_for_consumer(load(recipe), {"godot", folder.path(), "land"});
-  const float word = stored(folder / "land_control.exr")(2, 1);
+  const float word = by_openexr(folder / "land_control.exr", "R")(2, 1);
   EXPECT_EQ(std::bit_cast<std::uint32_t>(word), 31U << 27 | 29U << 22 | 64U << 14);
 }
 
@@ -74,7 +75,7 @@ TEST(Godot, AVoidIsAHole) {
   file->commit();
   export_for_consumer(load("layer = [{op = 'import', voids = 'keep', path = '" + (folder / "in.r32").string() + "'}]"),
                       {"godot", folder / "out", "land"});
-  const Raster control = stored(folder / "out/land_control.exr");
+  const Raster control = by_openexr(folder / "out/land_control.exr", "R");
   for (std::size_t i = 0; i < 9; ++i) EXPECT_EQ(std::bit_cast<std::uint32_t>(control.samples()[i]), i == 5 ? 4 : 0);
 }
 

@@ -15,10 +15,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kMostFiles = 1 << 20;
+constexpr std::size_t kMostFiles = 1 << 15;
 constexpr std::size_t kMostOpen = 64;
 constexpr std::size_t kMostWarnings = 8;
 constexpr double kAligned = 0.01;  // Cells. Headers state places to a few decimals.
+
+void check_count(std::size_t files) {
+  if (files > kMostFiles) {
+    throw InputError(fmt::format("a mosaic has too many files: the limit is {}", kMostFiles),
+                     "import those that the world needs");
+  }
+}
 
 struct Piece {
   fs::path path;
@@ -224,8 +231,10 @@ std::vector<fs::path> heightmaps_in(const fs::path& path) {
   if (!is_directory(path, failure)) return {path};
   std::vector<fs::path> files;
   for (const fs::directory_entry& entry : fs::directory_iterator(path, failure)) {
-    if (std::error_code gone; is_heightmap_name(entry.path()) && !entry.is_directory(gone))
+    if (std::error_code gone; is_heightmap_name(entry.path()) && !entry.is_directory(gone)) {
       files.push_back(entry.path());
+      check_count(files.size());
+    }
   }
   if (failure) throw InputError(fmt::format("cannot read the folder {}: {}", path.string(), failure.message()));
   if (files.empty()) {
@@ -237,9 +246,7 @@ std::vector<fs::path> heightmaps_in(const fs::path& path) {
 }
 
 std::shared_ptr<const HeightmapReader> open_mosaic(const std::vector<fs::path>& files, OpenHeightmap open) {
-  if (files.size() > kMostFiles) {
-    throw InputError(fmt::format("a mosaic would have {} files, and the limit is {}", files.size(), kMostFiles));
-  }
+  check_count(files.size());
   if (files.size() == 1) return open(files.front());
   return std::make_shared<Mosaic>(files, std::move(open));
 }
