@@ -17,7 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-const std::string kNoise = "[[layer]]\nop = 'noise'\n";
+std::string noise() { return "[[layer]]\nop = 'noise'\n"; }
 
 struct Cost {
   double seconds = 0;  // Of the processor, the kernel's included.
@@ -84,7 +84,7 @@ std::string road(int points) {
 
 Cost import_of(const std::string& name, int millions) {
   const Desk desk;
-  desk.run(kNoise, fmt::format("build a.toml --resolution {} -o {}", side_for(millions), name));
+  desk.run(noise(), fmt::format("build a.toml --resolution {} -o {}", side_for(millions), name));
   return desk.run("", "build " + name + " -o out.r32");
 }
 
@@ -94,34 +94,39 @@ struct Job {
   Cost (*cost)(int size);
 };
 
-const std::vector<Job> kJobs{
-    {"million samples, to .r32", 4, [](int n) { return build(kNoise, fmt::format("--resolution {}", side_for(n))); }},
-    {"million samples, to .png", 4,
-     [](int n) { return Desk().run(kNoise, fmt::format("build a.toml -o a.png --resolution {}", side_for(n))); }},
-    {"layers of noise", 30, [](int n) { return build(repeated(n, kNoise)); }},
-    {"layers of noise, in percentages", 10,
-     [](int n) { return build(kNoise + repeated(n - 1, kNoise + "amplitude = '1%'\n")); }},
-    {"layers of blur", 5, [](int n) { return build(kNoise + repeated(n, "[[layer]]\nop = 'blur'\nradius = 20\n")); }},
-    {"fields, each a mask", 10,
-     [](int n) {
-       return build(kNoise + repeated(n, kNoise + "mask = 'f{0}'\n[[field.f{0}]]\nop = 'slope'\nbetween = [1, 30]\n"));
-     }},
-    {"points of a path", 400, [](int n) { return build(kNoise + road(n)); }},
-    {"tiles of 64 x 64", 320,
-     [](int n) {
-       return Desk().run(kNoise, fmt::format("build a.toml --tile 64 -o t/a.r32 --window 0,0,1024,{}", 4 * n));
-     }},
-    {"million samples, from .png", 2, [](int n) { return import_of("in.png", n); }},
-    {"million samples, from .tif", 2, [](int n) { return import_of("in.tif", n); }},
-    {"million samples, from .asc", 1, [](int n) { return import_of("in.asc", n); }},
-    {"kB of recipe", 400, [](int n) { return build(kNoise + repeated(n / 20, road(1000) + "enabled = false\n")); }},
-};
+std::vector<Job> jobs() {
+  return {
+      {"million samples, to .r32", 4,
+       [](int n) { return build(noise(), fmt::format("--resolution {}", side_for(n))); }},
+      {"million samples, to .png", 4,
+       [](int n) { return Desk().run(noise(), fmt::format("build a.toml -o a.png --resolution {}", side_for(n))); }},
+      {"layers of noise", 30, [](int n) { return build(repeated(n, noise())); }},
+      {"layers of noise, in percentages", 10,
+       [](int n) { return build(noise() + repeated(n - 1, noise() + "amplitude = '1%'\n")); }},
+      {"layers of blur", 5,
+       [](int n) { return build(noise() + repeated(n, "[[layer]]\nop = 'blur'\nradius = 20\n")); }},
+      {"fields, each a mask", 10,
+       [](int n) {
+         return build(noise() +
+                      repeated(n, noise() + "mask = 'f{0}'\n[[field.f{0}]]\nop = 'slope'\nbetween = [1, 30]\n"));
+       }},
+      {"points of a path", 400, [](int n) { return build(noise() + road(n)); }},
+      {"tiles of 64 x 64", 320,
+       [](int n) {
+         return Desk().run(noise(), fmt::format("build a.toml --tile 64 -o t/a.r32 --window 0,0,1024,{}", 4 * n));
+       }},
+      {"million samples, from .png", 2, [](int n) { return import_of("in.png", n); }},
+      {"million samples, from .tif", 2, [](int n) { return import_of("in.tif", n); }},
+      {"million samples, from .asc", 1, [](int n) { return import_of("in.asc", n); }},
+      {"kB of recipe", 400, [](int n) { return build(noise() + repeated(n / 20, road(1000) + "enabled = false\n")); }},
+  };
+}
 
 }  // namespace
 
 void scaling_topic() {
   fmt::print("  {:<38} {:>16} {:>6} {:>14} {:>6}\n", "usual job, then ten times it", "seconds", "times", "MB", "times");
-  for (const Job& job : kJobs) {
+  for (const Job& job : jobs()) {
     const Cost usual = job.cost(job.usual);
     const Cost large = job.cost(10 * job.usual);
     fmt::print("  {:>4} {:<33} {:7.3f} {:8.3f} {:6.1f} {:7.0f} {:6.0f} {:6.1f}\n", job.usual, job.name, usual.seconds,

@@ -203,9 +203,9 @@ std::vector<std::int64_t> parse_seeds(const std::string& text) {
   return seeds;
 }
 
-v1::Recipe with_setting(v1::Recipe recipe, const std::string& text) {
+v1::Recipe with_setting(const v1::Recipe& recipe, const std::string& text) {
   try_setting(v1::Inside::of(recipe).document, text);
-  return v1::Inside::with_setting(std::move(recipe), text);
+  return v1::Inside::with_setting(recipe, text);
 }
 
 Variations::Variations(const v1::Recipe& recipe, const std::vector<std::string>& texts) : recipe_(recipe) {

@@ -14,7 +14,7 @@ inline constexpr std::int64_t kMostSeeds = 1'000'000;
 std::vector<std::int64_t> parse_seeds(const std::string& text);
 
 // As --set does, from KEY=VALUE. Throws the engine's InputError.
-v1::Recipe with_setting(v1::Recipe recipe, const std::string& text);
+v1::Recipe with_setting(const v1::Recipe& recipe, const std::string& text);
 
 struct Drawn {
   std::string key;

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <array>
 #include <map>
 
 #include "core/text.h"
@@ -11,8 +12,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-const std::vector<std::string> kKeys = {"ncols",     "nrows",    "xllcorner", "yllcorner", "xllcenter",
-                                        "yllcenter", "cellsize", "dx",        "dy",        "nodata_value"};
+constexpr std::array kKeys = {"ncols",     "nrows",    "xllcorner", "yllcorner", "xllcenter",
+                              "yllcenter", "cellsize", "dx",        "dy",        "nodata_value"};
 
 // The word that starts a line, and the separator that follows it.
 std::pair<std::string, char> key_of(std::string_view line) {
@@ -26,7 +27,7 @@ std::pair<std::string, char> key_of(std::string_view line) {
   return {key, marked ? line[next] : ' '};
 }
 
-bool is_key(const std::string& word) { return std::ranges::count(kKeys, word) > 0; }
+bool is_key(const std::string& word) { return std::count(kKeys.begin(), kKeys.end(), word) > 0; }
 
 class AsciiGrid {
  public:
@@ -90,7 +91,8 @@ class AsciiGrid {
         if (header_.empty() || key == "#") continue;
         has_values_ = key.empty() || key[0] < 'a' || key[0] > 'z' || TextTable::number_in(key);
         if (has_values_) break;
-        throw text_.fault("the header can have no key " + quoted_field(key), suggest(key.substr(0, 40), kKeys));
+        throw text_.fault("the header can have no key " + quoted_field(key),
+                          suggest(key.substr(0, 40), {kKeys.begin(), kKeys.end()}));
       }
       if (header_.empty()) separator_ = separator;
       TextTable::Fields fields = text_.fields(separator);

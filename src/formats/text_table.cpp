@@ -109,7 +109,8 @@ std::optional<double> TextTable::number_in(std::string_view field) {
   }
   double value = 0;
   const char* last = digits.data() + digits.size();
-  if (const auto [end, error] = std::from_chars(digits.data(), last, value); error == std::errc() && end == last) {
+  if (const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+      error == std::errc() && end == last) {
     return value;
   }
   constexpr std::array<std::string_view, 9> kNothing = {"",     "na",     "n/a",     "#n/a",   "null",

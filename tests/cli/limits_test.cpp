@@ -36,7 +36,8 @@ std::map<std::string, Count> stated_limits() {
     if (!line.starts_with("| ")) continue;
     std::vector<std::string> cells = split(line.substr(1), '|');
     std::erase(cells[1], ',');
-    if (const Count most = std::atoll(cells[1].c_str()); most > 0) limits[std::string(trim(cells[0]))] = most;
+    if (const Count most = std::strtoll(cells[1].c_str(), nullptr, 10); most > 0)
+      limits[std::string(trim(cells[0]))] = most;
   }
   return limits;
 }
@@ -87,7 +88,7 @@ struct Limit {
   std::string row;
   std::function<Command(Count)> with;  // The least job that has so many.
   bool quick_at_limit = true;
-  std::string figure{};  // As the message gives it, if not in full.
+  std::string figure;  // As the message gives it, if not in full.
 };
 
 // The smallest rectangle of at least `samples` that is 2^19 wide.

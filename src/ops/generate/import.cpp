@@ -12,7 +12,7 @@
 namespace esker::ops {
 namespace {
 
-const std::string kFirstImport{"\0first import", 13};  // A slot that no path can name.
+constexpr std::string_view kFirstImport{"\0first import", 13};  // A slot that no path can name.
 
 // With no coordinate system to say so, such numbers are far likelier to be degrees than metres.
 bool looks_like_degrees(const HeightmapInfo& info) {
@@ -88,7 +88,7 @@ struct Import {
 
   std::optional<Georeference> native_grid(const Setting& setting) const {
     if (at) return {};
-    setting.open_file(kFirstImport) = std::const_pointer_cast<Source>(source(setting));
+    setting.open_file(std::string(kFirstImport)) = std::const_pointer_cast<Source>(source(setting));
     const HeightmapInfo& info = source(setting)->heights->info();
     Grid grid = grid_of(info, {{}, {double(info.columns - 1), double(info.rows - 1)}});
     if (info.in_degrees && info.extent) grid.planet = Ellipsoid{};
@@ -268,7 +268,7 @@ struct Import {
                       "distances, give world.center or world.crs",
                       shown));
     }
-    const bool sets_world = setting.open_file(kFirstImport).get() == source(setting).get();
+    const bool sets_world = setting.open_file(std::string(kFirstImport)).get() == source(setting).get();
     if (sets_world && !at && !info.crs.empty() && part_covered(laid, setting)) {
       setting.warn(
           fmt::format("the world reaches past the edge of {}, where the ground is at 0 m unless a later layer "
