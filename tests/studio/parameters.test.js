@@ -51,9 +51,17 @@ test("the engine", async (t) => {
   await t.test("takes every choice of every op, whichever was chosen before", async () => {
     const at = { stack: "layer", index: 1 };
     const faults = new Set();
+    // These choices describe one kind of file, so each is tried on such a one.
+    writeFileSync(join(folder, "level.toml"), "[world]\nresolution = 9\n[[layer]]\nop = 'constant'\n");
+    esker(folder, "build", "level.toml", "--field", "normal", "-o", "colours.png");
+    writeFileSync(join(folder, "bare.r16"), Buffer.alloc(1024));
+    const bare = { path: "bare.r16", columns: 16 };
+    const files = { encoding: { path: "colours.png" }, sample_type: bare, byte_order: bare };
     for (const op of session.ops.filter(({ flat }) => flat)) {
       let text = studio.addLayer("[[layer]]\nop = 'noise'\n", at, op, flat);
       for (const { name, choices } of op.parameters.filter(({ choices, only_with }) => choices && !only_with.length)) {
+        for (const [key, value] of Object.entries(files[name] ?? {}))
+          text = studio.changeKey(text, session, at, key, value, flat);
         for (const choice of [...choices, ...choices.toReversed()]) {
           text = studio.changeKey(text, session, at, name, choice, flat);
           const fault = await faultOf(text);
