@@ -187,7 +187,7 @@ NodePtr Assembly::footprint_of(const Layer& layer, const Progress& progress) {
 std::shared_ptr<const BoundOp> Assembly::bind(const Layer& layer, const NodePtr& below, const Asker& asker) {
   const OpType& type = *layer.type;
   const NodePtr input = type.role == Role::measure ? ground_[asker.depth] : below;
-  const LayerSetting setting(layer, recipe_, input, asker.progress, {&registry_, bakes_});
+  const LayerSetting setting(layer, recipe_, input, asker.progress, {&registry_, bakes_, &gauge_});
   Instance instance = instantiate(layer, recipe_, [&] { return setting.relief(); });
   BoundOp bound{
       .type = &type, .op = std::move(instance.op), .key = instance.key, .blame = layer.blame, .bakes = bakes_};

@@ -6,6 +6,7 @@
 
 #include "engine/layer.h"
 #include "engine/op_node.h"
+#include "engine/relief.h"
 #include "engine/terrain.h"
 
 namespace esker {
@@ -60,6 +61,7 @@ class Assembly {
   std::map<std::string, std::size_t> nesting_;  // The longest chain of fields known to start at each.
   std::map<Hash, std::shared_ptr<const BoundOp>> prepared_;
   std::map<const Table*, NodePtr> footprints_;
+  ReliefGauge gauge_;
 };
 
 }  // namespace esker

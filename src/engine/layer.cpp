@@ -5,6 +5,7 @@
 #include <map>
 
 #include "core/text.h"
+#include "engine/relief.h"
 #include "engine/terrain.h"
 
 namespace esker {
@@ -155,7 +156,10 @@ Range LayerSetting::relief() const {
   constexpr Index kSamples = 257;
   const Grid grid{extent, kSamples, kSamples, wrap, planet};
   looked_beneath_ = true;
-  if (!relief_) relief_ = Surface(input_).statistics(grid, grid.whole(), progress_).range;
+  if (!relief_) {
+    ReliefGauge own;
+    relief_ = (nest_.gauge != nullptr ? *nest_.gauge : own).measure(*input_, grid, progress_);
+  }
   return relief_->empty() ? Range{0, 0} : *relief_;
 }
 

@@ -53,11 +53,13 @@ struct Instance {
 Instance instantiate(const Layer& layer, const Recipe& recipe, std::function<Range()> relief = {});
 
 class BakeCache;
+class ReliefGauge;
 
-// What a terrain shares with those that its layers open.
+// What a terrain shares with its layers, and with the terrains that they open.
 struct Nest {
   const Registry* registry = nullptr;
   std::shared_ptr<BakeCache> bakes;
+  ReliefGauge* gauge = nullptr;
 };
 
 // The Setting that the engine hands to ops.

@@ -6,12 +6,23 @@
 
 namespace esker {
 
-Plan::Plan(const Node& root, const Grid& grid, const Progress& progress) { add(root, grid, progress); }
+Plan::Plan(const Node& root, const Grid& grid, const Progress& progress, const Known* known) : known_(known) {
+  add(root, grid, progress);
+}
+
+bool Plan::stays_within_known(const Window& window) const {
+  const auto stage = known_ != nullptr ? stage_of_.find(known_->key) : stage_of_.end();
+  return stage == stage_of_.end() || known_->samples.window().contains(windows_for(window).made[stage->second]);
+}
 
 std::size_t Plan::add(const Node& node, const Grid& grid, const Progress& progress) {
   const Hash key = mix_grid(node.key, grid);
-  if (const auto known = stage_of_.find(key); known != stage_of_.end()) return known->second;
-  Stage stage{&node, node.on(node, grid, progress)};
+  if (const auto found = stage_of_.find(key); found != stage_of_.end()) return found->second;
+  const auto recall = [known = known_](View out, std::span<const ConstView>) {
+    copy(known->samples.view().crop(out.window), out);
+  };
+  const bool is_known = known_ != nullptr && known_->key == key;
+  Stage stage{&node, is_known ? Step{.run = recall} : node.on(node, grid, progress)};
   for (const Need& need : stage.step.needs) stage.inputs.push_back(add(*need.node, need.grid, progress));
   for (const std::size_t input : stage.inputs) stages_[input].last_user = stages_.size();
   stages_.push_back(std::move(stage));

@@ -12,8 +12,17 @@ inline constexpr Index kMostBlockSamples = Index(1) << 26;
 
 class Plan {
  public:
-  // `root` must outlive the plan.
-  Plan(const Node& root, const Grid& grid, const Progress& progress);
+  // Samples of some node on some grid, which are copied and not made again.
+  struct Known {
+    Hash key = 0;  // mix_grid of the node's key and the grid.
+    Raster samples;
+  };
+
+  // `root` and `known` must outlive the plan.
+  Plan(const Node& root, const Grid& grid, const Progress& progress, const Known* known = nullptr);
+
+  // False if some halo of `window` passes the known samples. Then the plan must not be run there.
+  bool stays_within_known(const Window& window) const;
 
   // Fills one block. Safe from many threads.
   void run(View out) const;
@@ -37,6 +46,7 @@ class Plan {
   std::size_t add(const Node& node, const Grid& grid, const Progress& progress);
   Windows windows_for(const Window& block) const;
 
+  const Known* known_;
   std::vector<Stage> stages_;
   std::unordered_map<Hash, std::size_t> stage_of_;
 };

@@ -335,6 +335,24 @@ TEST(Percentage, IsOfTheReliefBeneath) {
               AllOf(HasSubstr("\"height\""), HasSubstr("level")));
 }
 
+TEST(Percentage, EachOfAStackIsOfAllThatLiesBeneathIt) {
+  const std::string tenth = "{op = 'plane', height = '10%', tilt = [1, 0]},";
+  for (const std::string between : {"", "{op = 'straddle'},"}) {  // The second needs a halo.
+    std::string stack = "{op = 'plane', tilt = [1, 0]},";
+    std::string in_metres = stack;
+    for (int i = 0; i < 4; ++i) {
+      stack += between;
+      in_metres += between;
+      const Terrain beneath = make(in_metres);
+      const Grid grid{beneath.world().grid.extent, 257, 257};
+      const Range relief = beneath.heights().statistics(grid, grid.whole()).range;
+      stack += tenth;
+      in_metres += "{op = 'plane', tilt = [1, 0], height = " + std::to_string(relief.low + relief.span() / 10) + "},";
+    }
+    EXPECT_NEAR(heights(make(stack))(9, 9), heights(make(in_metres))(9, 9), 1e-3);
+  }
+}
+
 TEST(Surface, StreamsBandsNorthFirstAndMeasuresWhatItReads) {
   const Terrain terrain = make(kSpeckle + "{op = 'straddle'}");
   const Raster expected = heights(terrain, {20, 300});
