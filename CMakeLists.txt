@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(esker VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "Terrain from recipes, with the same bits for any window")
+project(esker VERSION 1.0.0 LANGUAGES C CXX DESCRIPTION "Terrain from recipes, with the same bits for any window")
 
 option(ESKER_COMMAND "Build the esker command, with its server and studio" ${PROJECT_IS_TOP_LEVEL})
 option(ESKER_INSTALL "Take part in cmake --install" ${PROJECT_IS_TOP_LEVEL})
@@ -12,6 +12,12 @@ include(cmake/Flags.cmake)
 include(cmake/Embed.cmake)
 include(cmake/Folders.cmake)
 include(cmake/Layout.cmake)
+
+# For ./dev test --portable, which builds with other compilers and for other CPUs.
+if(ESKER_HASHES_ALONE)
+  add_subdirectory(tests/portable/alone)
+  return()
+endif()
 
 # Each folder may use those before it.
 foreach(folder core formats engine ops mesh globe render recipe targets api)

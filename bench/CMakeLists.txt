@@ -16,4 +16,8 @@ target_link_libraries(esker_bench PRIVATE esker_server)
 set_property(SOURCE studio.cpp PROPERTY COMPILE_DEFINITIONS ESKER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 set_property(SOURCE studio.cpp PROPERTY INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/apps)
 set_property(SOURCE scaling.cpp PROPERTY COMPILE_DEFINITIONS ESKER_PROGRAM="$<TARGET_FILE:esker_cli>")
+find_package(PNG REQUIRED)
+target_link_libraries(esker_bench PRIVATE PNG::PNG)
+set_property(SOURCE commands.cpp PROPERTY COMPILE_DEFINITIONS
+  ESKER_PROGRAM="$<TARGET_FILE:esker_cli>" ESKER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(esker_bench esker_cli)

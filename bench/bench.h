@@ -23,5 +23,9 @@ void planet_topic();
 void city_topic();
 void studio_topic();
 void scaling_topic();
+void commands_start_topic();
+void commands_png_topic();
+void commands_threads_topic();
+void commands_size_topic();
 
 }  // namespace esker::bench

@@ -16,12 +16,22 @@ struct Topic {
   std::string_view name;
   void (*run)();
 };
-constexpr std::array kTopics{Topic{"noise", noise_topic},     Topic{"planet_noise", planet_noise_topic},
-                             Topic{"faults", faults_topic},   Topic{"blur", blur_topic},
-                             Topic{"erosion", erosion_topic}, Topic{"mesh", mesh_topic},
-                             Topic{"planet", planet_topic},   Topic{"city", city_topic},
-                             Topic{"studio", studio_topic},   Topic{"chunks", chunks_topic},
-                             Topic{"queries", queries_topic}, Topic{"scaling", scaling_topic}};
+constexpr std::array kTopics{Topic{"noise", noise_topic},
+                             Topic{"planet_noise", planet_noise_topic},
+                             Topic{"faults", faults_topic},
+                             Topic{"blur", blur_topic},
+                             Topic{"erosion", erosion_topic},
+                             Topic{"mesh", mesh_topic},
+                             Topic{"planet", planet_topic},
+                             Topic{"city", city_topic},
+                             Topic{"studio", studio_topic},
+                             Topic{"chunks", chunks_topic},
+                             Topic{"queries", queries_topic},
+                             Topic{"scaling", scaling_topic},
+                             Topic{"commands_start", commands_start_topic},
+                             Topic{"commands_png", commands_png_topic},
+                             Topic{"commands_threads", commands_threads_topic},
+                             Topic{"commands_size", commands_size_topic}};
 
 double processor_seconds() { return double(std::clock()) / CLOCKS_PER_SEC; }
 

@@ -11,11 +11,10 @@
 #include <vector>
 
 #include "bench.h"
+#include "temp_folder.h"
 
 namespace esker::bench {
 namespace {
-
-namespace fs = std::filesystem;
 
 std::string noise() { return "[[layer]]\nop = 'noise'\n"; }
 
@@ -31,23 +30,14 @@ double children_seconds() {
          double(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
 }
 
-// An empty folder in which to run the program.
 class Desk {
  public:
-  Desk() { fs::create_directory(folder_); }
-  Desk(const Desk&) = delete;
-  Desk& operator=(const Desk&) = delete;
-  ~Desk() {
-    std::error_code ignored;
-    fs::remove_all(folder_, ignored);
-  }
-
   // A child of this process would start with this one's peak memory as its own, so `time` stands between.
   Cost run(const std::string& recipe, const std::string& arguments) const {
     std::ofstream(folder_ / "a.toml") << recipe;
     const std::string command =
         fmt::format("cd '{}' && /usr/bin/time -f %M -o peak '{}' {} --threads 1 >log 2>&1 || ! cat log",
-                    folder_.string(), ESKER_PROGRAM, arguments);
+                    folder_.path().string(), ESKER_PROGRAM, arguments);
     const double start = children_seconds();
     if (std::system(command.c_str()) != 0) throw std::runtime_error("esker " + arguments + " failed");
     double kilobytes = 0;
@@ -56,7 +46,7 @@ class Desk {
   }
 
  private:
-  fs::path folder_ = fs::temp_directory_path() / fmt::format("esker-scaling-{}", getpid());
+  TempFolder folder_;
 };
 
 // `count` copies, in which {0} is the copy's number.

@@ -4,7 +4,7 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
-# Sources keep their helpers in anonymous namespaces, and Highway includes some of them once for each instruction set.
+# Not for every target: sources keep helpers in anonymous namespaces, and Highway includes some once an instruction set.
 set(CMAKE_UNITY_BUILD OFF)
 
 # Sets `variable` to those words of the text `flags` that match `pattern`; with EXCLUDE for `mode`, to the rest.
@@ -65,3 +65,5 @@ endif()
 
 # A fused multiply-add rounds once where a multiply and an add round twice, so it would give each CPU its own bits.
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+# g++ need not collect its own garbage before it holds 512 MB.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=524288>)

@@ -6,6 +6,7 @@ add_library(esker_fuzz_targets STATIC files.cpp height_tags.cpp libfuzzer.cpp op
 target_include_directories(esker_fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR}/apps)
 target_link_libraries(esker_fuzz_targets PUBLIC esker_server esker_api PRIVATE ZLIB::ZLIB)
 target_compile_options(esker_fuzz_targets PRIVATE -O0)
+esker_precompile(esker_fuzz_targets <engine/terrain.h>)
 
 add_executable(esker_fuzz_replay replay.cpp)
 target_link_libraries(esker_fuzz_replay PRIVATE esker_fuzz_targets)

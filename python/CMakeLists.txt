@@ -29,6 +29,7 @@ target_link_libraries(esker_python PRIVATE esker_api pybind11::headers TBB::tbb)
 target_link_options(esker_python PRIVATE LINKER:--exclude-libs,ALL)
 # The work is done elsewhere, and this compiles much faster so.
 target_compile_options(esker_python PRIVATE -O1)
+esker_compile_together(esker_python)
 set_target_properties(esker_python PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY $<1:${package}>)
 if(SKBUILD)
   esker_place(esker_python "")

@@ -1,10 +1,6 @@
 // esker._native: the C++ API, as plainly as it can be bound. The package checks arguments and allocates results.
-#include <oneapi/tbb/global_control.h>
 #include <pybind11/numpy.h>
 #include <pybind11/stl.h>
-#include <unistd.h>
-
-#include <csignal>
 
 #include "api/inside.h"
 #include "api/variations.h"
@@ -15,115 +11,6 @@
 
 namespace esker::python {
 namespace {
-
-std::atomic<bool> interrupted = false;  // Cancels the main thread's calls.
-std::atomic<bool> exiting = false;      // Cancels all others.
-void (*python_handler)(int) = nullptr;
-
-void on_interrupt(int number) {
-  interrupted = true;
-  python_handler(number);
-}
-
-// Python's handler only notes a signal for the interpreter, which is not running. This also cancels the work.
-class InterruptWatch {
- public:
-  InterruptWatch() {
-    if (gettid() != getpid()) return;  // Python interrupts its main thread alone.
-    flag_ = nullptr;
-    sigaction(SIGINT, nullptr, &before_);
-    const auto handler = before_.sa_handler;
-    if (handler == SIG_DFL || handler == SIG_IGN || (before_.sa_flags & SA_SIGINFO) != 0) return;
-    flag_ = &interrupted;
-    if (handler == on_interrupt) return;  // Within a callback.
-    interrupted = false;
-    python_handler = handler;
-    struct sigaction ours = before_;
-    ours.sa_handler = on_interrupt;
-    installed_ = sigaction(SIGINT, &ours, nullptr) == 0;
-  }
-  ~InterruptWatch() {
-    if (installed_) sigaction(SIGINT, &before_, nullptr);
-  }
-  InterruptWatch(const InterruptWatch&) = delete;
-  InterruptWatch& operator=(const InterruptWatch&) = delete;
-
-  const std::atomic<bool>* flag() const { return flag_; }
-
- private:
-  struct sigaction before_ {};
-  const std::atomic<bool>* flag_ = &exiting;
-  bool installed_ = false;
-};
-
-// They change only under the GIL.
-int calls_running = 0;
-bool threads_joined = false;
-bool threads_lost = false;  // In a fork, so oneTBB must be left alone.
-bool forked_in_call = false;
-
-struct RunningCall {
-  RunningCall() { ++calls_running; }
-  ~RunningCall() { --calls_running; }
-  RunningCall(const RunningCall&) = delete;
-  RunningCall& operator=(const RunningCall&) = delete;
-};
-
-// A child has none of its parent's threads. Once they are joined, each process starts its own when it needs them.
-void before_fork() {
-  if (calls_running > 0 || threads_lost) return;
-  tbb::task_scheduler_handle scheduler{tbb::attach{}};
-  threads_joined = tbb::finalize(scheduler, std::nothrow);
-}
-
-void after_fork_in_child() {
-  forked_in_call |= calls_running > 0;
-  threads_lost |= !threads_joined;
-}
-
-// A daemon thread that asked for the GIL after this point would abort the process.
-void before_exit() {
-  constexpr int kMostMilliseconds = 5000;
-  exiting = true;
-  for (int waited = 0; calls_running > 0 && !forked_in_call && waited < kMostMilliseconds; ++waited) {
-    const py::gil_scoped_release released;
-    usleep(1000);
-  }
-}
-
-void end_thread_if_exiting() {
-  if (!exiting || gettid() == getpid()) return;
-  PyErr_SetNone(PyExc_SystemExit);
-  throw py::error_already_set();
-}
-
-int usable(int threads) { return threads_lost && threads >= 0 ? 1 : threads; }
-
-// A message may quote a path or a recipe that is not UTF-8.
-py::str text_of(std::string_view text) {
-  return py::reinterpret_steal<py::str>(PyUnicode_DecodeUTF8(text.data(), Py_ssize_t(text.size()), "replace"));
-}
-
-py::object from_errors(const char* name) { return py::module_::import("esker._errors").attr(name); }
-
-void translate(std::exception_ptr thrown) {  // NOLINT(performance-unnecessary-value-param): pybind11's signature.
-  try {
-    if (thrown) std::rethrow_exception(thrown);
-  } catch (const v1::InputError& error) {
-    PyErr_SetObject(from_errors("InputError").ptr(), text_of(error.what()).ptr());
-  } catch (const v1::Error& error) {
-    PyErr_SetObject(from_errors("SystemFailure").ptr(), text_of(error.what()).ptr());
-  }
-}
-
-v1::Value value_of(py::handle value) {
-  if (py::isinstance<py::bool_>(value)) return value.cast<bool>();
-  if (py::isinstance<py::str>(value) || py::isinstance<py::bytes>(value)) return value.cast<std::string>();
-  if (!py::isinstance<py::list>(value)) return value.cast<double>();
-  std::vector<v1::Value> items;
-  for (const py::handle item : value) items.push_back(value_of(item));
-  return items;
-}
 
 py::object object_of(const v1::Value& value) {
   if (const auto* flag = std::get_if<bool>(&value.data)) return py::bool_(*flag);
@@ -154,7 +41,7 @@ std::span<Item> items_of(Doubles& array) {
 
 void read(const v1::Terrain& terrain, const Field& field, const v1::Window& window, std::span<float> out,
           const v1::Progress& progress) {
-  if (field) return terrain.field(*field, window, out, progress);
+  if (field) return terrain.read_field(*field, window, out, progress);
   terrain.read(window, out, progress);
 }
 
@@ -199,7 +86,7 @@ void bind_terrain(py::module_& module) {
   using v1::Terrain;
   py::class_<Terrain>(module, "Terrain")
       .def(py::init([](const v1::Recipe& recipe, int threads, const py::object& on_progress) {
-        return call(on_progress, [&](auto& progress) { return Terrain(recipe, {usable(threads)}, progress); });
+        return call(on_progress, [&](auto& progress) { return Terrain(recipe, {usable_threads(threads)}, progress); });
       }))
       .def("grid",
            [](const Terrain& terrain) {
@@ -237,7 +124,7 @@ void bind_terrain(py::module_& module) {
       .def("sample",
            [](const Terrain& terrain, const Field& field, Doubles at, Floats out, const py::object& on_progress) {
              run(on_progress, [&, points = items_of<v1::Point>(at), samples = samples_of(out)](auto& progress) {
-               if (field) return terrain.field(*field, points, samples, progress);
+               if (field) return terrain.field_at(*field, points, samples, progress);
                terrain.heights(points, samples, progress);
              });
            })
@@ -247,12 +134,12 @@ void bind_terrain(py::module_& module) {
                                   auto& progress) { terrain.normals(points, normals, progress); });
            })
       .def("cast",
-           [](const Terrain& terrain, Doubles origins, Doubles directions, double range, Doubles out,
+           [](const Terrain& terrain, Doubles origins, Doubles directions, double max_distance, Doubles out,
               const py::object& on_progress) {
              run(on_progress, [&, from = items_of<v1::Vector>(origins), along = items_of<v1::Vector>(directions),
                                hits = items_of<v1::Hit>(out)](auto& progress) {
                for (std::size_t i = 0; i < hits.size(); ++i) {
-                 if (const auto hit = terrain.cast(from[i], along[i], range, progress)) hits[i] = *hit;
+                 if (const auto hit = terrain.cast(from[i], along[i], max_distance, progress)) hits[i] = *hit;
                }
              });
            })
@@ -312,7 +199,7 @@ void bind_selector(py::module_& module) {
 void read_batch(const api::Variations& variations, const std::vector<std::int64_t>& seeds, int threads,
                 const Field& field, const v1::Window& window, bool whole, std::span<float> out,
                 const v1::Progress& progress) {
-  api::run(usable(threads), progress, [&](const Progress& told) {
+  api::run(usable_threads(threads), progress, [&](const Progress& told) {
     const v1::Progress each{.on_warning = [&](std::string_view doubt) { told.on_warning(std::string(doubt)); },
                             .cancel = told.cancel};
     const std::size_t samples = out.size() / seeds.size();
@@ -361,59 +248,8 @@ void bind_variations(py::module_& module) {
 
 }  // namespace
 
-void run(const py::object& on_progress, const std::function<void(const v1::Progress&)>& work) {
-  if (forked_in_call) {
-    throw v1::SystemError(
-        "this process was forked while esker was working, and may hold its locks\n"
-        "  start processes with multiprocessing.get_context(\"spawn\")");
-  }
-  std::vector<std::string> doubts;
-  std::exception_ptr raised;  // By the callback. Another thread's Cancelled may reach us in its place.
-  v1::Progress progress{.on_warning = [&](std::string_view doubt) {
-    if (std::ranges::count(doubts, doubt) == 0) doubts.emplace_back(doubt);
-  }};
-  if (!on_progress.is_none()) {
-    progress.on_report = [&](std::string_view stage, double share) {
-      const py::gil_scoped_acquire held;
-      try {
-        on_progress(text_of(stage), share);
-      } catch (const py::error_already_set&) {
-        raised = std::current_exception();
-        throw;
-      }
-    };
-  }
-  for (bool done = false; !done;) {
-    end_thread_if_exiting();
-    doubts.clear();
-    try {
-      const RunningCall running;
-      const InterruptWatch watch;
-      progress.cancel = watch.flag();
-      const py::gil_scoped_release released;
-      with_threads(usable(0), [&] { work(progress); });
-      done = true;
-    } catch (const v1::Cancelled&) {
-      if (raised) std::rethrow_exception(raised);
-      if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-      end_thread_if_exiting();
-      if (!interrupted.exchange(false)) throw;
-    }
-  }
-  for (const std::string& doubt : doubts) from_errors("warn")(text_of(doubt));
-}
-
-v1::Keys keys_of(const py::dict& keys) {
-  v1::Keys all;
-  for (const auto& [name, value] : keys) all.push_back({name.cast<std::string>(), value_of(value)});
-  return all;
-}
-
 PYBIND11_MODULE(_native, module) {
-  py::register_local_exception_translator(translate);
-  py::module_::import("os").attr("register_at_fork")(py::arg("before") = py::cpp_function(before_fork),
-                                                     py::arg("after_in_child") = py::cpp_function(after_fork_in_child));
-  py::module_::import("atexit").attr("register")(py::cpp_function(before_exit));
+  prepare_calls();
   module.def("version", v1::version);
   module.def("ops", [] { return ops_json(ops::registry()); });
   bind_recipe(module);

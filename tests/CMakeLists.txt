@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/tests/(api|faults|threads|packages)/")
+list(FILTER sources EXCLUDE REGEX "/tests/(api|faults|threads|packages|portable)/")
 add_executable(esker_tests ${sources})
 target_include_directories(esker_tests PRIVATE .)
 target_link_libraries(esker_tests PRIVATE
@@ -16,7 +16,8 @@ set_property(SOURCE support/files.cpp PROPERTY COMPILE_DEFINITIONS
   ESKER_SOURCE_DIR="${PROJECT_SOURCE_DIR}" ESKER_PROGRAM="$<TARGET_FILE:esker_cli>")
 file(GLOB server_tests CONFIGURE_DEPENDS server/*.cpp)
 set_property(SOURCE ${server_tests} PROPERTY INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/apps)
-esker_precompile(esker_tests <gmock/gmock.h> <gtest/gtest.h>)
+esker_precompile(esker_tests <gmock/gmock.h> <gtest/gtest.h> <fmt/format.h> <engine/terrain.h> <formats/heightmap.h>
+  <ops/registry.h> <recipe/load.h>)
 add_library(esker_faults MODULE faults/faults.cpp)
 target_link_libraries(esker_faults PRIVATE ${CMAKE_DL_LIBS})
 set_property(SOURCE cli/failures_test.cpp PROPERTY COMPILE_DEFINITIONS ESKER_FAULTS="$<TARGET_FILE:esker_faults>")
@@ -26,7 +27,11 @@ target_compile_options(esker_tests PRIVATE -O0)
 set_source_files_properties(ops/stream_power_test.cpp PROPERTIES COMPILE_OPTIONS -fopenmp-simd SKIP_PRECOMPILE_HEADERS ON)
 gtest_discover_tests(esker_tests DISCOVERY_MODE PRE_TEST)
 
+find_package(Python REQUIRED COMPONENTS Interpreter)
+add_test(NAME Folders.DependOneWay COMMAND Python::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/folders/test_folders.py)
+
 add_subdirectory(api)
+add_subdirectory(portable)
 add_subdirectory(threads)
 if(ESKER_PYTHON)
   add_subdirectory(python)

@@ -7,10 +7,12 @@ set_target_properties(esker_cli PROPERTIES OUTPUT_NAME esker)
 target_link_libraries(esker_cli PRIVATE esker_api CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(esker_cli PRIVATE ESKER_VERSION="${PROJECT_VERSION}")
 target_link_libraries(esker_cli PRIVATE esker_server)
-set_property(SOURCE serve.cpp studio.cpp PROPERTY INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/apps)
-esker_precompile(esker_cli <nlohmann/json.hpp>)
+target_include_directories(esker_cli PRIVATE ..)
+esker_precompile(esker_cli <nlohmann/json.hpp> <engine/terrain.h> <recipe/load.h>)
 # Nothing here is hot, and its headers are slow to optimise.
 target_compile_options(esker_cli PRIVATE -O1)
+esker_compile_together(esker_cli)
+set_property(SOURCE memory.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)  # Its operators must not be inlined.
 
 # The studio's gallery, where the program looks for it. Its page goes beside it: see `dev`.
 file(GLOB_RECURSE examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*)

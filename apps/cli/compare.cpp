@@ -1,14 +1,15 @@
 #include <fmt/format.h>
 
-#include "api/commands/inputs.h"
 #include "api/commands/picture.h"
 #include "api/commands/report.h"
+#include "api/inputs.h"
 #include "commands.h"
 #include "formats/png.h"
 #include "ops/registry.h"
 #include "recipe/sweep.h"
-#include "render/checks.h"
-#include "render/comparison.h"
+#include "render/pictures/checks.h"
+#include "render/pictures/comparison.h"
+#include "render/pictures/perspective.h"
 #include "render/planet/lattice.h"
 
 namespace esker::cli {
@@ -119,7 +120,7 @@ void run_compare(const Options& options, Console& console) {
   recipes.reserve(variants.size());
   for (const Variant& variant : variants) recipes.push_back(load_recipe(variant.input, variant.overrides));
   for (const Recipe& recipe : recipes) {
-    const ProtectedInputs inputs(commands::inputs_of(recipe));
+    const ProtectedInputs inputs(api::inputs_of(recipe));
     refuse_protected(options.output);
   }
 

@@ -1,8 +1,8 @@
 // `esker build --seeds`, and `esker new`.
 #include <fmt/core.h>
 
+#include "api/commands/dataset.h"
 #include "api/commands/report.h"
-#include "api/dataset.h"
 #include "api/starter.h"
 #include "api/variations.h"
 #include "commands.h"

@@ -2,11 +2,13 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 
-esker_folder(server EXCLUDE "/server/listener/[^/]*$" PUBLIC esker_targets PRIVATE Threads::Threads)
+esker_folder(server EXCLUDE "/server/listener/[^/]*$" PUBLIC esker_targets PRIVATE Threads::Threads
+  PRECOMPILE <engine/terrain.h>)
 find_package(nlohmann_json REQUIRED)
 target_link_libraries(esker_server PRIVATE esker_globe esker_recipe esker_render nlohmann_json::nlohmann_json)
 target_include_directories(esker_server PRIVATE ..)
 target_compile_options(esker_server PRIVATE -O1)
+esker_compile_together(esker_server)
 
 # cpp-httplib brings OpenSSL, which would slow the start of every command, so only this module links it.
 add_library(esker_http MODULE listener/httplib.cpp)

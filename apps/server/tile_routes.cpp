@@ -1,9 +1,9 @@
 #include "server/tile_routes.h"
 
-#include <charconv>
 #include <condition_variable>
 
 #include "core/parallel.h"
+#include "core/text.h"
 #include "server/byte_cache.h"
 
 namespace esker::server {
@@ -35,13 +35,6 @@ class Turn {
   Places& places_;
 };
 
-std::optional<int> whole_number(const std::string& text) {
-  int number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-  return number;
-}
-
 class TileMaker {
  public:
   explicit TileMaker(const TileService& service)
@@ -59,9 +52,9 @@ class TileMaker {
   }
 
   Response tile(const Pyramid& pyramid, const Request& request) {
-    const auto level = whole_number(request.captures[0]);
-    const auto x = whole_number(request.captures[1]);
-    const auto y = whole_number(request.captures[2]);
+    const auto level = to_number<int>(request.captures[0]);
+    const auto x = to_number<int>(request.captures[1]);
+    const auto y = to_number<int>(request.captures[2]);
     if (!level || !x || !y) return plain_text(400, "a tile's address is three whole numbers: level, x and y");
     const MapAddress address{*level, *x, *y};
     if (!pyramid.contains(address)) return plain_text(404, "there is no such tile: see " + pyramid.index_name());

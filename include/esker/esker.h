@@ -22,14 +22,15 @@ extern "C" {
 #endif
 #pragma GCC visibility push(default)
 
+/* The first three are the command line's exit codes. A later release may add others: all but ESKER_OK are failures. */
 typedef enum esker_status {
   ESKER_OK = 0,
-  ESKER_INPUT_ERROR = 1,  /* A bad recipe, file, option or argument. */
-  ESKER_SYSTEM_ERROR = 2, /* The machine failed: a full disk, no memory, a broken installation. */
+  ESKER_SYSTEM_ERROR = 1, /* The machine failed: a full disk, no memory, a broken installation. */
+  ESKER_INPUT_ERROR = 2,  /* A bad recipe, file, option or argument. */
   ESKER_CANCELLED = 3
 } esker_status;
 
-/* Such as "0.1.0". */
+/* Such as "1.0.0". */
 const char* esker_version(void);
 /* Why this thread's latest failed call failed, or "". It lasts until the thread's next failure. */
 const char* esker_message(void);
@@ -75,8 +76,8 @@ esker_status esker_recipe_layer(esker_recipe* recipe, const char* op, const char
 /* `table` is "layer", "region", "material", "city" or "field.NAME". */
 esker_status esker_recipe_add(esker_recipe* recipe, const char* table, const char* const* keys, size_t key_count);
 /* Copies the samples, which number columns x rows. `table` is "layer" or "field.NAME". */
-esker_status esker_recipe_array(esker_recipe* recipe, const char* table, const float* samples, size_t length,
-                                int64_t columns, int64_t rows, const char* const* keys, size_t key_count);
+esker_status esker_recipe_array(esker_recipe* recipe, const float* samples, size_t length, int64_t columns,
+                                int64_t rows, const char* const* keys, size_t key_count, const char* table);
 esker_status esker_recipe_toml(const esker_recipe* recipe, esker_bytes** toml);
 void esker_recipe_free(esker_recipe* recipe);
 
@@ -108,8 +109,8 @@ esker_status esker_terrain_field_name(const esker_terrain* terrain, size_t index
 /* Row-major, with row 0 north; a void is NaN. */
 esker_status esker_terrain_read(const esker_terrain* terrain, esker_window window, float* out, size_t length,
                                 const esker_progress* progress);
-esker_status esker_terrain_field(const esker_terrain* terrain, const char* name, esker_window window, float* out,
-                                 size_t length, const esker_progress* progress);
+esker_status esker_terrain_read_field(const esker_terrain* terrain, const char* name, esker_window window, float* out,
+                                      size_t length, const esker_progress* progress);
 
 esker_status esker_terrain_height(const esker_terrain* terrain, esker_point point, float* height);
 esker_status esker_terrain_normal(const esker_terrain* terrain, esker_point point, esker_vector* normal);
@@ -119,10 +120,10 @@ esker_status esker_terrain_normals(const esker_terrain* terrain, const esker_poi
                                    esker_vector* out, size_t length, const esker_progress* progress);
 esker_status esker_terrain_field_at(const esker_terrain* terrain, const char* name, const esker_point* points,
                                     size_t count, float* out, size_t length, const esker_progress* progress);
-/* `range` may be INFINITY. The last three may be NULL, and are left as they were unless the ray hits. */
-esker_status esker_terrain_cast(const esker_terrain* terrain, esker_vector origin, esker_vector direction, double range,
-                                const esker_progress* progress, bool* hit, esker_vector* position, esker_vector* normal,
-                                double* distance);
+/* `max_distance` may be INFINITY. The last three may be NULL, and are left as they were unless the ray hits. */
+esker_status esker_terrain_cast(const esker_terrain* terrain, esker_vector origin, esker_vector direction,
+                                double max_distance, const esker_progress* progress, bool* hit, esker_vector* position,
+                                esker_vector* normal, double* distance);
 
 typedef struct esker_mesh esker_mesh;
 /* `max_error` is in metres, or NULL for two triangles a cell. */

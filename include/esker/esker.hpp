@@ -6,6 +6,9 @@
 //
 // Lengths are metres: x runs east, y north and z up. On a planet, a Point is degrees of longitude and latitude, and a
 // Vector is planet-fixed metres. Samples are row-major with row 0 north, and a void is NaN. Text is UTF-8.
+//
+// A later release only adds. These structs keep their members, so a program need not even be compiled again; what is
+// new comes as a key, a function or a type of its own.
 #pragma once
 
 #include <array>
@@ -28,7 +31,7 @@
 
 namespace esker::v1 {
 
-// Such as "0.1.0".
+// Such as "1.0.0".
 ESKER_API const char* version();
 
 // Any call may throw one of these three. `what()` names the cause and, where there is one, the mend.
@@ -186,7 +189,7 @@ class ESKER_API Terrain {
   Grid grid() const;
   std::string crs() const;  // WKT; empty if the world is nowhere in particular.
   std::optional<double> sea_level() const;
-  // The names that `field` takes: the recipe's own, then those that every terrain has.
+  // The names that `read_field` and `field_at` take: the recipe's own, then those that every terrain has.
   std::vector<std::string> fields() const;
 
   // The same land on another grid, as with --resolution. It shares what has been baked.
@@ -199,21 +202,23 @@ class ESKER_API Terrain {
   void read(const Window& window, std::span<float> out, const Progress& progress = {}) const;
   std::vector<float> read(const Window& window, const Progress& progress = {}) const;
   // The same for a field, such as "slope".
-  void field(const std::string& name, const Window& window, std::span<float> out, const Progress& progress = {}) const;
-  std::vector<float> field(const std::string& name, const Window& window, const Progress& progress = {}) const;
+  void read_field(const std::string& name, const Window& window, std::span<float> out,
+                  const Progress& progress = {}) const;
+  std::vector<float> read_field(const std::string& name, const Window& window, const Progress& progress = {}) const;
 
   // Between samples the ground is the triangles of `mesh`, so on a sample each of these gives that sample exactly.
   // Each `out` holds at least one value a point.
   float height(Point point) const;
   void heights(std::span<const Point> points, std::span<float> out, const Progress& progress = {}) const;
-  void field(const std::string& name, std::span<const Point> points, std::span<float> out,
-             const Progress& progress = {}) const;
+  void field_at(const std::string& name, std::span<const Point> points, std::span<float> out,
+                const Progress& progress = {}) const;
   // Of unit length, and continuous: those of the mesh's vertices, blended.
   Vector normal(Point point) const;
   void normals(std::span<const Point> points, std::span<Vector> out, const Progress& progress = {}) const;
 
-  // Where a ray first meets the ground, from above or below, within `range` metres.
-  std::optional<Hit> cast(Vector origin, Vector direction, double range = std::numeric_limits<double>::infinity(),
+  // Where a ray first meets the ground, from above or below, within `max_distance` metres.
+  std::optional<Hit> cast(Vector origin, Vector direction,
+                          double max_distance = std::numeric_limits<double>::infinity(),
                           const Progress& progress = {}) const;
 
   // Two triangles a cell or, given `max_error`, as few as stay within that many metres of every sample.
@@ -263,10 +268,13 @@ struct SelectorOptions {
   bool endless = false;
 };
 
-// Level of detail: chooses the tiles to draw for a camera, and keeps those that it has made. Safe from many threads.
+// Level of detail: chooses the tiles to draw for a camera, and keeps those that it has made, for its copies too. Any
+// number of threads may use it at once.
 class ESKER_API TileSelector {
  public:
   explicit TileSelector(const Terrain& terrain, const SelectorOptions& options = {});
+  TileSelector(const TileSelector&) = default;
+  TileSelector& operator=(const TileSelector&) = default;
 
   // Nearest first. They cover the ground in view once, with no crack, and are out by at most `tolerance` pixels.
   std::vector<Tile> select(const Camera& camera, double tolerance = 2, const Progress& progress = {}) const;
@@ -279,6 +287,8 @@ class ESKER_API TileSelector {
 };
 
 }  // namespace esker::v1
+
+#undef ESKER_API
 
 // esker's own sources have inner types of the same names.
 #ifndef ESKER_INSIDE

@@ -10,7 +10,7 @@ from typing import Any
 from ._errors import InputError
 from ._native import Variations
 from ._recipe import Recipe
-from ._terrain import Terrain, output
+from ._terrain import Terrain, destination
 from ._values import Floats, Progress, Value, Window, plain
 
 
@@ -65,7 +65,7 @@ class Batch:
     ) -> Floats:
         """What each terrain's `read` gives, as one array of shape (seeds, rows, columns). Seeds run in parallel."""
         rectangle = self[0]._rectangle(window)
-        out = output((len(self), rectangle[3], rectangle[2]), out)
+        out = destination((len(self), rectangle[3], rectangle[2]), out)
         self._native.read(self._seeds, self._threads, field, rectangle, window is None, out, progress)
         return out
 

@@ -269,12 +269,17 @@ def write(terrain: Terrain, path: Path, options: dict[str, object], client: Any,
         running = distributed.as_completed(loop=client.loop)
         try:
             while waiting or not running.is_empty():
+                seats = [worker for worker, threads in client.nthreads().items() for _ in range(threads)] or [None]
                 # Enough to keep a growing cluster busy, and few enough that the scheduler's memory is bounded.
-                room = 4 * max(sum(client.nthreads().values()), 1) - running.count()
+                room = 4 * len(seats) - running.count()
                 for _ in range(min(room, len(waiting))):
                     number, parts = waiting.popleft()
                     lot = _Lot(output, for_workers, stage, known, parts)
-                    running.add(client.submit(lot.make, resident(), key=f"{name}{number:08x}"))
+                    # A task that prefers a worker skips the scheduler's queue, where before July 2024 it could wait for
+                    # ever if the bakes' only holder died (https://github.com/dask/distributed/issues/8702).
+                    seat = seats[number % len(seats)]
+                    place = {"workers": seat, "allow_other_workers": seat is not None}
+                    running.add(client.submit(lot.make, resident(), key=f"{name}{number:08x}", **place))
                 yield from client.gather(running.next_batch())
         finally:
             # A running task cannot be stopped, and must not write its files over those of the next build.

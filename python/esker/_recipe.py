@@ -35,11 +35,11 @@ class Recipe:
 
     __module__ = "esker"
 
-    def __init__(self, text: str = "", *, folder: Path = ".") -> None:
+    def __init__(self, toml: str = "", *, folder: Path = ".") -> None:
         """From TOML, or empty. Relative paths in the recipe start from `folder`."""
-        if not isinstance(text, str):
-            raise TypeError(f"Recipe takes TOML text, not {type(text).__name__}; for a file, use Recipe.load")
-        self._start("parse", text.encode(), os.fsencode(pathlib.Path(folder).absolute()))
+        if not isinstance(toml, str):
+            raise TypeError(f"Recipe takes TOML text, not {type(toml).__name__}; for a file, use Recipe.load")
+        self._start("parse", toml.encode(), os.fsencode(pathlib.Path(folder).absolute()))
 
     @classmethod
     def load(cls, path: Path) -> Recipe:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 import json
 import math
@@ -32,16 +33,23 @@ class Grid(NamedTuple):
     planet: bool
 
 
-class Hit(NamedTuple):
+# These are no tuples, so that a later release can add to them.
+@dataclasses.dataclass(frozen=True, eq=False)
+class Hit:
     """Where rays meet the ground. One that misses has an infinite distance, and NaN for the rest."""
+
+    __module__ = "esker"
 
     position: Doubles
     normal: Doubles
     distance: Doubles
 
 
-class Mesh(NamedTuple):
+@dataclasses.dataclass(frozen=True, eq=False)
+class Mesh:
     """Arrays of shape (n, 3). Positions are from `origin`, and triangles run counter-clockwise from above."""
+
+    __module__ = "esker"
 
     origin: tuple[float, float, float]
     positions: Floats
@@ -130,14 +138,14 @@ class Terrain:
 
     @property
     def fields(self) -> list[str]:
-        """The names that `field=` takes: the recipe's own, then those that every terrain has."""
+        """The names that `field=` and `field_at` take: the recipe's own, then those that every terrain has."""
         return self._native.fields()
 
     def with_spacing(self, metres: float) -> Terrain:
         """The same land on the coarsest grid whose samples are at most this far apart."""
         return self._regrid("with_spacing", float(metres))
 
-    def with_resolution(self, columns: int, rows: int | None = None) -> Terrain:
+    def with_resolution(self, columns: int, rows: int | None = None, /) -> Terrain:
         """The same land on another grid, sharing what has been baked. One number counts along the longer side."""
         return self._regrid("with_resolution", operator.index(columns), None if rows is None else operator.index(rows))
 
@@ -154,7 +162,7 @@ class Terrain:
         `out`, if given, is filled and returned.
         """
         rectangle = self._rectangle(window)
-        out = output((rectangle[3], rectangle[2]), out)
+        out = destination((rectangle[3], rectangle[2]), out)
         self._native.read(field, rectangle, out, progress)
         return out
 
@@ -169,7 +177,7 @@ class Terrain:
         """The ground at points; x and y broadcast. Between samples, the ground is the triangles of `mesh`."""
         return self._sample(None, x, y, progress)
 
-    def field(self, name: str, x: ArrayLike, y: ArrayLike, *, progress: Progress | None = None) -> Floats:
+    def field_at(self, name: str, x: ArrayLike, y: ArrayLike, *, progress: Progress | None = None) -> Floats:
         """A field at points, as `height` gives the ground."""
         return self._sample(name, x, y, progress)
 
@@ -181,13 +189,18 @@ class Terrain:
         return out
 
     def cast(
-        self, origin: ArrayLike, direction: ArrayLike, *, range: float = math.inf, progress: Progress | None = None
+        self,
+        origin: ArrayLike,
+        direction: ArrayLike,
+        *,
+        max_distance: float = math.inf,
+        progress: Progress | None = None,
     ) -> Hit:
-        """Where rays first meet the ground within `range` metres. The two are (..., 3), and broadcast."""
+        """Where rays first meet the ground within `max_distance` metres. The two are (..., 3), and broadcast."""
         origins, directions = broadcast(origin=vectors("origin", origin), direction=vectors("direction", direction))
         out = np.full((*origins.shape[:-1], 7), np.nan)
         out[..., 6] = np.inf
-        self._native.cast(np.array(origins, order="C"), np.array(directions, order="C"), range, out, progress)
+        self._native.cast(np.array(origins, order="C"), np.array(directions, order="C"), max_distance, out, progress)
         return Hit(out[..., :3], out[..., 3:6], out[..., 6][()])
 
     def mesh(
@@ -199,7 +212,7 @@ class Terrain:
         return Mesh(*self._native.mesh(self._rectangle(window), max_error, progress))
 
     def write(
-        self, path: Path, *, client: Any = None, progress: Progress | None = None, **options: Value | None
+        self, output: Path, *, client: Any = None, progress: Progress | None = None, **options: Value | None
     ) -> dict[str, Any]:
         """Does what `esker build` does, and returns its report: write("out", for_="unity", tile=513).
 
@@ -208,13 +221,13 @@ class Terrain:
         keys = plain_keys(options)
 
         def local() -> dict[str, Any]:
-            return dict(json.loads(self._native.write(os.fsencode(path), keys, progress)))
+            return dict(json.loads(self._native.write(os.fsencode(output), keys, progress)))
 
         if client is None:
             return local()
         from . import _cluster
 
-        return _cluster.write(self, path, keys, client, local)
+        return _cluster.write(self, output, keys, client, local)
 
     def picture(self, *, progress: Progress | None = None, **options: Value | None) -> bytes:
         """The PNG file that `esker render` draws: picture(view="perspective", size=(800, 450))."""
@@ -299,7 +312,7 @@ def points(x: ArrayLike, y: ArrayLike) -> Doubles:
     return at
 
 
-def output(shape: tuple[int, ...], out: Floats | None) -> Floats:
+def destination(shape: tuple[int, ...], out: Floats | None) -> Floats:
     """The caller's array, if the extension can fill it in place, or a new one."""
     if out is None:
         return np.empty(shape, np.float32)

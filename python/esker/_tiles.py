@@ -1,6 +1,6 @@
 """Level of detail."""
 
-from typing import NamedTuple
+import dataclasses
 
 from numpy.typing import ArrayLike
 
@@ -10,12 +10,15 @@ from ._terrain import Mesh, Terrain
 from ._values import Progress, vectors
 
 
-class Tile(NamedTuple):
+@dataclasses.dataclass(frozen=True)
+class Tile:
     """x counts from the west, and y from the south. Each level halves the spacing.
 
     `error` is how many metres the finest ground may lie from this tile's. `morphs` say how far its vertices have slid
     from the parent's surface, 0, to their own places, 1: at its corners, edges and inside, from the north-west.
     """
+
+    __module__ = "esker"
 
     level: int
     x: int

@@ -70,16 +70,17 @@ esker_status esker_terrain_field_at(const esker_terrain* terrain, const char* na
                                     size_t count, float* out, size_t length, const esker_progress* progress) {
   return guarded([&] {
     check_room(out, length, count);
-    terrain_of(terrain).field(text_of(name, "name"), points_of(points, count), {out, length}, progress_of(progress));
+    terrain_of(terrain).field_at(text_of(name, "name"), points_of(points, count), {out, length}, progress_of(progress));
   });
 }
 
-esker_status esker_terrain_cast(const esker_terrain* terrain, esker_vector origin, esker_vector direction, double range,
-                                const esker_progress* progress, bool* hit, esker_vector* position, esker_vector* normal,
-                                double* distance) {
+esker_status esker_terrain_cast(const esker_terrain* terrain, esker_vector origin, esker_vector direction,
+                                double max_distance, const esker_progress* progress, bool* hit, esker_vector* position,
+                                esker_vector* normal, double* distance) {
   return guarded([&] {
     the(hit, "hit") = false;
-    const auto found = terrain_of(terrain).cast(vector_of(origin), vector_of(direction), range, progress_of(progress));
+    const auto found =
+        terrain_of(terrain).cast(vector_of(origin), vector_of(direction), max_distance, progress_of(progress));
     if (!found) return;
     *hit = true;
     if (position != nullptr) *position = c_vector(found->position);

@@ -162,8 +162,8 @@ esker_status esker_recipe_add(esker_recipe* recipe, const char* table, const cha
   return guarded([&] { recipe_of(recipe).add(text_of(table, "table"), keys_of(keys, key_count)); });
 }
 
-esker_status esker_recipe_array(esker_recipe* recipe, const char* table, const float* samples, size_t length,
-                                int64_t columns, int64_t rows, const char* const* keys, size_t key_count) {
+esker_status esker_recipe_array(esker_recipe* recipe, const float* samples, size_t length, int64_t columns,
+                                int64_t rows, const char* const* keys, size_t key_count, const char* table) {
   return guarded([&] {
     recipe_of(recipe).array(span_of(samples, length, "samples"), columns, rows, keys_of(keys, key_count),
                             text_of(table, "table"));
@@ -258,11 +258,11 @@ esker_status esker_terrain_read(const esker_terrain* terrain, esker_window windo
       [&] { terrain_of(terrain).read(window_of(window), span_of(out, length, "out"), progress_of(progress)); });
 }
 
-esker_status esker_terrain_field(const esker_terrain* terrain, const char* name, esker_window window, float* out,
-                                 size_t length, const esker_progress* progress) {
+esker_status esker_terrain_read_field(const esker_terrain* terrain, const char* name, esker_window window, float* out,
+                                      size_t length, const esker_progress* progress) {
   return guarded([&] {
-    terrain_of(terrain).field(text_of(name, "name"), window_of(window), span_of(out, length, "out"),
-                              progress_of(progress));
+    terrain_of(terrain).read_field(text_of(name, "name"), window_of(window), span_of(out, length, "out"),
+                                   progress_of(progress));
   });
 }
 

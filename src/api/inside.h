@@ -14,6 +14,12 @@ class Plans;
 
 }  // namespace esker::api
 
+namespace esker {
+
+inline v1::Vector outer(Vec3 vector) { return {vector.x, vector.y, vector.z}; }
+
+}  // namespace esker
+
 namespace esker::v1 {
 
 struct Recipe::State {
@@ -30,6 +36,7 @@ struct Terrain::State {
   esker::Terrain terrain;                     // Its world's grid is the one in use.
   std::shared_ptr<api::SampleCache> samples;  // For queries at points.
   std::shared_ptr<api::Plans> plans;          // For windows.
+  std::map<std::filesystem::path, Hash> import_stamps;
 };
 
 struct Inside {
@@ -61,6 +68,9 @@ auto call(int threads, const v1::Progress& progress, Work work) {
 
 // The engine's recipe. Throws the engine's errors.
 Recipe settle(const v1::Recipe& recipe, std::optional<Resolution> resolution);
+
+// Another resolution opens a terrain's imports again, so this throws the engine's InputError if one has changed.
+void refuse_changed_imports(const v1::Terrain& terrain);
 
 // Throws the engine's InputError for a window that is empty, too large or too far away.
 Window checked(const v1::Window& window);

@@ -12,7 +12,6 @@ namespace esker {
 namespace {
 
 Vec3 inner(v1::Vector vector) { return {vector.x, vector.y, vector.z}; }
-v1::Vector outer(Vec3 vector) { return {vector.x, vector.y, vector.z}; }
 
 void check_mesh(const Terrain& terrain, const Window& window, std::optional<double> max_error) {
   const Grid& grid = terrain.world().grid;
@@ -76,9 +75,9 @@ v1::Mesh full_mesh(const MeshJob& job, ConstView heights, const Progress& progre
     for (Index c = 0; c < window.width; ++c) {
       const Index column = window.column + c;
       const float height = sample_at(heights, column, row);
-      mesh.positions[r * window.width + c] =
-          grid.planet ? globe::floats_of(globe::vertex_position(grid, column, row, height) - origin)
-                      : Float3{float(job.x(c)), float(job.y(r)), height};
+      mesh.positions[r * window.width + c] = grid.planet
+                                                 ? narrowed(globe::vertex_position(grid, column, row, height) - origin)
+                                                 : Float3{float(job.x(c)), float(job.y(r)), height};
       mesh.normals[r * window.width + c] = globe::vertex_normal(grid, heights, column, row);
     }
   });
@@ -182,10 +181,10 @@ v1::Mesh v1::TileSelector::mesh(const Tile& tile, const Progress& progress) cons
       for (Index c = 0; c < globe::kSide; ++c) {
         const double morph = selected.morph(c, r);
         const auto [a, b] = globe::Tile::sources(c, r);
-        const Vec3 start = (globe::widened(made.coarse.normals[a]) + globe::widened(made.coarse.normals[b])) * 0.5;
-        const Vec3 normal = start * (1 - morph) + globe::widened(made.own.normals[r * globe::kSide + c]) * morph;
-        result.positions.push_back(globe::floats_of(made.offset(c, r, morph)));
-        result.normals.push_back(globe::floats_of(normalized(normal)));
+        const Vec3 start = (widened(made.coarse.normals[a]) + widened(made.coarse.normals[b])) * 0.5;
+        const Vec3 normal = start * (1 - morph) + widened(made.own.normals[r * globe::kSide + c]) * morph;
+        result.positions.push_back(narrowed(made.offset(c, r, morph)));
+        result.normals.push_back(narrowed(normalized(normal)));
       }
     }
     add_cells(result, globe::kSide, globe::kSide);

@@ -8,8 +8,6 @@
 namespace esker {
 namespace {
 
-v1::Vector outer(Vec3 vector) { return {vector.x, vector.y, vector.z}; }
-
 float height_of(const Grid& grid, ConstView heights, const Spot& spot) {
   return float(globe::height_at(grid, heights, spot));
 }
@@ -79,17 +77,17 @@ void v1::Terrain::normals(std::span<const Point> points, std::span<Vector> out, 
   at_points(*this, nullptr, points, out, progress, normal_of);
 }
 
-void v1::Terrain::field(const std::string& name, std::span<const Point> points, std::span<float> out,
-                        const Progress& progress) const {
+void v1::Terrain::field_at(const std::string& name, std::span<const Point> points, std::span<float> out,
+                           const Progress& progress) const {
   at_points(*this, &name, points, out, progress, value_of);
 }
 
-std::optional<v1::Hit> v1::Terrain::cast(Vector origin, Vector direction, double range,
+std::optional<v1::Hit> v1::Terrain::cast(Vector origin, Vector direction, double max_distance,
                                          const Progress& progress) const {
   std::optional<Hit> result;
   api::run(state_->threads, progress, [&](const esker::Progress& told) {
     const auto hit = globe::cast(state_->samples->heights(state_->terrain, told), {origin.x, origin.y, origin.z},
-                                 {direction.x, direction.y, direction.z}, range, told);
+                                 {direction.x, direction.y, direction.z}, max_distance, told);
     if (hit) result = {outer(hit->position), outer(hit->normal), hit->distance};
   });
   return result;

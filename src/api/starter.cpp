@@ -136,9 +136,7 @@ Starter write_starter(const std::string& example, fs::path output) {
       output, example.empty() ? std::string(kStartingRecipe) : read_recipe_text(examples_folder() / (name + ".toml")));
   for (const auto& [path, bytes] : copies) {
     if (path.has_parent_path()) make_folder(path.parent_path());
-    OutputFile file(path);
-    file.append(std::as_bytes(std::span(bytes)));
-    file.commit();
+    write_file(path, bytes);
     starter.files.insert(path == output ? starter.files.begin() : starter.files.end(), path);
   }
   return starter;

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <condition_variable>
 
+#include "api/inputs.h"
 #include "api/inside.h"
 #include "api/neighbourhoods.h"
 #include "api/sample_cache.h"
@@ -107,6 +108,12 @@ auto growing(std::vector<float>& buffer) {
   };
 }
 
+v1::Terrain at_resolution(const v1::Terrain& terrain, Resolution resolution) {
+  const auto& state = v1::Inside::of(terrain);
+  api::run(1, {}, [&](const auto&) { api::refuse_changed_imports(terrain); });
+  return v1::Inside::load(state.recipe, resolution, state.threads, state.bakes, {});
+}
+
 bool is_field(const Terrain& terrain, const std::string& name) {
   try {
     terrain.field(name);
@@ -117,6 +124,16 @@ bool is_field(const Terrain& terrain, const std::string& name) {
 }
 
 }  // namespace
+
+void api::refuse_changed_imports(const v1::Terrain& terrain) {
+  const auto& state = v1::Inside::of(terrain);
+  const auto& recipe = v1::Inside::of(state.recipe);
+  std::vector<std::pair<std::filesystem::path, Hash>> changed;
+  const auto now = import_stamps(recipe.document, recipe.folder);
+  std::ranges::set_symmetric_difference(state.import_stamps, now, std::back_inserter(changed));
+  if (changed.empty()) return;
+  throw InputError(changed[0].first.string() + " has changed since the terrain was made", "make the terrain again");
+}
 
 Window api::checked(const v1::Window& window) {
   constexpr Index kFarthestIndex = Index(1) << 40;
@@ -163,9 +180,10 @@ v1::Terrain v1::Inside::load(const Recipe& recipe, std::optional<Resolution> res
   }
   return api::call(threads, progress, [&](const esker::Progress& told) {
     const esker::Terrain terrain(api::settle(recipe, resolution), ops::registry(), told, bakes);
+    const auto imports = api::import_stamps(of(recipe).document, of(recipe).folder);
     return Terrain(std::make_shared<Terrain::State>(Terrain::State{recipe, resolution, threads, bakes, terrain,
                                                                    std::make_shared<api::SampleCache>(),
-                                                                   std::make_shared<api::Plans>()}));
+                                                                   std::make_shared<api::Plans>(), imports}));
   });
 }
 
@@ -203,13 +221,11 @@ std::vector<std::string> v1::Terrain::fields() const {
   });
 }
 
-v1::Terrain v1::Terrain::with_resolution(std::int64_t longer_side) const {
-  return Inside::load(state_->recipe, Resolution{longer_side}, state_->threads, state_->bakes, {});
-}
+v1::Terrain v1::Terrain::with_resolution(std::int64_t longer_side) const { return at_resolution(*this, {longer_side}); }
 
 v1::Terrain v1::Terrain::with_resolution(std::int64_t columns, std::int64_t rows) const {
   api::run(1, {}, [&](const auto&) { check_resolution({rows}); });  // To the engine, 0 rows are as many as fit.
-  return Inside::load(state_->recipe, Resolution{columns, rows}, state_->threads, state_->bakes, {});
+  return at_resolution(*this, {columns, rows});
 }
 
 v1::Terrain v1::Terrain::with_spacing(double metres) const {
@@ -240,12 +256,13 @@ std::vector<float> v1::Terrain::read(const Window& window, const Progress& progr
   return samples;
 }
 
-void v1::Terrain::field(const std::string& name, const Window& window, std::span<float> out,
-                        const Progress& progress) const {
+void v1::Terrain::read_field(const std::string& name, const Window& window, std::span<float> out,
+                             const Progress& progress) const {
   read_surface(*this, &name, window, progress, within(out));
 }
 
-std::vector<float> v1::Terrain::field(const std::string& name, const Window& window, const Progress& progress) const {
+std::vector<float> v1::Terrain::read_field(const std::string& name, const Window& window,
+                                           const Progress& progress) const {
   std::vector<float> samples;
   read_surface(*this, &name, window, progress, growing(samples));
   return samples;

@@ -22,11 +22,8 @@ namespace {
 using Variation = Variations::Variation;
 
 std::int64_t parse_seed(std::string_view part, const std::string& text) {
-  const std::string_view digits = trim(part);
-  const char* last = digits.data() + digits.size();
-  std::int64_t seed = -1;
-  const auto [end, failure] = std::from_chars(digits.data(), digits.data() + digits.size(), seed);
-  if (failure != std::errc() || end != last || seed < 0 || double(seed) > kLargestSeed) {
+  const std::int64_t seed = to_number<std::int64_t>(trim(part)).value_or(-1);
+  if (seed < 0 || double(seed) > kLargestSeed) {
     throw InputError(fmt::format("--seeds takes whole numbers from 0 to {}, not \"{}\"", kLargestSeed, text),
                      "such as 7, 1-5000 or 1-10,42");
   }

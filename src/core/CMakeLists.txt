@@ -1,12 +1,21 @@
 find_package(fmt REQUIRED)
-find_package(hwy REQUIRED)
+find_package(hwy REQUIRED GLOBAL)
 find_package(TBB REQUIRED)
 
-esker_folder(core PUBLIC fmt::fmt hwy::hwy PRIVATE TBB::tbb)
+esker_folder(core PUBLIC fmt::fmt PRIVATE TBB::tbb)
 target_include_directories(esker_core PUBLIC ${PROJECT_SOURCE_DIR}/src)
+# Highway's headers without its library: see dispatch.h.
+target_include_directories(esker_core SYSTEM PUBLIC $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
+target_compile_definitions(esker_core PUBLIC $<TARGET_PROPERTY:hwy::hwy,INTERFACE_COMPILE_DEFINITIONS>)
 # Leaves the targets that ESKER_SIMD names, none wider than kMaxLanes.
 target_compile_definitions(esker_core PUBLIC
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)"
   HWY_COMPILE_ALL_ATTAINABLE)
+# Unoptimised, fmt's pragmas leave g++ claiming to optimise, and its intrinsics then fail to compile.
+target_compile_options(esker_core PUBLIC "$<$<CONFIG:Debug>:-DFMT_GCC_PRAGMA(text)=>")
+# Every aarch64 has NEON. This stops Highway from asking for AES as well, which g++ then denies to implicit constructors.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  target_compile_definitions(esker_core PUBLIC TOOLCHAIN_MISS_SYS_AUXV_H)
+endif()
 # ThreadSanitizer would see the half of oneTBB that is in its headers, and not the library that orders it.
 set_source_files_properties(parallel.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread SKIP_PRECOMPILE_HEADERS ON)

@@ -6,12 +6,17 @@
 #include <vector>
 
 #include "core/image.h"
+#include "core/space.h"
 
 namespace esker {
 
-// East, north and up. A format that wants other axes gets them in its own writer.
+// A direction, or metres from some nearby origin that is held in doubles.
 using Float3 = std::array<float, 3>;
 
+inline Float3 narrowed(Vec3 a) { return {float(a.x), float(a.y), float(a.z)}; }
+inline Vec3 widened(const Float3& a) { return {a[0], a[1], a[2]}; }
+
+// Its axes are east, north and up: a format that wants others gets them in its own writer.
 // Each list but `indices` has an entry for every vertex, or is empty.
 struct Mesh {
   std::vector<Float3> positions;

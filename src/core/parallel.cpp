@@ -3,11 +3,14 @@
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/parallel_pipeline.h>
 #include <oneapi/tbb/task_arena.h>
 
 #include <map>
 #include <optional>
 #include <utility>
+
+#include "core/in_order.h"
 
 // Null unless the program runs under ThreadSanitizer.
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
@@ -79,6 +82,47 @@ void parallel_for(Index count, const std::function<void(Index)>& body) {
     body(i);
   };
   tbb::this_task_arena::isolate([&] { tbb::parallel_for(Index(0), count, task, tbb::simple_partitioner(), context); });
+}
+
+void parallel_in_order(Index count, Index ahead, const std::function<void(Index)>& make,
+                       const std::function<void(Index)>& take) {
+  if (count <= 1 || thread_count() == 1) {
+    for (Index i = 0; i < count; ++i) {
+      make(i);
+      take(i);
+    }
+    return;
+  }
+  if (limit != 0) {
+    tbb::task_arena& arena = arena_of(limit);
+    const LimitScope scope(0);
+    return arena.execute([&] { parallel_in_order(count, ahead, make, take); });
+  }
+  tbb::task_group_context context(tbb::task_group_context::isolated);
+  Index next = 0;
+  Index start = 0, end = 0, taken = 0;  // Only their addresses matter, and those of `slots`.
+  std::vector<Index> slots(ahead);
+  const Handover loop(__tsan_release, &start, __tsan_acquire, &end);
+  const auto number = [&](tbb::flow_control& control) {
+    if (next == count) control.stop();
+    return next++;
+  };
+  const auto stage = [&](const std::function<void(Index)>& body, Index i) {
+    const Handover part(__tsan_acquire, &start, __tsan_release, &end);
+    const Handover slot(__tsan_acquire, &slots[i % ahead], __tsan_release, &slots[i % ahead]);
+    body(i);
+    return i;
+  };
+  const auto take_in_turn = [&](Index i) {
+    const Handover turn(__tsan_acquire, &taken, __tsan_release, &taken);
+    stage(take, i);
+  };
+  constexpr auto kInOrder = tbb::filter_mode::serial_in_order;
+  const auto stages =
+      tbb::make_filter<void, Index>(kInOrder, number) &
+      tbb::make_filter<Index, Index>(tbb::filter_mode::parallel, [&](Index i) { return stage(make, i); }) &
+      tbb::make_filter<Index, void>(kInOrder, take_in_turn);
+  tbb::this_task_arena::isolate([&] { tbb::parallel_pipeline(std::size_t(ahead), stages, context); });
 }
 
 void with_threads(int threads, const std::function<void()>& work) {

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "core/dispatch.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/rows.cpp"
 #include <hwy/foreach_target.h>
@@ -43,6 +45,36 @@ void weighted_sum_kernel(std::span<const float* const> rows, std::span<const flo
   sum_from<1>(hn::CappedTag<float, 1>(), done, rows, weights, total, out, count);
 }
 
+// A run of whole groups of kMaxLanes, if it has no void: its sums are those of the loop that looks out for them.
+template <class D, class V>
+HWY_INLINE bool sum_without_voids(D d, const float* run, Index count, float pivot, float* sums, V& low, V& high) {
+  constexpr auto kLanes = Index(hn::MaxLanes(D()));
+  constexpr Index kVectors = kMaxLanes / kLanes;
+  V sum[kVectors], least[kVectors], most[kVectors];
+  for (Index v = 0; v < kVectors; ++v) {
+    sum[v] = hn::Zero(d);
+    least[v] = low;
+    most[v] = high;
+  }
+  for (Index i = 0; i < count; i += kMaxLanes) {
+    for (Index v = 0; v < kVectors; ++v) {
+      const V value = hn::LoadU(d, run + i + v * kLanes);
+      least[v] = hn::Min(least[v], value);
+      most[v] = hn::Max(most[v], value);
+      sum[v] = sum[v] + (value - hn::Set(d, pivot));
+    }
+  }
+  for (const V& part : sum) {
+    if (!hn::AllTrue(d, hn::Eq(part, part))) return false;
+  }
+  for (Index v = 0; v < kVectors; ++v) {
+    low = hn::Min(low, least[v]);
+    high = hn::Max(high, most[v]);
+    hn::Store(sum[v], d, sums + v * kLanes);
+  }
+  return true;
+}
+
 // Every target keeps kMaxLanes running sums, so all add in one order. Sums are of differences from the row's first
 // sample, and move to double every few vectors.
 Statistics statistics_kernel(ConstView view) {
@@ -65,8 +97,9 @@ Statistics statistics_kernel(ConstView view) {
         run = padded.data();
       }
       const float pivot = std::isfinite(run[0]) ? run[0] : 0;
-      Index valid_count = 0;
-      for (Index lane = 0; lane < kMaxLanes; lane += lanes) {
+      const bool whole = count % kMaxLanes == 0 && sum_without_voids(d, run, count, pivot, spill.data(), low, high);
+      Index valid_count = whole ? count : 0;
+      for (Index lane = 0; !whole && lane < kMaxLanes; lane += lanes) {
         auto sum = hn::Zero(d);
         for (Index i = 0; i < count; i += kMaxLanes) {
           const auto value = hn::LoadU(d, run + i + lane);
@@ -97,15 +130,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace esker {
 
-HWY_EXPORT(weighted_sum_kernel);
-HWY_EXPORT(statistics_kernel);
-
 void weighted_sum(std::span<const float* const> rows, std::span<const float> weights, float total, float* out,
                   Index count) {
-  HWY_DYNAMIC_DISPATCH(weighted_sum_kernel)(rows, weights, total, out, count);
+  ESKER_DISPATCH(weighted_sum_kernel)(rows, weights, total, out, count);
 }
 
-Statistics statistics_of(ConstView view) { return HWY_DYNAMIC_DISPATCH(statistics_kernel)(view); }
+Statistics statistics_of(ConstView view) { return ESKER_DISPATCH(statistics_kernel)(view); }
 
 }  // namespace esker
 #endif

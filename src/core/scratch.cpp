@@ -1,17 +1,20 @@
 #include "core/scratch.h"
 
+#include <bit>
+#include <cstdlib>
 #include <new>
+
+#include "core/huge_pages.h"
 
 namespace esker {
 namespace {
 
-constexpr std::align_val_t kAlignment{kMaxLanes * sizeof(float)};
 constexpr std::size_t kMostPooled = 64;    // Buffers.
 constexpr Index kLargestPooled = 1 << 21;  // Samples; anything larger goes back to the system.
 
 }  // namespace
 
-void Scratch::Free::operator()(float* memory) const { ::operator delete(memory, kAlignment); }
+void Scratch::Free::operator()(float* memory) const { std::free(memory); }
 
 std::vector<Scratch::Buffer>& Scratch::pool() {
   thread_local std::vector<Buffer> buffers;
@@ -28,8 +31,15 @@ Scratch::Scratch(const Window& window) {
     idle.pop_back();
   }
   if (buffer_.capacity < needed) {
-    buffer_.memory.reset(static_cast<float*>(::operator new(needed * sizeof(float), kAlignment)));
-    buffer_.capacity = needed;
+    // Room to spare costs nothing until it is touched, and a buffer that must grow is all fresh memory again.
+    const std::size_t least = needed * sizeof(float);
+    const bool huge = least >= kHugePage;
+    const std::size_t bytes = huge ? (least + kHugePage - 1) / kHugePage * kHugePage : std::bit_ceil(least);
+    buffer_ = {};
+    buffer_.memory.reset(static_cast<float*>(std::aligned_alloc(huge ? kHugePage : kMaxLanes * sizeof(float), bytes)));
+    if (!buffer_.memory) throw std::bad_alloc();
+    prefer_huge_pages(buffer_.memory.get(), least);
+    buffer_.capacity = Index(bytes / sizeof(float));
   }
   view_ = {buffer_.memory.get(), stride, window};
 }

@@ -24,6 +24,13 @@ inline Vec3 cross(Vec3 a, Vec3 b) { return {a.y * b.z - a.z * b.y, a.z * b.x - a
 inline double length(Vec3 a) { return std::sqrt(dot(a, a)); }
 inline Vec3 normalized(Vec3 a) { return a * (1 / length(a)); }
 
+struct Ray {
+  Vec3 origin;
+  Vec3 direction;  // Of length 1.
+
+  Vec3 at(double distance) const { return origin + direction * distance; }
+};
+
 // Degrees east and north (geodetic), and metres above the ellipsoid.
 struct Place {
   double longitude = 0;

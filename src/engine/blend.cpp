@@ -1,5 +1,6 @@
 #include "engine/blend.h"
 
+#include "core/dispatch.h"
 #include "engine/omitted.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -60,8 +61,6 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace esker {
 
-HWY_EXPORT(blend_kernel);
-
 namespace {
 
 NodePtr uniform_node(float value) {
@@ -100,7 +99,7 @@ NodePtr blend_node(NodePtr below, NodePtr top, Blend blend, std::vector<Mask> ma
     Step step{.needs = {{below.get(), grid}, {top.get(), grid}}};
     for (const Mask& mask : masks) step.needs.push_back({mask.node.get(), grid});
     step.run = [&masks, blend, opacity](View out, std::span<const ConstView> inputs) {
-      HWY_DYNAMIC_DISPATCH(blend_kernel)(out, inputs, blend, masks, opacity);
+      ESKER_DISPATCH(blend_kernel)(out, inputs, blend, masks, opacity);
     };
     return step;
   };

@@ -6,24 +6,11 @@
 
 #include "core/text.h"
 #include "engine/relief.h"
+#include "engine/stamp.h"
 #include "engine/terrain.h"
 
 namespace esker {
 namespace {
-
-// A heightmap's sidecar lies beside it, or beside the file that it links to. GDAL's formats have side files too.
-Hash mix_file(Hash seed, const std::string& path) {
-  std::error_code missing;  // The op reports that.
-  const std::string target = std::filesystem::canonical(path, missing);
-  const auto beside = [&](const char* ending) {
-    return std::filesystem::path(path).replace_extension(ending).string();
-  };
-  for (const std::filesystem::path file :
-       {path, path + ".json", target + ".json", path + ".aux.xml", beside(".prj"), beside(".hdr"), beside(".tfw")}) {
-    seed = mix(seed, file_size(file, missing), last_write_time(file, missing).time_since_epoch().count());
-  }
-  return seed;
-}
 
 // A folder lists its files in any order, so their keys are summed.
 Hash mix_files(Hash seed, const Value& paths) {
@@ -33,11 +20,11 @@ Hash mix_files(Hash seed, const Value& paths) {
   }
   const std::string& path = *paths.as<std::string>();
   std::error_code no_folder;
-  if (!std::filesystem::is_directory(path, no_folder)) return mix_file(seed, path);
+  if (!std::filesystem::is_directory(path, no_folder)) return mix_stamps(seed, path);
   Hash sum = 0;
   for (const auto& entry : std::filesystem::directory_iterator(path, no_folder)) {
     const std::string name = entry.path().filename();
-    if (!name.starts_with('.') && !entry.is_directory(no_folder)) sum += mix_file(mix_text(0, name), entry.path());
+    if (!name.starts_with('.') && !entry.is_directory(no_folder)) sum += mix_stamps(mix_text(0, name), entry.path());
   }
   return mix(seed, sum);
 }

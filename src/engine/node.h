@@ -27,6 +27,8 @@ struct Step {
   // Gets one view a need, cut to its window. It may write whole vectors past the end of `out`'s rows.
   std::function<void(View out, std::span<const ConstView> inputs)> run;
   Index block_side = 0;  // If it has a wide halo that its needs do not show: the least side that is worth that.
+  // A bake that takes one thread and reads no node. It must be made before any `run`.
+  std::function<void(const Progress&)> lone_bake;
 };
 
 // A layer, as errors name it.
@@ -37,7 +39,7 @@ struct Blame {
 
 struct Node {
   Hash key = 0;  // Of all that its samples depend on, so equal keys mean equal samples.
-  // Makes any bake that it needs. Whatever it refers to, the node keeps alive.
+  // Makes any bake that it needs, but for a `lone_bake`. Whatever it refers to, the node keeps alive.
   std::function<Step(const Node& self, const Grid& grid, const Progress& progress)> on;
   std::shared_ptr<const Blame> blame;    // The layer that it belongs to, if any.
   std::shared_ptr<const Blame> bounded;  // The first layer in it or beneath it that is baked for the world only.

@@ -21,13 +21,6 @@ NodePtr omitted_by_blend(const NodePtr& self, const NodePtr& below, const NodePt
 NodePtr omitted_by_footprint(const NodePtr& self);
 NodePtr omitted_by_op(const NodePtr& self, const std::shared_ptr<const BoundOp>& bound, std::size_t output);
 
-// Follows an op from grid to grid, to the one that the rest is made from.
-Grid root_grid(const BoundOp& bound, const Grid& grid);
-inline bool bakes_change(const BoundOp& bound, const Reach& reach) {
-  return bound.type->role == Role::filter && reach.keeps_detail;
-}
-Bake bake_of(const BoundOp& bound, const Reach& reach, const Grid& grid, const Progress& progress);
-
 // What the rules share.
 namespace omission {
 

@@ -52,6 +52,7 @@ struct Reach {
   std::optional<Grid> grid;
   bool keeps_detail = true;
   bool doubles = false;
+  bool one_thread = false;
 
   static Reach point() { return {}; }
   static Reach local(Halo halo) { return {Kind::local, halo, {}}; }
@@ -59,6 +60,8 @@ struct Reach {
   static Reach local_on(const Grid& other) { return {Kind::local, {}, other}; }
   // The engine bakes the op once on `bake`, and resamples it. If that grid wraps, the bake repeats without end.
   static Reach whole(const Grid& bake) { return {Kind::whole, {}, bake}; }
+  // For an op that reads nothing, and cannot share its bake among threads. The engine makes such bakes side by side.
+  static Reach whole_on_one_thread(const Grid& bake) { return {.kind = Kind::whole, .grid = bake, .one_thread = true}; }
   // For a filter whose bake replaces its input, fine detail and all.
   static Reach whole_in_place_of_input(const Grid& bake) { return {Kind::whole, {}, bake, false}; }
   // The op's input is its own result on the grid with half as many cells a side. The block's input and fields are on

@@ -81,12 +81,18 @@ std::vector<Raster> make_bake(const BoundOp& bound, const Grid& grid, bool as_ch
 Step bake_step(const BoundOp& bound, std::size_t output, const Reach& reach, const Grid& grid,
                const Progress& progress) {
   const Grid baked = reach.grid.value_or(grid);
-  const Bake bake = bake_of(bound, reach, baked, progress);
-  const Resampler resampler{baked, grid, baked.wrap ? Edges::periodic : Edges::continued};
+  const auto bake = std::make_shared<Bake>();
+  const auto make = [&bound, reach, baked, bake](const Progress& own) { *bake = bake_of(bound, reach, baked, own); };
   Step step;
+  if (reach.one_thread) {
+    step.lone_bake = make;
+  } else {
+    make(progress);
+  }
+  const Resampler resampler{baked, grid, baked.wrap ? Edges::periodic : Edges::continued};
   if (output == 0 && bakes_change(bound, reach)) step.needs.push_back({bound.input.get(), grid});
   step.run = [bake, output, resampler](View out, std::span<const ConstView> inputs) {
-    resampler.apply((*bake)[output].view(), out);
+    resampler.apply((**bake)[output].view(), out);
     if (inputs.empty()) return;
     for (Index r = 0; r < out.height(); ++r) {
       std::transform(out.row(r), out.row(r) + out.width(), inputs[0].row(r), out.row(r), std::plus());

@@ -23,4 +23,11 @@ NodePtr op_node(const std::shared_ptr<const BoundOp>& bound, std::size_t output,
 
 NodePtr footprint_node(Footprint footprint, Hash key);
 
+// Follows an op from grid to grid, to the one that the rest is made from.
+Grid root_grid(const BoundOp& bound, const Grid& grid);
+inline bool bakes_change(const BoundOp& bound, const Reach& reach) {
+  return bound.type->role == Role::filter && reach.keeps_detail;
+}
+Bake bake_of(const BoundOp& bound, const Reach& reach, const Grid& grid, const Progress& progress);
+
 }  // namespace esker

@@ -2,12 +2,18 @@
 
 #include <fmt/core.h>
 
+#include <mutex>
+#include <utility>
+
+#include "core/parallel.h"
 #include "core/scratch.h"
 
 namespace esker {
 
-Plan::Plan(const Node& root, const Grid& grid, const Progress& progress, const Known* known) : known_(known) {
+Plan::Plan(const Node& root, const Grid& grid, const Progress& progress, const Known* known)
+    : turn_(grid.planet && grid.extent.size.x == 360 ? grid.columns - 1 : 0), known_(known) {
   add(root, grid, progress);
+  make_lone_bakes(progress);
 }
 
 bool Plan::stays_within_known(const Window& window) const {
@@ -27,6 +33,26 @@ std::size_t Plan::add(const Node& node, const Grid& grid, const Progress& progre
   for (const std::size_t input : stage.inputs) stages_[input].last_user = stages_.size();
   stages_.push_back(std::move(stage));
   return stage_of_[key] = stages_.size() - 1;
+}
+
+// They report as one stage, whose share is the mean of theirs.
+void Plan::make_lone_bakes(const Progress& progress) const {
+  std::vector<const Step*> steps;
+  for (const Stage& stage : stages_) {
+    if (stage.step.lone_bake) steps.push_back(&stage.step);
+  }
+  std::mutex mutex;
+  double total = 0;
+  parallel_for(std::ssize(steps), [&](Index i) {
+    double done = 0;
+    Progress own = progress;
+    own.on_report = [&](std::string_view stage, double share) {
+      const std::scoped_lock lock(mutex);
+      total += share - std::exchange(done, share);
+      progress.report(stage, total / double(steps.size()));
+    };
+    steps[i]->lone_bake(own);
+  });
 }
 
 Plan::Windows Plan::windows_for(const Window& block) const {
@@ -64,7 +90,20 @@ Index Plan::block_side(const Window& window) const {
   return side;
 }
 
+// Longitudes a turn apart round differently, so each place is always made as a column of the first turn.
 void Plan::run(View out) const {
+  if (turn_ == 0) return run_stages(out);
+  const Window& window = out.window;
+  for (Index column = window.column; column < window.end_column();) {
+    const Index home = floor_mod(column, turn_);
+    View part = out.crop({column, window.row, std::min(window.end_column() - column, turn_ - home), window.height});
+    part.window.column = home;
+    run_stages(part);
+    column += part.width();
+  }
+}
+
+void Plan::run_stages(View out) const {
   const Windows windows = windows_for(out.window);
   std::vector<Scratch> results(stages_.size());
   std::vector<ConstView> inputs;

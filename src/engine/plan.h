@@ -44,8 +44,11 @@ class Plan {
   };
 
   std::size_t add(const Node& node, const Grid& grid, const Progress& progress);
+  void make_lone_bakes(const Progress& progress) const;
   Windows windows_for(const Window& block) const;
+  void run_stages(View out) const;
 
+  Index turn_;  // The columns that go once round a planet; 0 if the grid does not.
   const Known* known_;
   std::vector<Stage> stages_;
   std::unordered_map<Hash, std::size_t> stage_of_;

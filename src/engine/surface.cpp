@@ -7,6 +7,7 @@
 #include "core/parallel.h"
 #include "core/scratch.h"
 #include "engine/blocks.h"
+#include "engine/extremes.h"
 #include "engine/omitted.h"
 #include "engine/plan.h"
 #include "engine/reader.h"
@@ -64,6 +65,22 @@ void run_in_blocks(const Plan& plan, View out, const Progress& progress) {
     run_for(progress, plan, out.crop(blocks[i]));
     progress.report("sampling", double(++done) / double(blocks.count()));
   });
+}
+
+HeldSamples hold(const Surface& surface, const Grid& grid, const Window& window, const Progress& progress) {
+  const Plan plan(*surface.node(), grid, progress);
+  const Blocks blocks(window, plan.block_side(window));
+  HeldSamples held{Scratch(window)};
+  std::vector<Statistics> parts(blocks.count());
+  std::atomic<Index> done = 0;
+  parallel_for(blocks.count(), [&](Index i) {
+    const View block = held.samples.view().crop(blocks[i]);
+    run_for(progress, plan, block);
+    parts[i] = statistics_of(block);
+    progress.report("sampling", double(++done) / double(blocks.count()));
+  });
+  for (const Statistics& part : parts) held.statistics.include(part);
+  return held;
 }
 
 Raster Surface::read(const Grid& grid, const Window& window, const Progress& progress) const {

@@ -31,4 +31,8 @@ std::vector<LayerSummary> Terrain::layers() const {
   return summaries;
 }
 
+bool Terrain::gives(const std::string& output) const {
+  return std::ranges::any_of(layers(), [&](const LayerSummary& layer) { return layer.gives(output); });
+}
+
 }  // namespace esker

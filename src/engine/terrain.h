@@ -17,6 +17,8 @@ struct LayerSummary {
   bool enabled = true;
   Reach reach;                       // On the world's grid.
   std::vector<std::string> outputs;  // The fields that it gives.
+
+  bool gives(const std::string& output) const { return enabled && std::ranges::count(outputs, output) > 0; }
 };
 
 // Materials are in order: each is painted over those before it, as fully as `cover` says.
@@ -39,6 +41,8 @@ class Terrain {
   // One of the recipe's fields, a named layer's footprint, or a measure such as "slope", of the finished terrain.
   Surface field(const std::string& name, const Progress& progress = {}) const;
   std::vector<LayerSummary> layers() const;
+  // Whether an enabled layer has this among its outputs.
+  bool gives(const std::string& output) const;
   const std::vector<Material>& materials() const;
 
  private:

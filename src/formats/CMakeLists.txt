@@ -12,12 +12,16 @@ pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
 pkg_check_modules(spng REQUIRED IMPORTED_TARGET spng)
 
 esker_folder(formats EXCLUDE "/formats/gdal/[^/]*$" PUBLIC esker_core
-  PRIVATE nlohmann_json::nlohmann_json OpenEXR::OpenEXRCore PkgConfig::isal PkgConfig::spng ZLIB::ZLIB ${CMAKE_DL_LIBS})
+  PRIVATE nlohmann_json::nlohmann_json OpenEXR::OpenEXRCore PkgConfig::isal PkgConfig::spng ZLIB::ZLIB ${CMAKE_DL_LIBS}
+  PRECOMPILE <formats/heightmap.h>)
+esker_optimise_lightly(geojson.cpp sidecar.cpp)
 
 # GDAL is slow to start and brings GPL libraries, so only this module links it.
 file(GLOB module_sources CONFIGURE_DEPENDS gdal/*.cpp gdal/*.h)
 add_library(esker_gdal MODULE ${module_sources})
 target_link_libraries(esker_gdal PRIVATE esker_core GDAL::GDAL PkgConfig::geos)
+esker_precompile(esker_gdal <formats/gdal/module.h>)
+target_compile_options(esker_gdal PRIVATE -O2)
 target_include_directories(esker_gdal SYSTEM PRIVATE ${ESKER_UTF8_INCLUDE_DIR})
 add_dependencies(esker_formats esker_gdal)
 target_compile_definitions(esker_formats PRIVATE ESKER_GDAL_MODULE="$<TARGET_FILE_NAME:esker_gdal>")

@@ -5,12 +5,20 @@
 #include <cstring>
 #include <functional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
 namespace esker {
 
 using ByteSink = std::function<void(std::span<const std::byte>)>;
+
+// A contiguous range, as it lies in memory: little-endian.
+void append_bytes(std::string& bytes, const auto& items) {
+  static_assert(std::endian::native == std::endian::little);
+  const std::span span(items);
+  bytes.append(reinterpret_cast<const char*>(span.data()), span.size_bytes());
+}
 
 class ByteStream {
  public:

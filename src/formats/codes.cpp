@@ -1,5 +1,6 @@
 #include "formats/codes.h"
 
+#include "core/dispatch.h"
 #include "core/error.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -45,11 +46,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace esker {
 
-HWY_EXPORT(quantise_kernel);
-
 void quantise(const float* heights, Index count, Range range, std::endian order, std::uint8_t* out,
               const std::filesystem::path& file) {
-  if (HWY_DYNAMIC_DISPATCH(quantise_kernel)(heights, count, range, order != std::endian::native, out) < count) {
+  if (ESKER_DISPATCH(quantise_kernel)(heights, count, range, order != std::endian::native, out) < count) {
     throw InputError("cannot write " + file.string() + ": the terrain has voids, which 16-bit samples cannot hold",
                      "write .tif or .r32, which keep them");
   }

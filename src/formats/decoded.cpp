@@ -90,10 +90,7 @@ class VettedReader final : public HeightmapReader {
 
   // A marker is a height if other samples come near it, as in an ocean trench. Patches may miss the nearest.
   void choose_markers(const Survey& found, const std::string& name) {
-    const auto warn = [&](double stored) {
-      info_.warnings.push_back(
-          fmt::format("{} holds {:.6g}, which it does not declare as nodata: those samples are voids", name, stored));
-    };
+    const auto warn = [&](double stored) { info_.warnings.push_back(name + undeclared_void_text(stored)); };
     const auto share = [&](double height, double marker) { return (height - file_.offset) / file_.scale / marker; };
     for (std::size_t i = 0; i < kMarkers.size(); ++i) {
       const double marker = kMarkers.at(i);
@@ -141,6 +138,10 @@ class VettedReader final : public HeightmapReader {
 };
 
 }  // namespace
+
+std::string undeclared_void_text(double stored) {
+  return fmt::format(" holds {:.6g}, which it does not declare as nodata: those samples are voids", stored);
+}
 
 std::unique_ptr<HeightmapReader> vet(Decoded file, const fs::path& path) {
   return std::make_unique<VettedReader>(std::move(file), path);

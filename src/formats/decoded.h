@@ -24,6 +24,13 @@ struct StatedCrs {
   std::optional<double> height_unit;  // Metres.
 };
 
+// What GDAL's reader is told of a file.
+struct GisOptions {
+  std::optional<RgbEncoding> colours;
+  std::optional<StatedCrs> crs;  // If the file states none.
+  bool all_codes = false;        // As in ReadOptions.
+};
+
 // By ITU-R BT.601, which leaves a grey as it is.
 inline unsigned brightness(unsigned red, unsigned green, unsigned blue) {
   return (299 * red + 587 * green + 114 * blue + 500) / 1000;
@@ -48,6 +55,9 @@ inline std::string unit_warning(const std::filesystem::path& path) {
   return path.string() + R"( has coordinates that are not in metres, and heights of no stated unit: they are taken )"
                          R"(as metres unless it is imported with units = "ft")";
 }
+
+// What follows the file's name in the warning that `stored` was taken for a void.
+std::string undeclared_void_text(double stored);
 
 // Looks at the samples, or at patches of a large file. Values such as -32768 that stand apart from the rest become
 // voids, and coordinates with no system that can only be degrees become those. Each doubt is a warning.

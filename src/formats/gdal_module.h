@@ -8,13 +8,12 @@ namespace esker {
 
 struct GdalModule {
   // `path` is a regular file.
-  Decoded (*open)(const std::filesystem::path& path, const std::optional<RgbEncoding>& colours);
+  Decoded (*open)(const std::filesystem::path& path, const GisOptions& options);
   std::optional<StatedCrs> (*crs_of_prj)(const std::vector<std::string>& lines);
-  // Writes to `draft`, which `commit` only closes. Messages name `shown`.
-  std::unique_ptr<HeightmapWriter> (*create_geotiff)(const std::filesystem::path& draft,
-                                                     const std::filesystem::path& shown, const HeightmapLayout& layout,
-                                                     int threads);
-  // Adds overviews to `plain`, which `create_geotiff` wrote, and copies it to `draft`.
+  // Writes to `draft` all of a GeoTIFF but its tiles, as `fill_tiff` wants it. Messages name `shown`.
+  void (*begin_geotiff)(const std::filesystem::path& draft, const std::filesystem::path& shown,
+                        const HeightmapLayout& layout);
+  // Adds overviews to the GeoTIFF `plain`, and copies it to `draft`.
   void (*copy_as_cog)(const std::filesystem::path& plain, const std::filesystem::path& draft,
                       const std::filesystem::path& shown, int threads);
   std::string (*esri_wkt)(const std::string& crs);

@@ -4,6 +4,7 @@
 #include "formats/gdal_module.h"
 #include "formats/module.h"
 #include "formats/output_file.h"
+#include "formats/tiff_tiles.h"
 
 namespace esker {
 namespace {
@@ -18,10 +19,15 @@ const GdalModule& gdal() {
   return *module;
 }
 
+std::unique_ptr<HeightmapWriter> geotiff_in(OutputFile& file, const HeightmapLayout& layout) {
+  gdal().begin_geotiff(file.draft_path(), file.path(), layout);
+  return fill_tiff(file, layout.columns, layout.rows);
+}
+
 class GeoTiffOutput final : public HeightmapWriter {
  public:
   GeoTiffOutput(const fs::path& path, const HeightmapLayout& layout)
-      : file_(path), writer_(gdal().create_geotiff(file_.draft_path(), path, layout, thread_count())) {}
+      : file_(path), writer_(geotiff_in(file_, layout)) {}
 
   void write(ConstView rows) override { writer_->write(rows); }
   void commit() override {
@@ -38,7 +44,7 @@ class GeoTiffOutput final : public HeightmapWriter {
 class CogOutput final : public HeightmapWriter {
  public:
   CogOutput(const fs::path& path, const HeightmapLayout& layout)
-      : file_(path), plain_(path), writer_(gdal().create_geotiff(plain_.draft_path(), path, layout, thread_count())) {}
+      : file_(path), plain_(path), writer_(geotiff_in(plain_, layout)) {}
 
   void write(ConstView rows) override { writer_->write(rows); }
   void commit() override {
@@ -62,11 +68,11 @@ void refuse_virtual(const fs::path& path) {
   }
 }
 
-std::unique_ptr<HeightmapReader> open_gis(const fs::path& path, const std::optional<RgbEncoding>& colours) {
+std::unique_ptr<HeightmapReader> open_gis(const fs::path& path, const GisOptions& options) {
   refuse_virtual(path);
   // A connection string is no file, and stops here.
   if (File::open(path).size() == 0) throw unreadable(path, "it is empty");
-  return vet(gdal().open(path, colours), path);
+  return vet(gdal().open(path, options), path);
 }
 
 std::optional<StatedCrs> crs_of_prj(const std::vector<std::string>& lines) { return gdal().crs_of_prj(lines); }

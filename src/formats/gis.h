@@ -8,8 +8,7 @@ namespace esker {
 // Throws for a URL, or a path that GDAL would not take for a plain file.
 void refuse_virtual(const std::filesystem::path& path);
 
-std::unique_ptr<HeightmapReader> open_gis(const std::filesystem::path& path,
-                                          const std::optional<RgbEncoding>& colours = {});
+std::unique_ptr<HeightmapReader> open_gis(const std::filesystem::path& path, const GisOptions& options = {});
 // From the lines of a .prj file, as WKT or in Arc/Info's form.
 std::optional<StatedCrs> crs_of_prj(const std::vector<std::string>& lines);
 std::unique_ptr<HeightmapWriter> create_geotiff(const std::filesystem::path& path, const HeightmapLayout& layout);

@@ -96,7 +96,12 @@ FilePlan plan_heightmap(const fs::path& path, const HeightmapLayout& layout) {
     throw InputError(fmt::format("cannot write {}: a file has 1 to {} samples a side, not {} x {}", path.string(),
                                  kMaxFileSide, layout.columns, layout.rows));
   }
-  return format.plan(path, layout);
+  FilePlan plan = format.plan(path, layout);
+  for (const std::string& stale : {path.string() + ".aux.xml", path.string() + ".ovr"}) {
+    if (std::error_code error; !fs::exists(stale, error)) continue;
+    plan.warnings.push_back(stale + " describes an earlier file, and a GIS will go by it until it is deleted");
+  }
+  return plan;
 }
 
 std::unique_ptr<HeightmapWriter> create_heightmap(const fs::path& path, const HeightmapLayout& layout) {

@@ -29,6 +29,9 @@ struct HeightmapInfo {
   bool scaled = false;     // Samples do not read as they are stored.
   // If samples are stored as whole codes: the difference that one code makes to what is read.
   std::optional<double> step;
+
+  // Codes with neither a scale nor a place, as in a plain PNG.
+  bool is_picture() const { return unscaled_codes && !extent; }
 };
 
 class HeightmapReader {

@@ -94,6 +94,12 @@ void OutputFile::commit() {
 }
 
 void OutputFile::commit_with(OutputFile& companion) {
+  const bool all_new = draft_name_.empty() && companion.draft_name_.empty() && access(target_.c_str(), F_OK) != 0;
+  if (all_new && link_new_pair({draft_path(), target_}, {companion.draft_path(), companion.target_})) {
+    draft_.close();
+    companion.draft_.close();
+    return;
+  }
   finish();
   companion.finish();
   replace_pair({draft_name_, target_}, {companion.draft_name_, companion.target_});
@@ -118,6 +124,12 @@ void OutputFile::finish() {
 void OutputFile::rename() {
   if (::rename(draft_name_.c_str(), target_.c_str()) != 0) throw_unwritable(path_, errno);
   draft_name_.clear();
+}
+
+void write_file(const std::filesystem::path& path, std::string_view bytes) {
+  OutputFile file(path);
+  file.append(std::as_bytes(std::span(bytes)));
+  file.commit();
 }
 
 }  // namespace esker

@@ -38,6 +38,8 @@ class OutputFile {
   Index size_ = 0;
 };
 
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
 // Where `path` leads if it is a symbolic link, even to a file yet to be made.
 std::filesystem::path past_links(std::filesystem::path path);
 

@@ -176,6 +176,20 @@ void replace_pair(const Replacement& file, const Replacement& companion) {
   unlink(pair.old_companion.c_str());
 }
 
+bool link_new_pair(const Replacement& file, const Replacement& companion) {
+  const auto link = [](const Replacement& one) {
+    return linkat(AT_FDCWD, one.draft.c_str(), AT_FDCWD, one.target.c_str(), AT_SYMLINK_FOLLOW) == 0;
+  };
+  const File turn = hold_folder_of(file.target, LOCK_EX, 5000);
+  Pair{file.target, companion.target}.tidy();
+  if (is_there(file.target) || is_there(companion.target)) return false;
+  if (!link(companion)) throw_unwritable(companion.target, errno);
+  if (link(file)) return true;
+  const int cause = errno;
+  unlink(companion.target.c_str());
+  throw_unwritable(file.target, cause);
+}
+
 File hold_pair(const fs::path& heightmap) {
   const fs::path file = past_links(heightmap);
   File turn = hold_folder_of(file, LOCK_SH, 1000);

@@ -40,6 +40,8 @@ struct Replacement {
   std::filesystem::path target;  // Absolute, and past any links.
 };
 void replace_pair(const Replacement& file, const Replacement& companion);
+// For drafts that have no name, which a kill cannot then leave behind. Does nothing if either target exists.
+bool link_new_pair(const Replacement& file, const Replacement& companion);
 
 // For a reader, before it opens `heightmap`. While the result lives, no build replaces it or its sidecar.
 File hold_pair(const std::filesystem::path& heightmap);

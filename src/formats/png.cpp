@@ -48,9 +48,10 @@ class PngDecoder {
     decode<std::uint16_t>(codes, [&](const std::uint8_t* line, Index pixel) { return grey(line, pixel); });
   }
 
+  bool may_hold_encoding() const { return !is_grey() && bits() == 8; }
+
   // Likewise, as .r32.
   void decode_colours(const File& heights, const RgbEncoding& encoding) {
-    if (is_grey() || bits() != 8) throw not_in_colour(file_.name());
     decode<float>(heights, [&](const std::uint8_t* line, Index pixel) {
       const auto [red, green, blue, opaque] = colour(line, pixel);
       return opaque ? height_of_colour(red, green, blue, encoding) : kVoid;
@@ -176,7 +177,12 @@ class PngWriter final : public HeightmapWriter {
 
 std::unique_ptr<HeightmapReader> read_colours(const fs::path& path, PngDecoder& decoder, const RgbEncoding& encoding) {
   HeightmapInfo info{decoder.columns(), decoder.rows()};
-  if (const auto sidecar = read_sidecar(path, false)) {
+  if (!decoder.may_hold_encoding()) throw not_in_colour(path);
+  if (const auto sidecar = read_sidecar(path, std::nullopt)) {
+    if (!sidecar->range.empty()) {
+      throw unreadable(path, R"(its "encoding" and its sidecar's "range" both say what its heights are)",
+                       "remove \"range\" from " + sidecar->path.string());
+    }
     if (sidecar->info.columns != info.columns || sidecar->info.rows != info.rows) {
       throw disagreement(path, *sidecar, decoder.shape());
     }
@@ -198,7 +204,11 @@ std::unique_ptr<HeightmapReader> open_png(const fs::path& path, const std::optio
   if (colours) return read_colours(path, decoder, *colours);
   HeightmapInfo info{decoder.columns(), decoder.rows()};
   Range range{0, kTopCode};
-  if (const auto sidecar = read_sidecar(path, true)) {
+  if (const auto sidecar = read_sidecar(path, decoder.may_hold_encoding() ? std::nullopt : std::optional(true))) {
+    if (sidecar->range.empty()) {
+      throw unreadable(path, "it is in colour, and neither it nor its sidecar says how colours hold heights",
+                       R"(import it with encoding = "terrain-rgb" or "terrarium")");
+    }
     if (sidecar->info.columns != info.columns || sidecar->info.rows != info.rows || decoder.bits() != 16) {
       throw disagreement(path, *sidecar, decoder.shape());
     }

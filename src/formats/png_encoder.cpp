@@ -7,16 +7,15 @@
 #include <bit>
 #include <numeric>
 
-#include "core/parallel.h"
+#include "core/in_order.h"
+#include "formats/deflate.h"
 
 namespace esker {
 namespace {
 
 using Byte = std::uint8_t;
 
-constexpr Index kBandBytes = 1 << 19;
-constexpr Index kBandsPerThread = 4;
-constexpr Index kMaxBandsAtOnce = 32;
+constexpr Index kBandBytes = 1 << 18;
 constexpr Index kChunkHead = 8;  // Length and type.
 constexpr Index kChunkTail = 4;  // CRC.
 constexpr Index kRgbBytes = 3;
@@ -83,23 +82,7 @@ void filter_picture(const Byte* row, const Byte* above, Index count, Byte* out) 
   }
 }
 
-// Both return the size of the compressed bytes.
-Index deflate_fast(std::span<Byte> in, std::span<Byte> out, std::vector<Byte>& workspace) {
-  workspace.assign(ISAL_DEF_LVL2_DEFAULT, 0);  // What either held before could sway the bytes.
-  isal_zstream stream{};
-  isal_deflate_stateless_init(&stream);
-  stream.level = 2;
-  stream.level_buf = workspace.data();
-  stream.level_buf_size = workspace.size();
-  stream.flush = FULL_FLUSH;
-  stream.next_in = in.data();
-  stream.avail_in = in.size();
-  stream.next_out = out.data();
-  stream.avail_out = out.size();
-  if (isal_deflate_stateless(&stream) != COMP_OK) throw SystemError("ISA-L failed to compress a PNG");
-  return stream.total_out;
-}
-
+// Returns the size of the compressed bytes.
 Index deflate_small(std::span<Byte> in, std::span<Byte> out) {
   constexpr int kLevel = 7;
   z_stream stream{};
@@ -135,7 +118,7 @@ PngEncoder::PngEncoder(Sink sink, Index width, Index height, Pixels pixels)
   header[8] = layout_of(pixels).bit_depth;
   header[9] = layout_of(pixels).colour_type;
   append_chunk("IHDR", header);
-  append_chunk("IDAT", {0x78, 0x01});  // The zlib header: deflate, with a 32 KiB window.
+  append_chunk("IDAT", kZlibHeader);
 }
 
 void PngEncoder::write(Index count, const PackRow& pack) {
@@ -149,17 +132,15 @@ void PngEncoder::write(Index count, const PackRow& pack) {
   received_ += count;
   const Index ready = received_ == height_ ? height_ : received_ / band_rows_ * band_rows_;
 
-  bands_.resize(std::min(kBandsPerThread * thread_count(), kMaxBandsAtOnce));
-  while (encoded_ < ready) {
-    const Index batch = std::min(Index(bands_.size()), ceil_div(ready - encoded_, band_rows_));
-    const auto start = [&](Index band) { return std::min(encoded_ + band * band_rows_, ready); };
-    parallel_for(batch, [&](Index band) { encode(start(band), start(band + 1), pack_any, bands_[band]); });
-    for (const Band& band : std::span(bands_).first(batch)) {
-      sink_(std::as_bytes(band.framed));
-      adler_ = adler32_combine(adler_, band.adler, z_off_t(band.filtered.size()));
-    }
-    encoded_ = start(batch);
-  }
+  const auto start = [&](Index band) { return std::min(encoded_ + band * band_rows_, ready); };
+  parallel_in_order(
+      ceil_div(ready - encoded_, band_rows_), bands_,
+      [&](Index i, Band& band) { encode(start(i), start(i + 1), pack_any, band); },
+      [&](Index, const Band& band) {
+        sink_(std::as_bytes(band.framed));
+        adler_ = adler32_combine(adler_, band.adler, z_off_t(band.filtered.size()));
+      });
+  encoded_ = ready;
 
   // Rows that were held before are still in place unless a band took them all.
   const Index first_missing = encoded_ - 1 == first_held ? first_new : encoded_ - 1;
@@ -168,9 +149,7 @@ void PngEncoder::write(Index count, const PackRow& pack) {
     pack(row - first_new, &held_[(row - encoded_ + 1) * row_bytes_]);
 
   if (encoded_ < height_) return;
-  Bytes ending = {0x03, 0x00, 0, 0, 0, 0};  // An empty final block, then the checksum.
-  put_big_endian(adler_, &ending[2]);
-  append_chunk("IDAT", ending);
+  append_chunk("IDAT", zlib_ending(adler_));
   append_chunk("IEND", {});
 }
 
@@ -188,14 +167,17 @@ void PngEncoder::encode(Index first, Index end, const PackRow& pack, Band& band)
   }
   band.adler = isal_adler32(1, band.filtered.data(), band.filtered.size());
 
-  const std::size_t room = compressBound(band.filtered.size()) + ISAL_DEF_MAX_HDR_SIZE;
-  band.chunk.resize(kChunkHead + room + kChunkTail);
-  const auto data = std::span(band.chunk).subspan(kChunkHead, room);
-  const Index size = fast ? deflate_fast(band.filtered, data, band.workspace) : deflate_small(band.filtered, data);
-  band.framed = frame("IDAT", size, band.chunk.data());
+  // Short of this share, a Huffman code alone is within about a seventh of libpng's size.
+  constexpr double kWorthSearching = 1.0 / 128;
+  const Index room = deflate_room(std::min(band_rows_, height_) * (row_bytes_ + 1));
+  if (!band.chunk) band.chunk = std::make_unique_for_overwrite<Byte[]>(kChunkHead + room + kChunkTail);
+  const std::span<Byte> data(&band.chunk[kChunkHead], room);
+  const Index size = fast ? deflate_residuals(band.filtered, kWorthSearching, data.data(), band.workspace)
+                          : deflate_small(band.filtered, data);
+  band.framed = frame("IDAT", size, band.chunk.get());
 }
 
-void PngEncoder::append_chunk(const char* type, const Bytes& data) {
+void PngEncoder::append_chunk(const char* type, std::span<const Byte> data) {
   Bytes chunk(kChunkHead + data.size() + kChunkTail);
   std::ranges::copy(data, chunk.begin() + kChunkHead);
   sink_(std::as_bytes(frame(type, Index(data.size()), chunk.data())));

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <vector>
 
 #include "formats/output_file.h"
@@ -22,7 +23,7 @@ class PngEncoder {
   // Fills in the bytes of one row, counted from the first of this `write`. Called from many threads.
   using PackRow = std::function<void(Index row, std::uint8_t* bytes)>;
 
-  // Takes the file's bytes in order, from the thread that calls the encoder.
+  // Takes the file's bytes in order, one call at a time, from any thread.
   using Sink = std::function<void(std::span<const std::byte>)>;
 
   PngEncoder(Sink sink, Index width, Index height, Pixels pixels);
@@ -36,14 +37,14 @@ class PngEncoder {
   struct Band {
     Bytes filtered;
     Bytes workspace;
-    Bytes chunk;
+    std::unique_ptr<std::uint8_t[]> chunk;
     std::span<const std::uint8_t> framed;  // The part of `chunk` in use.
     std::uint32_t adler = 0;
   };
 
   // `pack` counts from the image's first row here, and knows row -1.
   void encode(Index first, Index end, const PackRow& pack, Band& band) const;
-  void append_chunk(const char* type, const Bytes& data);
+  void append_chunk(const char* type, std::span<const std::uint8_t> data);
 
   Sink sink_;
   Pixels pixels_;

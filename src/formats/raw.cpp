@@ -1,6 +1,8 @@
 #include "formats/raw.h"
 
-#include "core/parallel.h"
+#include <cstring>
+
+#include "core/in_order.h"
 #include "formats/codes.h"
 #include "formats/sidecar.h"
 
@@ -11,50 +13,48 @@ namespace fs = std::filesystem;
 
 static_assert(std::endian::native == std::endian::little);
 
-class R32Writer final : public HeightmapWriter {
+// Rows are packed in parallel, and written some at a time: the system takes large writes faster.
+class RawWriter final : public HeightmapWriter {
  public:
-  R32Writer(const fs::path& path, const HeightmapLayout& layout) : output_(path, layout, false) {}
+  RawWriter(const fs::path& path, const HeightmapLayout& layout, bool codes)
+      : output_(path, layout, codes), range_(layout.range), codes_(codes) {}
 
   void write(ConstView rows) override {
-    const Index together = rows.stride == rows.width() ? rows.height() : 1;
-    for (Index r = 0; r < rows.height(); r += together) {
-      output_.file().append(std::as_bytes(std::span(rows.row(r), together * rows.width())));
-    }
+    constexpr Index kPartBytes = 1 << 19;
+    const Index row_bytes = (codes_ ? 2 : 4) * rows.width();
+    const Index part_rows = ceil_div(kPartBytes, row_bytes);
+    const auto pack = [&](Index part, Bytes& bytes) {
+      const Index count = std::min(part_rows, rows.height() - part * part_rows);
+      bytes.resize(count * row_bytes);
+      for (Index r = 0; r < count; ++r) pack_row(rows.row(part * part_rows + r), rows.width(), &bytes[r * row_bytes]);
+    };
+    parallel_in_order(ceil_div(rows.height(), part_rows), parts_, pack,
+                      [&](Index, const Bytes& bytes) { output_.file().append(std::as_bytes(std::span(bytes))); });
   }
   void commit() override { output_.commit(); }
 
  private:
-  OutputWithSidecar output_;
-};
+  using Bytes = std::vector<std::uint8_t>;
 
-class R16Writer final : public HeightmapWriter {
- public:
-  R16Writer(const fs::path& path, const HeightmapLayout& layout) : output_(path, layout, true), range_(layout.range) {}
-
-  void write(ConstView rows) override {
-    const Index row_bytes = 2 * rows.width();
-    bytes_.resize(rows.height() * row_bytes);
-    parallel_for(rows.height(), [&](Index r) {
-      quantise(rows.row(r), rows.width(), range_, std::endian::little, &bytes_[r * row_bytes], output_.file().path());
-    });
-    output_.file().append(std::as_bytes(std::span(bytes_)));
+  void pack_row(const float* heights, Index count, std::uint8_t* out) {
+    if (codes_) return quantise(heights, count, range_, std::endian::little, out, output_.file().path());
+    std::memcpy(out, heights, count * sizeof(float));
   }
-  void commit() override { output_.commit(); }
 
- private:
   OutputWithSidecar output_;
   Range range_;
-  std::vector<std::uint8_t> bytes_;
+  bool codes_;
+  std::vector<Bytes> parts_;
 };
 
 }  // namespace
 
 std::unique_ptr<HeightmapWriter> create_r16(const fs::path& path, const HeightmapLayout& layout) {
-  return std::make_unique<R16Writer>(path, layout);
+  return std::make_unique<RawWriter>(path, layout, true);
 }
 
 std::unique_ptr<HeightmapWriter> create_r32(const fs::path& path, const HeightmapLayout& layout) {
-  return std::make_unique<R32Writer>(path, layout);
+  return std::make_unique<RawWriter>(path, layout, false);
 }
 
 }  // namespace esker

@@ -11,6 +11,7 @@
 #include "formats/sidecar.h"
 #include "formats/terragen.h"
 #include "formats/text_grids.h"
+#include "formats/world_file.h"
 
 namespace esker {
 namespace {
@@ -53,12 +54,15 @@ std::unique_ptr<HeightmapReader> open_heightmap(const fs::path& path, const Read
       options.describes_raw() || (bare && (!has_header_file(path) || fs::exists(sidecar_path(path), error)));
   if (colours && (raw || among({".exr", ".ter", ".asc", ".xyz"}))) throw not_in_colour(path);
   if (raw) return open_raw(path, options);
-  if (extension == ".png") return open_png(path, colours);
+  if (extension == ".png") {
+    auto placed = open_placed_png(path, colours);
+    return placed ? std::move(placed) : open_png(path, colours);
+  }
   if (extension == ".exr") return open_exr(path);
   if (extension == ".ter") return open_terragen(path);
   if (among({".xyz", ".csv"})) return open_xyz(path);
   if (extension == ".asc" || (!colours && is_ascii_grid(path))) return open_ascii_grid(path);
-  return open_gis(path, colours);
+  return open_placed(path, {.colours = colours, .all_codes = options.all_codes});
 }
 
 bool is_heightmap_name(const fs::path& path) {

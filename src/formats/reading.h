@@ -22,6 +22,8 @@ struct ReadOptions {
   std::optional<SampleType> sample_type;
   std::optional<ByteOrder> byte_order;
 
+  bool all_codes = false;  // Samples are codes for a range, so no undeclared value marks a void.
+
   bool describes_raw() const { return columns || rows || sample_type || byte_order; }
   bool operator==(const ReadOptions&) const = default;
 };

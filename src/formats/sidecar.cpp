@@ -24,10 +24,18 @@ class Fields {
     std::string text(file.size(), '\0');
     file.read(0, std::as_writable_bytes(std::span(text)));
     std::set<std::string> keys;
+    std::string key;
     const auto each = [&](int depth, Json::parse_event_t event, Json& parsed) {
+      // At once, since the rest may be of a form that this version does not know.
+      if (depth == 1 && key == "version" && parsed.is_number() && parsed.get<double>() > kVersion) {
+        throw unreadable(
+            path,
+            fmt::format("this sidecar is version {}, and this esker reads version {}", parsed.get<double>(), kVersion),
+            "install a later esker");
+      }
       if (depth > 2) throw unreadable(path, "a sidecar is one JSON object of numbers, pairs and strings");
       if (event != Json::parse_event_t::key || depth != 1) return true;
-      const std::string key = lowercase(parsed.get<std::string>());
+      key = lowercase(parsed.get<std::string>());
       if (!keys.insert(key).second) throw unreadable(path, fmt::format("\"{}\" is given twice", key));
       return true;
     };
@@ -40,10 +48,15 @@ class Fields {
                        "a sidecar is JSON, saved as UTF-8, with straight quotes and decimal points");
     }
     if (!parsed.is_object()) throw unreadable(path, "a sidecar is one JSON object");
-    for (const auto& [key, value] : parsed.items()) json_[lowercase(key)] = value;
+    for (const auto& [name, value] : parsed.items()) json_[lowercase(name)] = value;
   }
 
   bool has(const char* key) const { return json_.contains(key); }
+
+  // A sidecar that states none is version 1, whatever versions there come to be.
+  void check_version() const {
+    if (has("version") && at("version") != kVersion) throw must_be("version", std::to_string(kVersion));
+  }
 
   void allow_only(const std::vector<std::string>& known) const {
     for (const auto& [key, value] : json_.items()) {
@@ -108,9 +121,7 @@ std::optional<Sidecar> read_sidecar(const fs::path& heightmap, std::optional<boo
   }
   if (!fs::exists(sidecar.path, error)) return std::nullopt;
   const Fields fields(sidecar.path);
-  if (const Index version = fields.count("version"); version != kVersion) {
-    throw unreadable(sidecar.path, fmt::format("it is of version {}, and this esker reads {}", version, kVersion));
-  }
+  fields.check_version();
   std::vector<std::string> keys = {"version", "columns", "rows", "origin", "size", "crs"};
   if (integer.value_or(true)) keys.emplace_back("range");
   fields.allow_only(keys);
@@ -136,6 +147,13 @@ std::optional<Sidecar> read_sidecar(const fs::path& heightmap, std::optional<boo
     if (sidecar.range.empty()) throw fields.must_be("range", "the low end, then the high end");
   }
   return sidecar;
+}
+
+void refuse_picture_over_heightmap(const fs::path& picture) {
+  if (std::error_code missing; exists(picture, missing) && exists(sidecar_path(picture), missing)) {
+    throw InputError(fmt::format("the picture would replace the heightmap {}", picture.string()),
+                     "give it another name, or remove the heightmap and its .json");
+  }
 }
 
 InputError disagreement(const fs::path& heightmap, const Sidecar& sidecar, const std::string& found) {

@@ -18,6 +18,9 @@ struct Sidecar {
 // and may if it is unknown.
 std::optional<Sidecar> read_sidecar(const std::filesystem::path& heightmap, std::optional<bool> integer);
 
+// A picture has no sidecar, and would be left beside the heightmap's.
+void refuse_picture_over_heightmap(const std::filesystem::path& picture);
+
 // The error for a file that is not as its sidecar says. `found` describes the file.
 InputError disagreement(const std::filesystem::path& heightmap, const Sidecar& sidecar, const std::string& found);
 

@@ -26,6 +26,8 @@ bool could_be_thousands(std::string_view field, double value, double largest) {
          std::abs(value) * 1000 <= largest;
 }
 
+}  // namespace
+
 std::optional<StatedCrs> crs_beside(const fs::path& path) {
   for (const char* extension : {".prj", ".PRJ"}) {
     const fs::path prj = fs::path(path).replace_extension(extension);
@@ -40,8 +42,6 @@ std::optional<StatedCrs> crs_beside(const fs::path& path) {
   }
   return std::nullopt;
 }
-
-}  // namespace
 
 TextTable::TextTable(const fs::path& path) : file_(File::open(path)), size_(file_.size()) {
   if (size_ == 0) throw unreadable(path, "it is empty");

@@ -57,6 +57,9 @@ inline float height_or_void(double value) {
   return std::abs(value) <= std::numeric_limits<float>::max() ? float(value) : kVoid;
 }
 
+// That of the .prj beside a file, if it has one.
+std::optional<StatedCrs> crs_beside(const std::filesystem::path& path);
+
 // The reader of a text's `heights`, laid out as .r32, in the place and units of any .prj beside it.
 std::unique_ptr<HeightmapReader> read_text_grid(const std::filesystem::path& path, File heights, HeightmapInfo info);
 

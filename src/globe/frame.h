@@ -1,46 +1,31 @@
-// Local frames, in which a float places any point of an Earth-sized planet to a millimetre.
+// Local frames. In that of its own cell, floats place any point of an Earth-sized planet to a millimetre.
 #pragma once
 
 #include "globe/tiling.h"
 
 namespace esker::globe {
 
-// Metres from some nearby origin that is held in doubles, or a direction.
-struct Float3 {
-  float x = 0;
-  float y = 0;
-  float z = 0;
+// A vector's parts along each axis.
+inline Vec3 along(const Compass& axes, Vec3 vector) {
+  return {dot(vector, axes.east), dot(vector, axes.north), dot(vector, axes.up)};
+}
 
-  friend bool operator==(Float3, Float3) = default;
-};
+// Metres east, north and up from a point of space.
+struct Frame {
+  Vec3 origin;
+  Compass axes = Box().axes;
 
-inline Float3 narrowed(Vec3 a) { return {float(a.x), float(a.y), float(a.z)}; }
-inline Vec3 widened(Float3 a) { return {a.x, a.y, a.z}; }
+  // At height 0.
+  static Frame at(const Tiling& tiling, Vec2 ground) { return {tiling.position(ground, 0), tiling.compass(ground)}; }
 
-// Metres east, north and up from the point of the ellipsoid at the middle of a cell: a tile of kFrameLevel.
-class Frame {
- public:
-  Frame(const Ellipsoid& figure, TileId cell);
-  // The frame whose cell holds the place.
-  static Frame at(const Ellipsoid& figure, const Place& place);
+  // From and to space.
+  Vec3 local(Vec3 point) const { return along(axes, point - origin); }
+  Vec3 position(Vec3 point) const { return origin + axes.east * point.x + axes.north * point.y + axes.up * point.z; }
 
-  TileId cell() const { return cell_; }
-  TileId zone() const;
-  Vec3 origin() const { return origin_; }
-  const Compass& axes() const { return axes_; }
-
-  // From and to planet-fixed metres.
-  Float3 local(Vec3 position) const;
-  Vec3 position(Float3 local) const;
-
-  Float3 local(const Place& place) const { return local(figure_.position(place)); }
-  Place place(Float3 local) const { return figure_.place_of(position(local)); }
-
- private:
-  Ellipsoid figure_;
-  TileId cell_;
-  Vec3 origin_;
-  Compass axes_;
+  Frame seen_from(const Frame& outer) const {
+    return {outer.local(origin),
+            {along(outer.axes, axes.east), along(outer.axes, axes.north), along(outer.axes, axes.up)}};
+  }
 };
 
 }  // namespace esker::globe

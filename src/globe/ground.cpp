@@ -39,21 +39,20 @@ Vec3 vertex_position(const Grid& grid, Index column, Index row, double height) {
   return grid.planet ? grid.planet->position({ground.x, ground.y, height}) : Vec3{ground.x, ground.y, height};
 }
 
-esker::Float3 vertex_normal(const Grid& grid, ConstView heights, Index column, Index row) {
+Float3 vertex_normal(const Grid& grid, ConstView heights, Index column, Index row) {
   const auto local = [&](Vec2 spacing) {
-    const esker::Float3 normal =
-        unit_normal(heights, column - heights.window.column, row - heights.window.row, spacing);
-    return std::isnan(normal[2]) ? esker::Float3{0, 0, 1} : normal;
+    const Float3 normal = unit_normal(heights, column - heights.window.column, row - heights.window.row, spacing);
+    return std::isnan(normal[2]) ? Float3{0, 0, 1} : normal;
   };
   if (!grid.planet) return local(grid.spacing());
   const auto [longitude, latitude] = grid.position(column, row);
   const Compass axes = compass_at(longitude, latitude);
-  if (row <= 0 || row >= grid.rows - 1) return floats_of(axes.up);
+  if (row <= 0 || row >= grid.rows - 1) return narrowed(axes.up);
   const Ellipsoid& figure = *grid.planet;
   const auto [east, north, up] =
       local({figure.parallel(latitude).x * grid.spacing().x * (maths::kPi / 180),
              length(figure.parallel(grid.y(row - 1)) - figure.parallel(grid.y(row + 1))) / 2});
-  return floats_of(axes.east * east + axes.north * north + axes.up * up);
+  return narrowed(axes.east * east + axes.north * north + axes.up * up);
 }
 
 double height_at(const Grid& grid, ConstView heights, const Spot& spot) {
@@ -66,8 +65,7 @@ Vec3 normal_at(const Grid& grid, ConstView heights, const Spot& spot) {
   Vec3 sum;
   for (const auto& [column, row, weight] : spot.facet()) {
     if (weight == 0) continue;
-    const auto [x, y, z] = vertex_normal(grid, heights, column, row);
-    const Vec3 normal{x, y, z};
+    const Vec3 normal = widened(vertex_normal(grid, heights, column, row));
     if (weight == 1) return normal;
     sum = sum + normal * weight;
   }

@@ -6,24 +6,14 @@
 
 namespace esker::globe {
 
-inline esker::Float3 floats_of(Vec3 a) { return {float(a.x), float(a.y), float(a.z)}; }
-
 // In space. A world that wraps is unrolled.
 Vec3 vertex_position(const Grid& grid, Index column, Index row, double height);
 // `heights` has one more sample all round. Straight up if any of them is void.
-esker::Float3 vertex_normal(const Grid& grid, ConstView heights, Index column, Index row);
+Float3 vertex_normal(const Grid& grid, ConstView heights, Index column, Index row);
 
 // `heights` has the spot's cell and one more sample all round. Both give NaN in a triangle that has a void.
 double height_at(const Grid& grid, ConstView heights, const Spot& spot);
 Vec3 normal_at(const Grid& grid, ConstView heights, const Spot& spot);
-
-// The line's `direction` is of unit length.
-struct Ray {
-  Vec3 origin;
-  Vec3 direction;
-
-  Vec3 at(double distance) const { return origin + direction * distance; }
-};
 
 // Where a line meets a triangle, to within `slack` metres of its sides. Sets the corners' weights, and returns the
 // distance along the line, which may be negative.

@@ -286,7 +286,7 @@ std::optional<Hit> cast(const Sampler& heights, Vec3 origin, Vec3 direction, dou
   if (std::isnan(length(unit))) {
     throw InputError(fmt::format("the ray's direction {} is zero or not finite", text(direction)));
   }
-  if (!(range >= 0)) throw InputError(fmt::format("the ray's range is {}, and must be 0 or more", range));
+  if (!(range >= 0)) throw InputError(fmt::format("the ray's max_distance is {}, and must be 0 or more", range));
   range = std::min(range, kLongest);
   if (heights.grid().planet) return PlanetCast(heights, {origin, unit}, range, progress).run();
   return FlatCast(heights, {origin, unit}).run(range, progress);

@@ -135,12 +135,6 @@ std::size_t bytes_of(const Vertices& vertices) {
          std::span(vertices.water).size_bytes();
 }
 
-bool has_inland_water(const Terrain& terrain) {
-  return std::ranges::any_of(terrain.layers(), [](const LayerSummary& layer) {
-    return layer.enabled && std::ranges::count(layer.outputs, "water") > 0;
-  });
-}
-
 }  // namespace
 
 std::size_t Tile::bytes() const { return sizeof(Tile) + bytes_of(own) + bytes_of(coarse); }
@@ -152,7 +146,7 @@ TileMaker::TileMaker(const Terrain& terrain, Content content, bool endless)
       omitted_(terrain.heights().omitted()) {
   const Grid& grid = terrain.world().grid;
   if (tiling_.endless() && !grid.wrap) terrain.heights().check_window(grid, grid.whole().grown({1, 1}));
-  if (content_.water && has_inland_water(terrain)) inland_water_ = terrain.field("water");
+  if (content_.water && terrain.gives("water")) inland_water_ = terrain.field("water");
 }
 
 // With a halo of one sample, and before any flooding.

@@ -1,8 +1,9 @@
 // One tile of terrain: a regular mesh, the part of its parent that it morphs from, its bounds and its error.
 #pragma once
 
+#include "core/mesh.h"
 #include "engine/terrain.h"
-#include "globe/frame.h"
+#include "globe/tiling.h"
 
 namespace esker::globe {
 

@@ -57,17 +57,6 @@ TileId Tiling::tile_at(Vec2 ground, int level) const {
           std::clamp<Index>(y, 0, up(level) - 1)};
 }
 
-std::optional<TileId> Tiling::neighbor(TileId id, Index east, Index north) const {
-  id.x += east;
-  id.y += north;
-  if (planet()) {
-    const Index rows = up(id.level);
-    if (id.y < 0 || id.y >= rows) id = {id.level, id.x + rows, (id.y < 0 ? 0 : 2 * rows) - 1 - id.y};
-    id.x = floor_mod(id.x, 2 * rows);
-  }
-  return contains(id) ? std::optional(id) : std::nullopt;
-}
-
 Vec3 Tiling::position(Vec2 ground, double height) const {
   return planet() ? planet()->position({ground.x, ground.y, height}) : Vec3{ground.x, ground.y, height};
 }

@@ -65,8 +65,6 @@ class Tiling {
   Extent extent(TileId id) const;
   // Any longitude will do. Ground past a pole, or past the edge of a world that has one, gives the nearest tile.
   TileId tile_at(Vec2 ground, int level) const;
-  // The tile some steps east and north, round the date line and over a pole. None past a flat world's edge.
-  std::optional<TileId> neighbor(TileId id, Index east, Index north) const;
 
   Vec3 position(Vec2 ground, double height) const;
   Compass compass(Vec2 ground) const;

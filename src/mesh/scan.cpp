@@ -1,5 +1,7 @@
 #include "mesh/scan.h"
 
+#include "core/dispatch.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "mesh/scan.cpp"
 #include <hwy/foreach_target.h>
@@ -202,9 +204,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace esker {
 
-HWY_EXPORT(scanner);
-
-ScanTriangle triangle_scanner() { return HWY_DYNAMIC_DISPATCH(scanner)(); }
+ScanTriangle triangle_scanner() { return ESKER_DISPATCH(scanner)(); }
 
 double largest_error(ConstView heights, const Triangulation& triangulation, const Rounding& rounding, double bound) {
   const ScanTriangle scan = triangle_scanner();

@@ -16,28 +16,15 @@
 namespace esker {
 namespace {
 
-constexpr int kVersion = 1;
-
 struct TopKeys {
-  int version = kVersion;
+  int version = 1;  // Of a recipe that states none, whatever versions there come to be.
   std::int64_t seed = 0;
 
   static void describe(Parameters<TopKeys>& p) {
-    p.integer("version", &TopKeys::version, "The version of the recipe format").within(kVersion, kVersion);
+    p.integer("version", &TopKeys::version, "The version of the recipe format").within(1, kRecipeVersion);
     p.integer("seed", &TopKeys::seed, "Changes all that is random").within(0, kLargestSeed);
   }
 };
-
-// Comes before all else, since a later version may have keys that this one does not know.
-void refuse_later_version(const Table& top) {
-  const Entry* entry = top.find("version");
-  const double* version = entry != nullptr ? entry->value.as<double>() : nullptr;
-  if (version != nullptr && *version > kVersion) {
-    throw InputError(entry->value.where,
-                     fmt::format("this recipe is version {}, and this esker reads version {}", *version, kVersion),
-                     "install a later esker");
-  }
-}
 
 void check_layer_count(const Document& document) {
   if (document.layers.empty()) {
@@ -62,7 +49,7 @@ Recipe open_flat_recipe(const std::filesystem::path& path) {
 
 Recipe settle(Document document, const std::filesystem::path& folder, const Overrides& overrides,
               OpenFiles open_files = {}) {
-  refuse_later_version(document.top);
+  if (const Entry* version = document.top.find("version")) refuse_later_version(version->value);
   check_layer_count(document);
   for (const std::string& setting : overrides.settings) apply_setting(document, setting, ops::registry());
   const auto top = read_keys<TopKeys>(document.top, "a recipe");

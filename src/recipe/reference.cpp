@@ -8,6 +8,7 @@
 #include "engine/layer.h"
 #include "engine/material.h"
 #include "globe/city/survey.h"
+#include "recipe/document.h"
 #include "recipe/planet.h"
 #include "recipe/world.h"
 
@@ -80,7 +81,8 @@ std::string takes(const Parameter& parameter) {
   if (parameter.type == Type::choice) return fmt::format("{}", fmt::join(parameter.choices, ", "));
   std::string text = kTypes.at(std::size_t(parameter.type));
   const bool is_position = parameter.type == Type::place || parameter.type == Type::angle;
-  if (parameter.shape == Shape::pair) text += is_position ? " [x, y]" : " or [x, y]";
+  const bool is_height = parameter.type == Type::level;
+  if (parameter.shape == Shape::pair) text += is_position ? " [x, y]" : is_height ? " [first, second]" : " or [x, y]";
   if (parameter.shape == Shape::interval) text += " [low, high]";
   if (parameter.shape == Shape::list) {
     text = parameter.count.low > 1 ? fmt::format("a list of {} {}s", count_text(parameter), text)
@@ -91,8 +93,11 @@ std::string takes(const Parameter& parameter) {
   }
   const auto [low, high] = parameter.limits;
   const bool own_limits = !parameter.limits.empty() && high < kHighest;
-  if (own_limits)
+  if (own_limits) {
     text += fmt::format(", {:g} to {:g}{}{}", low, high, parameter.unit.empty() ? "" : " ", parameter.unit);
+  } else if (parameter.type == Type::number && !parameter.unit.empty()) {
+    text += ", in " + parameter.unit;
+  }
   return text;
 }
 
@@ -109,7 +114,7 @@ std::string meaning(const Parameter& parameter) {
   for (const auto& [key, choices] : parameter.conditions) {
     text += fmt::format(" Only with `{}`{}{}.", key, choices.empty() ? "" : " ", fmt::join(choices, ", "));
   }
-  for (const std::string& rival : parameter.rivals) text += fmt::format(" Not with `{}`.", rival);
+  if (!parameter.rivals.empty()) text += fmt::format(" Not with `{}`.", fmt::join(parameter.rivals, "` or `"));
   return text;
 }
 
@@ -126,7 +131,10 @@ std::string introduction(const OpType& type) {
   std::string text = fmt::format("{}. A {} {}.", type.summary, default_reach(type), role_name(type));
   if (type.worlds != Worlds::flat)
     text += type.worlds == Worlds::both ? " It runs on planets too." : " For planets only.";
-  if (!type.outputs.empty()) text += fmt::format(" It also gives the fields `{}`.", fmt::join(type.outputs, "`, `"));
+  if (!type.outputs.empty()) {
+    text += fmt::format(" It also gives the field{} `{}`.", type.outputs.size() > 1 ? "s" : "",
+                        fmt::join(type.outputs, "`, `"));
+  }
   return text;
 }
 
@@ -179,6 +187,7 @@ std::string reference_page(const Registry& registry) {
   std::string page =
       "# Reference\n\n<!-- Made from the parameter tables by ./dev docs. -->\n\n"
       "Every key of a recipe. [Recipes](recipes.md) explains the types of value, roles and reach.\n";
+  page += "\n## At the top\n" + keys_table(top_parameters());
   page += "\n## [world]\n" + keys_table(world_parameters());
   page += "\n## [planet]\n" + keys_table(planet_parameters());
   page += "\n## Every layer\n" + keys_table(layer_parameters());

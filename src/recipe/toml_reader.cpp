@@ -93,27 +93,34 @@ struct Reader {
   }
 };
 
+// The last character of the string or comment that opens at `start`, or of its line if it is left open.
+std::size_t end_of_passage(std::string_view text, std::size_t start) {
+  const char mark = text[start];
+  if (mark == '#') return std::min(text.find('\n', start), text.size()) - 1;
+  const std::string triple(3, mark);
+  const bool multiline = text.substr(start, 3) == triple;
+  for (std::size_t i = start + (multiline ? 3 : 1); i < text.size(); ++i) {
+    if (mark == '"' && text[i] == '\\') {
+      ++i;
+    } else if (multiline) {
+      // Quotes of its own may stand just before the closing three.
+      if (text.substr(i, 3) == triple) return std::min(text.find_first_not_of(mark, i), text.size()) - 1;
+    } else if (text[i] == mark || text[i] == '\n') {
+      return text[i] == mark ? i : i - 1;
+    }
+  }
+  return text.size() - 1;
+}
+
 // toml++ recurses once for each part of a dotted key, and has no limit of its own. Finds the line of a key with too
 // many.
 std::optional<int> line_of_endless_key(std::string_view text) {
-  int line = 1;
   int parts = 1;
-  char within = 0;  // The quote or # that opened a string or a comment.
   for (std::size_t i = 0; i < text.size(); ++i) {
     const char c = text[i];
-    if (c == '\n') {
-      ++line;
-      parts = 1;
-      within = 0;
-    } else if (within == 0) {
-      if (c == '"' || c == '\'' || c == '#') within = c;
-      if (c == ',' || c == '=') parts = 1;
-    } else if (within == '"' && text.substr(i, 2) == "\\\"") {
-      ++i;
-    } else if (c == within && c != '#') {
-      within = 0;
-    }
-    if (c == '.' && within != '#' && ++parts > kMostKeyParts) return line;
+    if (c == '"' || c == '\'' || c == '#') i = end_of_passage(text, i);
+    if (c == '\n' || c == ',' || c == '=') parts = 1;
+    if (c == '.' && ++parts > kMostKeyParts) return 1 + int(std::ranges::count(text.substr(0, i), '\n'));
   }
   return {};
 }
@@ -125,6 +132,14 @@ void as_region(Table& layer) {
 }
 
 }  // namespace
+
+void refuse_later_version(const Value& version) {
+  const auto* number = version.as<double>();
+  if (number == nullptr || !(*number > kRecipeVersion)) return;
+  throw InputError(version.where,
+                   fmt::format("this recipe is version {}, and this esker reads version {}", *number, kRecipeVersion),
+                   "install a later esker");
+}
 
 void check_recipe_size(const std::string& name, std::size_t bytes) {
   constexpr std::size_t kLargest = std::size_t(4) << 20;  // A byte may take a hundred once it is parsed.
@@ -151,6 +166,7 @@ Document read_toml(const std::shared_ptr<const SourceText>& source) {
   } catch (const toml::parse_error& error) {
     refuse_slip(reader.locate(error.source()), error.description());
   }
+  if (const toml::node* version = root.get("version")) refuse_later_version(reader.value(*version, "version"));
   Document document{.top = {.where = {source}}, .world = {.where = {source}}};
   for (const auto& [key, node] : root) {
     if (key == "world") {

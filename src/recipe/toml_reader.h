@@ -5,6 +5,11 @@
 
 namespace esker {
 
+inline constexpr int kRecipeVersion = 1;
+
+// Comes before all else, since a later version may have keys and tables that this one does not know.
+void refuse_later_version(const Value& version);
+
 // Throws InputError for more text than a recipe may have.
 void check_recipe_size(const std::string& name, std::size_t bytes);
 

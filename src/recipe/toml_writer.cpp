@@ -12,11 +12,7 @@ namespace {
 std::string in_quotes(const std::string& text) {
   std::ostringstream stream;
   stream << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
-  // The reader's limit on a key's dotted parts counts the dots in text too.
-  constexpr int kMostPlainDots = 32;
-  std::string quoted;
-  int dots = 0;
-  for (const char c : stream.str()) quoted += c == '.' && ++dots > kMostPlainDots ? "\\u002E" : std::string(1, c);
+  std::string quoted = stream.str();
   const std::optional<Value> back = read_toml_value(quoted, {});
   if (!back || *back->as<std::string>() != text) {
     throw InputError(fmt::format("TOML cannot hold the text {}", to_text({text})), "give it as UTF-8");

@@ -2,15 +2,40 @@
 
 #include <fmt/core.h>
 
+#include "core/parallel.h"
+#include "engine/extremes.h"
 #include "formats/codes.h"
 #include "formats/output_file.h"
 
 namespace esker {
 namespace {
 
-// An integer format must know its range first. Up to this many samples wait in memory; more are computed twice.
+// An integer format must know its range first. Up to this many samples wait in memory while it is found.
 constexpr Index kMostHeld = 4200 * 4200;
 constexpr Index kMostSamples = Index(1) << 38;  // A terabyte of floats.
+
+Statistics statistics_in_parallel(ConstView view) {
+  constexpr Index kPartSamples = Index(1) << 17;
+  const Index rows = ceil_div(kPartSamples, view.width());
+  const Window& whole = view.window;
+  std::vector<Statistics> parts(ceil_div(whole.height, rows));
+  parallel_for(std::ssize(parts), [&](Index i) {
+    parts[i] = statistics_of(view.crop(overlap(whole, {whole.column, whole.row + i * rows, whole.width, rows})));
+  });
+  Statistics total;
+  for (const Statistics& part : parts) total.include(part);
+  return total;
+}
+
+Statistics write_bands(const Bands& bands, const HeightmapFormat& format, HeightmapWriter& writer) {
+  Statistics statistics;
+  bands([&](ConstView band) {
+    statistics.include(statistics_in_parallel(band));
+    check_samples(statistics, format);
+    writer.write(band);
+  });
+  return statistics;
+}
 
 }  // namespace
 
@@ -64,14 +89,8 @@ HeightmapReport planned_report(const std::filesystem::path& path, const Heightma
 
 Statistics write_heightmap(const std::filesystem::path& path, const HeightmapLayout& layout, const Bands& bands,
                            const Progress& progress) {
-  const HeightmapFormat format = writable_format(path);
   const auto writer = create_heightmap(path, layout);
-  Statistics statistics;
-  bands([&](ConstView band) {
-    statistics.include(statistics_of(band));
-    check_samples(statistics, format);
-    writer->write(band);
-  });
+  const Statistics statistics = write_bands(bands, writable_format(path), *writer);
   progress.check();
   writer->commit();
   return statistics;
@@ -83,20 +102,35 @@ HeightmapReport export_heightmap(const Surface& surface, const World& world, con
   const Grid& grid = world.grid;
   const Window& window = request.window;
   const HeightmapFormat format = writable_format(request.path);
+  const Bands bands = [&](const std::function<void(ConstView)>& sink) { surface.stream(grid, window, sink, progress); };
   HeightmapLayout layout = layout_of(world, window, request.range.value_or(Range{}));
-  Raster held;
-  if (format.integer && !request.range) {
-    if (window.samples() <= kMostHeld) held = surface.read(grid, window, progress);
-    const Statistics whole =
-        held.samples().empty() ? surface.statistics(grid, window, progress) : statistics_of(held.view());
-    check_samples(whole, format);
-    layout.range = whole.range;
-  }
-  const Bands bands = [&](const std::function<void(ConstView)>& sink) {
-    held.samples().empty() ? surface.stream(grid, window, sink, progress) : sink(held.view());
+  std::unique_ptr<HeightmapWriter> writer;
+  const auto begin = [&](const Statistics& measured) {
+    check_samples(measured, format);
+    layout.range = measured.range;
+    writer = create_heightmap(request.path, layout);
   };
+  Statistics statistics;
+  if (!format.integer || request.range) {
+    writer = create_heightmap(request.path, layout);
+    statistics = write_bands(bands, format, *writer);
+  } else if (window.samples() <= kMostHeld) {
+    const HeldSamples held = hold(surface, grid, window, progress);
+    statistics = held.statistics;
+    begin(statistics);
+    writer->write(held.samples.view());
+  } else {
+    begin(likely_extremes(surface, grid, window, progress));
+    statistics = write_bands(bands, format, *writer);
+    if (statistics.range.low != layout.range.low || statistics.range.high != layout.range.high) {
+      begin(statistics);  // The first draft is dropped.
+      write_bands(bands, format, *writer);
+    }
+  }
+  progress.check();
+  writer->commit();
   HeightmapReport report = planned_report(request.path, layout);
-  report.statistics = write_heightmap(request.path, layout, bands, progress);
+  report.statistics = statistics;
   return report;
 }
 

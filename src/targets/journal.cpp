@@ -292,9 +292,7 @@ void Journal::finish() {
   }
   for (const Hash key : state.asked_measures) text += State::line(key, state.measured[key]);
   state.out.close();
-  OutputFile file(state.path);
-  file.append(std::as_bytes(std::span(text)));
-  file.commit();
+  write_file(state.path, text);
 }
 
 Index Journal::kept() const {

@@ -8,7 +8,7 @@
 #include "formats/obj.h"
 #include "formats/output_file.h"
 #include "formats/ply.h"
-#include "formats/png_encoder.h"
+#include "formats/png.h"
 #include "formats/stl.h"
 #include "render/color_scale.h"
 #include "render/paint.h"
@@ -62,16 +62,6 @@ Image shrunk(const Image& image, Index step) {
     }
   });
   return small;
-}
-
-std::vector<std::byte> png_of(const Image& image) {
-  std::vector<std::byte> png;
-  PngEncoder encoder([&](std::span<const std::byte> bytes) { png.insert(png.end(), bytes.begin(), bytes.end()); },
-                     image.width, image.height, PngEncoder::Pixels::kRgb8);
-  encoder.write(image.height, [&](Index row, std::uint8_t* bytes) {
-    std::memcpy(bytes, &image.pixels[row * image.width], image.width * sizeof(Rgb));
-  });
-  return png;
 }
 
 // The first and last samples lie on the centres of the first and last pixels. With no pixels, on 0 and 1.
@@ -184,9 +174,11 @@ MeshLevel MeshTile::write(Index level, const std::filesystem::path& path) const 
   const Vec2 origin = job_.frame.ground.origin;
   const std::string comment = fmt::format("esker: metres from the origin at {} east, {} north", origin.x, origin.y);
   switch (job_.format) {
-    case MeshFormat::glb:
-      write_glb(mesh, {.name = path.stem(), .color_map = png_of(color_map), .origin = origin}, sink);
+    case MeshFormat::glb: {
+      const std::string png = encode_png(color_map);
+      write_glb(mesh, {.name = path.stem(), .color_map = std::as_bytes(std::span(png)), .origin = origin}, sink);
       break;
+    }
     case MeshFormat::obj: write_obj(mesh, comment, sink); break;
     case MeshFormat::ply: write_ply(mesh, comment, sink); break;
     case MeshFormat::stl: write_stl(mesh, sink); break;

@@ -2,11 +2,13 @@
 
 #include "core/normal.h"
 #include "formats/png_encoder.h"
+#include "formats/sidecar.h"
 
 namespace esker {
 
 void export_normal_map(const Surface& heights, const Grid& grid, const NormalMapExport& request,
                        const Progress& progress) {
+  refuse_picture_over_heightmap(request.path);
   check_export(heights, {.grid = grid}, {request.path, request.window});
   const Bands bands = [&](const std::function<void(ConstView)>& sink) {
     heights.stream(grid, request.window.grown(kNormalHalo), sink, progress);

@@ -11,6 +11,7 @@
 #include "core/text.h"
 #include "formats/glb.h"
 #include "formats/output_file.h"
+#include "globe/frame.h"
 #include "targets/journal.h"
 
 namespace esker {
@@ -19,23 +20,12 @@ namespace {
 namespace fs = std::filesystem;
 using globe::CityNode;
 using globe::CityNodeId;
+using globe::Frame;
 using Json = nlohmann::ordered_json;
 
 // Viewers allow 16 pixels of error by default. That is too much where the error is to draw nothing at all.
 constexpr double kWeightOfAbsence = 8;
 constexpr double kLeastInnerError = 0.01;  // Metres. With none, a viewer would never reach the leaves and their ids.
-constexpr Compass kPlainAxes{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-
-struct Frame {
-  Vec3 origin;
-  Compass axes = kPlainAxes;
-
-  Vec3 along_axes(Vec3 v) const { return {dot(v, axes.east), dot(v, axes.north), dot(v, axes.up)}; }
-  Frame seen_from(const Frame& outer) const {
-    return {outer.along_axes(origin - outer.origin),
-            {outer.along_axes(axes.east), outer.along_axes(axes.north), outer.along_axes(axes.up)}};
-  }
-};
 
 // A tile's coordinates are those of its box.
 Frame frame_of(const CityNode& node) { return {node.box.center, node.box.axes}; }
@@ -81,12 +71,6 @@ Vec3 origin_of(const World& world) {
 }
 
 std::string name_of(CityNodeId id, const char* extension) { return fmt::format("{}.{}", id, extension); }
-
-void write_file(const fs::path& path, const std::string& bytes) {
-  OutputFile file(path);
-  file.append(std::as_bytes(std::span(bytes)));
-  file.commit();
-}
 
 }  // namespace
 
@@ -191,9 +175,7 @@ std::string Tileset::glb(CityNodeId id) const {
     extras.buildings.heights.push_back(building.height);
   }
   std::string bytes;
-  write_glb(made.mesh, extras, [&](std::span<const std::byte> part) {
-    bytes.append(reinterpret_cast<const char*>(part.data()), part.size());
-  });
+  write_glb(made.mesh, extras, [&](std::span<const std::byte> part) { append_bytes(bytes, part); });
   return bytes;
 }
 

@@ -3,9 +3,9 @@ import "./style/shell.css";
 import "./style/panels.css";
 
 import { getSession } from "./api/client.ts";
-import { make } from "./app/dom.ts";
-import { describe, faultOf } from "./app/editor.ts";
 import { start } from "./app/shell.ts";
+import { describe, faultOf } from "./state/editor.ts";
+import { make } from "./widgets/dom.ts";
 
 getSession()
   .then(start)

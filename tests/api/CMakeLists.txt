@@ -5,6 +5,8 @@ target_link_libraries(esker_api_tests PRIVATE esker::esker GTest::gmock GTest::g
 target_compile_definitions(esker_api_tests PRIVATE
   ESKER_SOURCE_DIR="${PROJECT_SOURCE_DIR}" ESKER_PROGRAM="$<TARGET_FILE:esker_cli>")
 target_compile_options(esker_api_tests PRIVATE -O0)
+target_precompile_headers(esker_api_tests PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<gmock/gmock.h$<ANGLE-R>>")
+esker_compile_together(esker_api_tests)
 add_dependencies(esker_api_tests esker_cli)
 add_dependencies(esker_tests esker_api_tests)
 gtest_discover_tests(esker_api_tests DISCOVERY_MODE PRE_TEST)

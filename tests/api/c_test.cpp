@@ -14,7 +14,7 @@ using testing::HasSubstr;
 constexpr esker_window kAll{0, 0, 129, 129};
 constexpr esker_window kSmall{0, 0, 2, 2};
 constexpr esker_vector kAbove{1000, 1200, 9000};
-constexpr esker_vector kDown{0, 0, -1};
+constexpr esker_vector kDownward{0, 0, -1};
 constexpr esker_vector kNorth{0, 1, 0};
 
 #define OK(call) ASSERT_EQ(call, ESKER_OK) << esker_message()
@@ -44,7 +44,7 @@ class CApi : public testing::Test {
   void make_meshes() {
     OK(esker_terrain_mesh(terrain, kSmall, nullptr, nullptr, &mesh));
     OK(esker_selector_new(terrain, false, &selector));
-    OK(esker_selector_select(selector, kAbove, kDown, kNorth, 40, 300, 200, 8, nullptr, &tiles));
+    OK(esker_selector_select(selector, kAbove, kDownward, kNorth, 40, 300, 200, 8, nullptr, &tiles));
   }
 
   const esker::Terrain peer{esker::Recipe::parse(kEroded)};
@@ -67,9 +67,9 @@ TEST_F(CApi, CAndCxxAndTheCommandLineGiveTheSameBytes) {
   OK(esker_terrain_read(other, kAll, samples.data(), samples.size(), nullptr));
   EXPECT_TRUE(bytes_of(samples) == built(path));
   EXPECT_TRUE(bytes_of(samples) == whole(peer));
-  OK(esker_terrain_field(other, "steep", kAll, samples.data(), samples.size(), nullptr));
+  OK(esker_terrain_read_field(other, "steep", kAll, samples.data(), samples.size(), nullptr));
   EXPECT_TRUE(bytes_of(samples) == built(path, "--field steep"));
-  EXPECT_TRUE(samples == peer.field("steep", peer.grid().whole()));
+  EXPECT_TRUE(samples == peer.read_field("steep", peer.grid().whole()));
   EXPECT_GT(std::ranges::max(samples), std::ranges::min(samples));
 }
 
@@ -92,7 +92,7 @@ TEST_F(CApi, KeysAreReadAsSetReadsThem) {
 TEST_F(CApi, AnArraySetsTheGrid) {
   const std::array<float, 6> heights{1, 2, 3, 4, 5, 6};
   OK(esker_recipe_new(&code));
-  OK(esker_recipe_array(code, "layer", heights.data(), 6, 3, 2, nullptr, 0));
+  OK(esker_recipe_array(code, heights.data(), 6, 3, 2, nullptr, 0, "layer"));
   OK(esker_recipe_set(code, "world.origin", "[10, 20]"));
   OK(esker_terrain_new(code, 0, nullptr, &other));
   std::int64_t columns = 0;
@@ -128,7 +128,7 @@ TEST_F(CApi, PointsAndRaysAreThoseOfCxx) {
   OK(esker_terrain_field_at(terrain, "height", &point, 1, &values[2], 1, nullptr));
   OK(esker_terrain_normal(terrain, point, &vectors[0]));
   OK(esker_terrain_normals(terrain, &point, 1, &vectors[1], 1, nullptr));
-  OK(esker_terrain_cast(terrain, kAbove, kDown, INFINITY, nullptr, &hit, &vectors[2], &vectors[3], &distance));
+  OK(esker_terrain_cast(terrain, kAbove, kDownward, INFINITY, nullptr, &hit, &vectors[2], &vectors[3], &distance));
   EXPECT_THAT(values, testing::Each(peer.height(same)));
   const esker::Vector normal = peer.normal(same);
   for (const int i : {0, 1}) EXPECT_THAT(vectors[i], testing::FieldsAre(normal.x, normal.y, normal.z));
@@ -136,7 +136,7 @@ TEST_F(CApi, PointsAndRaysAreThoseOfCxx) {
   EXPECT_NEAR(vectors[2].z, values[0], 1e-3);
   EXPECT_GT(vectors[3].z, 0);
   EXPECT_NEAR(distance, kAbove.z - values[0], 1e-3);
-  OK(esker_terrain_cast(terrain, kAbove, kDown, 1, nullptr, &hit, nullptr, nullptr, nullptr));
+  OK(esker_terrain_cast(terrain, kAbove, kDownward, 1, nullptr, &hit, nullptr, nullptr, nullptr));
   EXPECT_FALSE(hit);
 }
 
@@ -267,7 +267,7 @@ TEST_F(CApi, EveryNullPointerIsAnError) {
   TRY(esker_recipe_set, recipe, "seed", "1");
   TRY(esker_recipe_layer, recipe, "noise", &key, 1);
   TRY(esker_recipe_add, recipe, "layer", &key, 1);
-  TRY(esker_recipe_array, recipe, "layer", out, 4, 2, 2, &key, 1);
+  TRY(esker_recipe_array, recipe, out, 4, 2, 2, &key, 1, "layer");
   TRY(esker_recipe_toml, recipe, &bytes);
   TRY(esker_terrain_new, recipe, 0, nullptr, &other);
   TRY(esker_terrain_with_resolution, terrain, 9, 0, &other);
@@ -284,13 +284,13 @@ TEST_F(CApi, EveryNullPointerIsAnError) {
   TRY(esker_terrain_field_count, terrain, &count);
   TRY(esker_terrain_field_name, terrain, 0, &bytes);
   TRY(esker_terrain_read, terrain, kSmall, out, 4, nullptr);
-  TRY(esker_terrain_field, terrain, "slope", kSmall, out, 4, nullptr);
+  TRY(esker_terrain_read_field, terrain, "slope", kSmall, out, 4, nullptr);
   TRY(esker_terrain_height, terrain, point, out);
   TRY(esker_terrain_normal, terrain, point, &vector);
   TRY(esker_terrain_heights, terrain, &point, 1, out, 1, nullptr);
   TRY(esker_terrain_normals, terrain, &point, 1, &vector, 1, nullptr);
   TRY(esker_terrain_field_at, terrain, "slope", &point, 1, out, 1, nullptr);
-  TRY(esker_terrain_cast, terrain, kAbove, kDown, 1, nullptr, &flag, nullptr, nullptr, nullptr);
+  TRY(esker_terrain_cast, terrain, kAbove, kDownward, 1, nullptr, &flag, nullptr, nullptr, nullptr);
   TRY(esker_terrain_mesh, terrain, kSmall, nullptr, nullptr, &new_mesh);
   TRY(esker_mesh_counts, mesh, &count, &count);
   TRY(esker_mesh_origin, mesh, &vector);
@@ -298,7 +298,7 @@ TEST_F(CApi, EveryNullPointerIsAnError) {
   TRY(esker_mesh_normals, mesh, out, 12);
   TRY(esker_mesh_triangles, mesh, corners.data(), 6);
   TRY(esker_selector_new, terrain, false, &new_selector);
-  TRY(esker_selector_select, selector, kAbove, kDown, kNorth, 40, 300, 200, 8, nullptr, &new_tiles);
+  TRY(esker_selector_select, selector, kAbove, kDownward, kNorth, 40, 300, 200, 8, nullptr, &new_tiles);
   TRY(esker_selector_mesh, selector, 0, 0, 0, out, 9, nullptr, &new_mesh);
   TRY(esker_tiles_count, tiles, &count);
   TRY(esker_tiles_id, tiles, 0, &level, &whole_number, &whole_number);
@@ -333,10 +333,10 @@ TEST_F(CApi, ShortBuffersAndNanAreErrors) {
   esker_bytes* bytes = nullptr;
   bool hit = false;
   const std::array statuses{
-      esker_recipe_array(recipe, "layer", out, 3, 2, 2, nullptr, 0),
+      esker_recipe_array(recipe, out, 3, 2, 2, nullptr, 0, "layer"),
       esker_terrain_read(terrain, kSmall, out, 3, nullptr),
       esker_terrain_read(terrain, kSmall, nullptr, 0, nullptr),
-      esker_terrain_field(terrain, "slope", kSmall, out, 3, nullptr),
+      esker_terrain_read_field(terrain, "slope", kSmall, out, 3, nullptr),
       esker_terrain_heights(terrain, points.data(), 1, out, 0, nullptr),
       esker_terrain_normals(terrain, points.data(), 1, vectors.data(), 0, nullptr),
       esker_terrain_field_at(terrain, "slope", points.data(), 1, out, 0, nullptr),
@@ -353,11 +353,11 @@ TEST_F(CApi, ShortBuffersAndNanAreErrors) {
       esker_terrain_heights(terrain, points.data(), 2, out, 2, nullptr),
       esker_terrain_normals(terrain, points.data(), 2, vectors.data(), 2, nullptr),
       esker_terrain_field_at(terrain, "slope", points.data(), 2, out, 2, nullptr),
-      esker_terrain_cast(terrain, lost, kDown, 1, nullptr, &hit, nullptr, nullptr, nullptr),
+      esker_terrain_cast(terrain, lost, kDownward, 1, nullptr, &hit, nullptr, nullptr, nullptr),
       esker_terrain_cast(terrain, kAbove, lost, 1, nullptr, &hit, nullptr, nullptr, nullptr),
-      esker_terrain_cast(terrain, kAbove, kDown, nan, nullptr, &hit, nullptr, nullptr, nullptr),
+      esker_terrain_cast(terrain, kAbove, kDownward, nan, nullptr, &hit, nullptr, nullptr, nullptr),
       esker_terrain_mesh(terrain, kSmall, &nan, nullptr, &new_mesh),
-      esker_selector_select(selector, lost, kDown, kNorth, 40, 300, 200, 8, nullptr, &new_tiles),
+      esker_selector_select(selector, lost, kDownward, kNorth, 40, 300, 200, 8, nullptr, &new_tiles),
   };
   EXPECT_THAT(statuses, testing::Each(ESKER_INPUT_ERROR));
 }

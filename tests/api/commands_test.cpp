@@ -8,20 +8,17 @@
 #include <set>
 #include <sstream>
 
+#include "fixtures.h"
+
 namespace {
 
 namespace fs = std::filesystem;
 using esker::Keys;
 using esker::Recipe;
 using esker::Terrain;
+using fixtures::file_bytes;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
-
-std::string bytes_of(const fs::path& path) {
-  std::ostringstream bytes;
-  bytes << std::ifstream(path, std::ios::binary).rdbuf();
-  return bytes.str();
-}
 
 // But for the hidden journals, which hold times.
 std::map<std::string, std::string> files_in(const fs::path& folder) {
@@ -29,7 +26,7 @@ std::map<std::string, std::string> files_in(const fs::path& folder) {
   for (const auto& entry : fs::recursive_directory_iterator(folder)) {
     const fs::path& path = entry.path();
     if (is_regular_file(path) && !path.filename().string().starts_with('.')) {
-      files[path.lexically_relative(folder)] = bytes_of(path);
+      files[path.lexically_relative(folder)] = file_bytes(path);
     }
   }
   return files;
@@ -55,8 +52,8 @@ class LibraryCommands : public testing::Test {
   // Returns its standard output.
   std::string run(const std::string& arguments) const {
     const std::string command = "cd '" + folder_.string() + "' && '" ESKER_PROGRAM "' " + arguments + " >told 2>errors";
-    EXPECT_EQ(std::system(command.c_str()), 0) << bytes_of(folder_ / "errors");  // NOLINT(cert-env33-c)
-    return bytes_of(folder_ / "told");
+    EXPECT_EQ(std::system(command.c_str()), 0) << file_bytes(folder_ / "errors");  // NOLINT(cert-env33-c)
+    return file_bytes(folder_ / "told");
   }
 
   void expect_same_build(const std::string& recipe, const std::string& name, const Keys& keys,
@@ -108,7 +105,7 @@ TEST_F(LibraryCommands, APartOfAPlanetHasTheTerrainsResolution) {
   run("build globe.toml -o part.r32 --bounds 0,0,20,10 --resolution 21");
   load("globe.toml").with_resolution(21).write(out_ / "part.r32", {{"bounds", {0, 0, 20, 10}}});
   EXPECT_EQ(file_size(out_ / "part.r32"), 21 * 11 * sizeof(float));
-  EXPECT_TRUE(bytes_of(out_ / "part.r32") == bytes_of(folder_ / "part.r32"));
+  EXPECT_TRUE(file_bytes(out_ / "part.r32") == file_bytes(folder_ / "part.r32"));
 }
 
 TEST_F(LibraryCommands, PicturesAreTheCommandLines) {
@@ -116,7 +113,7 @@ TEST_F(LibraryCommands, PicturesAreTheCommandLines) {
     run("render " + input + " -o picture.png " + flags);
     const std::vector<std::byte> png = load(input).picture(keys);
     EXPECT_TRUE(std::string_view(reinterpret_cast<const char*>(png.data()), png.size()) ==
-                bytes_of(folder_ / "picture.png"))
+                file_bytes(folder_ / "picture.png"))
         << input << flags;
   };
   expect_same("hills.toml", {{"size", 200}}, "--size 200");

@@ -109,7 +109,7 @@ TEST(PointQuery, OnASampleItIsThatSample) {
     const esker::Grid grid = terrain.grid();
     const esker::Window window{0, 0, grid.columns, grid.rows};
     const std::vector<float> heights = terrain.read(window);
-    const std::vector<float> slopes = terrain.field("slope", window);
+    const std::vector<float> slopes = terrain.read_field("slope", window);
     std::vector<Point> points;
     for (std::size_t i = 0; i < heights.size(); ++i) {
       const auto [row, column] = std::div(std::int64_t(i), grid.columns);
@@ -120,7 +120,7 @@ TEST(PointQuery, OnASampleItIsThatSample) {
     std::vector<float> found(points.size());
     terrain.heights(points, found);
     for (std::size_t i = 0; i < found.size(); ++i) ASSERT_EQ(bits(found[i]), bits(heights[i]));
-    terrain.field("slope", points, found);
+    terrain.field_at("slope", points, found);
     for (std::size_t i = 0; i < found.size(); ++i) ASSERT_EQ(bits(found[i]), bits(slopes[i]));
   }
 }
@@ -168,7 +168,7 @@ TEST(PointQuery, ABadPointIsNamed) {
   EXPECT_THAT(refusal([&] { terrain.cast({kNan, 0, 0}, kDown); }), HasSubstr("origin"));
   EXPECT_THAT(refusal([&] { terrain.cast({}, {}); }), HasSubstr("direction"));
   EXPECT_THAT(refusal([&] { terrain.cast({}, {1, kNan, 0}); }), HasSubstr("direction"));
-  EXPECT_THAT(refusal([&] { terrain.cast({}, kDown, kNan); }), HasSubstr("range"));
+  EXPECT_THAT(refusal([&] { terrain.cast({}, kDown, kNan); }), HasSubstr("max_distance"));
 }
 
 TEST(RayCast, APlaneIsMetWhereAlgebraSays) {

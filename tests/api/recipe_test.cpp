@@ -180,7 +180,7 @@ TEST(ApiArray, TwoOfOneShapeStayApartAndOneMayBeAField) {
                             .array(mask, 2, 2, {}, "field.m")
                             .layer("constant", {{"height", 4}, {"blend", "add"}, {"mask", "m"}}));
   EXPECT_THAT(terrain.read({0, 0, 2, 2}), testing::ElementsAre(8, 12, 10, 8));
-  EXPECT_EQ(terrain.field("m", {0, 0, 2, 2}), mask);
+  EXPECT_EQ(terrain.read_field("m", {0, 0, 2, 2}), mask);
 }
 
 TEST(ApiArray, ABadOneIsRefused) {

@@ -35,6 +35,31 @@ TEST(ApiTerrain, ChunksAreTheMapAndWriteNothingElse) {
   }
 }
 
+TEST(ApiTerrain, AnotherResolutionIsRefusedOnceAnImportHasChanged) {
+  const Folder folder;
+  Terrain(noise()).write(folder / "a.r32", {{"resolution", 33}});
+  const Terrain terrain(Recipe::load(folder.write("a.toml", "[[layer]]\nop = 'import'\npath = 'a.r32'")));
+  const std::string before = whole(terrain);
+  folder.write("a.toml", "# The recipe itself is held in memory.");
+  EXPECT_EQ(whole(terrain.with_resolution(33)), before);
+
+  Terrain(noise()).write(folder / "a.r32", {{"resolution", 65}});
+  EXPECT_EQ(whole(terrain), before);
+  EXPECT_THAT(refusal([&] { terrain.with_resolution(33); }), HasSubstr("a.r32 has changed"));
+  EXPECT_THAT(refusal([&] { terrain.info({{"resolution", 33}}); }), HasSubstr("a.r32 has changed"));
+}
+
+TEST(ApiTerrain, AnImportedFolderChangesWithItsHeightmapsAlone) {
+  const Folder folder;
+  Terrain(noise()).write(folder / "a.r32", {{"resolution", 33}});
+  const Terrain terrain(Recipe::load(folder.write("a.toml", "[[layer]]\nop = 'import'\npath = '.'")));
+  folder.write("a.toml", "");
+  folder.write("notes.txt", "");
+  EXPECT_EQ(whole(terrain.with_resolution(33)), whole(terrain));
+  Terrain(noise()).write(folder / "b.r32", {{"resolution", 33}});
+  EXPECT_THAT(refusal([&] { terrain.with_resolution(33); }), HasSubstr("b.r32 has changed"));
+}
+
 TEST(ApiTerrain, ChunksStreamedPastTheBakeAreTheMap) {
   const Terrain terrain = Terrain(Recipe::parse(kEroded)).with_resolution(321);
   const std::vector<float> map = terrain.read(terrain.grid().whole());
@@ -69,7 +94,7 @@ TEST(ApiTerrain, AShortBufferIsRefusedUntouched) {
   const Terrain terrain(noise());
   std::vector<float> buffer(8, 7);
   EXPECT_THAT(refusal([&] { terrain.read({0, 0, 3, 3}, buffer); }), HasSubstr("holds 8"));
-  EXPECT_THAT(refusal([&] { terrain.field("slope", {0, 0, 3, 3}, buffer); }), HasSubstr("holds 8"));
+  EXPECT_THAT(refusal([&] { terrain.read_field("slope", {0, 0, 3, 3}, buffer); }), HasSubstr("holds 8"));
   EXPECT_THAT(buffer, testing::Each(7));
 }
 
@@ -104,9 +129,9 @@ TEST(ApiTerrain, ItListsItsOwnFieldsFirstAndKnowsThemAll) {
   EXPECT_THAT(names, testing::Not(testing::Contains("base")));
   for (const std::string& name : names) {
     // The name is checked before the buffer, and the buffer before any bake.
-    EXPECT_THAT(refusal([&] { terrain.field(name, {0, 0, 2, 2}, std::span<float>()); }), HasSubstr("holds 0"));
+    EXPECT_THAT(refusal([&] { terrain.read_field(name, {0, 0, 2, 2}, std::span<float>()); }), HasSubstr("holds 0"));
   }
-  EXPECT_THAT(refusal([&] { terrain.field("slop", {0, 0, 2, 2}); }), HasSubstr("did you mean \"slope\""));
+  EXPECT_THAT(refusal([&] { terrain.read_field("slop", {0, 0, 2, 2}); }), HasSubstr("did you mean \"slope\""));
 }
 
 TEST(ApiTerrain, AnotherResolutionIsTheCommandLinesAndSharesBakes) {
@@ -201,7 +226,7 @@ int threads_started_with(int threads) {
   const Folder folder;
   const int before = count();
   const Terrain terrain = Terrain(Recipe::parse(kEroded), {threads}).with_resolution(400);
-  terrain.field("steep", terrain.grid().whole());
+  terrain.read_field("steep", terrain.grid().whole());
   terrain.mesh({0, 0, 300, 300}, 1);
   terrain.picture({{"size", 100}});
   for (const char* name : {"a.tif", "a.png", "a.exr"}) terrain.write(folder / name);

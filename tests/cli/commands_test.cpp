@@ -137,11 +137,13 @@ TEST(Build, ARealModelComesBackExactlyAndKeepsItsPlaceWhenEnlarged) {
 TEST(Render, WritesAPictureButNeverOverItsHeightmap) {
   const TempFolder folder;
   folder.write("a.toml", kNoise);
-  const json report = report_of(folder, "render a.toml --view map --size 200 -o a.png");
+  const json report = report_of(folder, "render a.toml --view Map --size 200 -o a.png");
   EXPECT_EQ(json::parse(shell(folder, "gdalinfo -json a.png").out)["size"], json({report["width"], report["height"]}));
   EXPECT_EQ(esker(folder, "render a.png -o a.png").status, 2);
   ASSERT_EQ(esker(folder, "build a.toml -o heights.png").status, 0);
   EXPECT_THAT(esker(folder, "render a.toml -o heights.png").err, HasSubstr("would replace the heightmap"));
+  EXPECT_THAT(esker(folder, "build a.toml --field normal -o heights.png").err,
+              HasSubstr("would replace the heightmap"));
 }
 
 TEST(Compare, SweepsMakeEveryCombinationAndSayEachOnesTime) {
@@ -192,13 +194,13 @@ TEST(Build, FramesAreEvenStepsOfOneLoopOnOneScale) {
   const TempFolder folder;
   const std::string sea = "[world]\nsize = 300\nresolution = 33\n[[layer]]\nop = 'ocean'\n";
   folder.write("a.toml", sea + "loop = 20");
-  const json report = report_of(folder, "build a.toml --frames 4 -o 'sea{frame}.r16'");
+  const json report = report_of(folder, "build a.toml --frames 4 -o 'new/sea{frame}.r16'");
   const std::string range = report["range"][0].dump() + "," + report["range"][1].dump();
   report_of(folder, "build a.toml --set layer.1.time=15 --range " + range + " -o last.r16");
   EXPECT_EQ(report["range"], json({report["min"], report["max"]}));
-  EXPECT_TRUE(bytes_of(folder / "sea0003.r16") == bytes_of(folder / "last.r16"));
-  EXPECT_FALSE(bytes_of(folder / "sea0000.r16") == bytes_of(folder / "last.r16"));
-  EXPECT_FALSE(exists(folder / "sea0004.r16"));
+  EXPECT_TRUE(bytes_of(folder / "new/sea0003.r16") == bytes_of(folder / "last.r16"));
+  EXPECT_FALSE(bytes_of(folder / "new/sea0000.r16") == bytes_of(folder / "last.r16"));
+  EXPECT_FALSE(exists(folder / "new/sea0004.r16"));
 
   EXPECT_THAT(esker(folder, "build a.toml -o 'b{frame}.r32'").err, HasSubstr("add --frames"));
   folder.write("a.toml", sea);

@@ -150,6 +150,20 @@ TEST_F(Failures, AFileIsNeverBesideTheOtherBuildsSidecarAndReadsBackRight) {
   }
 }
 
+TEST_F(Failures, AFirstBuildThatIsKilledOrFindsTheDiskFullLeavesNoDraft) {
+  for (const int signal : {SIGKILL, 0}) {
+    for (const int number : {1, 2}) {
+      const Finished failed =
+          run("rm -rf out; mkdir out; " + at_rename(number, signal) + "$e build a.toml -o out/a.r16; exit $?");
+      EXPECT_EQ(failed.status, signal == 0 ? 1 : 128 + signal);
+      const bool sidecar_is_in_place = signal != 0 && number == 2;
+      EXPECT_EQ(files_in("out", true).size(), sidecar_is_in_place ? 1 : 0);
+      must("$e build a.toml -o out/a.r16");
+      EXPECT_EQ(files_in("out", true).size(), 2);
+    }
+  }
+}
+
 TEST_F(Failures, ASidecarWrittenByHandAfterAKillStays) {
   build_both("build a.toml -o out/a.r16 --seed ");
   rebuild(at_rename(5, SIGKILL), "build a.toml -o out/a.r16 --seed ");

@@ -53,6 +53,16 @@ TEST_F(PlanetMap, BoundsAcrossTheDateLineKeepTheHeightsAndGdalFindsThem) {
   EXPECT_EQ(built("globe.toml --resolution 9 --bounds 160,-10,-160,20 --field latitude", "field.r32")(3, 1), 15);
 }
 
+TEST_F(PlanetMap, WindowsATurnApartHaveTheSameBits) {
+  folder_.write("fine.toml", "planet = {}\nlayer = [{op = 'noise'}]");
+  const auto from = [&](Index column) {
+    return built("fine.toml --resolution 801502 --window " + std::to_string(column) + ",100188,1000,1000", "a.r32");
+  };
+  for (const Index column : {0, -500}) {
+    EXPECT_TRUE(same_bits(from(column).view(), from(column + 801501).view())) << column;
+  }
+}
+
 TEST_F(PlanetMap, InfoDescribesThePartInDegrees) {
   const std::string text =
       esker(folder_, "info globe.toml --set 'planet.radius=3390 km' --bounds 0,0,20,10 --resolution 21").out;

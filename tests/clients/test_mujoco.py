@@ -1,14 +1,11 @@
 """MuJoCo loads the model, hits it with rays, rests a ball on it and draws it with Mesa's software renderer."""
 
-import os
 import unittest
 
+import mujoco
 import numpy as np
 from simulators import LEVEL, LOPSIDED, export, place_of
 from support import temp_folder
-
-os.environ.update(MUJOCO_GL="egl", LIBGL_ALWAYS_SOFTWARE="1")
-import mujoco
 
 # 130 m at the rim and 100 m at (8, -4) from the centre, where four tiles of 9 samples meet.
 BOWL = """

@@ -65,7 +65,7 @@ class UnityScript(unittest.TestCase):
             box = floats(terrain, "box")
             metres = box[1] + box[4] * floats(terrain, "heights").reshape(33, 33)
             error = abs(metres - heights[32 * z : 32 * z + 33, 32 * x : 32 * x + 33]).max()
-            self.assertLessEqual(error, report["quantisation_error"] + 1e-9)
+            self.assertLessEqual(error, report["quantization_error"] + 1e-9)
             paint = floats(terrain, "weights").reshape(32, 32, 5)
             self.assertLess(abs(paint.sum(2) - 1).max(), 1e-6)
             self.assertLess(abs(paint - weights[31 * z : 31 * z + 32, 31 * x : 31 * x + 32]).max(), 1.001 / 255)

@@ -31,7 +31,7 @@ class UnrealScript(unittest.TestCase):
 
     def check(self, landscape, report):
         metres = ((landscape.codes - 32768) / 128 * landscape.scale.z + landscape.location.z) / 100
-        self.assertLessEqual(abs(metres - samples(self.recipe, 127, 64)).max(), report["quantisation_error"] + 1e-9)
+        self.assertLessEqual(abs(metres - samples(self.recipe, 127, 64)).max(), report["quantization_error"] + 1e-9)
         self.assertEqual(landscape.location[:2], (WEST * 100, -NORTH * 100))
         self.assertAlmostEqual(landscape.location.x + 126 * landscape.scale.x, EAST * 100)
         self.assertAlmostEqual(landscape.location.y + 63 * landscape.scale.y, -SOUTH * 100)

@@ -45,6 +45,63 @@ TEST_F(Gis, GdalPlacesACopyOnItsOriginal) {
   EXPECT_EQ(run("gdallocationinfo -valonly -geoloc c.tif 400075 3700015"), "6\n");
 }
 
+TEST_F(Gis, APngLiesWhereItsWorldFileOrGdalsSideFilePutsIt) {
+  const auto tiff = translated("-a_srs EPSG:32611 -ot UInt16 -a_nodata 0");
+  const HeightmapInfo expected = open_heightmap(tiff)->info();
+  run("gdal_translate b.tif aux.png");
+  run("gdal_translate -co WORLDFILE=YES --config GDAL_PAM_ENABLED NO b.tif world.png");
+  for (const char* name : {"aux.png", "world.png"}) {
+    EXPECT_EQ(open_heightmap(folder_ / name)->info().extent, expected.extent) << name;
+    EXPECT_EQ(load(folder_ / name)(2, 1), 6) << name;
+    EXPECT_TRUE(std::isnan(load(folder_ / name)(1, 1))) << name;
+  }
+  EXPECT_THAT(open_heightmap(folder_ / "aux.png")->info().crs, HasSubstr("UTM zone 11N"));
+
+  run("rm world.wld && gdalinfo -stats world.png");
+  EXPECT_TRUE(open_heightmap(folder_ / "world.png")->info().is_picture());
+  EXPECT_EQ(load(folder_ / "world.png")(1, 1), 0);
+}
+
+TEST_F(Gis, RangeScalesPlacedCodesThatStateNoUnit) {
+  translated("-a_srs EPSG:32611 -ot Byte -a_nodata none");
+  EXPECT_EQ(esker(folder_, "build b.tif --set 'layer.1.range=[100,610]' -o c.r32").status, 0);
+  EXPECT_EQ(load(folder_ / "c.r32")(2, 1), 112);
+}
+
+TEST_F(Gis, RangeReachesItsTopAtTheHighestCodeOfAnyDepth) {
+  folder_.write("a.asc", "ncols 2\nnrows 2\nxllcorner 4000\nyllcorner 0\ncellsize 30\n0 0\n0 1\n");
+  for (const std::string name : {"b.tif", "b.png"}) {
+    for (const int bits : {4, 16}) {
+      run(std::string("gdal_translate -scale 0 1 0 ") + (bits == 4 ? "15 -ot Byte -co NBITS=4" : "65535 -ot UInt16") +
+          " a.asc " + name);
+      EXPECT_EQ(esker(folder_, "build " + name + " --set 'layer.1.range=[0,1000]' -o c.r32").status, 0);
+      EXPECT_EQ(load(folder_ / "c.r32")(1, 1), 1000) << name << bits;
+    }
+  }
+}
+
+TEST_F(Gis, AWorldFileGoesWithAPrjAndMustBeReadable) {
+  translated("-a_srs EPSG:2263 -ot Byte -a_nodata none");
+  run("gdalsrsinfo -o wkt_esri b.tif > feet.txt");
+  run("gdal_translate -co WORLDFILE=YES --config GDAL_PAM_ENABLED NO b.tif p.png && mv feet.txt p.prj");
+  const HeightmapInfo info = open_heightmap(folder_ / "p.png")->info();
+  EXPECT_THAT(info.crs, HasSubstr("Long Island"));
+  EXPECT_NEAR(info.extent.value_or(Extent{}).size.x, 60 * 1200.0 / 3937, 1e-9);
+
+  for (const char* text : {"30\n0\n0\n-30\n15\n", "\uFEFF30\n0\n0\n-30\n15\n45\n"}) {
+    folder_.write("p.wld", text);
+    EXPECT_THAT(refusal_to_open(folder_ / "p.png"), HasSubstr("p.wld: a world file is six numbers"));
+  }
+}
+
+TEST_F(Gis, OverviewsAndStatisticsOfAnEarlierFileGetWarnings) {
+  translated("");
+  EXPECT_THAT(esker(folder_, "build a.asc -o b.tif").err, testing::Not(HasSubstr("warning")));
+  run("gdaladdo -ro b.tif 2 && gdalinfo -stats b.tif");
+  EXPECT_THAT(esker(folder_, "build a.asc -o b.tif").err,
+              testing::AllOf(HasSubstr("b.tif.ovr"), HasSubstr("b.tif.aux.xml")));
+}
+
 TEST_F(Gis, FeetBecomeMetres) {
   const auto path = translated("-a_srs EPSG:2229+6360");
   constexpr double kSurveyFoot = 1200.0 / 3937;
@@ -139,9 +196,10 @@ TEST_F(Gis, OnlyPlainFilesAreOpened) {
   EXPECT_THAT(refusal_to_open("GTIFF_DIR:1:" + path.string()), HasSubstr("No such file"));
 }
 
-TEST_F(Gis, ACorruptTileIsAnErrorThatGdalDoesNotPrint) {
-  save(folder_ / "a.tif", rough_slope(300, 300));
-  folder_.write("a.tif", bytes_of(folder_ / "a.tif").replace(5000, 100, 100, 'x'));
+TEST_F(Gis, ATileWithAWrongChecksumIsAnErrorThatGdalDoesNotPrint) {
+  save(folder_ / "a.tif", rough_slope(300, 256));
+  std::string bytes = bytes_of(folder_ / "a.tif");
+  folder_.write("a.tif", bytes.replace(bytes.size() - 4, 4, "xxxx"));  // The last tile's checksum.
   testing::internal::CaptureStderr();
   const std::string refusal = refusal_of([&] { load(folder_ / "a.tif"); });
   EXPECT_EQ(testing::internal::GetCapturedStderr(), "");

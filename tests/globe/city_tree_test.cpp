@@ -85,12 +85,13 @@ const std::vector<City>& cities() {
   return all;
 }
 
-Vec3 widen(const esker::Float3& v) { return {v[0], v[1], v[2]}; }
 Vec3 in_space(const CityMesh& mesh, Vec3 v) {
   return mesh.origin + mesh.axes.east * v.x + mesh.axes.north * v.y + mesh.axes.up * v.z;
 }
 std::array<Vec3, 3> triangle_of(const CityMesh& mesh, Index t) {
-  const auto corner = [&](Index i) { return in_space(mesh, widen(mesh.mesh.positions[mesh.mesh.indices[3 * t + i]])); };
+  const auto corner = [&](Index i) {
+    return in_space(mesh, widened(mesh.mesh.positions[mesh.mesh.indices[3 * t + i]]));
+  };
   return {corner(0), corner(1), corner(2)};
 }
 Place place_of(const Tiling& tiling, Vec3 at) {
@@ -186,7 +187,7 @@ TEST(CityTree, CornersAreInPlaceAndRoofsHaveTheirFootprintsAreas) {
         const Range heights = city.tree.heights_of(i);
         const auto [a, b, c] = triangle_of(mesh, t);
         const Vec3 normal = cross(b - a, c - a);
-        ASSERT_GT(dot(along(mesh.axes, normalized(normal)), widen(mesh.mesh.normals[vertex])), 0.9999);
+        ASSERT_GT(dot(along(mesh.axes, normalized(normal)), widened(mesh.mesh.normals[vertex])), 0.9999);
         if (mesh.mesh.normals[vertex][2] > 0.5) roofs[i] += length(normal) / 2;
         volumes[i] += dot(normal, a - city.tiling.position(buildings[i].footprint.corners[0], heights.low)) / 6;
         double nearest = 1;

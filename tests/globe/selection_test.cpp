@@ -66,7 +66,7 @@ int expect_no_cracks(const Tiling& tiling, const Drawn& drawn) {
     for (int i = 0; i < 9; ++i) {
       const Index east = i % 3 - 1;
       const Index north = i / 3 - 1;
-      const auto next = tiling.neighbor(id, east, north);
+      const auto next = test::neighbor(tiling, id, east, north);
       const SelectedTile* other = next && next->y == id.y + north && i != 4 ? drawn.holding(*next) : nullptr;
       if (other == nullptr) continue;
       EXPECT_LE(id.level - other->tile->id.level, 1);

@@ -404,6 +404,17 @@ TEST_F(Cities, AFeatureOfAnotherTypeIsNamed) {
   EXPECT_THAT(error("path = 'a.geojson'"), AllOf(HasSubstr("feature 0 in"), HasSubstr(R"(is not "Feature")")));
 }
 
+TEST_F(Cities, ALoneFeatureOfAnotherTypeIsRefusedToo) {
+  for (const std::string type : {R"("type":"Feture",)", R"("typ":"Feature",)", ""}) {
+    run(fmt::format(R"(echo '{{{}"properties":{{"height":30}},"geometry":{}}}' > a.geojson)", type, kHouse));
+    EXPECT_THAT(error("path = 'a.geojson'"), HasSubstr(R"(is not "Feature")")) << type;
+  }
+  for (const std::string& sound : {kHouse, feature("", kHouse)}) {
+    run(fmt::format("echo '{}' > geometry.geojson", sound));
+    EXPECT_EQ(error("path = 'geometry.geojson'"), "");
+  }
+}
+
 TEST_F(Cities, ACoordinateSystemThatGeoJsonNamesIsUsedOrRefused) {
   for (const std::string crs : {R"({"type":"name","properties":{"name":"EPSG:1"}})",
                                 R"({"type":"name","properties":{"name":"our site grid"}})", R"("our site grid")"}) {

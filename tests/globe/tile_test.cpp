@@ -3,6 +3,7 @@
 #include <GeographicLib/LocalCartesian.hpp>
 #include <thread>
 
+#include "globe/frame.h"
 #include "globe/worlds.h"
 
 namespace esker::globe {
@@ -21,17 +22,6 @@ TEST(Tiling, AddressesAreCesiums) {
   EXPECT_EQ(tiling.tile_at({-105.6, 40.25}, 10), (TileId{10, 423, 740}));
   EXPECT_EQ(tiling.tile_at({180, 90}, 3), (TileId{3, 0, 7}));
   EXPECT_NEAR(tiling.spacing(kFinestLevel), 0.0093, 1e-4);
-}
-
-TEST(Tiling, NeighboursCrossTheDateLineAndThePolesButNotAnEdge) {
-  const Tiling tiling = earth_tiling();
-  EXPECT_EQ(tiling.neighbor({3, 15, 2}, 1, 0), (TileId{3, 0, 2}));
-  EXPECT_EQ(tiling.neighbor({3, 0, 2}, -1, 1), (TileId{3, 15, 3}));
-  EXPECT_EQ(tiling.neighbor({3, 10, 7}, 0, 1), (TileId{3, 2, 7}));
-  EXPECT_EQ(tiling.neighbor({3, 1, 0}, 0, -1), (TileId{3, 9, 0}));
-  const Grid flat{{{0, 0}, {1000, 1000}}, 513, 513};
-  EXPECT_EQ(Tiling(flat).neighbor({1, 0, 0}, -1, 0), std::nullopt);
-  EXPECT_EQ(Tiling(flat, true).neighbor({1, 0, 0}, -1, 0), (TileId{1, -1, 0}));
 }
 
 TEST(Tiling, AFlatWorldsFinestLevelIsTheFirstAsFineAsItsGrid) {
@@ -60,22 +50,22 @@ TEST(Frame, AnyPlaceOnEarthSurvivesFloatsToAMillimetre) {
     reference.Forward(place.latitude, place.longitude, place.height, position.x, position.y, position.z);
     return position;
   };
+  const Tiling tiling = earth_tiling();
   Dice dice;
   double worst = 0;
   for (int i = 0; i < 50000; ++i) {
     Place place{dice.between(-180, 180), dice.between(-90, 90), dice.between(-10935, 8849)};
     if (i % 7 == 0) place.longitude = std::copysign(180, place.longitude);
     if (i % 11 == 0) place.latitude = std::copysign(90, place.latitude);
-    const Frame frame = Frame::at(kEarth, place);
-    const Float3 local = frame.local(place);
-    worst = std::max(worst, length(position_of(frame.place(local)) - position_of(place)));
+    const Vec2 middle = tiling.extent(tiling.tile_at({place.longitude, place.latitude}, kFrameLevel)).center();
+    const Frame frame = Frame::at(tiling, middle);
+    const Float3 local = narrowed(frame.local(kEarth.position(place)));
+    worst = std::max(worst, length(position_of(kEarth.place_of(frame.position(widened(local)))) - position_of(place)));
 
-    const Vec2 middle = earth_tiling().extent(frame.cell()).center();
     Vec3 expected;
     GeographicLib::LocalCartesian(middle.y, middle.x)
         .Forward(place.latitude, place.longitude, place.height, expected.x, expected.y, expected.z);
     worst = std::max(worst, length(widened(local) - expected));
-    ASSERT_EQ(frame.zone(), earth_tiling().tile_at({place.longitude, place.latitude}, kZoneLevel));
   }
   EXPECT_LT(worst, 1e-3);
   RecordProperty("metres", std::to_string(worst));
@@ -96,8 +86,8 @@ TEST(Tile, NeighboursShareAnEdgeAcrossZonesTheDateLineAndThePoles) {
     for (const Vec2 corner : {Vec2{-45, 0}, Vec2{-180, 45}, Vec2{-180, 90}, Vec2{90, -90}}) {
       SCOPED_TRACE(testing::Message() << "level " << level << " at " << corner.x << ", " << corner.y);
       const Tile tile = maker.make(tiling.tile_at(corner, level));
-      const Tile west = maker.make(*tiling.neighbor(tile.id, -1, 0));
-      const Tile next = maker.make(*tiling.neighbor(tile.id, 0, corner.y == 90 ? 1 : -1));
+      const Tile west = maker.make(*test::neighbor(tiling, tile.id, -1, 0));
+      const Tile next = maker.make(*test::neighbor(tiling, tile.id, 0, corner.y == 90 ? 1 : -1));
       const Index row = corner.y == 90 ? 0 : kCells;
       for (Index i = 0; i < kSide; ++i) {
         expect_same_vertex(tile, 0, i, west, kCells, i);

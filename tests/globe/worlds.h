@@ -33,6 +33,18 @@ inline Vec2 ground_at(const globe::Tiling& tiling, globe::TileId id, Vec2 cell) 
   return extent.origin + Vec2{extent.size.x * cell.x / globe::kCells, extent.size.y * (1 - cell.y / globe::kCells)};
 }
 
+// The tile some steps east and north, round the date line and over a pole. None past a flat world's edge.
+inline std::optional<globe::TileId> neighbor(const globe::Tiling& tiling, globe::TileId id, Index east, Index north) {
+  id.x += east;
+  id.y += north;
+  if (tiling.planet()) {
+    const Index rows = tiling.up(id.level);
+    if (id.y < 0 || id.y >= rows) id = {id.level, id.x + rows, (id.y < 0 ? 0 : 2 * rows) - 1 - id.y};
+    id.x = floor_mod(id.x, 2 * rows);
+  }
+  return tiling.contains(id) ? std::optional(id) : std::nullopt;
+}
+
 // The point of a tile's triangles at a fractional column and row.
 inline Vec3 mesh_point(const globe::SelectedTile& tile, Vec2 cell) {
   const Index c = std::clamp<Index>(Index(cell.x), 0, globe::kCells - 1);

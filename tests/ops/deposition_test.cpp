@@ -1,8 +1,9 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <numbers>
 
+#include "core/parallel.h"
 #include "core/rows.h"
 #include "support/recipes.h"
 
@@ -83,6 +84,27 @@ TEST(Deposition, RefusesWhatIsPastItsLimitsByName) {
   EXPECT_THAT(error_of(recipe("particles = 1000001")), testing::HasSubstr("\"particles\" must be from"));
   EXPECT_THAT(error_of(recipe("neighbors = 4")), testing::HasSubstr("use 3 or 5"));
   EXPECT_THAT(error_of(recipe("at = [[5000, 10]]")), testing::HasSubstr("outside the world"));
+}
+
+TEST(Deposition, PilesMadeSideBySideAddUpAndReportAsOneStage) {
+  const std::vector<std::string> piles{"seed = 1\nangle = 10", "seed = 2\nangle = 20", "seed = 3\nangle = 30"};
+  std::vector<double> shares;
+  const Progress progress{[&](std::string_view stage, double share) {
+    if (stage == "dropping particles") shares.push_back(share);
+  }};
+  const Terrain terrain = load(recipe(fmt::to_string(fmt::join(piles, "\n[[layer]]\nop = 'deposition'\n"))));
+  const Grid grid = terrain.world().grid;
+  Raster together;
+  with_threads(3, [&] { together = terrain.heights().read(grid, grid.whole(), progress); });
+
+  Raster sum(grid.whole());
+  for (const std::string& pile : piles) {
+    const Raster alone = load(recipe(pile)).heights().read(grid, grid.whole());
+    std::ranges::transform(sum.samples(), alone.samples(), sum.samples().begin(), std::plus());
+  }
+  EXPECT_TRUE(std::ranges::equal(together.samples(), sum.samples()));
+  EXPECT_TRUE(std::ranges::is_sorted(shares));
+  EXPECT_THAT(shares.back(), testing::AllOf(testing::Gt(0.95), testing::Le(1)));
 }
 
 TEST(Deposition, StopsWhenCancelled) {

@@ -103,6 +103,22 @@ TEST(Erode, LeavesTheSeaBedAndTheCoastWhereTheyWere) {
   EXPECT_EQ(pits(after, 700.01F), 0);
 }
 
+TEST(Erode, GroundAtExactlySeaLevelIsSea) {
+  for (const double sea : {0.0, 12.3, 12.4}) {  // As floats, one rounds up and one down.
+    const std::string island = fmt::format(
+        "[[layer]]\nop = 'constant'\nheight = {}\n[[layer]]\nop = 'shape'\nradius = 2000\nheight = 800\n", sea);
+    const Raster before = build(recipe("enabled = false", "", island));
+    const Raster after =
+        build(recipe("[[layer]]\nop = 'rivers'\nbake = 129", fmt::format("sea_level = {}", sea), island));
+    for (Index i = 0; i < before.window().samples(); ++i) {
+      const bool offshore = std::hypot(i % 129 - 64, i / 129 - 64) > 40;
+      ASSERT_TRUE(!offshore || (before.samples()[i] == float(sea) && std::abs(after.samples()[i] - sea) < 1e-3))
+          << sea << " at " << i;
+    }
+    EXPECT_GT(of(after).range.high, 400);
+  }
+}
+
 TEST(Erode, HardRockStandsSteeperAndRainCutsDeeper) {
   const Window inner{8, 8, 112, 112};
   const auto with = [&](const char* key, double value) {

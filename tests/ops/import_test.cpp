@@ -103,6 +103,27 @@ TEST(Import, UnitsScaleAndNodataVoids) {
   EXPECT_FALSE(std::isnan(heights(1, 0)));
 }
 
+TEST(Import, AMarkerThatTheRecipeDeclaresGetsNoWarning) {
+  const TempFolder folder;
+  const auto holed = [](double x, double y) { return x == 500600 && y == 4000300 ? -32768 : plane(x, y); };
+  const std::string layer = import_of(folder / "a.r32", kFileGrid, holed);
+  const auto warnings = [&](const std::string& keys) {
+    std::string all;
+    const Progress progress{.on_warning = [&](const std::string& doubt) { all += doubt; }};
+    const Terrain terrain(parse_recipe(layer + keys, "a.toml", folder.path()), ops::registry(), progress);
+    return all;
+  };
+  EXPECT_THAT(warnings(""), HasSubstr("does not declare"));
+  EXPECT_THAT(warnings("nodata = -9999"), HasSubstr("does not declare"));
+  EXPECT_EQ(warnings("nodata = -32768"), "");
+}
+
+TEST(Import, AnEncodingOnAGreyPngIsBlamedRatherThanItsSidecar) {
+  const TempFolder folder;
+  EXPECT_THAT(error_of(import_of(folder / "a.png", kFileGrid, hills) + "encoding = 'terrarium'"),
+              HasSubstr("remove \"encoding\""));
+}
+
 const std::string kStampWorld = "[world]\nsize = 200\nresolution = 201\n";
 
 TEST(Import, ATurnedStampHasEachHeightAndCornerInItsPlace) {

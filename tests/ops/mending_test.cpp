@@ -296,7 +296,7 @@ TEST(Smoothing, RealLandComesCloserToTheTruth) {
 }
 
 TEST(Smoothing, ASeaStaysLevelUpToItsShore) {
-  const auto island = [](double x, double y) { return std::max(0.0, 9 - length({x - 99, y - 99}) / 8); };
+  const auto island = [](double x, double y) { return std::max(0.0, 9 - length(Vec2{x - 99, y - 99}) / 8); };
   const Raster codes = quantised(drawn(200, 200, island), 1);
   const Raster made = smoothed(codes, 1);
   for (std::size_t i = 0; i < made.samples().size(); ++i) ASSERT_EQ(made.samples()[i] == 0, codes.samples()[i] == 0);

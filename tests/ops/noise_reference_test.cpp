@@ -151,33 +151,54 @@ TEST(NoiseReference, RotatedAndDisplacedNoiseMatchesThePlainVersion) {
   }
 }
 
+// Compares every `step`th sample. With `far_company`, a distant point follows each of them.
+void expect_points_match_grid(const Settings& settings, const Grid& grid, const Window& window, Index step,
+                              bool far_company) {
+  const Fractal fractal(settings);
+  std::vector<double> x;
+  std::vector<double> y;
+  for (Index i = 0; i < window.samples(); i += step) {
+    x.push_back(grid.x(window.column + i % window.width));
+    y.push_back(grid.y(window.row + i / window.width));
+    if (!far_company) continue;
+    x.push_back(1e12);
+    y.push_back(-1e12);
+  }
+  std::vector<float> points(x.size());
+  fractal.sample(x, y, grid.spacing(), points);
+  for (const std::string& target : available_simd()) {
+    cap_simd(target);
+    const Scratch block(window);
+    fractal.fill(grid, block.view());
+    cap_simd("");
+    for (Index i = 0; i < window.samples(); i += step) {
+      ASSERT_EQ(block.view()(i % window.width, i / window.width), points[i / step * (far_company ? 2 : 1)]) << target;
+    }
+  }
+}
+
 // From cells far wider than the block to cells finer than a sample, with and without fading and wrapping.
 TEST(NoiseReference, GridsAndPointsGiveTheSameBitsOnEveryTarget) {
-  const Window window{-37, -5, 141, 280};
-  for (int trial = 0; trial < 24; ++trial) {
-    Settings settings = example(kTypes[trial % 6], Basis::perlin);
+  for (int trial = 0; trial < 48; ++trial) {
+    SCOPED_TRACE(trial);
+    Settings settings = example(kTypes[trial % 6], trial < 24 ? Basis::perlin : Basis::simplex);
     const Grid grid{{{-90, 4e6}, {500, 400}}, 101, 91, trial / 6 % 2 == 1};
     settings.octaves = 9;
-    settings.antialias = trial < 12;
+    settings.antialias = trial % 24 < 12;
     if (grid.wrap) settings.period = grid.extent.size;
-    const Fractal fractal(settings);
-    std::vector<double> x;
-    std::vector<double> y;
-    for (Index i = 0; i < window.samples(); i += 13) {
-      x.push_back(grid.x(window.column + i % window.width));
-      y.push_back(grid.y(window.row + i / window.width));
-    }
-    std::vector<float> points(x.size());
-    fractal.sample(x, y, grid.spacing(), points);
-    for (const std::string& target : available_simd()) {
-      cap_simd(target);
-      const Scratch block(window);
-      fractal.fill(grid, block.view());
-      cap_simd("");
-      for (Index i = 0; i < window.samples(); i += 13) {
-        ASSERT_EQ(block.view()(i % window.width, i / window.width), points[i / 13]) << target << ", trial " << trial;
-      }
-    }
+    expect_points_match_grid(settings, grid, {-37, -5, 141, 280}, 13, false);
+  }
+}
+
+// A batch takes short cuts if it is a tile, in few cells or near the origin. A far point among the others ends all
+// that.
+TEST(NoiseReference, APointsBitsDoNotDependOnItsCompany) {
+  for (int trial = 0; trial < 18; ++trial) {
+    SCOPED_TRACE(trial);
+    Settings settings = example(kTypes[trial % 6], Basis(trial / 6), Cells(trial % 3));
+    settings.rotation = trial % 2 == 0 ? 33 : 0;
+    settings.displacement = trial % 4 == 1 || trial % 6 == 2 ? 0.4 : 0;
+    expect_points_match_grid(settings, {{{-90, -380}, {500, 400}}, 101, 91}, {-21, -3, 53, 35}, 5, true);
   }
 }
 

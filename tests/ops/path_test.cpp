@@ -26,6 +26,12 @@ double steepest_along_row(const Raster& land, Index y) {
   return most;
 }
 
+TEST(Path, ARoadKeepsItsGradeAcrossAVoid) {
+  const auto ramp = [](double x, double) { return std::abs(x - 100) < 40 ? kVoid : x / 20; };
+  const Raster land = build_with_formula(ramp, recipe("points = [[0, 80], [200, 80]]\nwidth = 10"));
+  for (const Index x : {50, 58, 142, 150}) EXPECT_NEAR(height_at(land, x, 80), double(x) / 20, 0.05) << x;
+}
+
 TEST(Path, ARoadIsLevelAcrossWithinItsGradeAndLeavesOtherGroundAlone) {
   const Raster land =
       build_with_formula(hills, recipe("points = [[0, 80], [200, 80]]\nwidth = 10\nshoulder = 15\ngrade = 0.08"));

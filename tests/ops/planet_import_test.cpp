@@ -386,6 +386,19 @@ TEST_F(Region, WhatCannotBePlacedIsRefusedWithAMend) {
   }
 }
 
+TEST_F(Region, WebMercatorThatIsMovedIsSaidToBeStretched) {
+  run("gdal_create -q -outsize 9 9 -ot Float32 -a_srs EPSG:3857 -a_ullr 0 8009000 9000 8000000 north.tif");
+  const auto warnings = [&](const std::string& keys) {
+    std::string all;
+    const Progress progress{.on_warning = [&](const std::string& warning) { all += warning; }};
+    const Terrain terrain(parse_recipe("[planet]\n[[region]]\npath = 'north.tif'\n" + keys, "a.toml", folder_.path()),
+                          ops::registry(), progress);
+    return all;
+  };
+  EXPECT_NE(warnings("at = [0, 0]").find("Web Mercator"), std::string::npos);
+  EXPECT_EQ(warnings(""), "");
+}
+
 TEST_F(Region, OmittedBoundsWhatFinerGridsAdd) {
   write("hills.r32", {{{20, 30}, {3, 3}}, 301, 301}, [](Vec2 place) { return hills(place * 100); });
   const Surface file = with_region("path = 'hills.r32'").heights();

@@ -50,6 +50,24 @@ TEST(Rivers, WidthIsTheRootOfTheAreaDrained) {
   }
 }
 
+TEST(Rivers, OneThatEndsInAVoidCutsNoDeeperThere) {
+  const auto steep = [](double x, double y) { return valley(x, y) + 0.3 * y; };
+  const auto holed = [&](double x, double y) { return std::hypot(x - 640, y - 500) < 60 ? kVoid : steep(x, y); };
+  const Raster ground = carved(holed, "size = 1280, resolution = 129", ", threshold = 0.05").ground;
+  const auto cut_at = [&](Index row) { return steep(640, 1280 - 10 * double(row)) - ground(64, row); };
+  EXPECT_GT(cut_at(50), 0.1);
+  for (Index row = 50; row < 73; ++row) EXPECT_LT(cut_at(row), 4) << row;
+}
+
+TEST(Rivers, AFieldHasNoSea) {
+  const auto carved_under = [](const std::string& sea) {
+    return build("world = {resolution = 65" + sea + R"(}
+field.f = [{op = "noise"}, {op = "rivers", bake = 65}]
+layer = [{op = "field", from = "f"}])");
+  };
+  EXPECT_TRUE(same_bits(carved_under(", sea_level = 1000").view(), carved_under("").view()));
+}
+
 TEST(Rivers, ABedNarrowerThanASampleKeepsItsCrossSection) {
   const auto section = [](Index cells) {
     const Raster water =

@@ -38,6 +38,33 @@ TEST(Shape, ACircleIsFeatheredOnceInwardFromItsRadius) {
             1e-4);
 }
 
+TEST(Shape, APolygonReachesItsHeightAtItsDeepestPlaceAndNoSooner) {
+  const Raster bar = build(recipe("type = 'polygon'\npoints = [[20, 90], [180, 90], [180, 110], [20, 110]]"));
+  EXPECT_EQ(height_at(bar, 100, 100), 1);
+  EXPECT_NEAR(height_at(bar, 100, 105), 0.5, 1e-4);
+
+  // The L's largest circle touches its inner corner, and has a radius of 50 * (2 - sqrt(2)).
+  const Raster bent = build(recipe(kConcave));
+  EXPECT_GT(height_at(bent, 69, 69), 0.999);
+  EXPECT_NEAR(height_at(bent, 69, 41), ease(1 / (50 * (2 - std::sqrt(2)))), 1e-4);
+}
+
+TEST(Shape, AThinBentPolygonIsAsDeepAsItsCorner) {
+  for (const double arm : {400, 6000, 90'000}) {
+    const Raster bent = build(recipe(fmt::format(
+        "type = 'polygon'\npoints = [[40, 40], [{0}, 40], [{0}, 50], [50, 50], [50, {0}], [40, {0}]]", arm)));
+    EXPECT_NEAR(height_at(bent, 150, 43), ease(3 / (10 * (2 - std::sqrt(2)))), 1e-3) << arm;
+  }
+}
+
+TEST(Shape, TheDefaultHeightIsASeventhOfTheWidthAtAnyAngle) {
+  for (const char* keys : {"type = 'rectangle'\nsize = [140, 28]\nrotation = 45",
+                           "type = 'polygon'\npoints = [[60.2, 40.4], [159.6, 139.8], [139.8, 159.6], [40.4, 60.2]]"}) {
+    const Raster land = build(std::string("world = {size = 200, resolution = 201}\n[[layer]]\nop = 'shape'\n") + keys);
+    EXPECT_NEAR(height_at(land, 100, 100), 4, 0.01) << keys;
+  }
+}
+
 TEST(Shape, RotationTurnsARectangleAnticlockwise) {
   const Raster bar = build(recipe("type = 'rectangle'\nsize = [160, 20]\nrotation = 45\nfeather = 0"));
   EXPECT_EQ(height_at(bar, 150, 150), 1);

@@ -30,25 +30,84 @@ TEST(RoughMaths, AgreesWithLibm) {
   }
 }
 
-TEST(Flood, FillsEachHollowToItsSpillHeight) {
-  const Shape shape{40, 23};
-  const Plane ground = rough(shape, 1);
-  const Outlets outlets = edges_of(shape);
-  Plane level(shape, 9);  // Lowered until nothing changes (Planchon & Darboux 2002).
-  for (int pass = 0; pass < 100; ++pass) {
-    for (Cell i = 0; i < shape.cells(); ++i) {
-      float lowest = outlets[i] != 0 ? 0 : level[i];
-      for (int k = 0; k < 9 && outlets[i] == 0; ++k) lowest = std::min(lowest, level[i + (k / 3 - 1) * 40 + k % 3 - 1]);
-      level[i] = std::max(ground[i], lowest);
+// Rough, in steps with level ground between them, and wholly level. The larger shapes are shared among threads.
+void for_each_ground(const std::function<void(const Plane&, const Outlets&)>& check) {
+  for (const Shape shape : {Shape{40, 23}, Shape{2, 9}, Shape{1, 5, true}, Shape{4100, 18}, Shape{16, 12, true}}) {
+    for (const float steps : {1e6F, 6.0F, 0.1F}) {
+      if (shape.cells() > 1000 && steps != 6) continue;
+      Plane ground = rough(shape, 1);
+      for (Cell i = 0; i < shape.cells(); ++i) ground[i] = std::floor(ground[i] * steps) / steps - 0.5F;
+      check(ground, edges_of(shape));
     }
   }
-  Plane filled = rough(shape, 1);
-  fill_hollows(filled, outlets, 0);
-  for (Cell i = 0; i < shape.cells(); ++i) ASSERT_NEAR(filled[i], level[i], 2e-5);
+}
+
+Plane copy_of(const Plane& plane) {
+  return per_cell(plane.shape(), [&](Index i) { return plane[i]; });
+}
+
+float lowest_around(const Plane& plane, Cell i) {
+  float lowest = plane[i];
+  for (const Cell next : neighbours(plane.shape(), i)) lowest = std::min(lowest, plane[next]);
+  return lowest;
+}
+
+TEST(Flood, FillsEachHollowToItsSpillHeight) {
+  for_each_ground([](const Plane& ground, const Outlets& outlets) {
+    Plane level(ground.shape(), 9);  // Lowered until nothing changes (Planchon & Darboux 2002).
+    std::vector<Cell> lowered;
+    const auto lower = [&](Cell i, float to) {
+      if (std::max(ground[i], to) >= level[i]) return;
+      level[i] = std::max(ground[i], to);
+      lowered.push_back(i);
+    };
+    for (Cell i = 0; i < ground.shape().cells(); ++i) lower(i, outlets[i] != 0 ? ground[i] : 9);
+    for (std::size_t done = 0; done < lowered.size();) {
+      const Cell i = lowered[done++];
+      for (const Cell next : neighbours(ground.shape(), i)) lower(next, level[i]);
+    }
+    Plane filled = copy_of(ground);
+    fill_hollows(filled, outlets, 0);
+    EXPECT_TRUE(std::ranges::equal(filled.values(), level.values()));
+  });
+}
+
+TEST(Flood, BreachingOnlyCutsAndFillingOnlyRaisesAndNeitherLeavesAPit) {
+  for_each_ground([](const Plane& ground, const Outlets& outlets) {
+    Plane cut = copy_of(ground);
+    Plane filled = copy_of(ground);
+    breach(cut, outlets, 1e-5F);
+    fill_hollows(filled, outlets, 1e-5F);
+    for (Cell i = 0; i < ground.shape().cells(); ++i) {
+      ASSERT_TRUE(cut[i] <= ground[i] && ground[i] <= filled[i]) << i;
+      ASSERT_TRUE(outlets[i] != 0 || (lowest_around(cut, i) < cut[i] && lowest_around(filled, i) < filled[i])) << i;
+    }
+  });
+}
+
+TEST(FlowOrder, VisitsEachCellOnceAndAfterItsReceiversOnAnyNumberOfThreads) {
+  for (const Shape shape : {Shape{22, 400}, Shape{128, 64, true}}) {
+    Plane heights = rough(shape, 4);
+    const Outlets outlets = edges_of(shape);
+    breach(heights, outlets, 1e-5F);
+    std::vector<Plane> areas;
+    for (const int threads : {1, 5}) {
+      with_threads(threads, [&] {
+        Drainage drainage(shape);
+        drainage.route(heights, outlets, rough(shape, 5), {});
+        Cells<int> visits(shape);
+        for (Cell i = 0; i < shape.cells(); ++i) visits[i] = outlets[i];
+        drainage.upstream([&](Cell i) { visits[i] += visits[drainage.receiver[i]] * visits[drainage.other[i]]; });
+        EXPECT_EQ(std::ranges::count(visits.values(), 1), shape.cells());
+        areas.push_back(std::move(drainage.area));
+      });
+    }
+    EXPECT_TRUE(std::ranges::equal(areas[0].values(), areas[1].values()));
+  }
 }
 
 TEST(Drainage, AllTheRainReachesTheOutletsAndRunsDownhill) {
-  for (const Shape shape : {Shape{61, 37}, Shape{48, 32, true}}) {
+  for (const Shape shape : {Shape{61, 37}, Shape{96, 90, true}}) {
     for (const Routing routing : {Routing{.key = 5}, {.wander = 0.8F}, {.dither = false}}) {
       Plane heights = rough(shape, 2);
       const Outlets outlets = edges_of(shape);

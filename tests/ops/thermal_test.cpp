@@ -84,7 +84,7 @@ TEST(Thermal, ThePreviewPredictsACliffTooTallToSettle) {
 
 TEST(Thermal, HardRockStandsSteeper) {
   const Raster land = slumped(cliff, 129, R"(distance = 150, hardness = "hard")");
-  EXPECT_NEAR((land(68, 0) - land(60, 0)) / 32, 1.5 * kTalus, 0.04);
+  EXPECT_NEAR((land(68, 0) - land(60, 0)) / 32, 2 * kTalus, 0.04);
 }
 
 TEST(Thermal, AVoidNeitherSpreadsNorFills) {

@@ -202,7 +202,7 @@ class Deb(Case, Command, Library):
 
     def test_it_depends_on_what_the_modules_link_too(self):
         depends = run("dpkg", "--field", self.package, "Depends")
-        for library in ("libtbb", "libhwy", "libgdal", "libgeos", "libcpp-httplib"):
+        for library in ("libtbb", "libgdal", "libgeos", "libcpp-httplib"):
             self.assertIn(library, depends)
 
 

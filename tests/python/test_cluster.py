@@ -50,7 +50,7 @@ def cluster(tmp_path_factory):
 
 @pytest.fixture
 def client(cluster):
-    cluster.wait_for_workers(2)
+    cluster.wait_for_workers(2, timeout=60)
     cluster.run(lambda: _cluster.tally.clear())
     _cluster.tally.clear()
     return cluster
@@ -271,6 +271,16 @@ def test_a_folder_that_workers_do_not_share_is_an_error(client, tmp_path, monkey
     monkeypatch.setattr(os, "getcwdb", lambda: bytes(tmp_path / "elsewhere"))
     with pytest.raises(esker.InputError, match="every worker"):
         write_in(tmp_path / "here", hills(), "t.tif", tile=100, client=client)
+
+
+def test_an_export_uses_every_worker_and_never_the_queue(client, tmp_path):
+    start = time.time()
+    hills().with_resolution(1500).write(tmp_path / "t.r16", tile=2, window=(0, 0, 1500, 2), client=client)
+    states = {change[2] for change in list(client.cluster.scheduler.transition_log) if change[-1] > start}
+    assert "processing" in states
+    assert "queued" not in states
+    # Dask may drop an idle worker's copy of the terrain, which it then loads again.
+    assert [counted["loads"] > 0 for counted in tallies(client).values()] == [True, True]
 
 
 def test_an_export_outlives_a_killed_worker(client, tmp_path):

@@ -26,7 +26,7 @@ def test_points_on_the_grid_equal_its_samples(eroded):
     assert (x[0], x[-1], y[0], y[-1]) == (100, 4100, 2800, -200)
     assert_array_equal(terrain.height(x, y[:, None]), terrain)
     assert "steep" in terrain.fields
-    assert_array_equal(terrain.field("steep", x, y[:, None]), terrain.read(field="steep"))
+    assert_array_equal(terrain.field_at("steep", x, y[:, None]), terrain.read(field="steep"))
 
 
 def test_a_window_is_a_slice_and_fills_out_in_place(hills):
@@ -57,14 +57,14 @@ def test_rays_meet_a_plane_or_miss(ramp):
     assert_allclose(hit.distance, [80, np.inf])
     assert_allclose(hit.position, [(10, 20, 20), [np.nan] * 3])
     assert_allclose(hit.normal[0], RAMP_NORMAL, atol=1e-6)
-    assert ramp.cast((10, 20, 100), (0, 0, -1), range=79).distance == np.inf
+    assert ramp.cast((10, 20, 100), (0, 0, -1), max_distance=79).distance == np.inf
 
 
 def test_a_mesh_lies_on_the_ground_and_a_plane_needs_two_triangles(ramp):
-    origin, positions, normals, triangles = ramp.mesh((1, 2, 5, 4))
-    x, y, z = (positions + origin).T
+    mesh = ramp.mesh((1, 2, 5, 4))
+    x, y, z = (mesh.positions + mesh.origin).T
     assert_allclose(z, x / 2 + y / 4 + 10)
-    assert (normals.shape, triangles.shape, triangles.max()) == ((20, 3), (24, 3), 19)
+    assert (mesh.normals.shape, mesh.triangles.shape, mesh.triangles.max()) == ((20, 3), (24, 3), 19)
     assert len(ramp.mesh(max_error=0.01).triangles) == 2
 
 
@@ -130,7 +130,7 @@ def test_write_picture_and_info_do_what_the_commands_do(eroded, command, tmp_pat
     theirs = command("build", eroded, "-o", "a.png", "--window", "1,2,30,20", "--range", "-900,900")
     ours = terrain.write(tmp_path / "b.png", window=(1, 2, 30, 20), range=(-900, 900))
     assert (tmp_path / "a.png").read_bytes() == (tmp_path / "b.png").read_bytes()
-    assert ours["quantisation_error"] == theirs["quantisation_error"]
+    assert ours["quantization_error"] == theirs["quantization_error"]
     command("render", eroded, "-o", "map.png", "--size", 64)
     assert terrain.picture(size=64) == (tmp_path / "map.png").read_bytes()
     assert terrain.info()["max"] == pytest.approx(terrain.read().max())

@@ -32,6 +32,7 @@ TEST(RecipeError, PointsAtItsPlaceAndNamesItsCause) {
       {"[layer]\nop = \"noise\"", "1:1", "double brackets"},
       {"", "1:1", "no layer"},
       {"sead = 1\n" + kNoise, "1:1", "did you mean \"seed\"?"},
+      {"version = 2\n[novel]\n" + kNoise, "1:11", "later esker"},
       {"version = 2\nnovel = 1\n" + kNoise, "1:11", "later esker"},
       {"[world]\nsise = 1\n" + kNoise, "2:1", "did you mean \"size\"?"},
       {"[[layer]]\nop = \"field\"", "1:1", "needs the key \"from\""},
@@ -184,11 +185,21 @@ TEST(Recipe, HasALimitOnTheDottedPartsOfAKey) {
     for (int i = 0; i < 200000; ++i) key += part;
     EXPECT_THAT(error_of(kNoise + key + "z = 1"), HasSubstr("line 3 of test.toml has a key of more than 64")) << part;
     EXPECT_THAT(error_of("[" + key + "z]"), HasSubstr("dotted parts")) << part;
+    for (const std::string text : {"'''\n'''", "'''\n''''", "\"\"\"\n#\\\"\"\"\"", R"("\\")", R"('\')", "''"}) {
+      EXPECT_THAT(error_of("a = {b = " + text + ", " + key + "z = 1}"), HasSubstr("dotted parts")) << part << text;
+    }
   }
   std::string decimals;
   for (int i = 0; i < 100; ++i) decimals += "[" + std::to_string(i) + ".5, 0.5], ";
   EXPECT_EQ(error_of(kSmall + "# " + std::string(100, '.') + "\n[[layer]]\nop = 'path'\npoints = [" + decimals + "]"),
             "");
+}
+
+TEST(Recipe, TextMayHoldAnyNumberOfDots) {
+  for (const std::string quote : {"'", "\"", "'''", "\"\"\""}) {
+    EXPECT_EQ(error_of(kSmall + kNoise + "[[city]]\nat = [0, 0]\ncredit = " + quote + std::string(100, '.') + quote),
+              "");
+  }
 }
 
 }  // namespace

@@ -5,12 +5,12 @@
 #include <random>
 
 #include "core/parallel.h"
-#include "render/comparison.h"
-#include "render/footprints.h"
 #include "render/legend.h"
-#include "render/map.h"
-#include "render/perspective.h"
-#include "render/triangle_tree.h"
+#include "render/perspective/triangle_tree.h"
+#include "render/pictures/comparison.h"
+#include "render/pictures/footprints.h"
+#include "render/pictures/map.h"
+#include "render/pictures/perspective.h"
 #include "support/files.h"
 #include "support/recipes.h"
 

@@ -1,10 +1,10 @@
-#include "render/map.h"
+#include "render/pictures/map.h"
 
 #include <gtest/gtest.h>
 
 #include "core/parallel.h"
 #include "render/map_grid.h"
-#include "render/map_sheet.h"
+#include "render/pictures/map_sheet.h"
 #include "support/recipes.h"
 
 namespace esker {

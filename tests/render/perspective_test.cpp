@@ -1,13 +1,13 @@
-#include "render/perspective.h"
+#include "render/pictures/perspective.h"
 
 #include <gtest/gtest.h>
 
 #include <fstream>
 
 #include "core/parallel.h"
-#include "render/map.h"
-#include "render/map_sheet.h"
 #include "render/paint.h"
+#include "render/pictures/map.h"
+#include "render/pictures/map_sheet.h"
 #include "support/files.h"
 #include "support/recipes.h"
 

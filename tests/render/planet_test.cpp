@@ -4,8 +4,8 @@
 
 #include "core/parallel.h"
 #include "render/color.h"
-#include "render/map.h"
-#include "render/perspective.h"
+#include "render/pictures/map.h"
+#include "render/pictures/perspective.h"
 #include "render/planet/lattice.h"
 #include "render/planet/rasterizer.h"
 #include "support/program.h"

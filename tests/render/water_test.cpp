@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
-#include "render/map.h"
-#include "render/map_sheet.h"
-#include "render/perspective.h"
+#include "render/pictures/map.h"
+#include "render/pictures/map_sheet.h"
+#include "render/pictures/perspective.h"
 #include "support/recipes.h"
 
 namespace esker {

@@ -233,7 +233,7 @@ TEST(Consumer, TheCommandReportsTheNumbersToType) {
   EXPECT_EQ(text.status, 0);
   EXPECT_THAT(text.err, AllOf(HasSubstr("quantisation error"), HasSubstr("952.3809524, 952.3809524, ")));
   EXPECT_THAT(esker(folder, "build land.toml --for unity --resolution 33x33 -o other --json").out,
-              AllOf(HasSubstr("\"quantisation_error\""), HasSubstr("\"byte_order\": \"Windows\"")));
+              AllOf(HasSubstr("\"quantization_error\""), HasSubstr("\"byte_order\": \"Windows\"")));
   EXPECT_EQ(esker(folder, "build land.toml --for unity --field slope -o out").status, 2);
   EXPECT_EQ(esker(folder, "build land.toml --for unity -o land.toml").status, 2);
 }

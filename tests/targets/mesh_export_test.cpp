@@ -125,7 +125,7 @@ TEST_F(MeshExport, TilesShareTheirEdgesAcrossAllLevelsAndTogetherKeepEachLevelsE
   const std::array<std::string, 3> levels{".glb", "_lod1.glb", "_lod2.glb"};
   for (const std::string bound : {"", " --max-error 12"}) {
     const json report = build("-o t.glb --tile 25 --lods 2" + bound);
-    ASSERT_EQ(report["tiles"], json({3, 2}));
+    ASSERT_EQ(report["tiles"], 3 * 2);
     const ReadMesh middle = read("t_x1_y0.glb");
     std::size_t finer = std::numeric_limits<std::size_t>::max();
     for (int level = 0; level < 3; ++level) {

@@ -241,8 +241,8 @@ TEST_F(TiledBuild, AnOptionWithNoEffectIsRefusedBeforeAnyFolderIsMade) {
 
 TEST_F(TiledBuild, TheReportGivesHalfAStepAsTheQuantisationError) {
   EXPECT_THAT(build("a.toml --range -655.35,655.35 -o a.r16"), HasSubstr("quantisation error 0.01 m"));
-  EXPECT_THAT(build("a.toml --range -65535,0 --json -o a.png"), HasSubstr("\"quantisation_error\": 0.5,"));
-  EXPECT_THAT(build("a.toml --json -o a.exr"), HasSubstr("\"quantisation_error\": null"));
+  EXPECT_THAT(build("a.toml --range -65535,0 --json -o a.png"), HasSubstr("\"quantization_error\": 0.5,"));
+  EXPECT_THAT(build("a.toml --json -o a.exr"), HasSubstr("\"quantization_error\": null"));
 }
 
 }  // namespace

@@ -317,8 +317,8 @@ TEST(Tileset, ARebuildLeavesNoStaleTileAndSparesOtherFiles) {
     return Json::parse(esker(folder, "build p.toml --for 3dtiles -o out --json --threads " + std::to_string(side)).out);
   };
   const Json first = build(13);
-  EXPECT_GT(first["files"], 2);
-  EXPECT_EQ(build(13)["kept"], first["files"]);
+  EXPECT_GT(first["file_count"], 2);
+  EXPECT_EQ(build(13)["kept"], first["file_count"]);
   const fs::path own = folder.write("out/buildings/999.glb", "mine");
   EXPECT_EQ(build(1)["buildings"], 1);
   std::set<fs::path> found{folder / "out/tileset.json"};

@@ -50,10 +50,10 @@ Numbers ask(const Land& land, int kind, const Progress& progress) {
   std::vector<esker::Vector> normals(points.size());
   switch (kind) {
     case 0: return numbers(terrain.read(terrain.grid().whole(), progress));
-    case 1: return numbers(terrain.field("slope", terrain.grid().whole(), progress));
+    case 1: return numbers(terrain.read_field("slope", terrain.grid().whole(), progress));
     case 2: return {terrain.height(points[5]), terrain.normal(points[9]).x};
     case 3: terrain.heights(points, values, progress); return numbers(values);
-    case 4: terrain.field("slope", points, values, progress); return numbers(values);
+    case 4: terrain.field_at("slope", points, values, progress); return numbers(values);
     case 5: terrain.normals(points, normals, progress); return {normals[3].x, normals.back().y};
     case 6: return {terrain.cast({1500, 1400, 900}, {-1.4, -1.3, -1.1}, 1e4, progress).value().distance};
     case 7: return of_mesh(terrain.mesh({3, 3, 40, 40}, terrain.grid().planet ? std::nullopt : std::optional(2.0)));

@@ -4,18 +4,14 @@
 #include <numbers>
 #include <set>
 
+#include "formats/byte_stream.h"
+
 namespace esker::server::studio {
 namespace {
 
-void append(std::string& body, const auto& items) {
-  const std::span span(items);
-  body.append(reinterpret_cast<const char*>(span.data()), span.size_bytes());
-}
-
 std::vector<Float3> in_space(std::vector<Float3> vectors, const Compass& axes) {
   for (Float3& vector : vectors) {
-    const auto [x, y, z] = axes.east * vector[0] + axes.north * vector[1] + axes.up * vector[2];
-    vector = {float(x), float(y), float(z)};
+    vector = narrowed(axes.east * vector[0] + axes.north * vector[1] + axes.up * vector[2]);
   }
   return vectors;
 }
@@ -67,12 +63,12 @@ std::string packed(const globe::CityMesh& mesh) {
   const auto& [origin, axes, triangles, owners] = mesh;
   const std::set buildings(owners.begin(), owners.end());
   std::string body;
-  append(body, std::array{origin.x, origin.y, origin.z, double(buildings.size()), double(triangles.positions.size()),
-                          double(triangles.indices.size())});
-  append(body, in_space(triangles.positions, axes));
-  append(body, in_space(triangles.normals, axes));
-  append(body, triangles.indices);
-  append(body, triangles.colors);
+  append_bytes(body, std::array{origin.x, origin.y, origin.z, double(buildings.size()),
+                                double(triangles.positions.size()), double(triangles.indices.size())});
+  append_bytes(body, in_space(triangles.positions, axes));
+  append_bytes(body, in_space(triangles.normals, axes));
+  append_bytes(body, triangles.indices);
+  append_bytes(body, triangles.colors);
   return body;
 }
 

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/parallel.h"
+#include "formats/byte_stream.h"
 #include "globe/selection.h"
 #include "render/paint.h"
 #include "server/studio/api.h"
@@ -110,11 +111,6 @@ Response answer_selection(TileCache& cache, const Request& request, const Progre
   return {200, "application/json", json.dump()};
 }
 
-void append(std::string& body, const auto& items) {
-  const std::span span(items);
-  body.append(reinterpret_cast<const char*>(span.data()), span.size_bytes());
-}
-
 // Seven doubles: the centre, and the extent's origin and size. Then positions, normals, heights and water as floats,
 // and last the field as floats, or else any materials' colours as bytes. Each has the tile's own vertices and then the
 // coarse ones.
@@ -133,16 +129,16 @@ Response answer_tile(TileCache& cache, const Request& request, const Progress& p
                             std::pair(coarse_grid, tile->coarse.heights.window())};
 
   std::string body;
-  append(body, std::array{tile->center.x, tile->center.y, tile->center.z, origin.x, origin.y, size.x, size.y});
-  for (const auto* part : parts) append(body, part->positions);
-  for (const auto* part : parts) append(body, part->normals);
-  for (const auto* part : parts) append(body, part->heights.samples());
-  for (const auto* part : parts) append(body, part->water);
+  append_bytes(body, std::array{tile->center.x, tile->center.y, tile->center.z, origin.x, origin.y, size.x, size.y});
+  for (const auto* part : parts) append_bytes(body, part->positions);
+  for (const auto* part : parts) append_bytes(body, part->normals);
+  for (const auto* part : parts) append_bytes(body, part->heights.samples());
+  for (const auto* part : parts) append_bytes(body, part->water);
   for (const auto& [lattice, window] : lattices) {
     if (request.query.contains("field")) {
-      append(body, terrain.field(text_in(request, "field"), progress).read(lattice, window, progress).samples());
+      append_bytes(body, terrain.field(text_in(request, "field"), progress).read(lattice, window, progress).samples());
     } else if (!terrain.materials().empty()) {
-      append(body, paint_materials(terrain.materials(), lattice, window, progress).pixels);
+      append_bytes(body, paint_materials(terrain.materials(), lattice, window, progress).pixels);
     }
   }
   return {200, "application/octet-stream", std::move(body), {{"Cache-Control", "no-store"}}};

@@ -77,9 +77,7 @@ bool has_bytes(const fs::path& file, const std::string& bytes) {
 
 void write(const fs::path& file, const std::string& bytes) {
   make_folder(file.parent_path());
-  OutputFile output(file);
-  output.append(std::as_bytes(std::span(bytes)));
-  output.commit();
+  write_file(file, bytes);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "formats/byte_stream.h"
 #include "formats/png.h"
 #include "ops/registry.h"
 #include "render/paint.h"
@@ -51,11 +52,6 @@ Image tint(const Raster& heights, const LiveTerrain& live, const Progress& progr
   return image;
 }
 
-template <class Item>
-void append(std::string& body, std::span<const Item> items) {
-  body.append(reinterpret_cast<const char*>(items.data()), items.size_bytes());
-}
-
 }  // namespace
 
 std::string sample(const LiveTerrain& live, const SampleRequest& request, const Progress& progress) {
@@ -66,15 +62,15 @@ std::string sample(const LiveTerrain& live, const SampleRequest& request, const 
       request.field.empty() ? Raster() : terrain.field(request.field, progress).read(grid, grid.whole(), progress);
   const Raster heights = terrain.heights().read(grid, grid.whole(), progress);
   std::string body;
-  append(body, heights.samples());
-  if (request.water) append<float>(body, water_over(heights, terrain, grid, progress).samples());
-  append(body, field.samples());
+  append_bytes(body, heights.samples());
+  if (request.water) append_bytes(body, water_over(heights, terrain, grid, progress).samples());
+  append_bytes(body, field.samples());
   if (request.colors) {
     static_assert(sizeof(Rgb) == 3);
     const Image colors = terrain.materials().empty()
                              ? tint(heights, live, progress)
                              : paint_materials(terrain.materials(), grid, grid.whole(), progress);
-    append<Rgb>(body, colors.pixels);
+    append_bytes(body, colors.pixels);
   }
   return body;
 }
@@ -115,17 +111,6 @@ std::vector<std::string> field_names(const LiveTerrain& live) {
     }
   }
   return {names.begin(), names.end()};
-}
-
-bool is_endless(const LiveTerrain& live) {
-  const World& world = live.recipe().world;
-  if (world.grid.planet || world.imported_cell) return false;
-  try {
-    live.draft().heights().check_window(world.grid, world.grid.whole().grown({1, 1}));
-    return true;
-  } catch (const InputError&) {
-    return false;
-  }
 }
 
 }  // namespace esker::server::studio

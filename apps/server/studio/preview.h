@@ -27,7 +27,4 @@ std::string thumbnail(const LiveTerrain& live, const Progress& progress = {});
 // All that can be asked for as a field, sorted.
 std::vector<std::string> field_names(const LiveTerrain& live);
 
-// A flat world that carries on past its extent.
-bool is_endless(const LiveTerrain& live);
-
 }  // namespace esker::server::studio

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
 #include <nlohmann/json.hpp>
 
+#include "core/text.h"
 #include "engine/layer.h"
 #include "engine/material.h"
 #include "ops/registry.h"
@@ -120,7 +120,6 @@ Json json_of(const Lease& lease) {
           {"columns", world.grid.columns},
           {"rows", world.grid.rows},
           {"wrap", world.grid.wrap},
-          {"endless", is_endless(live)},
           {"planet", figure ? Json{figure->equatorial, figure->polar} : Json()},
           {"sea_level", or_null(world.sea_level)},
           {"loop", or_null(loop_seconds(live.recipe(), ops::registry()))},
@@ -192,10 +191,8 @@ const std::string& text_in(const Request& request, const std::string& name) {
 }
 
 double number_in(const Request& request, const std::string& name, double low, double high) {
-  const std::string& text = text_in(request, name);
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error == std::errc() && end == text.data() + text.size() && number >= low && number <= high) return number;
+  const auto number = to_number<double>(text_in(request, name));
+  if (number && *number >= low && *number <= high) return *number;
   throw InputError(fmt::format("\"{}\" must be a number from {} to {}", name, low, high));
 }
 

@@ -8,6 +8,7 @@
 
 #include "engine/bake_cache.h"
 #include "engine/layer.h"
+#include "engine/stamp.h"
 #include "ops/registry.h"
 #include "recipe/document.h"
 #include "recipe/frames.h"
@@ -98,11 +99,7 @@ std::optional<Recipe> coarsened(Recipe recipe) {
 
 Hash stamp_of(const std::vector<fs::path>& files) {
   Hash stamp = 0;
-  std::error_code missing;
-  for (const fs::path& file : files) {
-    stamp = mix(mix_text(stamp, file.string()), file_size(file, missing),
-                last_write_time(file, missing).time_since_epoch().count());
-  }
+  for (const fs::path& file : files) stamp = mix_stamp(mix_text(stamp, file.string()), file);
   return stamp;
 }
 

@@ -24,7 +24,7 @@ Json json_of(const ConsumerRequest& request, const ConsumerReport& report) {
   json["tiles"] = report.tiles;
   json["kept"] = report.kept;
   json["range"] = report.range ? Json{report.range->low, report.range->high} : Json();
-  json["quantisation_error"] = report.quantisation_error;
+  json["quantization_error"] = report.quantisation_error;
   json["import"] = Json::object();
   for (const ImportSetting& setting : report.settings) {
     std::visit([&](const auto& value) { json["import"][setting.key] = value; }, setting.value);

@@ -51,7 +51,7 @@ Description describe_file(const std::filesystem::path& path, const Job& job) {
   const HeightmapInfo& info = file->info();
   for (const std::string& doubt : info.warnings) job.warn(doubt);
   Description result{.window = {0, 0, info.columns, info.rows},
-                     .value_unit = info.unscaled_codes ? "as stored" : "m",
+                     .value_unit = info.is_picture() ? "as stored" : "m",
                      .extent = info.extent,
                      .place_unit = info.in_degrees ? "degrees" : "m",
                      .crs = info.crs};

@@ -10,7 +10,7 @@ namespace commands {
 namespace {
 
 // That of the recipe's file, or else of the file that its first layer reads.
-std::string name_of(const v1::Recipe& recipe) {
+std::string title_of(const v1::Recipe& recipe) {
   const auto& state = v1::Inside::of(recipe);
   if (const auto& source = state.document.top.where.source) {
     return is_recipe(source->name) ? std::filesystem::path(source->name).stem() : "terrain";
@@ -27,9 +27,10 @@ Job::Job(const std::filesystem::path& input, const Overrides& overrides, Progres
 
 Job::Job(const v1::Terrain& terrain, Request& request, Progress progress) : progress_(std::move(progress)) {
   const auto& state = v1::Inside::of(terrain);
-  name_ = name_of(state.recipe);
+  name_ = title_of(state.recipe);
   bakes_ = state.bakes;
   if (request.resolution) {
+    api::refuse_changed_imports(terrain);
     load_ = [recipe = state.recipe, resolution = request.resolution] { return api::settle(recipe, resolution); };
   } else {
     request.resolution = state.resolution;

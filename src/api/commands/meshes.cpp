@@ -36,7 +36,7 @@ Json report_json(const MeshExport& request, MeshFormat format, const MeshReport&
   }
   for (const MeshLevel& level : std::span(report.levels).subspan(1)) json["lods"].push_back(figures(level));
   if (request.tile) {
-    json["tiles"] = {report.tiles_across, report.tiles_down};
+    json["tiles"] = report.tiles_across * report.tiles_down;
     json["kept"] = report.kept;
   }
   return json;

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
-
 #include "core/text.h"
 #include "engine/quantity.h"
 #include "recipe/world.h"
@@ -41,12 +39,9 @@ std::vector<double> parse_numbers(std::string_view option, std::string_view text
 
 Index parse_whole(std::string_view option, std::string_view text, Index low, Index high) {
   text = trim(text);
-  Index value = 0;
-  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (failure != std::errc() || end != text.data() + text.size() || value < low || value > high) {
-    refuse(option, text, fmt::format("a whole number from {} to {}", low, high));
-  }
-  return value;
+  const auto value = to_number<Index>(text);
+  if (value && *value >= low && *value <= high) return *value;
+  refuse(option, text, fmt::format("a whole number from {} to {}", low, high));
 }
 
 Resolution parse_sides(std::string_view option, std::string_view text, Index low, Index high) {

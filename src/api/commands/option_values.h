@@ -2,7 +2,7 @@
 #pragma once
 
 #include "recipe/load.h"
-#include "render/perspective.h"
+#include "render/camera.h"
 
 namespace esker::commands {
 

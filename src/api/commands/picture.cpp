@@ -2,13 +2,14 @@
 
 #include <fmt/core.h>
 
-#include "api/commands/inputs.h"
 #include "api/commands/report.h"
+#include "api/inputs.h"
 #include "core/text.h"
 #include "formats/output_file.h"
 #include "formats/png.h"
 #include "formats/sidecar.h"
-#include "render/map.h"
+#include "render/pictures/map.h"
+#include "render/pictures/perspective.h"
 
 namespace esker::commands {
 namespace {
@@ -42,10 +43,7 @@ void check_picture_options(const Request& options, const std::vector<std::string
       throw InputError(fmt::format("the picture would replace the heightmap {}", input), "give it another name");
     }
   }
-  if (std::error_code missing; exists(options.output, missing) && exists(sidecar_path(options.output), missing)) {
-    throw InputError(fmt::format("the picture would replace the heightmap {}", options.output.string()),
-                     "give it another name, or remove the heightmap and its .json");
-  }
+  refuse_picture_over_heightmap(options.output);
   check_view(options);
   const OutputFile writable(options.output);
 }
@@ -68,7 +66,7 @@ Image draw(const Request& options, Job& job) {
 }
 
 v1::Report write_picture(const Request& options, Job& job) {
-  const ProtectedInputs inputs(inputs_of(job.recipe()));
+  const ProtectedInputs inputs(api::inputs_of(job.recipe()));
   refuse_protected(options.output);
   const Image image = draw(options, job);
   job.progress().check();

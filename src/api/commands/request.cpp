@@ -5,7 +5,7 @@
 #include "api/commands/option_values.h"
 #include "core/text.h"
 #include "recipe/world.h"
-#include "render/map.h"
+#include "render/pictures/map.h"
 
 namespace esker::commands {
 namespace {
@@ -22,10 +22,11 @@ void parse_normals(Request& request, const std::string& text) {
 }
 
 void parse_view(Request& request, const std::string& text) {
-  if (text != "map" && text != "perspective") {
-    throw InputError("there is no view \"" + text + "\"", suggest(text, {"map", "perspective"}));
+  const std::string name = lowercase(text);
+  if (name != "map" && name != "perspective") {
+    throw InputError("there is no view \"" + text + "\"", suggest(name, {"map", "perspective"}));
   }
-  request.view = text == "map" ? Request::View::map : Request::View::perspective;
+  request.view = name == "map" ? Request::View::map : Request::View::perspective;
 }
 
 using Text = const std::string&;
@@ -46,7 +47,7 @@ constexpr auto kOptions = std::to_array<Option>({
      [](Request& to, Text text) { to.range = parse_range(text); }},
     {"for", Verb::write, "TARGET",
      "unreal, unity, godot, mujoco or gazebo; for a planet, cesium, terrain-rgb or terrarium; for cities, 3dtiles",
-     [](Request& to, Text text) { to.target = text; }},
+     [](Request& to, Text text) { to.target = lowercase(text); }},
     {"levels", Verb::write, "FIRST-LAST", "The levels of a planet's map tiles",
      [](Request& to, Text text) { to.levels = parse_levels(text); }, '-'},
     {"tile", Verb::write, "N", "A file for each N x N samples",

@@ -3,7 +3,7 @@
 
 #include "esker/esker.hpp"
 #include "recipe/load.h"
-#include "render/perspective.h"
+#include "render/camera.h"
 
 namespace esker::commands {
 

@@ -59,7 +59,7 @@ v1::Report write_tileset(const Request& options, Job& job) {
                          {"index", index},
                          {"buildings", survey.buildings.size()},
                          {"cities", cities_json(survey.cities)},
-                         {"files", report.files},
+                         {"file_count", report.files},
                          {"kept", report.kept},
                          {"bytes", report.bytes}});
 }

@@ -1,14 +1,15 @@
 #include <fmt/core.h>
 
-#include "api/commands/inputs.h"
 #include "api/commands/outputs.h"
 #include "api/commands/planet_map.h"
 #include "api/commands/tiles_report.h"
+#include "api/inputs.h"
 #include "formats/heightmap.h"
 #include "ops/registry.h"
 #include "ops/water/rivers.h"
 #include "recipe/frames.h"
 #include "targets/crew.h"
+#include "targets/journal.h"
 #include "targets/mesh_export.h"
 #include "targets/river_export.h"
 
@@ -85,7 +86,7 @@ v1::Report write_heightmap(const Window& window, const Request& options, Job& jo
   Json report{{"output", options.output.string()}, {"format", format}};
   report.update(samples_json(window.width, window.height, statistics));
   report["range"] = range ? Json{range->low, range->high} : Json();
-  report["quantisation_error"] = error ? Json(*error) : Json();
+  report["quantization_error"] = error ? Json(*error) : Json();
   if (options.frames) report["frames"] = *options.frames;
   if (tiles) report.update(tiles_json(*tiles));
   return report_of(job, report);
@@ -153,10 +154,11 @@ void check_write(const Request& options) {
 
 v1::Report write(const Request& options, Job& job) {
   check_write(options);
-  const ProtectedInputs inputs(inputs_of(job.recipe()));
+  const ProtectedInputs inputs(api::inputs_of(job.recipe()));
   if (!options.tile && !options.has("--for")) {  // Before any work. Each output is also checked as it is opened.
     for (Index frame = 0; frame < options.frames.value_or(1); ++frame) refuse_protected(path_of(options, frame));
   }
+  for (Index frame = 0; frame < options.frames.value_or(0); ++frame) make_folder(path_of(options, frame).parent_path());
   const std::optional<NameLock> lock = lock_set(options);
   switch (output_kind(options)) {
     case OutputKind::tileset: return write_tileset(options, job);

@@ -161,6 +161,7 @@ class FootprintFile {
  public:
   explicit FootprintFile(const FootprintRequest& request) : request_(request), outliner_(request.planet) {
     open();
+    refuse_mistyped_lone_feature();
     layer_ = &choose_layer();
     // GDAL reads on without it, and every height would be the default.
     if (driver() == "ESRI Shapefile" && layer_->GetLayerDefn()->GetFieldCount() == 0) {
@@ -213,6 +214,22 @@ class FootprintFile {
     }
     // GDAL goes on as if the file stated none, which in GeoJSON means WGS84.
     unknown_crs_ = messages.failure().find("crs not found") != std::string::npos;
+  }
+
+  // GDAL takes an object of no known type for a set of layers: its "geometry" becomes one, and its properties are lost.
+  void refuse_mistyped_lone_feature() const {
+    if (driver() != "GeoJSON") return;
+    OGRLayer* layer = GDALDataset::FromHandle(dataset_.get())->GetLayerByName("geometry");
+    if (layer == nullptr || layer->GetFeatureCount() != 1) return;
+    CPLJSONDocument file;  // The layer may only be named after the file.
+    if (!file.Load(std::filesystem::absolute(path()).string())) return;
+    if (!file.GetRoot().GetObj("geometry").IsValid() || file.GetRoot().GetString("type") == "Feature") return;
+    throw mistyped(0);
+  }
+
+  InputError mistyped(GIntBig feature) const {
+    return {request_.path.where, fmt::format(R"(the "type" of feature {} in {} is not "Feature")", feature, path()),
+            R"(give every feature "type": "Feature", in that letter case)"};
   }
 
   OGRLayer& choose_layer() const {
@@ -336,11 +353,7 @@ class FootprintFile {
     const bool lost = messages.failed() && (!feature || feature->GetGeometryRef() == nullptr);
     if (lost && !(feature && driver() == "GeoJSON")) throw damaged(messages);
     if (!feature) return std::nullopt;
-    if (is_mistyped(*feature)) {
-      throw InputError(request_.path.where,
-                       fmt::format(R"(the "type" of feature {} in {} is not "Feature")", feature->GetFID(), path()),
-                       R"(give every feature "type": "Feature", in that letter case)");
-    }
+    if (is_mistyped(*feature)) throw mistyped(feature->GetFID());
 
     FootprintFeature result{
         .id = text_of(*feature, id_), .height = text_of(*feature, height_), .levels = text_of(*feature, levels_)};

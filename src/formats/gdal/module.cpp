@@ -25,7 +25,7 @@ const Driver kDrivers[] = {
     {"SRTMHGT", GDALRegister_SRTMHGT}, {"Leveller", GDALRegister_Leveller}, {"Terragen", GDALRegister_Terragen},
     {"GSBG", GDALRegister_GSBG},       {"GS7BG", GDALRegister_GS7BG},       {"BT", GDALRegister_BT},
     {"USGSDEM", GDALRegister_USGSDEM}, {"ENVI", GDALRegister_ENVI},         {"EHdr", GDALRegister_EHdr},
-    {"netCDF", GDALRegister_netCDF},
+    {"netCDF", GDALRegister_netCDF},   {"PNG", GDALRegister_PNG},
 };
 
 std::string in_esri_dialect(const std::string& wkt) {
@@ -42,7 +42,7 @@ std::string in_esri_dialect(const std::string& wkt) {
 
 const GdalModule* esker_start_gdal() {
   static constexpr GdalModule kModule{
-      gdal::open_reader,       gdal::read_prj,        gdal::create_geotiff,      gdal::copy_as_cog,
+      gdal::open_reader,       gdal::read_prj,        gdal::begin_geotiff,       gdal::copy_as_cog,
       in_esri_dialect,         gdal::open_projection, gdal::read_footprint_file, gdal::coordinate_system,
       gdal::stereographic_crs, gdal::same_crs};
   CPLSetErrorHandler(CPLQuietErrorHandler);  // For GDAL's own threads.

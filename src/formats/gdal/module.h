@@ -41,10 +41,10 @@ using Dataset = std::unique_ptr<void, Close>;
 // Null unless one of the allowed drivers can read it.
 Dataset open_dataset(const std::filesystem::path& path);
 
-Decoded open_reader(const std::filesystem::path& path, const std::optional<RgbEncoding>& colours);
+Decoded open_reader(const std::filesystem::path& path, const GisOptions& options);
 std::optional<StatedCrs> read_prj(const std::vector<std::string>& lines);
-std::unique_ptr<HeightmapWriter> create_geotiff(const std::filesystem::path& draft, const std::filesystem::path& shown,
-                                                const HeightmapLayout& layout, int threads);
+void begin_geotiff(const std::filesystem::path& draft, const std::filesystem::path& shown,
+                   const HeightmapLayout& layout);
 void copy_as_cog(const std::filesystem::path& plain, const std::filesystem::path& draft,
                  const std::filesystem::path& shown, int threads);
 std::unique_ptr<Projection> open_projection(const std::string& crs, bool on_earth);

@@ -57,7 +57,7 @@ std::optional<StatedCrs> restate(OGRSpatialReferenceH stated) {
 
 class Reader final : public HeightmapReader {
  public:
-  Reader(fs::path path, const std::optional<RgbEncoding>& encoding) : path_(std::move(path)), encoding_(encoding) {
+  Reader(fs::path path, const GisOptions& options) : path_(std::move(path)), encoding_(options.colours) {
     const Messages messages;
     dataset_ = open_dataset(path_);
     if (messages.lost_tag()) throw unreadable(path_, "it is cut off");
@@ -70,7 +70,7 @@ class Reader final : public HeightmapReader {
     band_ = GDALGetRasterBand(dataset_.get(), 1);
     if ((GDALGetMaskFlags(band_) & GMF_ALL_VALID) == 0) mask_ = GDALGetMaskBand(band_);
     read_size();
-    const double ground_unit = read_crs();
+    const double ground_unit = read_crs(options.crs);
     read_extent(ground_unit);
     find_colours();
     read_scale(ground_unit);
@@ -78,10 +78,11 @@ class Reader final : public HeightmapReader {
     if (!encoding_ && in_colour() && shows_colour()) info_.warnings.push_back(colour_warning(path_));
   }
 
-  static Decoded open(const fs::path& path, const std::optional<RgbEncoding>& encoding) {
-    auto reader = std::make_unique<Reader>(path, encoding);
-    const bool marks = !reader->in_colour() && !reader->info_.unscaled_codes && reader->driver() != "Terragen";
-    Decoded decoded{nullptr, reader->scale_, reader->offset_, marks, encoding.has_value()};
+  static Decoded open(const fs::path& path, const GisOptions& options) {
+    auto reader = std::make_unique<Reader>(path, options);
+    const bool picture = reader->in_colour() || reader->info_.is_picture() || reader->driver() == "PNG";
+    const bool marks = !picture && !options.all_codes && reader->driver() != "Terragen";
+    Decoded decoded{nullptr, reader->scale_, reader->offset_, marks, options.colours.has_value()};
     decoded.reader = std::move(reader);
     return decoded;
   }
@@ -216,10 +217,10 @@ class Reader final : public HeightmapReader {
   }
 
   // Restates a projection in metres, and returns the metres in the file's own unit.
-  double read_crs() {
+  double read_crs(const std::optional<StatedCrs>& otherwise) {
     OGRSpatialReferenceH stated = GDALGetSpatialRef(dataset_.get());
-    if (stated == nullptr) return 1;
-    const std::optional<StatedCrs> crs = restate(stated);
+    if (stated == nullptr && !otherwise) return 1;
+    const std::optional<StatedCrs> crs = stated != nullptr ? restate(stated) : otherwise;
     if (!crs) throw unreadable(path_, "its coordinate system cannot be put in metres", "reproject it with gdalwarp");
     info_.crs = crs->wkt;
     info_.in_degrees = crs->in_degrees;
@@ -261,11 +262,12 @@ class Reader final : public HeightmapReader {
     offset_ = GDALGetRasterOffset(band_, nullptr) * unit.value_or(1);
     info_.converted = unit.value_or(1) != 1;
     info_.scaled = scaled();
-    // Unsigned samples with no place, unit or scale are a picture, as a PNG is.
     const GDALDataType type = GDALGetRasterDataType(band_);
     if (GDALDataTypeIsInteger(type) != 0) info_.step = std::abs(scale_);
-    if (!info_.extent && !unit && !scaled() && (type == GDT_Byte || type == GDT_UInt16)) {
-      info_.unscaled_codes = Range{0, double((1 << GDALGetDataTypeSizeBits(type)) - 1)};
+    if (!unit && !scaled() && (type == GDT_Byte || type == GDT_UInt16)) {
+      const char* packed = palette_.empty() ? GDALGetMetadataItem(band_, "NBITS", "IMAGE_STRUCTURE") : nullptr;
+      info_.unscaled_codes =
+          Range{0, std::ldexp(1, packed != nullptr ? int(CPLAtof(packed)) : GDALGetDataTypeSizeBits(type)) - 1};
     }
   }
 
@@ -316,9 +318,7 @@ class Reader final : public HeightmapReader {
 
 }  // namespace
 
-Decoded open_reader(const fs::path& path, const std::optional<RgbEncoding>& colours) {
-  return Reader::open(path, colours);
-}
+Decoded open_reader(const fs::path& path, const GisOptions& options) { return Reader::open(path, options); }
 
 std::optional<StatedCrs> read_prj(const std::vector<std::string>& lines) {
   const Messages ignored;

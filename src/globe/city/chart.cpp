@@ -13,16 +13,14 @@ Range widened_by(Range range, double margin) { return {range.low - margin, range
 
 }  // namespace
 
-Chart::Chart(const Tiling& tiling, Vec2 middle)
-    : tiling_(tiling), middle_(middle), origin_(tiling.position(middle, 0)), axes_(tiling.compass(middle)) {}
+Chart::Chart(const Tiling& tiling, Vec2 middle) : tiling_(tiling), middle_(middle), frame_(Frame::at(tiling, middle)) {}
 
-Vec2 Chart::point(Vec2 ground) const { return along(axes_, tiling_.position(ground, 0) - origin_).ground(); }
+Vec2 Chart::point(Vec2 ground) const { return frame_.local(tiling_.position(ground, 0)).ground(); }
 
 Vec2 Chart::ground(Vec2 point) const {
   if (!tiling_.planet()) return middle_ + point;
   const double drop = dot(point, point) / (2 * tiling_.planet()->equatorial);
-  const Place place =
-      tiling_.planet()->place_of(origin_ + axes_.east * point.x + axes_.north * point.y - axes_.up * drop);
+  const Place place = tiling_.planet()->place_of(frame_.position({point.x, point.y, -drop}));
   return {place.longitude - whole_turns(place.longitude - middle_.x), place.latitude};
 }
 

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "globe/tiling.h"
+#include "globe/frame.h"
 
 namespace esker::globe {
 
@@ -13,7 +13,7 @@ class Chart {
   Chart(const Tiling& tiling, Vec2 middle);
 
   const Tiling& tiling() const { return tiling_; }
-  const Compass& axes() const { return axes_; }
+  const Compass& axes() const { return frame_.axes; }
   Vec2 point(Vec2 ground) const;
   // The longitude is within 180 degrees of the middle's.
   Vec2 ground(Vec2 point) const;
@@ -21,14 +21,8 @@ class Chart {
  private:
   Tiling tiling_;
   Vec2 middle_;
-  Vec3 origin_;
-  Compass axes_;
+  Frame frame_;
 };
-
-// A vector's parts along each axis.
-inline Vec3 along(const Compass& axes, Vec3 vector) {
-  return {dot(vector, axes.east), dot(vector, axes.north), dot(vector, axes.up)};
-}
 
 // The smallest rectangle that holds the points.
 Extent extent_of(std::span<const Vec2> points);

@@ -130,11 +130,7 @@ Site::Site(const Town& town, const Terrain& terrain, const Progress& progress)
       sea_(terrain.world().sea_level),
       heights_(terrain.heights()),
       quiet_{.cancel = progress.cancel} {
-  if (std::ranges::any_of(terrain.layers(), [](const LayerSummary& layer) {
-        return layer.enabled && std::ranges::count(layer.outputs, "water") > 0;
-      })) {
-    inland_water_ = terrain.field("water", progress);
-  }
+  if (terrain.gives("water")) inland_water_ = terrain.field("water", progress);
   if (lattice_.planet) {
     center_ = lattice_.planet->position({town.at.x, town.at.y});
     axes_ = compass_at(town.at.x, town.at.y);

@@ -1,20 +1,16 @@
 #include "ops/erode/drainage.h"
 
-#include <array>
 #include <numbers>
 
 namespace esker::erosion {
 namespace {
 
-// Uniform in [0, 1). 32 bits wide, unlike core/hash.h, to fit SIMD lanes.
+// Uniform in [0, 1).
 inline float chance(std::uint32_t cell, std::uint32_t key) {
-  std::uint32_t h = cell * 0x9E3779B1U + key;
-  h = (h ^ h >> 16) * 0x7FEB352DU;
-  h = (h ^ h >> 15) * 0x846CA68BU;
-  return float(std::int32_t(h >> 8)) * 0x1p-24F;
+  return float(std::int32_t(shuffled(cell, key) >> 8)) * 0x1p-24F;
 }
 
-void follow_slope(Drainage& drainage, const Plane& heights, const Routing& routing) {
+void follow_slope(Directions& drainage, const Plane& heights, const Routing& routing) {
   const std::uint32_t key = routing.key + routing.draw * 0x632BE5ABU;
   heights.shape().each_around([z = heights.data(), receiver = drainage.receiver.data(), other = drainage.other.data(),
                                share = drainage.other_share.data(), distance = drainage.distance.data(), key,
@@ -57,77 +53,53 @@ void follow_slope(Drainage& drainage, const Plane& heights, const Routing& routi
   });
 }
 
-void wander(Drainage& drainage, const Plane& heights, const Routing& routing) {
-  const Shape shape = heights.shape();
-  shape.each_row([&](Cell y) {
-    for (Cell x = 0, i = y * shape.width; x < shape.width; ++x, ++i) {
-      const auto [west, east, north, south] = shape.around(x, y);
-      const std::array steps{west, east, north, south, north + west, north + east, south + west, south + east};
-      float best = 0;
-      drainage.receiver[i] = i;
-      drainage.distance[i] = 1;
-      for (Cell k = 0; k < 8; ++k) {
-        const float run = k < 4 ? 1 : std::numbers::sqrt2_v<float>;
-        const float luck = 1 - routing.wander * chance(std::uint32_t(8 * i + k), routing.key);
-        const float slope = (heights[i] - heights[i + steps[k]]) * luck / run;
-        if (slope <= best) continue;
-        best = slope;
-        drainage.receiver[i] = i + steps[k];
-        drainage.distance[i] = run;
-      }
-      drainage.other[i] = drainage.receiver[i];
-      drainage.other_share[i] = 0;
-    }
+void wander(Directions& drainage, const Plane& heights, const Routing& routing) {
+  heights.shape().each_around([z = heights.data(), receiver = drainage.receiver.data(), other = drainage.other.data(),
+                               share = drainage.other_share.data(), distance = drainage.distance.data(),
+                               key = routing.key, most_lost = routing.wander](Index i, Around at) {
+    float best = 0;
+    float best_run = 1;
+    Cell way = 0;
+    const auto offer = [&](std::uint32_t k, Cell step) {
+      const float run = k < 4 ? 1 : std::numbers::sqrt2_v<float>;
+      const float slope = (z[i] - z[i + step]) * (1 - most_lost * chance(8 * std::uint32_t(i) + k, key)) / run;
+      best_run = pick(slope > best, run, best_run);
+      way = pick(slope > best, step, way);
+      best = greater(slope, best);
+    };
+    offer(0, at.west);
+    offer(1, at.east);
+    offer(2, at.north);
+    offer(3, at.south);
+    offer(4, at.north + at.west);
+    offer(5, at.north + at.east);
+    offer(6, at.south + at.west);
+    offer(7, at.south + at.east);
+    receiver[i] = other[i] = Cell(i) + way;
+    share[i] = 0;
+    distance[i] = best_run;
   });
 }
 
 }  // namespace
 
-void Drainage::route(const Plane& heights, const Outlets& outlets, const Plane& rain, const Routing& routing) {
+void Directions::find(const Plane& heights, const Outlets& outlets, const Routing& routing) {
   (routing.wander > 0 ? wander : follow_slope)(*this, heights, routing);
-  area.shape().each_cell([out = area.data(), waiting = waiting_.data(), outlet = outlets.data(),
-                          first = receiver.data(), second = other.data()](Index i) {
+  heights.shape().each_cell([outlet = outlets.data(), first = receiver.data(), second = other.data()](Index i) {
     first[i] = pick(outlet[i] != 0, Cell(i), first[i]);
     second[i] = pick(outlet[i] != 0, Cell(i), second[i]);
-    out[i] = 1;
-    waiting[i] = 1;
   });
-  if (!rain.empty()) std::ranges::copy(rain.values(), area.data());
-  accumulate();
 }
 
-// Kahn's topological sort. Each cell also waits for a scan to reach it, a few rows at a time, which keeps the work in
-// cache; and cells join the queue with no branch to mispredict.
-void Drainage::accumulate() {
-  const Cell cells = area.shape().cells();
-  const Cell* const first = receiver.data();
-  const Cell* const second = other.data();
-  std::uint8_t* const waiting = waiting_.data();
-  Cell* const queue = order.data();
-  float* const water = area.data();
-  for (Cell i = 0; i < cells; ++i) {
-    if (first[i] == i) continue;
-    ++waiting[first[i]];
-    ++waiting[second[i]];
+void Drainage::route(const Plane& heights, const Outlets& outlets, const Plane& rain, const Routing& routing) {
+  find(heights, outlets, routing);
+  if (rain.empty()) {
+    area.shape().each_cell([water = area.data()](Index i) { water[i] = 1; });
+  } else {
+    area.shape().each_cell([water = area.data(), fallen = rain.data()](Index i) { water[i] = fallen[i]; });
   }
-  Cell head = 0;
-  Cell tail = 0;
-  const auto release = [&](Cell i) {
-    queue[tail] = i;
-    tail += --waiting[i] == 0 ? 1 : 0;
-  };
-  const Cell strip = 8 * area.shape().width;
-  for (Cell start = 0; start < cells; start += strip) {
-    for (Cell i = start; i < std::min(start + strip, cells); ++i) release(i);
-    for (; head < tail; ++head) {
-      const Cell i = queue[head];
-      const Cell next = first[i];
-      if (next == i) continue;
-      water[next] += water[i];
-      release(next);
-      release(second[i]);
-    }
-  }
+  order.sort(receiver.data(), other.data(),
+             [water = area.data(), next = receiver.data()](Cell i) { water[next[i]] += water[i]; });
 }
 
 }  // namespace esker::erosion

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ops/erode/flood.h"
+#include "ops/erode/flow_order.h"
 
 namespace esker::erosion {
 
@@ -17,41 +18,35 @@ struct Routing {
 
 // A cell drains toward a point between two neighbours, and all its water goes to one of them, so streams stay narrow.
 // An outlet, or a cell with no lower neighbour, is its own receiver.
-struct Drainage {
-  explicit Drainage(Shape shape)
-      : receiver(shape),
-        other(shape),
-        other_share(shape),
-        distance(shape),
-        order(shape),
-        area(shape),
-        waiting_(shape) {}
+struct Directions {
+  explicit Directions(Shape shape) : receiver(shape), other(shape), other_share(shape), distance(shape) {}
 
-  // `rain` may be empty, for 1 everywhere.
-  void route(const Plane& heights, const Outlets& outlets, const Plane& rain, const Routing& routing);
+  void find(const Plane& heights, const Outlets& outlets, const Routing& routing);
 
   // The value of `plane` at the point that cell `i` drains toward.
-  float below(const Plane& plane, Cell i) const {
+  float below(const float* plane, Cell i) const {
     return plane[receiver[i]] + other_share[i] * (plane[other[i]] - plane[receiver[i]]);
-  }
-  // Calls visit(cell) for each cell that has receivers, after both of them.
-  void upstream(auto visit) const {
-    for (Cell k = order.shape().cells(); k-- > 0;) {
-      if (const Cell i = order[k]; receiver[i] != i) visit(i);
-    }
   }
 
   Cells<Cell> receiver;  // Gets the water.
   Cells<Cell> other;
   Plane other_share;
-  Plane distance;     // Cells.
-  Cells<Cell> order;  // Each cell comes before its receivers.
-  Plane area;         // The rain on all the cells that drain through this one, itself included.
+  Plane distance;  // Cells.
+};
 
- private:
-  void accumulate();
+struct Drainage : Directions {
+  explicit Drainage(Shape shape) : Directions(shape), order(shape), area(shape) {}
 
-  Cells<std::uint8_t> waiting_;
+  // `rain` may be empty, for 1 everywhere.
+  void route(const Plane& heights, const Outlets& outlets, const Plane& rain, const Routing& routing);
+
+  // As FlowOrder's, for a visit that calls below().
+  void upstream(auto visit, const auto*... arrays) const {
+    order.upstream(visit, receiver.data(), other.data(), other_share.data(), arrays...);
+  }
+
+  FlowOrder order;
+  Plane area;  // The rain on all the cells that drain through this one, itself included.
 };
 
 }  // namespace esker::erosion

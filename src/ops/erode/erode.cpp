@@ -58,9 +58,9 @@ struct Erode {
             .sediment = sediment,
             .talus = maths::tan_degrees(talus.value_or(45)),
             .seed = setting.seed};
-    const double sea_level = setting.in_field ? relief.low : setting.sea_level.value_or(relief.low);
-    land.has_sea = sea_level > relief.low;
-    land.base = std::max(sea_level, relief.low);
+    const auto sea = float(setting.sea_level.value_or(0));  // Rounded as ground laid at that level is.
+    land.has_sea = !setting.in_field && setting.sea_level && sea >= float(relief.low);
+    land.base = land.has_sea ? sea : relief.low;
     if (mode == Mode::detail) return prepare_detail(setting);
     if (setting.wrap && !land.has_sea) {  // Water has no edge to leave by, so it sinks into the lowest ground.
       land.has_sea = land.sea_is_dry = true;
@@ -98,21 +98,26 @@ struct Erode {
 
   std::vector<Raster> bake(const Baking& baking) const {
     const auto given = [&](const Grid& grid) {
-      Baking there = baking.on(grid);
+      Baking there = grid == baking.grid ? baking : baking.on(grid);
       return erosion::Given{std::move(there.input), std::move(there.fields[0]), std::move(there.fields[1])};
     };
     const int rung = rung_of(baking.grid);
     const erosion::Land land = erosion::climb_ladder(landscape_, rung, given, baking.progress);
-    const auto [heights, buried] = erosion::finish(landscape_, rung, land);
+    const erosion::Finished finished = erosion::finish(landscape_, rung, land);
     const auto in_metres = [&](double base, auto value) {
-      return raster_of(
-          erosion::per_cell(land.input.shape(), [&](Index i) { return float(base + landscape_.relief * value(i)); }));
+      return raster_of(erosion::per_cell(land.input.shape(), [base, value, relief = landscape_.relief](Index i) {
+        return float(base + relief * value(i));
+      }));
     };
-    std::vector<Raster> rasters;
-    rasters.push_back(in_metres(landscape_.base, [z = heights.data()](Index i) { return z[i]; }));
-    rasters.push_back(in_metres(0, [depth = buried.data()](Index i) { return erosion::positive(depth[i]); }));
-    rasters.push_back(in_metres(
-        0, [input = land.input.data(), z = heights.data()](Index i) { return erosion::positive(input[i] - z[i]); }));
+    const float* z = finished.heights.data();
+    const float* buried = finished.sediment.data();
+    const float* input = land.input.data();
+    std::vector<Raster> rasters(3);
+    parallel_for(3, [&](Index k) {
+      if (k == 0) rasters[k] = in_metres(landscape_.base, [z](Index i) { return z[i]; });
+      if (k == 1) rasters[k] = in_metres(0, [buried](Index i) { return erosion::positive(buried[i]); });
+      if (k == 2) rasters[k] = in_metres(0, [input, z](Index i) { return erosion::positive(input[i] - z[i]); });
+    });
     return rasters;
   }
 

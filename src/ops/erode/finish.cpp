@@ -1,5 +1,7 @@
 #include "ops/erode/finish.h"
 
+#include <optional>
+
 #include "core/maths.h"
 
 namespace esker::erosion {
@@ -20,11 +22,12 @@ Plane sediment_depth(const Landscape& landscape, int rung, const Land& land, con
     // Twice its own height at most, so that a river still meets the sea at sea level.
     return settling * lesser(lesser(supply, kMostOfValley * positive(rim[i] - z[i])), positive(z[i]) * 2);
   });
-  drainage.upstream([&](Cell i) {
-    const float drop = land.heights[i] - drainage.below(land.heights, i);
+  const auto spread = [&](Cell i) {
+    const float drop = land.heights[i] - drainage.below(land.heights.data(), i);
     const float fan_drop = lesser(drop / 2, kSteepestFan * drainage.distance[i] * land.cell);  // Gentler than its bed.
-    depth[i] = greater(depth[i], drainage.below(depth, i) - drop + fan_drop);
-  });
+    depth[i] = greater(depth[i], drainage.below(depth.data(), i) - drop + fan_drop);
+  };
+  drainage.upstream(spread, land.heights.data(), depth.data(), drainage.distance.data());
   return depth;
 }
 
@@ -119,16 +122,17 @@ Finished finish(const Landscape& landscape, int rung, const Land& land) {
   constexpr float kHillBend = 0.0033F;
   constexpr float kPlainBend = 0.0062F;
   const Shape shape = land.heights.shape();
-  Drainage drainage(shape);
-  drainage.route(land.heights, land.outlets, land.rain, {.key = std::uint32_t(landscape.seed)});
-  const Plane sediment = sediment_depth(landscape, rung, land, drainage);
+  std::optional<Drainage> drainage(shape);
+  drainage->route(land.heights, land.outlets, land.rain, {.key = std::uint32_t(landscape.seed)});
+  const Plane sediment = sediment_depth(landscape, rung, land, *drainage);
   const Plane flatness = flatness_of(rung, land, sediment);
   Plane heights =
       per_cell(shape, [z = land.heights.data(), depth = sediment.data()](Index i) { return z[i] + depth[i]; });
   smooth_plains(rung, flatness, heights);
   const Plane room = low_pass(flatness, rung);
   const Plane lakes = lake_depth(landscape, rung, land, flatness, heights);
-  shape_plains(landscape, rung, land, drainage, flatness, room, lakes, heights);
+  shape_plains(landscape, rung, land, *drainage, flatness, room, lakes, heights);
+  drainage.reset();
 
   // Valleys bend a little, and rivers on open plains a lot.
   Plane east = landscape.noise(rung, kBendWavelength / land.cell, Purpose::bend_east, 0);

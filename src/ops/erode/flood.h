@@ -1,4 +1,4 @@
-// Gives every cell a way downhill to an outlet (priority flood: Barnes, Lehman & Mulla 2014).
+// Gives every cell a way downhill to an outlet.
 #pragma once
 
 #include "ops/erode/plane.h"
@@ -8,17 +8,8 @@ namespace esker::erosion {
 // 1 where water leaves: the sea, and the edges of a plane that does not wrap. There is at least one.
 using Outlets = Cells<std::uint8_t>;
 
-// A tree over all cells, grown from the outlets through the lowest ground first.
-struct Flood {
-  Cells<Cell> order;    // Each cell comes after its way out.
-  Cells<Cell> way_out;  // An outlet's is itself.
-};
-
-// Heights within 1/65,536 of their span count as equal, and are taken in the order met.
-Flood flood(const Plane& heights, const Outlets& outlets);
-
-// Both leave every cell at least `drop` above its way out: one by cutting through each hollow's rim, the other by
-// raising its floor.
+// A cell's way out leads to an outlet over the lowest passes. Both of these leave every cell at least `drop` above
+// the next on that way: one by cutting through each hollow's rim, the other by raising its floor.
 void breach(Plane& heights, const Outlets& outlets, float drop);
 void fill_hollows(Plane& heights, const Outlets& outlets, float drop);
 

@@ -1,6 +1,8 @@
 #include "ops/erode/gullies.h"
 
 #include "core/maths.h"
+#include "core/scratch.h"
+#include "ops/erode/hardness.h"
 #include "ops/erode/ladder.h"
 
 namespace esker::erosion {
@@ -24,14 +26,6 @@ inline float descent(const float* z, Index i, Around at) {
                    (along(at.north + at.west, at.south + at.east) + along(at.north + at.east, at.south + at.west)) / 4);
 }
 
-// A diagonal step is longer, so the same drop weighs a quarter.
-inline float sum_around(Index i, Around at, auto term) {
-  return ((term(i + at.west) + term(i + at.east)) + (term(i + at.north) + term(i + at.south))) +
-         ((term(i + at.north + at.west) + term(i + at.north + at.east)) +
-          (term(i + at.south + at.west) + term(i + at.south + at.east))) /
-             4;
-}
-
 // Heights are in cells here, so a drop is a slope.
 struct Hillsides {
   Plane heights;
@@ -41,17 +35,22 @@ struct Hillsides {
 
 Hillsides set_out(const Landscape& landscape, int rung, const Window& window, const Plane& parent,
                   const Plane& hardness) {
-  constexpr float kWarp = 0.8F;  // Cells, as is the next.
+  // Carving draws a channel to the nearest row or column, so a warp of under half a cell would leave it straight.
+  // The first doublings of a survey have the widest cells, and must move it least.
+  const float warp = (rung < 3 ? 0.8F : 1.6F) * lesser(landscape.strength, 1);  // Cells, as are the next two.
+  const double warp_wavelength = rung < 3 ? 8 : 13;
   constexpr double kGrain = 3.7;
   constexpr float kBumpHeight = 0.4F;  // Rises across one cell.
   constexpr float kDrySteepening = 1.25F;
   constexpr float kContrast = 0.2F;
-  constexpr float kNoGullySlope = 0.1F;
+  constexpr float kNoGullySlope = 0.14F;
   constexpr float kFullGullySlope = 0.45F;
+  constexpr float kNoWarpSlope = 0.08F;
+  constexpr float kFullWarpSlope = 0.25F;
   constexpr float kChannelShare = 0.6F;
   const Shape shape = parent.shape().doubled();
-  Plane east = landscape.noise(rung, window, 8, Purpose::warp_east, rung);
-  Plane south = landscape.noise(rung, window, 8, Purpose::warp_south, rung);
+  Plane east = landscape.noise(rung, window, warp_wavelength, Purpose::warp_east, rung);
+  Plane south = landscape.noise(rung, window, warp_wavelength, Purpose::warp_south, rung);
   const Plane bumps = landscape.noise(rung, window, kGrain, Purpose::bumps, rung);
   const Plane rock = landscape.noise(rung, window, kGrain, Purpose::rock, rung);
   const Plane own = doubled(
@@ -61,9 +60,9 @@ Hillsides set_out(const Landscape& landscape, int rung, const Window& window, co
   Hillsides sides{.dry_slope = Plane(shape), .strength = Plane(shape)};
   const Plane softness = hardness.empty() ? Plane(shape, 0.5F) : doubled(hardness);
   shape.each_cell([e = east.data(), s = south.data(), nearby = nearby.data(), strength = sides.strength.data(),
-                   hard = softness.data(), vigour = landscape.strength](Index i) {
+                   hard = softness.data(), vigour = landscape.strength, warp](Index i) {
     strength[i] = ramp(nearby[i], kNoGullySlope, kFullGullySlope) * vigour / hardness_factor(hard[i]);
-    const float cells = kWarp * lesser(strength[i], 1);  // Rivers and plains stay where they are.
+    const float cells = warp * ramp(nearby[i], kNoWarpSlope, kFullWarpSlope);  // Rivers and plains stay where they are.
     e[i] = between(e[i], -1, 1) * cells;
     s[i] = between(s[i], -1, 1) * cells;
   });
@@ -87,35 +86,109 @@ Hillsides set_out(const Landscape& landscape, int rung, const Window& window, co
   return sides;
 }
 
-// Moves water one cell downhill, shared among lower neighbours by the fourth power of slope.
-void pass_water_on(const Plane& heights, Plane& area, Plane& per_weight) {
-  const auto weight = [z = heights.data()](Index from, Index to) {
-    return square(square(between(z[from] - z[to], 1e-5F, 1e5F))) - square(square(1e-5F));
-  };
-  heights.shape().each_around([weight, out = per_weight.data(), area = area.data()](Index i, Around at) {
-    out[i] = area[i] / (1e-18F + sum_around(i, at, [&](Index to) { return weight(i, to); }));
-  });
-  heights.shape().each_around([weight, out = area.data(), sent = per_weight.data()](Index i, Around at) {
-    out[i] = 1 + sum_around(i, at, [&](Index from) { return weight(from, i) * sent[from]; });
-  });
+// The fourth power of a drop, and next to nothing for a rise. Integers order positive floats, and clamp faster.
+inline float weight_of(float drop) {
+  const std::int32_t held = std::min(std::max(std::bit_cast<std::int32_t>(drop), std::bit_cast<std::int32_t>(1e-7F)),
+                                     std::bit_cast<std::int32_t>(1e5F));
+  return square(square(std::bit_cast<float>(held)));
 }
 
-// One explicit step toward a slope that is gentler where more water runs. Pits silt up by creeping faster.
-void carve(const Hillsides& sides, const Plane& heights, const Plane& area, float talus, Plane& result) {
+// Moves water one cell downhill, shared among lower neighbours by weight. It takes rows from north to south.
+class Runoff {
+ public:
+  explicit Runoff(Index width) : rows_({0, 0, width, kRows}) { fill(rows_.view(), 0); }
+
+  // Sends on the water of `count` cells of a row, and of one more at each end. That completes the row before, whose
+  // new area goes to `done`; it is right from the third row on.
+  void pass_on(const float* z, const float* area, Index stride, Index count, float* done) const {
+    float* const rows = rows_.view().data + 1;
+    const Index apart = rows_.view().stride;
+    const auto row = [rows, apart](Row which, Index c) -> float& { return rows[which * apart + c]; };
+    const auto send = [=](Index c) {
+      const auto side = [=](Index step) { return weight_of(z[c] - z[c + step]); };
+      const auto corner = [=](Index step) { return side(step) / 4; };  // A longer step, so a gentler slope.
+      const float west = side(-1);
+      const float east = side(1);
+      const float north = side(-stride);
+      const float south = side(stride);
+      const float north_west = corner(-stride - 1);
+      const float north_east = corner(-stride + 1);
+      const float south_west = corner(stride - 1);
+      const float south_east = corner(stride + 1);
+      const float total = ((west + east) + (north + south)) + ((north_west + north_east) + (south_west + south_east));
+      const float sent = area[c] / (1e-18F + total);
+      row(kWest, c) = west * sent;
+      row(kEast, c) = east * sent;
+      row(kNorth, c) = north * sent;
+      row(kSouth, c) = south * sent;
+      row(kNorthWest, c) = north_west * sent;
+      row(kNorthEast, c) = north_east * sent;
+      row(kSouthWest, c) = south_west * sent;
+      row(kSouthEast, c) = south_east * sent;
+    };
+#pragma omp simd
+    for (Index c = -1; c < count + 1; ++c) send(c);
+#pragma omp simd
+    for (Index c = 0; c < count; ++c) {
+      done[c] = row(kThisRow, c) + (row(kNorth, c) + (row(kNorthWest, c + 1) + row(kNorthEast, c - 1)));
+      row(kThisRow, c) = row(kNextRow, c) + (row(kWest, c + 1) + row(kEast, c - 1));
+      row(kNextRow, c) = 1 + (row(kSouth, c) + (row(kSouthWest, c + 1) + row(kSouthEast, c - 1)));
+    }
+  }
+
+ private:
+  // What a row sends each way, and what two rows have received so far.
+  enum Row { kWest, kEast, kNorth, kSouth, kNorthWest, kNorthEast, kSouthWest, kSouthEast, kThisRow, kNextRow, kRows };
+
+  Scratch rows_;
+};
+
+// One explicit step toward a slope that is gentler where more water runs, for `count` cells of a row. Pits silt up by
+// creeping faster.
+void carve(const Hillsides& sides, const Plane& heights, const Plane& areas, float talus, Index first, Index count,
+           Plane& result) {
   constexpr float kRate = 0.25F;  // Both for each square root of the area in cells.
   constexpr float kFlattening = 0.12F;
   constexpr float kRegrowth = 0.3F;  // How fast ground that is too gentle rises, against how fast steep ground falls.
   constexpr float kCreep = 0.12F;    // Shares of a 3 x 3 blur.
   constexpr float kPitCreep = 0.42F;
-  heights.shape().each_around([z = heights.data(), area = area.data(), dry = sides.dry_slope.data(),
-                               strength = sides.strength.data(), out = result.data(), talus](Index i, Around at) {
+  const auto carved = [z = heights.data(), area = areas.data(), dry = sides.dry_slope.data(),
+                       strength = sides.strength.data(), width = heights.shape().width, talus](Index i) {
+    const Around at{-1, 1, -width, width};
     const float power = std::sqrt(area[i]);
-    const float pull = kRate * power * strength[i];
+    const float rate = kRate * strength[i];
     const float slope = descent(z, i, at);
     const float excess = slope - lesser(greater(talus, dry[i] * 0.8F), dry[i] / (1 + kFlattening * (power - 1)));
-    const float cut = (excess > 0 ? excess * power : excess * kRegrowth) * pull / ((1 + pull) * power);
-    out[i] = z[i] + (slope > 0 ? kCreep : kPitCreep) * (soft(z, i, at) - z[i]) - cut;
-  });
+    const float cut = excess * pick(excess > 0, power, kRegrowth) * rate / (1 + rate * power);
+    return z[i] + pick(slope > 0, kCreep, kPitCreep) * (soft(z, i, at) - z[i]) - cut;
+  };
+  float* const out = result.data();
+#pragma omp simd
+  for (Index i = first; i < first + count; ++i) out[i] = carved(i);
+}
+
+// Right within `wanted`, a window of the plane. Each step covers only what later ones read.
+Plane carved_heights(const Hillsides& sides, float talus, const Window& wanted) {
+  const Shape shape = sides.heights.shape();
+  const auto copied = [&] { return per_cell(shape, [z = sides.heights.data()](Index i) { return z[i]; }); };
+  Plane heights = copied();
+  Plane next = copied();
+  Plane area(shape, 1);
+  const Runoff runoff(shape.width);
+  for (int step = -kWettingSteps; step < kCarvingSteps; ++step) {
+    const Index margin = 2 * (kCarvingSteps - 1) - (step < 0 ? step : 2 * step);
+    const Window part = wanted.grown({margin, margin});
+    run_rows_widest(
+        [&](Cell y) {
+          const Index first = Index(y) * shape.width + part.column;
+          const Index before = first - shape.width;
+          runoff.pass_on(&heights[first], &area[first], shape.width, part.width, &area[before]);
+          if (step >= 0 && y > part.row) carve(sides, heights, area, talus, before, part.width, next);
+        },
+        Cell(part.row - 1), Cell(part.end_row() + 1));
+    if (step >= 0) std::swap(heights, next);
+  }
+  return heights;
 }
 
 }  // namespace
@@ -133,21 +206,15 @@ void carve_gullies(const Landscape& landscape, int rung, const Block& block, Con
   const Hillsides sides =
       set_out(landscape, rung, window, parent, hardness.data != nullptr ? plane_of(hardness, parent_shape) : Plane());
 
-  Plane heights = per_cell(shape, [z = sides.heights.data()](Index i) { return z[i]; });
-  Plane area(shape, 1);
-  Plane spare(shape);
-  for (int step = 0; step < kWettingSteps + kCarvingSteps; ++step) {
-    pass_water_on(heights, area, spare);
-    if (step < kWettingSteps) continue;
-    carve(sides, heights, area, float(landscape.talus), spare);
-    std::swap(heights, spare);
-  }
+  const Window out{block.out.window.column - window.column, block.out.window.row - window.row, block.out.width(),
+                   block.out.height()};
+  const Plane heights = carved_heights(sides, float(landscape.talus), out.grown({kRestoringBlurs, kRestoringBlurs}));
 
   // The broad part of the loss is put back, so that the result agrees with its parent.
   const Plane loss = blurred(
       per_cell(shape, [before = sides.heights.data(), z = heights.data()](Index i) { return before[i] - z[i]; }),
       kRestoringBlurs);
-  const Index corner = (block.out.window.row - window.row) * shape.width + (block.out.window.column - window.column);
+  const Index corner = out.row * shape.width + out.column;
   block.generate([&](Index c, Index r) {
     const Index i = corner + r * shape.width + c;
     const float before = sides.heights[i];

@@ -4,6 +4,7 @@
 
 #include "core/maths.h"
 #include "core/rows.h"
+#include "ops/erode/hardness.h"
 
 namespace esker::erosion {
 namespace {

@@ -19,7 +19,4 @@ void refuse_voids(ConstView heights);
 Land climb_ladder(const Landscape& landscape, int top_rung, const std::function<Given(const Grid&)>& given,
                   const Progress& progress);
 
-// The factor on slopes for the `hardness` field's value: a half at 0, and two at 1.
-inline float hardness_factor(float field) { return rough_exp2(2 * between(field, 0, 1) - 1); }
-
 }  // namespace esker::erosion

@@ -1,17 +1,29 @@
 #include "ops/erode/plane.h"
 
 #include <array>
+#include <cstring>
 
 #include "core/rows.h"
 
 namespace esker::erosion {
 namespace {
 
-// Catmull-Rom weights.
-std::array<float, 4> cubic(float t) {
-  const float s = 1 - t;
-  return {-0.5F * t * s * s, 1 + t * t * (1.5F * t - 2.5F), 1 + s * s * (1.5F * s - 2.5F), -0.5F * s * t * t};
-}
+// The Catmull-Rom weights of four samples, at `t` from the second to the third.
+struct Cubic {
+  explicit Cubic(float t) : Cubic(t, 1 - t) {}
+  Cubic(float t, float s)
+      : first(-0.5F * t * s * s),
+        second(1 + t * t * (1.5F * t - 2.5F)),
+        third(1 + s * s * (1.5F * s - 2.5F)),
+        fourth(-0.5F * s * t * t) {}
+
+  float first;
+  float second;
+  float third;
+  float fourth;
+};
+
+using Four [[gnu::vector_size(4 * sizeof(float))]] = float;
 
 Cell inside(Cell index, Cell count, bool wrap) {
   return wrap ? Cell(floor_mod(index, count)) : std::clamp(index, 0, count - 1);
@@ -22,9 +34,16 @@ Plane halved(const Plane& plane) {
   Plane result(from.halved());
   const Cell width = result.shape().width;
   result.shape().each_row([&](Cell y) {
-    for (Cell x = 0; x < width; ++x) {
-      result[y * width + x] = soft(plane.data(), 2 * (y * from.width + x), from.around(2 * x, 2 * y));
-    }
+    const float* in = plane.data() + 2 * y * from.width;
+    float* out = result.data() + y * width;
+    const Around edge = from.around(0, 2 * y);
+    const Cell north = edge.north;
+    const Cell south = edge.south;
+    const Index last = width - 1;
+    out[0] = soft(in, 0, edge);
+    out[last] = soft(in, 2 * last, from.around(2 * (width - 1), 2 * y));
+#pragma omp simd
+    for (Index x = 1; x < last; ++x) out[x] = soft(in, 2 * x, {-1, 1, north, south});
   });
   return result;
 }
@@ -33,7 +52,7 @@ Plane halved(const Plane& plane) {
 
 Plane plane_of(ConstView view, Shape shape) {
   Plane plane(shape);
-  copy(view, {plane.data(), shape.width, {0, 0, shape.width, shape.height}});
+  shape.each_row([&](Cell y) { std::copy_n(view.row(y), shape.width, &plane[Index(y) * shape.width]); });
   return plane;
 }
 
@@ -53,8 +72,17 @@ Range range_of(const Plane& plane) {
 }
 
 Plane blurred(const Plane& plane, int passes) {
-  Plane once = per_neighbourhood(plane.shape(), [z = plane.data()](Index i, Around at) { return soft(z, i, at); });
-  return passes > 1 ? blurred(once, passes - 1) : std::move(once);
+  const auto blur = [](const Plane& from, Plane& to) {
+    from.shape().each_around([z = from.data(), out = to.data()](Index i, Around at) { out[i] = soft(z, i, at); });
+  };
+  Plane result(plane.shape());
+  blur(plane, result);
+  Plane spare = passes > 1 ? Plane(plane.shape()) : Plane();
+  for (int pass = 1; pass < passes; ++pass) {
+    blur(result, spare);
+    std::swap(result, spare);
+  }
+  return result;
 }
 
 Plane steepness_of(const Plane& plane) {
@@ -90,40 +118,73 @@ Plane low_pass(const Plane& plane, int halvings) {
 }
 
 Plane displaced(const Plane& plane, const Plane& east, const Plane& south) {
-  const auto [width, height, wrap] = plane.shape();
+  constexpr Cell kRun = 128;  // Samples that go through each stage together.
   Plane result(east.shape());
-  const Cell shift = result.shape().width > width ? 1 : 0;
-  const float scale = shift == 1 ? 0.5F : 1;
-  // Whole cells are kept apart from the fraction, whose rounding then does not depend on where the plane starts.
-  const auto split = [&](Cell index, float offset) {
-    constexpr Cell kBias = 64;  // More than any offset, so that truncation rounds down.
-    const float moved = (float(index & shift) + offset) * scale;
-    const Cell whole = Cell(moved + kBias) - kBias;
-    return std::pair((index >> shift) + whole - 1, cubic(moved - float(whole)));
-  };
-  result.shape().each_row([&, width = width, height = height, wrap = wrap](Cell y) {
-    for (Cell x = 0, i = y * result.shape().width; x < result.shape().width; ++x, ++i) {
-      const auto [left, across] = split(x, east[i]);
-      const auto [top, down] = split(y, south[i]);
+  const Cell columns = result.shape().width;
+  const auto displace_run = [&](Cell y, Cell start, Cell count) {
+    const auto [width, height, wrap] = plane.shape();
+    const Cell shift = columns > width ? 1 : 0;
+    const float scale = shift == 1 ? 0.5F : 1;
+    // Whole cells are kept apart from the fraction, whose rounding then does not depend on where the plane starts.
+    const auto split = [shift, scale](Cell index, float offset, Cell& first) {
+      constexpr Cell kBias = 64;  // More than any offset, so that truncation rounds down.
+      const float moved = (float(index & shift) + offset) * scale;
+      const Cell whole = Cell(moved + kBias) - kBias;
+      first = (index >> shift) + whole - 1;
+      return moved - float(whole);
+    };
+    const float* eastward = east.data() + y * columns + start;
+    const float* southward = south.data() + y * columns + start;
+    std::array<Cell, kRun> left;
+    std::array<Cell, kRun> top;
+    std::array<float, kRun> across;
+    std::array<std::array<float, kRun>, 4> down;
+    const auto place = [&](Cell k) {
+      across[k] = split(start + k, eastward[k], left[k]);
+      const Cubic weights(split(y, southward[k], top[k]));
+      down[0][k] = weights.first;
+      down[1][k] = weights.second;
+      down[2][k] = weights.third;
+      down[3][k] = weights.fourth;
+    };
+#pragma omp simd
+    for (Cell k = 0; k < count; ++k) place(k);
+
+    std::array<float, kRun> base;  // Differences from it keep level ground exactly level.
+    std::array<float, std::size_t(4) * kRun> sums;
+    for (Index k = 0; k < count; ++k) {
       std::array<float, 16> gathered;
       const float* patch = gathered.data();
       Index stride = 4;
-      if (left >= 0 && top >= 0 && left + 3 < width && top + 3 < height) {
-        patch = plane.data() + top * width + left;
+      if (left[k] >= 0 && top[k] >= 0 && left[k] + 3 < width && top[k] + 3 < height) [[likely]] {
+        patch = plane.data() + top[k] * width + left[k];
         stride = width;
       } else {
-        for (Cell k = 0; k < 16; ++k) {
-          gathered[k] = plane[inside(top + k / 4, height, wrap) * width + inside(left + k % 4, width, wrap)];
+        for (Cell n = 0; n < 16; ++n) {
+          gathered[n] = plane[inside(top[k] + n / 4, height, wrap) * width + inside(left[k] + n % 4, width, wrap)];
         }
       }
-      const float base = patch[stride + 1];  // Differences keep level ground exactly level.
-      std::array<float, 4> column{};
+      const float level = base[k] = patch[stride + 1];
+      Four sum{};
       for (Index r = 0; r < 4; ++r) {
-        for (Index c = 0; c < 4; ++c) column[c] += down[r] * (patch[r * stride + c] - base);
+        Four row;
+        std::memcpy(&row, patch + r * stride, sizeof row);
+        sum += down[r][k] * (row - level);
       }
-      result[i] =
-          base + ((across[0] * column[0] + across[2] * column[2]) + (across[1] * column[1] + across[3] * column[3]));
+      std::memcpy(&sums[4 * k], &sum, sizeof sum);
     }
+
+    float* out = result.data() + y * columns + start;
+    const auto blend = [&](Index k) {
+      const Cubic weights(across[k]);
+      return base[k] + ((weights.first * sums[4 * k] + weights.third * sums[4 * k + 2]) +
+                        (weights.second * sums[4 * k + 1] + weights.fourth * sums[4 * k + 3]));
+    };
+#pragma omp simd
+    for (Index k = 0; k < count; ++k) out[k] = blend(k);
+  };
+  result.shape().each_row([&](Cell y) {
+    for (Cell start = 0; start < columns; start += kRun) displace_run(y, start, std::min(kRun, columns - start));
   });
   return result;
 }

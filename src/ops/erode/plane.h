@@ -1,9 +1,11 @@
 // Samples on square cells, and the small filters that erosion applies to them over and over.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <memory>
+#include <utility>
 
 #include "core/grid.h"
 #include "core/parallel.h"
@@ -35,6 +37,11 @@ run_rows_wide(const auto& visit, Cell first, Cell end) {
   for (Cell y = first; y < end; ++y) visit(y);
 }
 
+void run_rows_widest(const auto& visit, Cell first, Cell end) {
+  if (current_simd().starts_with("avx")) return run_rows_wide(visit, first, end);
+  run_rows(visit, first, end);
+}
+
 // A wrapped shape leaves out its repeated edges.
 struct Shape {
   Cell width = 0;
@@ -55,12 +62,10 @@ struct Shape {
 
   // Calls visit(y) for every row, in parallel if there is enough to share.
   void each_row(auto visit) const {
-    const Cell rows = cells() < (1 << 17) ? height : std::max((1 << 15) / width, 1);
-    const bool wide = current_simd().starts_with("avx");
+    const Cell rows = std::max(std::clamp(cells() / 16, 1 << 11, 1 << 15) / std::max(width, 1), 1);
     parallel_for(ceil_div(height, rows), [&](Index part) {
       const Cell first = Cell(part) * rows;
-      if (wide) return run_rows_wide(visit, first, std::min(first + rows, height));
-      run_rows(visit, first, std::min(first + rows, height));
+      run_rows_widest(visit, first, std::min(first + rows, height));
     });
   }
   // These two call visit(cell) and visit(cell, around) on SIMD lanes, so no call may read what another writes.
@@ -87,13 +92,29 @@ struct Shape {
   }
 };
 
+// The first four share a side with the cell. At an edge that does not wrap, some repeat or are the cell itself.
+inline std::array<Cell, 8> neighbours(const Shape& shape, Cell i) {
+  const auto [west, east, north, south] = shape.around(i % shape.width, i / shape.width);
+  return {i + west,         i + east,         i + north,        i + south,
+          i + north + west, i + north + east, i + south + west, i + south + east};
+}
+
+// A different number for each cell. 32 bits wide, unlike core/hash.h, to fit SIMD lanes.
+inline std::uint32_t shuffled(std::uint32_t cell, std::uint32_t key) {
+  std::uint32_t h = cell * 0x9E3779B1U + key;
+  h = (h ^ h >> 16) * 0x7FEB352DU;
+  return (h ^ h >> 15) * 0x846CA68BU;
+}
+
 // One value a cell, at first with any content.
 template <class T>
 class Cells {
  public:
   Cells() = default;
   explicit Cells(Shape shape) : shape_(shape), values_(std::make_unique_for_overwrite<T[]>(shape.cells() + 1)) {}
-  Cells(Shape shape, T value) : Cells(shape) { std::fill_n(data(), shape.cells(), value); }
+  Cells(Shape shape, T value) : Cells(shape) {
+    shape.each_row([&](Cell y) { std::fill_n(data() + y * shape.width, shape.width, value); });
+  }
 
   const Shape& shape() const { return shape_; }
   bool empty() const { return !values_; }

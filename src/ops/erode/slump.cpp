@@ -11,6 +11,7 @@
 
 #include "core/maths.h"
 #include "core/scratch.h"
+#include "ops/erode/hardness.h"
 #include "ops/erode/plane.h"
 
 namespace esker::erosion {
@@ -283,7 +284,7 @@ Flux flux_of(const Slump& slump, const Level& level, ConstView ground, ConstView
       fill(talus, float(slump.talus));
       for (Index r = 0; hardness.data != nullptr && r < talus.height(); ++r) {
         const float* hard = hardness.crop(talus.window).row(r);
-        for (Index c = 0; c < talus.width(); ++c) talus(c, r) *= 0.5F + between(hard[c], 0, 1);
+        for (Index c = 0; c < talus.width(); ++c) talus(c, r) *= hardness_factor(hard[c]);
       }
       Relaxation(level, part).run(ground, talus, start, result);
     }

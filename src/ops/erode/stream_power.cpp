@@ -5,14 +5,7 @@
 namespace esker::erosion {
 
 StreamPower::StreamPower(Shape shape, float strength, float talus)
-    : strength_(strength),
-      talus_(talus),
-      drainage_(shape),
-      power_(shape),
-      target_(shape),
-      give_(shape),
-      least_(shape),
-      most_(shape) {}
+    : strength_(strength), talus_(talus), drainage_(shape), power_(shape), drops_(shape) {}
 
 // Implicit stream power (Braun & Willett 2013), with uplift written as a resting slope:
 //   slope = (lifted slope + pull * resting slope) / (1 + pull).
@@ -26,8 +19,8 @@ void StreamPower::step(Land& land, const Plane& lifted, const Routing& routing) 
 
   shape.each_around([power = power_.data(), distance = drainage_.distance.data(), steepness = land.steepness.data(),
                      hardness = land.hardness.data(), from = lifted.data(), heights = land.heights.data(),
-                     target = target_.data(), give = give_.data(), least = least_.data(), most = most_.data(),
-                     cell = land.cell, rate = 0.31F * strength_, talus = talus_, hill_slope](Index i, Around at) {
+                     drops = drops_.data(), cell = land.cell, rate = 0.31F * strength_, talus = talus_,
+                     hill_slope](Index i, Around at) {
     constexpr float kRateExponent = 0.35F;
     constexpr float kHillConcavity = 0.14F;
     constexpr float kHalfHillSteepness = 0.53F;  // Where hillsides have half their full slope.
@@ -44,17 +37,18 @@ void StreamPower::step(Land& land, const Plane& lifted, const Routing& routing) 
     const float resting = hardness[i] * lesser(talus, river * hill / std::sqrt(river * river + hill * hill));
     const float pull = rate * rough_exp2(kRateExponent * rough_log2(area)) / distance[i];
     const float run = distance[i] * cell;
-    target[i] = from[i] + pull * resting * run;
-    give[i] = 1 / (1 + pull);
-    least[i] = greater(kLeastDrop, run * lesser(steepness[i], kGentlestSteepness) * lesser(1, law / 2));
-    most[i] = run * hardness[i] * talus;
+    drops[i].target = from[i] + pull * resting * run;
+    drops[i].give = 1 / (1 + pull);
+    drops[i].least = greater(kLeastDrop, run * lesser(steepness[i], kGentlestSteepness) * lesser(1, law / 2));
+    drops[i].most = run * hardness[i] * talus;
     heights[i] = from[i];
   });
 
-  drainage_.upstream([&](Cell i) {
-    const float below = drainage_.below(land.heights, i);
-    land.heights[i] = below + greater(least_[i], lesser((target_[i] - below) * give_[i], most_[i]));
-  });
+  const auto settle = [this, z = land.heights.data(), drops = drops_.data()](Cell i) {
+    const float below = drainage_.below(z, i);
+    z[i] = below + greater(drops[i].least, lesser((drops[i].target - below) * drops[i].give, drops[i].most));
+  };
+  drainage_.upstream(settle, land.heights.data(), drops_.data());
 }
 
 }  // namespace esker::erosion

@@ -40,15 +40,19 @@ class StreamPower {
   const Drainage& drainage() const { return drainage_; }
 
  private:
+  // A cell's drop to the point below it is (target - below) * give, kept from least to most.
+  struct Drop {
+    float target;
+    float give;
+    float least;
+    float most;
+  };
+
   float strength_;
   float talus_;
   Drainage drainage_;
   Plane power_;
-  // A cell's drop to the point below it is (target - below) * give, kept from least to most.
-  Plane target_;
-  Plane give_;
-  Plane least_;
-  Plane most_;
+  Cells<Drop> drops_;
 };
 
 }  // namespace esker::erosion

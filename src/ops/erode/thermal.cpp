@@ -25,7 +25,7 @@ struct Thermal {
              "How far rock may travel: a cliff too tall to settle within it stays steeper; by default 2% of the world")
         .at_least(1e-3);
     p.field("hardness", &Thermal::hardness,
-            "0 for soft rock, which rests at half the gradient, and 1 for hard, at one and a half; by default 0.5");
+            "0 for soft rock, which rests at half the gradient, and 1 for hard, at twice; by default 0.5");
   }
 
   void prepare(const Setting& setting) const {

@@ -40,12 +40,17 @@ std::vector<double> survey(const shapes::Spline& spline, Index count, double ste
   return heights;
 }
 
-// Carries the last known height across each void. False if there is none.
+// Runs straight across each void, and level through one at either end. False if no height is known.
 bool bridge_voids(std::vector<double>& heights) {
-  const auto known = std::ranges::find_if_not(heights, [](double height) { return std::isnan(height); });
+  const auto is_void = [](double height) { return std::isnan(height); };
+  auto known = std::ranges::find_if_not(heights, is_void);
   if (known == heights.end()) return false;
-  double last = *known;
-  for (double& height : heights) last = height = std::isnan(height) ? last : height;
+  std::fill(heights.begin(), known, *known);
+  for (auto next = known; (next = std::find_if_not(known + 1, heights.end(), is_void)) != heights.end(); known = next) {
+    for (auto at = known + 1; at != next; ++at)
+      *at = maths::lerp(*known, *next, double(at - known) / double(next - known));
+  }
+  std::fill(known + 1, heights.end(), *known);
   return true;
 }
 

@@ -171,7 +171,9 @@ struct Deposition {
     grid_ = grid_in(world_, setting.wrap);
   }
 
-  Reach reach(const Grid& grid) const { return Reach::whole(grid_.value_or(grid_in(grid.extent, grid.wrap))); }
+  Reach reach(const Grid& grid) const {
+    return Reach::whole_on_one_thread(grid_.value_or(grid_in(grid.extent, grid.wrap)));
+  }
 
   std::vector<Raster> bake(const Baking& baking) const {
     const Grid& grid = baking.grid;
@@ -182,9 +184,10 @@ struct Deposition {
     // Unless the world wraps, the ground goes on past its edges as far as any particle can roll.
     const Index margin = grid.wrap ? 0 : 8 + Index(1.25 * joint_radius_in(world_) / spacing.x);
     Pile pile(grid.written().width + 2 * margin, grid.written().height + 2 * margin, spacing, slope, neighbors);
+    const std::vector<Vec2> route = stops();
     for (Index i = 0; i < particles; ++i) {
       if (i % 1024 == 0) baking.progress.report("dropping particles", double(i) / particles);
-      const Vec2 wandered = drop_point((double(i) + 0.5) / particles);
+      const Vec2 wandered = drop_point(route, (double(i) + 0.5) / particles);
       const Vec2 point = grid.wrap ? wandered : within_world(wandered);
       const Cell cell{std::llround(grid.column_at(point.x)) + margin, std::llround(grid.row_at(point.y)) + margin};
       pile.drop(cell, volume / particles / (spacing.x * spacing.y), mix(seed_, i));
@@ -227,16 +230,22 @@ struct Deposition {
   }
 
   // The points take their turns. Each roams between random stops, and comes home for the last, which is its summit.
-  Vec2 drop_point(double share_done) const {
-    constexpr Index kStops = 7;
-    const double legs = share_done * double(at.size() * kStops);
-    const Index point = Index(legs) / kStops;
-    const auto stop = [&](Index number) {
-      const double stray = wander.value_or(0.3 * radius_in(world_)) * std::min(double(kStops - number) / 4, 1.0);
-      return at[point] + maths::direction(unit(mix(seed_, point, number))) * stray;
-    };
-    const Index leg = Index(legs) % kStops;
-    return stop(leg) + (stop(leg + 1) - stop(leg)) * maths::smoothstep(2 * (legs - std::floor(legs)) - 0.5);
+  static constexpr Index kLegs = 7;
+  std::vector<Vec2> stops() const {
+    std::vector<Vec2> route;
+    for (Index point = 0; point < std::ssize(at); ++point) {
+      for (Index number = 0; number <= kLegs; ++number) {
+        const double stray = wander.value_or(0.3 * radius_in(world_)) * std::min(double(kLegs - number) / 4, 1.0);
+        route.push_back(at[point] + maths::direction(unit(mix(seed_, point, number))) * stray);
+      }
+    }
+    return route;
+  }
+
+  Vec2 drop_point(std::span<const Vec2> route, double share_done) const {
+    const double legs = share_done * double(at.size() * kLegs);
+    const Index from = Index(legs) + Index(legs) / kLegs;
+    return route[from] + (route[from + 1] - route[from]) * maths::smoothstep(2 * (legs - std::floor(legs)) - 0.5);
   }
 
   Extent world_;

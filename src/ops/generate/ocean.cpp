@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <atomic>
 
 #include "core/fft.h"
 #include "core/maths.h"
@@ -167,25 +168,34 @@ struct Ocean {
       }
     });
 
-    // Sums the waves, each times gain(wave vector), and moved on a quarter turn if `turned`.
-    std::vector<Raster> sums;
-    const auto add_sum = [&](bool turned, const std::function<double(Vec2)>& gain) {
-      baking.progress.report("summing waves", double(sums.size()) / 8);
-      sums.push_back(sum_of_waves(baking.grid, most_across, most_down, [&](Index across, Index down) {
+    // Each sum is of the waves times gain(wave vector), moved on a quarter turn if `turned`.
+    struct Sum {
+      bool turned;
+      std::function<double(Vec2)> gain;
+    };
+    const std::array<Sum, 8> wanted{{
+        {false, [](Vec2) { return 1; }},
+        {true, [&](Vec2 k) { return choppiness * k.x / length(k); }},
+        {true, [&](Vec2 k) { return choppiness * k.y / length(k); }},
+        // The slopes of the heights, then those of the displacement.
+        {true, [](Vec2 k) { return k.x; }},
+        {true, [](Vec2 k) { return k.y; }},
+        {false, [&](Vec2 k) { return -choppiness * k.x * k.x / length(k); }},
+        {false, [&](Vec2 k) { return -choppiness * k.y * k.y / length(k); }},
+        {false, [&](Vec2 k) { return -choppiness * k.x * k.y / length(k); }},
+    }};
+    std::vector<Raster> sums(wanted.size());
+    std::atomic<int> begun = 0;
+    parallel_for(std::ssize(wanted), [&](Index i) {  // Side by side, since clearing each one's memory takes one thread.
+      baking.progress.report("summing waves", begun++ / double(wanted.size()));
+      const Sum& sum = wanted[i];
+      sums[i] = sum_of_waves(baking.grid, most_across, most_down, [&](Index across, Index down) {
         const Wave each = waves[across * column_length + most_down + down];
         if (each == Wave()) return each;
-        return (turned ? Wave(-each.imag(), each.real()) : each) * float(gain(patch_->wave_vector(across, down)));
-      }));
-    };
-    add_sum(false, [](Vec2) { return 1; });
-    add_sum(true, [&](Vec2 k) { return choppiness * k.x / length(k); });
-    add_sum(true, [&](Vec2 k) { return choppiness * k.y / length(k); });
-    // The slopes of the heights, then those of the displacement.
-    add_sum(true, [](Vec2 k) { return k.x; });
-    add_sum(true, [](Vec2 k) { return k.y; });
-    add_sum(false, [&](Vec2 k) { return -choppiness * k.x * k.x / length(k); });
-    add_sum(false, [&](Vec2 k) { return -choppiness * k.y * k.y / length(k); });
-    add_sum(false, [&](Vec2 k) { return -choppiness * k.x * k.y / length(k); });
+        return (sum.turned ? Wave(-each.imag(), each.real()) : each) *
+               float(sum.gain(patch_->wave_vector(across, down)));
+      });
+    });
     slopes_to_normals_and_foam(std::span(sums).last<5>(), unseen_variance(sea, rung));
     sums.pop_back();
     return sums;

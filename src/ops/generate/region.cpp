@@ -6,6 +6,7 @@
 #include "core/maths.h"
 #include "core/text.h"
 #include "engine/op_type.h"
+#include "formats/gis.h"
 #include "ops/import/source.h"
 #include "ops/planet/ground.h"
 
@@ -83,6 +84,12 @@ struct Region {
       for (const std::string& doubt : file.reader->info().warnings) setting.warn(doubt);
       if (file.shape && file.reader->info().crs.empty()) {
         setting.warn(fmt::format("{} states no coordinate system, and is taken to be in degrees", path));
+      }
+      if (at && is_web_mercator(file.reader->info().crs)) {
+        setting.warn(
+            fmt::format("{} is in Web Mercator, which stretches the ground away from the equator: for true "
+                        "distances, import it in a flat recipe with world.center, and name that recipe here",
+                        path));
       }
     } else {
       const Terrain terrain = setting.open_terrain(path);

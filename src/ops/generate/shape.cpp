@@ -48,9 +48,7 @@ struct Shape : shapes::OutlineKeys {
   Outline outline(const Setting& setting) const { return {type, *this, Outline::Fade::inward, kShare, setting}; }
 
   double width(const Setting& setting) const {
-    if (type == Type::gradient) return length(points[1] - points[0]);
-    const shapes::Box box = outline(setting).bounds();
-    return std::min(box.high.x - box.low.x, box.high.y - box.low.y);
+    return type == Type::gradient ? length(points[1] - points[0]) : outline(setting).width();
   }
 
   Footprint gradient(const Setting& setting) const {

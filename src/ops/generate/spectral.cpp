@@ -1,8 +1,11 @@
 // Fourier synthesis (Voss 1985): waves of random phase, whose amplitudes fall as a power of their frequency.
 #include <fmt/core.h>
 
+#include <numeric>
+
 #include "core/fft.h"
 #include "core/maths.h"
+#include "core/parallel.h"
 #include "core/rows.h"
 #include "engine/op_type.h"
 
@@ -54,13 +57,15 @@ struct Spectrum {
   }
 
   double power(Index rung) const {
-    double sum = 0;
-    for (Index across = 0; across <= most_across(rung); ++across) {
+    std::vector<double> columns(most_across(rung) + 1);
+    parallel_for(std::ssize(columns), [&](Index across) {
+      double sum = 0;
       for (Index down = 0; down <= most_down(rung); ++down) {
         sum += (across > 0 && down > 0 ? 2 : 1) * maths::square(amplitude(across, down, rung));
       }
-    }
-    return sum;
+      columns[across] = sum;
+    });
+    return std::accumulate(columns.begin(), columns.end(), 0.0);
   }
 
   Raster land(Index rung, double scale, double mean) const {

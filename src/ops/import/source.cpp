@@ -7,6 +7,7 @@
 
 #include "core/rows.h"
 #include "engine/recipe.h"
+#include "formats/decoded.h"
 #include "ops/import/mending.h"
 #include "ops/import/mosaic.h"
 
@@ -82,7 +83,10 @@ class InMetres final : public HeightmapReader {
       throw KeyError("smooth", fmt::format("{} is not stored as whole codes, so it has no steps to smooth", name),
                      "remove \"smooth\", or add a blur layer");
     }
-    if (keys.nodata) marker_ = float(std::clamp(*keys.nodata, -kLargest, kLargest));
+    if (keys.nodata) {
+      marker_ = float(std::clamp(*keys.nodata, -kLargest, kLargest));
+      std::erase(info_.warnings, name + undeclared_void_text(marker_));
+    }
     scale_ = std::array{1.0, 0.3048, 0.01}.at(std::size_t(keys.units));
     if (keys.range) {
       if (!info_.unscaled_codes) {
@@ -135,8 +139,10 @@ std::shared_ptr<const HeightmapReader> open_files(const SourceKeys& keys, const 
   }
   std::vector<fs::path> files;
   for (const std::string& path : keys.path) std::ranges::move(heightmaps_in(path), std::back_inserter(files));
-  return open_mosaic(files, [keys](const fs::path& file) {
-    return std::make_shared<InMetres>(open_heightmap(file, keys.reading), file.string(), keys);
+  ReadOptions reading = keys.reading;
+  reading.all_codes = keys.range.has_value();
+  return open_mosaic(files, [keys, reading](const fs::path& file) {
+    return std::make_shared<InMetres>(open_heightmap(file, reading), file.string(), keys);
   });
 }
 

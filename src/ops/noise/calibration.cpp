@@ -5,14 +5,17 @@
 
 #include "core/hash.h"
 #include "core/maths.h"
+#include "core/parallel.h"
 
 namespace esker::noise {
 namespace {
 
+constexpr Index kProbesAtOnce = 4096;
+
 // One hashed place in each of side x side equal parts of a rectangle. In three dimensions it lies at z = 0.
 struct Probes {
   Extent area;
-  Index side = 1;
+  Index side = 1;  // A power of two.
 
   Vec2 part() const { return area.size * (1 / double(side)); }
   Vec2 place(Index column, Index row) const {
@@ -23,23 +26,25 @@ struct Probes {
   // Row by row.
   std::vector<float> heights(const Plan& plan) const {
     std::vector<float> result(side * side);
-    std::vector<double> x(side);
-    std::vector<double> y(side);
-    std::vector<Vec3> points(side);
-    for (Index row = 0; row < side; ++row) {
-      for (Index column = 0; column < side; ++column) {
-        const Vec2 at = place(column, row);
-        x[column] = at.x;
-        y[column] = at.y;
-        points[column] = {at.x, at.y, 0};
+    const Index rows = std::min(side, kProbesAtOnce / side);
+    parallel_for(side / rows, [&](Index part) {
+      std::vector<double> x;
+      std::vector<double> y;
+      std::vector<Vec3> points;
+      for (Index row = part * rows; row < (part + 1) * rows; ++row) {
+        for (Index column = 0; column < side; ++column) {
+          const Vec2 at = place(column, row);
+          if (plan.pattern.frame) {
+            points.push_back({at.x, at.y, 0});
+          } else {
+            x.push_back(at.x);
+            y.push_back(at.y);
+          }
+        }
       }
-      const std::span out = std::span(result).subspan(row * side, side);
-      if (plan.pattern.frame) {
-        sum_in_space(plan, points, out);
-      } else {
-        sum_at_points(plan, x, y, out);
-      }
-    }
+      const std::span out = std::span(result).subspan(part * rows * side, rows * side);
+      plan.pattern.frame ? sum_in_space(plan, points, out) : sum_at_points(plan, x, y, out);
+    });
     return result;
   }
 };

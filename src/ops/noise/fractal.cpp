@@ -66,8 +66,24 @@ std::vector<double> amplitudes_for(const Settings& settings) {
   return amplitudes;
 }
 
-Filler share_of(const Tail& tail, double share) {
-  return {float(share * tail[1]), float(share * tail[2]), float(share * tail[3])};
+float finite(double value) { return float(std::min<double>(value, std::numeric_limits<float>::max())); }
+
+Filler share_of(const Tail& tail, double share, double unit) {
+  return {float(share * tail[1]), float(share * tail[2]), float(share * tail[3]), finite(unit)};
+}
+
+// `unit` is that of the weight which reaches the octave.
+Octave octave_for(const Pattern& pattern, const Lattice& lattice, double amplitude, double share, double unit) {
+  const double faded = amplitude * share;
+  Octave octave{lattice, float(faded), float(faded)};
+  if (pattern.type == Type::hetero) octave.lift = float(amplitude * pattern.offset);
+  if (!is_gated(pattern.type)) return octave;
+  const bool ridged = pattern.type == Type::ridged;
+  const double factor = ridged ? std::sqrt(faded * unit) : faded * unit;
+  octave.factor = float(factor);
+  (ridged ? octave.crest : octave.lift) = float(factor * pattern.offset);
+  octave.ceiling = pattern.gain > 0 ? finite(faded / pattern.gain) : 0;
+  return octave;
 }
 
 }  // namespace
@@ -82,7 +98,6 @@ Fractal::Fractal(const Settings& settings) : settings_(settings), amplitudes_(am
   if (settings.solid) pattern_.frame = kTilt;
   if (settings.basis == Basis::cellular && settings.cells != Cells::flat) pattern_.curve = fit_cell_curve(pattern_);
   tails_ = mean_tails(pattern_, amplitudes_);
-  detail_ = measure_detail(pattern_, amplitudes_, tails_);
   lattices_ = lattices_for(settings, amplitudes_.size());
   if (settings.heights) fit_heights(*settings.heights);
 
@@ -162,20 +177,23 @@ Plan Fractal::plan(Vec2 spacing) const {
   Plan plan{.pattern = pattern_};
   double visible = 1;
   double constant = 0;
+  double unit = 1;
   for (const Lattice& lattice : lattices_) {
     const double share = std::min(visible, visibility(lattice, spacing));
     if (share == 0) break;
     const double amplitude = amplitudes_[plan.count];
     const Tail& tail = tails_[plan.count];
+    Octave& octave = plan.octaves[plan.count++];
+    octave = octave_for(pattern_, lattice, amplitude, share, unit);
     // Hetero is linear in each octave, so its lift alone keeps the mean.
-    const bool fading = share < visible && pattern_.type != Type::hetero;
-    plan.octaves[plan.count++] = {lattice, float(amplitude * share), float(amplitude * pattern_.offset), fading,
-                                  share_of(tail, visible - share)};
+    octave.fading = share < visible && pattern_.type != Type::hetero;
+    octave.filler = share_of(tail, visible - share, unit);
+    unit = pattern_.gain / (amplitude * share);
     constant += (visible - share) * tail[0];
     visible = share;
   }
   const Tail& rest = tails_[plan.count];
-  plan.filler = share_of(rest, pattern_.type == Type::hetero ? 1 : visible);
+  plan.filler = share_of(rest, pattern_.type == Type::hetero ? 1 : visible, unit);
   plan.scale = float(scale_);
   plan.bias = float(bias_ + (constant + visible * rest[0]) * scale_);
   return plan;
@@ -202,18 +220,10 @@ void Fractal::fill(const Grid& grid, View out) const { fill(plan_for(grid), grid
 void Fractal::fill(const Plan& faded, const Grid& grid, View out) const {
   if (settings_.solid) {
     sum_on_planet(faded, grid, out);
-    return;
-  }
-  if (pattern_.basis == Basis::perlin && !pattern_.rotated() && !pattern_.displacement) {
+  } else if (pattern_.basis != Basis::cellular && !pattern_.rotated() && !pattern_.displacement) {
     sum_on_grid(faded, grid, out);
-    return;
-  }
-  std::vector<double> x(out.width());
-  std::vector<double> y(out.width());
-  for (Index c = 0; c < out.width(); ++c) x[c] = grid.x(out.window.column + c);
-  for (Index r = 0; r < out.height(); ++r) {
-    std::fill(y.begin(), y.end(), grid.y(out.window.row + r));
-    sum_at_points(faded, x, y, {out.row(r), x.size()});
+  } else {
+    sum_in_tiles(faded, grid, out);
   }
 }
 

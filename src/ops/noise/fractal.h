@@ -2,6 +2,8 @@
 // some.
 #pragma once
 
+#include <memory>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <vector>
@@ -65,6 +67,7 @@ class Fractal {
   void place_in_space();
   double cells_a_sample(const Lattice& lattice, Vec2 spacing) const;
   double crowding() const;
+  const Detail& detail() const;
   double omitted_from(const Plan& faded, int first, float weight) const;
   double change_a_sample(const Lattice& lattice, Vec2 spacing) const;
   double knot_error(const Plan& faded, const Grid& grid, int k) const;
@@ -74,7 +77,11 @@ class Fractal {
   std::vector<Lattice> lattices_;
   std::vector<double> amplitudes_;
   std::vector<Tail> tails_;  // One for each octave, and an empty one after the last.
-  Detail detail_;
+  struct LazyDetail {
+    std::once_flag measured;
+    Detail detail;
+  };
+  std::shared_ptr<LazyDetail> detail_ = std::make_shared<LazyDetail>();  // Only level of detail needs it.
   double scale_ = 1;
   double bias_ = 0;
 };

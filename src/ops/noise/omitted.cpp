@@ -62,18 +62,23 @@ struct Ceiling {
 
 }  // namespace
 
+const Detail& Fractal::detail() const {
+  std::call_once(detail_->measured, [&] { detail_->detail = measure_detail(pattern_, amplitudes_, tails_); });
+  return detail_->detail;
+}
+
 // For the octaves from `first` on, which `weight` reaches.
 double Fractal::omitted_from(const Plan& faded, int first, float weight) const {
-  const auto middle = float(detail_.basis.low + detail_.basis.high) / 2;
+  const auto middle = float(detail().basis.low + detail().basis.high) / 2;
   double most = 0;
   double variance = 0;
   for (int k = first; k < std::ssize(amplitudes_); ++k) {
     const double hidden = k < faded.count ? 1 - faded.octaves[k].amplitude / amplitudes_[k] : 1;
-    const Swing& swing = detail_.swings[k];
+    const Swing& swing = detail().swings[k];
     const double reach = is_gated(pattern_.type) ? 1 : weight;
     most += hidden * std::min(swing.whole.most * reach, swing.per_weight.most * weight);
     variance += maths::square(hidden * std::min(swing.whole.deviation * reach, swing.per_weight.deviation * weight));
-    Ceiling(pattern_, amplitudes_, k).pass(&middle, float(detail_.basis.span()) / 2, {&weight, 1});
+    Ceiling(pattern_, amplitudes_, k).pass(&middle, float(detail().basis.span()) / 2, {&weight, 1});
   }
   return std::min(most, kDeviations * std::sqrt(variance)) * scale_;
 }
@@ -83,13 +88,13 @@ double Fractal::change_a_sample(const Lattice& lattice, Vec2 spacing) const {
   double steepest = kSteepest;
   if (pattern_.basis == Basis::simplex) steepest = 1.5 * kSteepest;
   if (pattern_.basis == Basis::cellular) {
-    if (pattern_.cells == Cells::flat) return detail_.basis.span();
+    if (pattern_.cells == Cells::flat) return detail().basis.span();
     // The curve is steepest at one end or the other.
     const auto [constant, slope] = pattern_.curve;
-    const double highest = maths::square(1 - slope * (detail_.basis.high + 1));
+    const double highest = maths::square(1 - slope * (detail().basis.high + 1));
     steepest = (pattern_.cells == Cells::edge ? 2 : 1) * std::max(1.0, highest) / constant;
   }
-  return std::min(steepest * crowding() * cells_a_sample(lattice, spacing), detail_.basis.span());
+  return std::min(steepest * crowding() * cells_a_sample(lattice, spacing), detail().basis.span());
 }
 
 // The most that knots cost an octave of amplitude 1, on this grid and on finer ones.
@@ -108,7 +113,7 @@ void Fractal::omitted(const Grid& grid, View out) const {
   while (whole < faded.count && faded.octaves[whole].amplitude == float(amplitudes_[whole])) ++whole;
   const bool exact = whole == std::ssize(amplitudes_) && knot_error(faded, grid, 0) == 0;
   const double rounding = exact ? 0 : 0x1p-22 * (2 * scale_ + std::abs(bias_));
-  const auto slip = [&](int k) { return knot_error(faded, grid, k) * detail_.swings[k].steepest * scale_; };
+  const auto slip = [&](int k) { return knot_error(faded, grid, k) * detail().swings[k].steepest * scale_; };
   const auto set_all = [](View view, double value) {
     for (Index r = 0; r < view.height(); ++r) std::fill_n(view.row(r), view.width(), float(value));
   };

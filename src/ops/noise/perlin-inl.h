@@ -17,23 +17,33 @@ inline constexpr float kPerlinScale = 1.36F;
 // So each lattice point also has a random twist, a term in x y, and this much of it evens the directions out.
 inline constexpr float kTwist = 1.5F;
 
-HWY_INLINE Floats ease(Floats t) { return t * t * t * (t * (t * all(6.0F) - all(15.0F)) + all(10.0F)); }
+// From 0 to `top`.
+HWY_INLINE Floats ease(Floats t, float top = 1) {
+  return t * t * t * (t * (t * all(6 * top) - all(15 * top)) + all(10 * top));
+}
 
-// All that depends on x alone: the lattice columns on each side, and the weights of their gradients' two parts.
-struct ColumnTerms {
-  Words west;
-  Words east;
+// What a lattice point holds, in the units of number_from.
+struct Corner {
+  RandomVector gradient;
+  Floats twist;
+};
+HWY_INLINE Corner corner_from(Words hashed) {
+  return {vector_from(hashed), number_from(hn::ShiftLeft<20>(hashed)) * all(kTwist)};
+}
+
+// All that depends on x within the cell: the weights of the gradients' two parts, on each side.
+struct ColumnWeights {
   Floats west_x;
   Floats east_x;
   Floats west_y;
   Floats east_y;
 };
-HWY_INLINE ColumnTerms column_terms(const Keys& keys, Words cell, Floats fraction) {
-  const Floats scale = all(kPerlinScale * kHashUnit);
-  const Floats east = ease(fraction) * scale;
-  const Floats west = scale - east;
-  const Words key = keys.of(cell);
-  return {key, keys.after(key), west * fraction, east * (fraction - all(1.0F)), west, east};
+// The noise comes out times `factor`.
+HWY_INLINE ColumnWeights column_weights(Floats fraction, float factor) {
+  const float scale = factor * (kPerlinScale * kHashUnit);
+  const Floats east = ease(fraction, scale);
+  const Floats west = all(scale) - east;
+  return {west * fraction, east * (fraction - all(1.0F)), west, east};
 }
 
 // A straight line in y, counted in cells.
@@ -43,15 +53,10 @@ struct Line {
 };
 
 // The noise and its slope where a column crosses a lattice row.
-HWY_INLINE Line crossing(const ColumnTerms& column, Words row_key) {
-  const Words west_hash = hash(column.west, row_key);
-  const Words east_hash = hash(column.east, row_key);
-  const RandomVector west = vector_from(west_hash);
-  const RandomVector east = vector_from(east_hash);
-  const Floats twist = number_from(hn::ShiftLeft<20>(west_hash)) * column.west_x +
-                       number_from(hn::ShiftLeft<20>(east_hash)) * column.east_x;
-  return {west.x * column.west_x + east.x * column.east_x,
-          west.y * column.west_y + east.y * column.east_y + twist * all(kTwist)};
+HWY_INLINE Line crossing(const ColumnWeights& column, const Corner& west, const Corner& east) {
+  const Floats twist = west.twist * column.west_x + east.twist * column.east_x;
+  return {west.gradient.x * column.west_x + east.gradient.x * column.east_x,
+          west.gradient.y * column.west_y + east.gradient.y * column.east_y + twist};
 }
 
 // A column from one lattice row to the next: the southern row's line, and what turns it into the northern row's.
@@ -59,13 +64,25 @@ struct Segment {
   Line south;
   Line change;
 };
-HWY_INLINE Segment segment_between(const Line& south, const Line& north) {
-  return {south, {north.value - north.slope - south.value, north.slope - south.slope}};
+HWY_INLINE Segment segment_between(const Line& south, const Line& north, float lift) {
+  return {{south.value + all(lift), south.slope}, {north.value - north.slope - south.value, north.slope - south.slope}};
 }
 
-HWY_INLINE Floats along(const Segment& segment, Floats fraction, Floats eased) {
-  return (segment.south.value + segment.south.slope * fraction) +
-         (segment.change.value + segment.change.slope * fraction) * eased;
+// All that depends on y within the cell.
+struct RowWeights {
+  Floats fraction;
+  Floats eased;
+  Floats product;
+};
+HWY_INLINE RowWeights row_weights(Floats fraction) {
+  const Floats eased = ease(fraction);
+  return {fraction, eased, fraction * eased};
+}
+
+// Horner's form has as many operations, but more of them wait on each other.
+HWY_INLINE Floats along(const Segment& segment, const RowWeights& row) {
+  return (segment.south.value + segment.south.slope * row.fraction) +
+         (segment.change.value * row.eased + segment.change.slope * row.product);
 }
 
 }  // namespace esker::noise::HWY_NAMESPACE

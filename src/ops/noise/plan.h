@@ -76,12 +76,20 @@ struct Filler {
   float linear = 0;
   float square = 0;
   float cube = 0;
+  float unit = 1;  // What a carried weight of 1 stands for.
+
+  bool empty() const { return linear == 0 && square == 0 && cube == 0; }
 };
 
+// So that a sample need multiply by neither, the amplitude and gain go into `factor` and the offset. Hybrid and ridged
+// sums then carry an octave's own term as the next one's weight, in units of gain / amplitude.
 struct Octave {
   Lattice lattice;
   float amplitude = 1;  // Faded.
-  float lift = 0;       // The unfaded amplitude times the offset.
+  float factor = 1;     // Multiplies the basis.
+  float lift = 0;       // Is added to that: the offset of hetero and hybrid, scaled likewise.
+  float crest = 0;      // The offset of ridged.
+  float ceiling = 0;    // The carried weight that stands for 1.
   bool fading = false;  // More faded than the octave before, so `filler` makes up the difference.
   Filler filler;
 };
@@ -100,10 +108,13 @@ struct Plan {
 
 void sum_at_points(const Plan& plan, std::span<const double> x, std::span<const double> y, std::span<float> out);
 
-// The same bits several times sooner, for Perlin noise that is neither rotated nor displaced. Writes whole vectors.
+// The same bits as at the grid's points. Writes whole vectors, as does the next.
+void sum_in_tiles(const Plan& plan, const Grid& grid, View out);
+
+// The same bits several times sooner, for Perlin or simplex noise that is neither rotated nor displaced.
 void sum_on_grid(const Plan& plan, const Grid& grid, View out);
 
-// These two are for a pattern with a frame, and the two above for one without. The second writes whole vectors.
+// These two are for a pattern with a frame, and the three above for one without. The second writes whole vectors.
 void sum_in_space(const Plan& plan, std::span<const Vec3> points, std::span<float> out);
 void sum_on_planet(const Plan& plan, const Grid& grid, View out);
 

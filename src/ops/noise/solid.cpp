@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "core/dispatch.h"
 #include "core/maths.h"
 #include "ops/noise/plan.h"
 
@@ -25,55 +26,38 @@ constexpr Index kBatch = 272;  // A block of 256 and a halo.
 
 struct Batch {
   alignas(64) double along[3][kBatch];
-  Index count;  // Fills whole vectors.
+  Index count;      // Fills whole vectors.
+  double farthest;  // From zero, along any axis. Known once the batch has entered the noise.
 };
 
 HWY_INLINE Doubles exactly(double value) { return hn::Set(DoubleTag(), value); }
 
-// In double, because on a planet a float has no bits left for the place within a cell.
-template <Basis Shape>
-HWY_INLINE Site<DoubleTag> locate(const Lattice& lattice, const Batch& batch, Index i) {
-  const DoubleTag d;
-  const Axis* axes[] = {&lattice.x, &lattice.y, &lattice.z};
-  Doubles cells[3];
-  for (int a = 0; a < 3; ++a) {
-    cells[a] = hn::Load(d, batch.along[a] + i) * exactly(axes[a]->frequency) + exactly(axes[a]->shift);
-  }
-  if constexpr (Shape == Basis::simplex) {
-    const Doubles skew = (cells[0] + cells[1] + cells[2]) * exactly(1.0 / 3);
-    for (Doubles& each : cells) each = (each + skew) * exactly(kSimplicesACell);
-  }
-  Site<DoubleTag> site;
-  for (int a = 0; a < 3; ++a) {
-    const Doubles whole = hn::Floor(cells[a]);
-    site.from_centre[a] = cells[a] - whole - exactly(0.5);
-    site.cell[a] = hn::TruncateTo(Site<DoubleTag>::Tag(),
-                                  hn::BitCast(hn::RebindToUnsigned<DoubleTag>(), whole + exactly(kLowBits)));
-  }
-  return site;
+std::array<Axis, 3> axes_of(const Lattice& lattice) { return {lattice.x, lattice.y, lattice.z}; }
+
+// The batch of a simplex pattern is already skewed, so only the lattice's shift is left to be.
+std::array<Axis, 3> skewed(std::array<Axis, 3> axes) {
+  const double skew = (axes[0].shift + axes[1].shift + axes[2].shift) / 3;
+  for (Axis& axis : axes) axis = {axis.frequency * kSimplicesACell, (axis.shift + skew) * kSimplicesACell};
+  return axes;
 }
 
 template <Basis Shape, Cells Kind = Cells::nearest>
-HWY_NOINLINE void evaluate(const Pattern& pattern, const Lattice lattice, const Batch& batch, float* HWY_RESTRICT out) {
+HWY_NOINLINE void evaluate(const Pattern& pattern, const Lattice& lattice, const Batch& batch,
+                           float* HWY_RESTRICT out) {
   const Index count = batch.count;
-  const hn::Rebind<float, DoubleTag> floats;
-  Places<kBatch> places[3];
-  for (Index i = 0; i < count; i += kDoubleLanes) {
-    const Site<DoubleTag> site = locate<Shape>(lattice, batch, i);
-    for (int a = 0; a < 3; ++a) {
-      hn::Store(site.cell[a], Site<DoubleTag>::Tag(), places[a].cell + i);
-      hn::Store(hn::DemoteTo(floats, site.from_centre[a]), floats, places[a].fraction + i);
-    }
+  Stations<float, kBatch> stations[3];
+  const std::array<Axis, 3> axes = Shape == Basis::simplex ? skewed(axes_of(lattice)) : axes_of(lattice);
+  for (int a = 0; a < 3; ++a) {
+    const bool near = batch.farthest * axes[a].frequency < kNearCells;
+    const auto locator = near ? &locate<Shape, false, kBatch> : &locate<Shape, true, kBatch>;
+    locator(a, axes[a], lattice.seed, batch.along[a], count, stations[a]);
   }
-  for (Index i = 0; i < count; i += kLanes) {
-    Site<FloatTag> site;
-    for (int a = 0; a < 3; ++a) {
-      site.cell[a] = load(places[a].cell + i);
-      site.from_centre[a] = load(places[a].fraction + i);
-    }
-    if constexpr (Shape == Basis::perlin) store(perlin(site, lattice.seed), out + i);
-    if constexpr (Shape == Basis::simplex) store(simplex(site, lattice.seed), out + i);
-    if constexpr (Shape == Basis::cellular) store(cellular<Kind>(site, lattice.seed, pattern), out + i);
+  if constexpr (Shape == Basis::perlin) {
+    perlin(stations, count, out);
+  } else if constexpr (Shape == Basis::simplex) {
+    simplex(stations, count, out);
+  } else {
+    for (Index i = 0; i < count; i += kLanes) store(cellular<Kind>(stations, i, pattern), out + i);
   }
 }
 
@@ -89,30 +73,59 @@ auto evaluator(const Pattern& pattern) {
 HWY_NOINLINE void displace(const Displacement& displacement, Batch& batch) {
   const DoubleTag d;
   const Lattice* lattices[] = {&displacement.x, &displacement.y, &displacement.z};
-  for (Index i = 0; i < batch.count; i += kDoubleLanes) {
-    Doubles moved[3];
+  const Batch unmoved = batch;
+  Stations<double, kBatch> stations[3];
 #pragma GCC unroll 1
-    for (int a = 0; a < 3; ++a) {
-      const Doubles share = perlin(locate<Basis::perlin>(*lattices[a], batch, i), lattices[a]->seed);
-      moved[a] = hn::Load(d, batch.along[a] + i) + share * exactly(displacement.metres.x);
+  for (int a = 0; a < 3; ++a) {
+    const std::array<Axis, 3> axes = axes_of(*lattices[a]);
+    for (int b = 0; b < 3; ++b) locate(b, axes[b], lattices[a]->seed, unmoved.along[b], unmoved.count, stations[b]);
+    alignas(64) double shares[kBatch];
+    perlin(stations, unmoved.count, shares);
+    for (Index i = 0; i < unmoved.count; i += kDoubleLanes) {
+      const Doubles move = hn::Load(d, shares + i) * exactly(displacement.metres.x);
+      hn::Store(hn::Load(d, batch.along[a] + i) + move, d, batch.along[a] + i);
     }
-    for (int a = 0; a < 3; ++a) hn::Store(moved[a], d, batch.along[a] + i);
   }
 }
 
-// From planet-fixed metres to those of the lattices.
-HWY_NOINLINE void enter_noise(const Pattern& pattern, Batch& batch) {
+// Fills a batch with `count` points in the lattices' metres. fetch(i, x, y, z) gives a vector of planet-fixed ones.
+HWY_INLINE void enter_noise(const Pattern& pattern, Index count, Batch& batch, auto fetch) {
   const DoubleTag d;
   const Frame frame = pattern.frame.value_or(Frame{});
-  for (Index i = 0; i < batch.count; i += kDoubleLanes) {
-    const Doubles x = hn::Load(d, batch.along[0] + i);
-    const Doubles y = hn::Load(d, batch.along[1] + i);
-    const Doubles z = hn::Load(d, batch.along[2] + i);
+  batch.count = count;
+  for (Index i = 0; i < count; i += kDoubleLanes) {
+    Doubles x;
+    Doubles y;
+    Doubles z;
+    fetch(i, x, y, z);
     for (int a = 0; a < 3; ++a) {
       hn::Store(x * exactly(frame[a].x) + y * exactly(frame[a].y) + z * exactly(frame[a].z), d, batch.along[a] + i);
     }
   }
   if (pattern.displacement) displace(*pattern.displacement, batch);
+  const bool skews = pattern.basis == Basis::simplex;  // Once for all octaves, as their cells are cubes.
+  Doubles farthest = exactly(0);
+  for (Index i = 0; i < count; i += kDoubleLanes) {
+    Doubles along[3];
+    for (int a = 0; a < 3; ++a) along[a] = hn::Load(d, batch.along[a] + i);
+    if (skews) {
+      const Doubles skew = (along[0] + along[1] + along[2]) * exactly(1.0 / 3);
+      for (int a = 0; a < 3; ++a) {
+        along[a] = along[a] + skew;
+        hn::Store(along[a], d, batch.along[a] + i);
+      }
+    }
+    farthest = hn::Max(farthest, hn::Max(hn::Max(hn::Abs(along[0]), hn::Abs(along[1])), hn::Abs(along[2])));
+  }
+  batch.farthest = hn::GetLane(hn::MaxOfLanes(d, farthest));
+}
+
+// The points fill whole vectors.
+HWY_NOINLINE void enter_noise(const Pattern& pattern, std::span<const Vec3> points, Batch& batch) {
+  static_assert(sizeof(Vec3) == 3 * sizeof(double));
+  enter_noise(pattern, std::ssize(points), batch, [&](Index i, Doubles& x, Doubles& y, Doubles& z) HWY_ATTR {
+    hn::LoadInterleaved3(DoubleTag(), &points[i].x, x, y, z);
+  });
 }
 
 // Longitudes, as unit vectors.
@@ -130,14 +143,12 @@ struct Meridians {
     }
   }
 
-  void cross(Vec2 parallel, Batch& batch) const {
-    const DoubleTag d;
-    batch.count = count;
-    for (Index i = 0; i < count; i += kDoubleLanes) {
-      hn::Store(hn::Load(d, x + i) * exactly(parallel.x), d, batch.along[0] + i);
-      hn::Store(hn::Load(d, y + i) * exactly(parallel.x), d, batch.along[1] + i);
-      hn::Store(exactly(parallel.y), d, batch.along[2] + i);
-    }
+  HWY_NOINLINE void cross(Vec2 parallel, const Pattern& pattern, Batch& batch) const {
+    enter_noise(pattern, count, batch, [&](Index i, Doubles& at_x, Doubles& at_y, Doubles& at_z) HWY_ATTR {
+      at_x = hn::Load(DoubleTag(), x + i) * exactly(parallel.x);
+      at_y = hn::Load(DoubleTag(), y + i) * exactly(parallel.x);
+      at_z = exactly(parallel.y);
+    });
   }
 };
 
@@ -198,8 +209,8 @@ class KnotRows {
     held_[slot] = row;
     const double y = row * plan.knot_spacing;
     Batch batch;
-    meridians_.cross(grid.planet.value_or(Ellipsoid{}).parallel(grid.mercator ? latitude_of_mercator(y) : y), batch);
-    enter_noise(plan.pattern, batch);
+    meridians_.cross(grid.planet.value_or(Ellipsoid{}).parallel(grid.mercator ? latitude_of_mercator(y) : y),
+                     plan.pattern, batch);
     alignas(64) float knots[kBatch] = {};
     alignas(64) float total[kBatch] = {};
     const bool plain = is_plain_sum(plan.pattern.type);
@@ -252,10 +263,9 @@ struct SumSolid {
       } else {
         evaluate_basis(plan.pattern, octave.lattice, batch, values);
       }
-      for (Index v = 0; v < vectors; ++v) {
-        if (octave.fading) add_filler<Kind>(sums[v], octave.filler);
-        add_octave<Kind>(sums[v], load(values + v * kLanes), plan.pattern, octave);
-      }
+      for (Index v = 0; octave.fading && v < vectors; ++v) add_filler<Kind>(sums[v], octave.filler);
+      for (Index v = 0; v < vectors; ++v)
+        add_scaled<Kind>(sums[v], load(values + v * kLanes) * all(octave.factor) + all(octave.lift), octave);
     }
     if (Kind == Type::fbm && broad > 0) {
       knots->interpolate(0, values);
@@ -269,20 +279,19 @@ struct SumSolid {
 
 void space_kernel(const Plan& plan, std::span<const Vec3> points, std::span<float> out) {
   Batch batch;
-  alignas(64) float heights[kBatch];
-  for (Index start = 0; start < std::ssize(out); start += kBatch) {
-    const Index count = std::min(kBatch, std::ssize(out) - start);
-    batch.count = whole_vectors(count);
-    for (Index i = 0; i < batch.count; ++i) {
-      const Vec3& point = points[start + std::min(i, count - 1)];
-      batch.along[0][i] = point.x;
-      batch.along[1][i] = point.y;
-      batch.along[2][i] = point.z;
-    }
-    enter_noise(plan.pattern, batch);
-    run_for<SumSolid>(plan.pattern.type, plan, batch, nullptr, &heights[0]);
-    std::copy_n(heights, count, &out[start]);
+  const Index whole = std::ssize(out) / kLanes * kLanes;
+  for (Index start = 0; start < whole; start += kBatch) {
+    enter_noise(plan.pattern, points.subspan(start, std::min(kBatch, whole - start)), batch);
+    run_for<SumSolid>(plan.pattern.type, plan, batch, nullptr, &out[start]);
   }
+  const Index left = std::ssize(out) - whole;
+  if (left == 0) return;
+  std::array<Vec3, kLanes> last{};
+  std::array<float, kLanes> heights{};
+  std::copy_n(&points[whole], left, last.begin());
+  enter_noise(plan.pattern, last, batch);
+  run_for<SumSolid>(plan.pattern.type, plan, batch, nullptr, heights.data());
+  std::copy_n(heights.begin(), left, &out[whole]);
 }
 
 void planet_kernel(const Plan& plan, const Grid& grid, View out) {
@@ -299,10 +308,7 @@ void planet_kernel(const Plan& plan, const Grid& grid, View out) {
     if (knots != nullptr) knots->start(plan, grid, strip);
     for (Index r = 0; r < strip.height; ++r) {
       if (knots != nullptr) knots->move_to(plan, grid, grid.y(strip.row + r));
-      if (plan.broad < plan.count) {
-        meridians.cross(figure.parallel(grid.latitude(strip.row + r)), batch);
-        enter_noise(plan.pattern, batch);
-      }
+      if (plan.broad < plan.count) meridians.cross(figure.parallel(grid.latitude(strip.row + r)), plan.pattern, batch);
       run_for<SumSolid>(plan.pattern.type, plan, batch, knots, out.crop(strip).row(r));
     }
   }
@@ -314,16 +320,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace esker::noise {
 
-HWY_EXPORT(space_kernel);
-HWY_EXPORT(planet_kernel);
-
 void sum_in_space(const Plan& plan, std::span<const Vec3> points, std::span<float> out) {
-  HWY_DYNAMIC_DISPATCH(space_kernel)(plan, points, out);
+  ESKER_DISPATCH(space_kernel)(plan, points, out);
 }
 
-void sum_on_planet(const Plan& plan, const Grid& grid, View out) {
-  HWY_DYNAMIC_DISPATCH(planet_kernel)(plan, grid, out);
-}
+void sum_on_planet(const Plan& plan, const Grid& grid, View out) { ESKER_DISPATCH(planet_kernel)(plan, grid, out); }
 
 }  // namespace esker::noise
 #endif

@@ -11,7 +11,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace esker::noise::HWY_NAMESPACE {
 
-// `weight` is what the octaves so far allow of the next.
+// `weight` is what the octaves so far allow of the next; see Octave for its unit.
 struct Sum {
   Floats total;
   Floats weight;
@@ -23,34 +23,34 @@ inline constexpr bool kWeighted = Kind == Type::hetero || Kind == Type::hybrid |
 
 template <Type Kind>
 HWY_INLINE void add_filler(Sum& sum, const Filler& filler) {
-  const Floats w = sum.weight;
   if constexpr (Kind == Type::hetero) {
-    sum.total = sum.total + w * all(filler.linear);
+    sum.total = sum.total + sum.weight * all(filler.linear);
   } else if constexpr (kWeighted<Kind>) {
+    const Floats w = sum.weight * all(filler.unit);
     sum.total = sum.total + w * (all(filler.linear) + w * (all(filler.square) + w * all(filler.cube)));
   }
 }
 
+// `scaled` is the basis times the octave's factor, plus its lift.
 // CPUs disagree on the sign of Max(-0, 0), but a weight of either sign adds the same to a total, which is never -0.
 template <Type Kind>
-HWY_INLINE void add_octave(Sum& sum, Floats noise, const Pattern& pattern, const Octave& octave) {
-  const Floats amplitude = all(octave.amplitude);
+HWY_INLINE void add_scaled(Sum& sum, Floats scaled, const Octave& octave) {
   if constexpr (Kind == Type::turbulence) {
-    sum.total = sum.total + amplitude * hn::Abs(noise);
+    sum.total = sum.total + hn::Abs(scaled);
   } else if constexpr (Kind == Type::hetero) {
-    sum.total = sum.total + (amplitude * noise + all(octave.lift)) * sum.weight;
+    sum.total = sum.total + scaled * sum.weight;
     sum.weight = hn::Max(sum.total, all(0.0F));
   } else if constexpr (Kind == Type::hybrid) {
-    const Floats signal = (noise + all(pattern.offset)) * sum.weight;
-    sum.total = sum.total + amplitude * signal;
-    sum.weight = hn::Min(hn::Max(signal * all(pattern.gain), all(0.0F)), all(1.0F));
+    const Floats term = scaled * sum.weight;
+    sum.total = sum.total + term;
+    sum.weight = hn::Min(hn::Max(term, all(0.0F)), all(octave.ceiling));
   } else if constexpr (Kind == Type::ridged) {
-    const Floats ridge = all(pattern.offset) - hn::Abs(noise);
-    const Floats signal = ridge * ridge * sum.weight;
-    sum.total = sum.total + amplitude * signal;
-    sum.weight = hn::Min(signal * all(pattern.gain), all(1.0F));
+    const Floats ridge = all(octave.crest) - hn::Abs(scaled);
+    const Floats term = ridge * ridge * sum.weight;
+    sum.total = sum.total + term;
+    sum.weight = hn::Min(term, all(octave.ceiling));
   } else {
-    sum.total = sum.total + amplitude * noise;
+    sum.total = sum.total + scaled;
   }
 }
 

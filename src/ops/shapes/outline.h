@@ -38,6 +38,8 @@ class Outline {
   // Without the feather.
   Box bounds() const { return bounds(0); }
   Box feathered_bounds() const { return bounds(feather_.outward); }
+  // Of the largest circle inside.
+  double width() const { return 2 * depth_; }
   // Writes 0 to 1.
   void operator()(const Block& block) const;
 
@@ -49,6 +51,7 @@ class Outline {
   OutlineKeys::Type type_;
   Rectangle frame_;  // Also a circle's centre and radius.
   Polyline polygon_;
+  double depth_ = 0;
   Feather feather_;
   Copies copies_;
 };

@@ -36,6 +36,7 @@ struct Beds::Sample {
 struct Beds::Place {
   Grid grid;  // Does not wrap.
   Window window;
+  std::vector<double> x;  // Of each column of the window.
 };
 
 Beds::Beds(const Flooded& land, Lakes lakes, std::vector<River> rivers)
@@ -66,7 +67,7 @@ void Beds::cut(const Block& block, const RiverPoint& from, const RiverPoint& to,
   const double from_bank = bank_width(from);
   const double to_bank = bank_width(to);
   const double radius = std::max({from.width / 2 + from_bank, to.width / 2 + to_bank, 2 * least});
-  const auto& [grid, window] = place;
+  const auto& [grid, window, x] = place;
   const auto west = Index(std::ceil(grid.column_at(std::min(from.at.x, to.at.x) - radius)));
   const auto east = Index(std::floor(grid.column_at(std::max(from.at.x, to.at.x) + radius)));
   const auto north = Index(std::ceil(grid.row_at(std::max(from.at.y, to.at.y) + radius)));
@@ -79,10 +80,11 @@ void Beds::cut(const Block& block, const RiverPoint& from, const RiverPoint& to,
   for (Index r = box.row; r < box.end_row(); ++r) {
     const double y = grid.y(r);
     for (Index c = box.column; c < box.end_column(); ++c) {
-      const Vec2 offset = Vec2{grid.x(c), y} - from.at;
+      const Vec2 offset = Vec2{x[c - window.column], y} - from.at;
       const double t = std::clamp(dot(offset, per_leg), 0.0, 1.0);
-      const double distance = length(offset - leg * t);
-      if (distance >= radius) continue;
+      const Vec2 aside = offset - leg * t;
+      if (dot(aside, aside) >= radius * radius) continue;
+      const double distance = length(aside);
       const auto here = [&](float RiverPoint::*member) { return maths::lerp<double>(from.*member, to.*member, t); };
       Sample& sample = samples[(r - window.row) * window.width + c - window.column];
       const double half = here(&RiverPoint::width) / 2;
@@ -95,6 +97,7 @@ void Beds::cut(const Block& block, const RiverPoint& from, const RiverPoint& to,
         sample.lowered = std::min(sample.lowered, float(sample.ground - (sample.ground - bank) * hold));
       }
       const double drawn = std::max(half, least);
+      if (distance >= 2 * drawn) continue;
       const double across = distance / drawn;
       sample.depth = std::max(sample.depth, float(here(&RiverPoint::depth) * (1 - across * across)));
       if (across >= sample.across) continue;
@@ -110,13 +113,16 @@ void Beds::cut(const Block& block, const RiverPoint& from, const RiverPoint& to,
 
 std::vector<Beds::Sample> Beds::survey(const Block& block) const {
   const Window& window = block.out.window;
-  std::vector<Sample> samples(window.samples());
+  std::vector<Sample> samples;
+  samples.reserve(window.samples());
+  std::vector<Lakes::Span> columns;
+  for (Index c = 0; c < window.width && !lakes_.empty(); ++c) columns.push_back(lakes_.span_of_x(block.x(c)));
   for (Index r = 0; r < window.height; ++r) {
-    const double y = block.y(r);
+    const Lakes::Span row = lakes_.empty() ? Lakes::Span() : lakes_.span_of_y(block.y(r));
     for (Index c = 0; c < window.width; ++c) {
-      Sample& sample = samples[r * window.width + c];
+      Sample& sample = samples.emplace_back();
       sample.ground = block.input(c, r);
-      if (!lakes_.empty()) sample.lake = lakes_.near({block.x(c), y});
+      if (!lakes_.empty()) sample.lake = lakes_.near(columns[c], row);
       // Detail finer than the lakes' grid may breach a rim, so a dam stands where the share is a half.
       if (sample.lake.share > 0 && sample.ground < sample.lake.level) {
         const auto dam = float(maths::smoothstep(1 - std::abs(2 * sample.lake.share - 1)));
@@ -138,9 +144,10 @@ std::vector<Beds::Sample> Beds::survey(const Block& block) const {
     const std::vector<RiverPoint>& points = rivers_[stretch.river].points;
     for (Index up = south; up <= north; ++up) {
       for (Index along = west; along <= east; ++along) {
-        const Place place{open,
-                          {window.column - along * (open.columns - 1), window.row + up * (open.rows - 1), window.width,
-                           window.height}};
+        Place place{open,
+                    {window.column - along * (open.columns - 1), window.row + up * (open.rows - 1), window.width,
+                     window.height}};
+        for (Index c = 0; c < window.width; ++c) place.x.push_back(open.x(place.window.column + c));
         for (std::size_t k = stretch.first; k < stretch.last; ++k) cut(block, points[k], points[k + 1], place, samples);
       }
     }

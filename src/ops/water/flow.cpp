@@ -29,7 +29,7 @@ struct Flow : WaterMeasure {
         rain.empty() ? hydrology::Plane(land.shape, 1) : plane_of(baking.fields[0].view(), land.shape);
     const auto cell_area = float(land.cell_area());
     for (Index i = 0; i < land.shape.cells(); ++i) {
-      fallen[i] = land.ground[i] < land.sea ? 0 : cell_area * erosion::positive(fallen[i]);
+      fallen[i] = land.ground[i] <= land.sea ? 0 : cell_area * erosion::positive(fallen[i]);
     }
     const double widest_fade = between && between->low > 0 ? between->low : kNotNegative.high;
     return finished(hydrology::Watershed(land).gathered(std::move(fallen)), kNotNegative, widest_fade);

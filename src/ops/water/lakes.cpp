@@ -41,23 +41,19 @@ Lakes::Lakes(const Flooded& land, double smallest) : grid_(land.grid), lake_(lan
   }
 }
 
-Lakes::Nearby Lakes::near(Vec2 position) const {
+Lakes::Span Lakes::span(double index, Cell count) const {
+  const bool wrap = lake_.shape().wrap;
+  if (!wrap) index = std::clamp(index, 0.0, count - 1.0);
+  const double whole = std::floor(index);
+  const auto first = Cell(wrap ? floor_mod(Index(whole), count) : Index(whole));
+  return {first, first + 1 < count ? first + 1 : 0, index - whole};
+}
+
+Lakes::Nearby Lakes::near(const Span& x, const Span& y) const {
   const Shape& shape = lake_.shape();
-  struct Span {
-    Cell first;
-    Cell second;
-    double along;
-  };
-  const auto span = [&](double index, Cell count) -> Span {
-    if (!shape.wrap) index = std::clamp(index, 0.0, count - 1.0);
-    const double whole = std::floor(index);
-    const auto first = Cell(shape.wrap ? floor_mod(Index(whole), count) : Index(whole));
-    return {first, first + 1 < count ? first + 1 : 0, index - whole};
-  };
-  const Span x = span(grid_.column_at(position.x), shape.width);
-  const Span y = span(grid_.row_at(position.y), shape.height);
   const std::array corners{lake_[y.first * shape.width + x.first], lake_[y.first * shape.width + x.second],
                            lake_[y.second * shape.width + x.first], lake_[y.second * shape.width + x.second]};
+  if ((corners[0] & corners[1] & corners[2] & corners[3]) == kNone) return {};
   const std::array weights{(1 - x.along) * (1 - y.along), x.along * (1 - y.along), (1 - x.along) * y.along,
                            x.along * y.along};
   Nearby best;

@@ -13,6 +13,13 @@ class Lakes {
     double share = 0;  // 1 on a lake and its shore, falling to 0 a cell beyond.
   };
 
+  // A place between two columns of the grid, or two rows.
+  struct Span {
+    Cell first = 0;
+    Cell second = 0;
+    double along = 0;
+  };
+
   Lakes() = default;
   // `smallest` is in square kilometres.
   Lakes(const Flooded& land, double smallest);
@@ -20,10 +27,15 @@ class Lakes {
   bool empty() const { return levels_.empty(); }
   // Whether a cell is in a lake or on its shore.
   bool claims(Cell i) const { return !empty() && lake_[i] != kNone; }
-  Nearby near(Vec2 position) const;
+  Span span_of_x(double x) const { return span(grid_.column_at(x), lake_.shape().width); }
+  Span span_of_y(double y) const { return span(grid_.row_at(y), lake_.shape().height); }
+  Nearby near(const Span& x, const Span& y) const;
+  Nearby near(Vec2 position) const { return near(span_of_x(position.x), span_of_y(position.y)); }
 
  private:
   static constexpr Cell kNone = -1;
+
+  Span span(double index, Cell count) const;
 
   Grid grid_;
   Cells<Cell> lake_;

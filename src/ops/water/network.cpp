@@ -11,7 +11,7 @@ constexpr int kNone = -1;
 
 // A cell that a river passes through.
 struct Node {
-  Cell cell = 0;
+  Cell cell = 0;  // For a mouth in a void, which has no height, the cell before.
   int next = kNone;
   int main_donor = kNone;  // The one that drains most.
   int donors = 0;
@@ -42,14 +42,15 @@ std::vector<Node> find_nodes(const Flooded& land, const RiverSizes& sizes) {
     return int(nodes.size()) - 1;
   };
   Cells<int> node_of(land.shape, kNone);
-  for (const Cell i : watershed.order()) {
-    if (land.outlets[i] == 0 && watershed.area()[i] >= threshold) node_of[i] = add(i, watershed.area()[i]);
-  }
+  watershed.order().one_by_one([&](Cell i) {
+    if (watershed.area()[i] >= threshold) node_of[i] = add(i, watershed.area()[i]);
+  });
   // NOLINTNEXTLINE(modernize-loop-convert): `add` grows the list.
   for (int n = 0, inland = int(nodes.size()); n < inland; ++n) {
     const Cell from = nodes[n].cell;
     const Cell to = watershed.receiver(from);
     const int next = land.outlets[to] != 0 ? add(to, watershed.area()[from]) : node_of[to];
+    if (land.voids[to] != 0) nodes[next].cell = from;
     nodes[n].next = next;
     nodes[n].step = {way(from % width, to % width) * land.grid.spacing().x,
                      -way(from / width, to / width) * land.grid.spacing().y};
@@ -79,7 +80,7 @@ void grade(std::vector<Node>& nodes, const Flooded& land, const Lakes& lakes) {
     Node& node = nodes[n];
     RiverPoint& point = node.point;
     const float ground = land.ground[node.cell];
-    const bool afloat = ground < land.sea || (lakes.claims(node.cell) && ground <= lakes.near(point.at).level);
+    const bool afloat = ground <= land.sea || (lakes.claims(node.cell) && ground <= lakes.near(point.at).level);
     point.banked = afloat ? 0 : 1;
     point.surface = afloat ? land.level[node.cell] : std::min(upstream[n], ground - kFreeboard * point.depth);
     point.surface = std::max(point.surface, land.sea);

@@ -47,7 +47,8 @@ struct Rivers {
 
   void prepare(const Setting& setting) {
     const Grid grid = Grid::with_resolution(setting.extent, bake_side, setting.wrap);
-    hydrology::Flooded land(grid, setting.beneath(grid, grid.written()), setting.sea_level);
+    hydrology::Flooded land(grid, setting.beneath(grid, grid.written()),
+                            setting.in_field ? std::nullopt : setting.sea_level);
     const double world = setting.extent.size.x * setting.extent.size.y * 1e-6;
     if (lakes == Hollows::drain) land.drain();
     hydrology::Lakes held;

@@ -13,14 +13,12 @@ namespace {
 
 // What it costs water to cross each cell of a flat. Smooth noise makes it meander, and it favours a lake's deeps.
 Plane resistance_of(const Flooded& land) {
-  Plane cost(land.shape);
-  for (Cell i = 0; i < land.shape.cells(); ++i) cost[i] = float(signed_unit(mix(0, i)));
-  cost = blurred(cost, 4);
-  const auto shallow = float(std::max(land.relief.span() / 500, 1e-6));
-  for (Cell i = 0; i < land.shape.cells(); ++i) {
-    const float depth = erosion::positive(land.level[i] - land.ground[i]);
-    cost[i] = maths::square(std::max(1 + 4 * cost[i], 0.2F)) / (1 + depth / shallow);
-  }
+  Plane cost = blurred(per_cell(land.shape, [](Index i) { return float(signed_unit(mix(0, i))); }), 4);
+  land.shape.each_cell([cost = cost.data(), level = land.level.data(), ground = land.ground.data(),
+                        shallow = float(std::max(land.relief.span() / 500, 1e-6))](Index i) {
+    const float depth = erosion::positive(level[i] - ground[i]);
+    cost[i] = maths::square(erosion::greater(1 + 4 * cost[i], 0.2F)) / (1 + depth / shallow);
+  });
   return cost;
 }
 
@@ -33,17 +31,20 @@ Flooded::Flooded(const Grid& on, const Raster& heights, std::optional<double> se
       relief(statistics_of(heights.view()).range),
       ground(erosion::plane_of(heights.view(), shape)),
       level(shape),
-      outlets(shape) {
+      outlets(shape),
+      voids(shape) {
   if (relief.empty()) relief = {0, 0};
-  bool drains = false;
-  for (Cell i = 0; i < shape.cells(); ++i) {
-    const bool leaves = !(ground[i] >= sea) || shape.on_edge(i % shape.width, i / shape.width);
-    outlets[i] = leaves ? 1 : 0;
-    drains = drains || leaves;
-    if (std::isnan(ground[i])) ground[i] = std::max(float(relief.low), sea);
-    level[i] = std::max(ground[i], sea);
+  shape.each_row([&](Cell y) {
+    for (Cell x = 0, i = y * shape.width; x < shape.width; ++x, ++i) {
+      outlets[i] = !(ground[i] > sea) || shape.on_edge(x, y) ? 1 : 0;
+      voids[i] = std::isnan(ground[i]) ? 1 : 0;
+      if (voids[i] != 0) ground[i] = std::max(float(relief.low), sea);
+      level[i] = std::max(ground[i], sea);
+    }
+  });
+  if (std::ranges::find(outlets.values(), 1) == outlets.values().end()) {
+    outlets[std::ranges::min_element(ground.values()) - ground.values().begin()] = 1;
   }
-  if (!drains) outlets[std::ranges::min_element(ground.values()) - ground.values().begin()] = 1;
   fill_hollows(level, outlets, 0);
 }
 
@@ -52,27 +53,26 @@ void Flooded::drain() {
   breach(level, outlets, 0);
 }
 
-Watershed::Watershed(const Flooded& land, float stream) : area_(land.shape, 1) {
-  erosion::Drainage slopes(land.shape);
-  slopes.route(land.level, land.outlets, {}, {});
+Watershed::Watershed(const Flooded& land, float stream) : order_(land.shape) {
+  erosion::Directions slopes(land.shape);
+  slopes.find(land.level, land.outlets, {});
   receiver_ = std::move(slopes.receiver);
   other_ = std::move(slopes.other);
   other_share_ = std::move(slopes.other_share);
   cross_flats(land);
-  sort();
-  for (const Cell i : order_) {
+  area_ = Plane(land.shape, 1);
+  order_.sort(receiver_.data(), other_.data(), [&](Cell i) {
     if (area_[i] >= stream) other_share_[i] = 0;
     pass_on(area_, i);
-  }
+  });
 }
 
 Plane Watershed::gathered(Plane rain) const {
-  for (const Cell i : order_) pass_on(rain, i);
+  order_.downstream([&](Cell i) { pass_on(rain, i); });
   return rain;
 }
 
 void Watershed::pass_on(Plane& water, Cell i) const {
-  if (receiver_[i] == i) return;
   const float aside = water[i] * other_share_[i];
   water[other_[i]] += aside;
   water[receiver_[i]] += water[i] - aside;
@@ -85,7 +85,7 @@ void Watershed::cross_flats(const Flooded& land) {
   const Plane resistance = resistance_of(land);
   constexpr double kUnreached = std::numeric_limits<double>::infinity();
   Cells<double> cost(land.shape);
-  for (Cell i = 0; i < land.shape.cells(); ++i) cost[i] = receiver_[i] == i && land.outlets[i] == 0 ? kUnreached : 0;
+  land.shape.each_cell([&](Index i) { cost[i] = receiver_[i] == i && land.outlets[i] == 0 ? kUnreached : 0; });
 
   const auto offer = [&](Cell to, Cell from, std::size_t way) {
     if (land.level[from] > land.level[to]) return;
@@ -109,30 +109,6 @@ void Watershed::cross_flats(const Flooded& land) {
     if (total > cost[i]) continue;
     const std::array around = neighbours(land.shape, i);
     for (std::size_t way = 0; way < around.size(); ++way) offer(around[way], i, way);
-  }
-}
-
-// Kahn's topological sort, following each stream as far as it can go, which keeps the work in cache.
-void Watershed::sort() {
-  const Cell cells = area_.shape().cells();
-  Cells<std::uint8_t> waiting(area_.shape(), 1);  // For its donors, and for the scan.
-  for (Cell i = 0; i < cells; ++i) {
-    if (receiver_[i] == i) continue;
-    ++waiting[receiver_[i]];
-    ++waiting[other_[i]];
-  }
-  order_.reserve(cells);
-  const auto release = [&](Cell i) {
-    if (--waiting[i] == 0) order_.push_back(i);
-  };
-  std::size_t next = 0;
-  for (Cell scanned = 0; scanned < cells; ++scanned) {
-    for (release(scanned); next < order_.size(); ++next) {
-      const Cell i = order_[next];
-      if (receiver_[i] == i) continue;
-      release(receiver_[i]);
-      release(other_[i]);
-    }
   }
 }
 

@@ -1,10 +1,10 @@
 // Where rain runs, and where it stands, over a whole world.
 #pragma once
 
-#include <array>
 #include <optional>
 
 #include "ops/erode/flood.h"
+#include "ops/erode/flow_order.h"
 
 namespace esker::hydrology {
 
@@ -12,13 +12,6 @@ using erosion::Cell;
 using erosion::Cells;
 using erosion::Plane;
 using erosion::Shape;
-
-// The first four share a side with the cell. At an edge that does not wrap, some repeat or are the cell itself.
-inline std::array<Cell, 8> neighbours(const Shape& shape, Cell i) {
-  const auto [west, east, north, south] = shape.around(i % shape.width, i / shape.width);
-  return {i + west,         i + east,         i + north,        i + south,
-          i + north + west, i + north + east, i + south + west, i + south + east};
-}
 
 // The land with every hollow full. Water leaves by the sea, the edges and voids; failing those, by the lowest cell.
 struct Flooded {
@@ -38,6 +31,7 @@ struct Flooded {
   Plane ground;  // A void is as low as the lowest ground, or the sea.
   Plane level;   // The water's surface; on dry land, the ground.
   erosion::Outlets outlets;
+  Cells<std::uint8_t> voids;
 };
 
 // Leads every cell's water to an outlet, never up `land.level`. It spreads between two neighbours (Tarboton 1997)
@@ -51,8 +45,7 @@ class Watershed {
 
   // Where a stream goes next. An outlet's is itself.
   Cell receiver(Cell i) const { return receiver_[i]; }
-  // Each cell comes before its receivers.
-  std::span<const Cell> order() const { return order_; }
+  const erosion::FlowOrder& order() const { return order_; }
   // The cells that drain through each one, itself included.
   const Plane& area() const { return area_; }
   // The same, with each cell counting as its `rain`.
@@ -60,13 +53,12 @@ class Watershed {
 
  private:
   void cross_flats(const Flooded& land);
-  void sort();
   void pass_on(Plane& water, Cell i) const;
 
   Cells<Cell> receiver_;
   Cells<Cell> other_;
   Plane other_share_;
-  std::vector<Cell> order_;
+  erosion::FlowOrder order_;
   Plane area_;
 };
 

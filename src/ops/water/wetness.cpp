@@ -38,7 +38,7 @@ struct Wetness : WaterMeasure {
     hydrology::Plane wet(land.shape);
     for (Index i = 0; i < land.shape.cells(); ++i) {
       const double index = maths::log(area[i] / (kLeastSlope + (mean > 0 ? slope[i] / mean : 0)));
-      const bool under_water = land.ground[i] < land.sea || land.level[i] - land.ground[i] > puddle;
+      const bool under_water = land.ground[i] <= land.sea || land.level[i] - land.ground[i] > puddle;
       wet[i] = under_water ? 1 : float(std::clamp((index - kDriest) / (kWettest - kDriest), 0.0, 1.0));
     }
     return finished(blurred(wet, 2), kShares, 0.2);

@@ -2,7 +2,9 @@
 // ground does not end at a cut.
 #pragma once
 
-#include "render/perspective.h"
+#include "core/image.h"
+#include "engine/terrain.h"
+#include "render/camera.h"
 #include "render/perspective/exposure.h"
 #include "render/perspective/height_field.h"
 

@@ -1,8 +1,8 @@
 // The land and its water, lit.
 #pragma once
 
-#include "render/buildings.h"
 #include "render/perspective/atmosphere.h"
+#include "render/perspective/buildings.h"
 #include "render/perspective/framing.h"
 
 namespace esker::perspective {

@@ -17,13 +17,6 @@ inline Vec3 direction_of(double heading, double pitch) {
   return {std::sin(heading) * std::cos(pitch), -std::cos(heading) * std::cos(pitch), std::sin(pitch)};
 }
 
-struct Ray {
-  Vec3 origin;
-  Vec3 direction;  // Of length 1.
-
-  Vec3 at(double distance) const { return origin + direction * distance; }
-};
-
 // Eases from 0 at `from` to 1 at `to`, which may be the lesser.
 inline float smoothstep(double from, double to, double value) {
   const double share = std::clamp((value - from) / (to - from), 0.0, 1.0);

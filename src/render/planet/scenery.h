@@ -1,8 +1,8 @@
 // A planet's land, sea and sky, lit.
 #pragma once
 
-#include "render/buildings.h"
 #include "render/color_scale.h"
+#include "render/perspective/buildings.h"
 #include "render/planet/air.h"
 #include "render/planet/atlas.h"
 #include "render/planet/lens.h"

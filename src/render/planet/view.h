@@ -1,8 +1,9 @@
 // A planet as a camera sees it, from orbit or from the ground.
 #pragma once
 
+#include "core/image.h"
 #include "globe/city/survey.h"
-#include "render/perspective.h"
+#include "render/camera.h"
 
 namespace esker::planet {
 

@@ -28,12 +28,6 @@ std::string read_text(const fs::path& path) {
   return text.str();
 }
 
-void write_text(const fs::path& path, const std::string& text) {
-  OutputFile file(path);
-  file.append(std::as_bytes(std::span(text)));
-  file.commit();
-}
-
 // Of the bytes, since a copy of the folder has other times.
 std::string digest(const std::string& text) { return fmt::format("{:016x}\n", mix_text(0, text)); }
 
@@ -168,7 +162,7 @@ std::string Delivery::owner() const { return fmt::format("{} for {}; {}", stem()
 void Delivery::write_record(const std::vector<Text>& entries) const {
   std::string record = owner();
   for (const Text& entry : entries) record += digest(entry.text);
-  write_text(path(kRecord), record);
+  write_file(path(kRecord), record);
 }
 
 void Delivery::begin(const std::vector<std::string>& entries) {
@@ -221,7 +215,7 @@ void Delivery::finish(const std::vector<Text>& entries) {
   report.kept = journal_.kept();
   write_record(entries);
   for (const Text& entry : entries) {
-    write_text(path(entry.file), entry.text);
+    write_file(path(entry.file), entry.text);
     report.files.push_back(entry.file);
   }
 }

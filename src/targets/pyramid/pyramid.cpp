@@ -45,11 +45,9 @@ void claim(Journal& journal, const fs::path& file, TileFormat format) {
                    "move or delete it, or name another folder");
 }
 
-void write_file(const fs::path& path, const std::string& bytes) {
+void write_with_folder(const fs::path& path, const std::string& bytes) {
   make_folder(path.parent_path());
-  OutputFile file(path);
-  file.append(std::as_bytes(std::span(bytes)));
-  file.commit();
+  write_file(path, bytes);
 }
 
 }  // namespace
@@ -196,7 +194,7 @@ PyramidReport export_pyramid(const Terrain& planet, const Pyramid& pyramid, cons
     journal.make(file, key, [&] {
       const std::string& bytes = made().bytes;
       remove_index();
-      write_file(file[0], bytes);
+      write_with_folder(file[0], bytes);
     });
     const Range heights = journal.statistics(key, [&] { return made().heights; }).range;
     const auto bytes = Index(fs::file_size(file[0]));
@@ -230,7 +228,7 @@ PyramidReport export_pyramid(const Terrain& planet, const Pyramid& pyramid, cons
   report.kept = journal.kept() - shared;
 
   const std::string text = pyramid.index(planet.world());
-  journal.make(index, mix_text(0, text), [&] { write_file(index[0], text); });
+  journal.make(index, mix_text(0, text), [&] { write_with_folder(index[0], text); });
   journal.finish();
   const std::string warning = clipping_warning(format, report.heights);
   if (!warning.empty() && progress.on_warning) progress.on_warning(warning);

@@ -16,9 +16,6 @@ import type {
 /** The most columns or rows in one request for samples. */
 export const MOST_SAMPLES_A_SIDE = 2049;
 
-/** A request this coarse across the world gets a draft, in which rivers are traced quickly and roughly. */
-export const DRAFT_SAMPLES_A_SIDE = 129;
-
 export const Status = {
   /** No answer came: the server has stopped. */
   unreachable: 0,

@@ -107,8 +107,6 @@ export interface Terrain {
   columns: number;
   rows: number;
   wrap: boolean;
-  /** A window may lie outside the extent. */
-  endless: boolean;
   /** The equatorial and polar radii. */
   planet: Pair | null;
   sea_level: number | null;

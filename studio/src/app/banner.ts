@@ -1,8 +1,8 @@
 // Messages that have no field to stand at.
 import { fieldOf, nameOf, opName, sameAddress, tableAt, type Address, type Recipe } from "../recipe/document.ts";
-import type { Disk } from "./disk.ts";
-import { button, iconButton, make, rebuilder } from "./dom.ts";
-import { describe, type Editor } from "./editor.ts";
+import type { Disk } from "../state/disk.ts";
+import { describe, type Editor } from "../state/editor.ts";
+import { button, iconButton, make, rebuilder } from "../widgets/dom.ts";
 
 function placeOf(recipe: Recipe, at: Address): string {
   const table = tableAt(recipe, at);

@@ -3,19 +3,19 @@ import { readRecipe } from "../api/client.ts";
 import type { RecipeFile, Session } from "../api/types.ts";
 import { openExport } from "../dialogs/export.ts";
 import { chooseRecipe, importDropped } from "../dialogs/gallery.ts";
+import { rollSeed } from "../panels/controls.ts";
 import { createInspector } from "../panels/inspector.ts";
 import { createOutline } from "../panels/outline.ts";
 import { createSource } from "../panels/source.ts";
-import { rollSeed } from "../panels/controls.ts";
 import { TOP } from "../recipe/document.ts";
 import { setKey } from "../recipe/keys.ts";
+import { Disk } from "../state/disk.ts";
+import { describe, Editor, faultOf } from "../state/editor.ts";
+import { Preview } from "../state/preview.ts";
+import { button, icon, iconButton, make } from "../widgets/dom.ts";
+import { createTabs } from "../widgets/tabs.ts";
 import { createBanner } from "./banner.ts";
-import { Disk } from "./disk.ts";
-import { button, icon, iconButton, make } from "./dom.ts";
-import { describe, Editor, faultOf } from "./editor.ts";
-import { Preview } from "./preview.ts";
 import { Stage } from "./stage.ts";
-import { createTabs } from "./tabs.ts";
 
 const isDialogOpen = () => document.querySelector("dialog[open]") !== null;
 

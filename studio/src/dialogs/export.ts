@@ -1,8 +1,8 @@
 // Runs `esker build` on the saved recipe.
 import { cancelExport, getExport, startExport } from "../api/client.ts";
 import type { ExportKind, ExportRequest, ExportState, Fault, Session, Terrain } from "../api/types.ts";
-import { make } from "../app/dom.ts";
-import { faultOf } from "../app/editor.ts";
+import { faultOf } from "../state/editor.ts";
+import { make } from "../widgets/dom.ts";
 import { commandLine, defaultOutput, mendsOf } from "./export-options.ts";
 import { action, capitalised, faultNote, holdOpen, labelled, openDialog } from "./parts.ts";
 

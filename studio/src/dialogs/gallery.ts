@@ -1,8 +1,8 @@
 // Where to start: an example, a recipe of the folder, or a heightmap.
 import { listFiles, readRecipe, startFromExample, thumbnailUrl } from "../api/client.ts";
 import type { Example, Listing, RecipeFile, Session } from "../api/types.ts";
-import { button, make, titleOf } from "../app/dom.ts";
-import { faultOf } from "../app/editor.ts";
+import { faultOf } from "../state/editor.ts";
+import { button, make, titleOf } from "../widgets/dom.ts";
 import { importDropped, importFromFolder } from "./import.ts";
 import { action, faultNote, holdOpen, openDialog } from "./parts.ts";
 

@@ -1,8 +1,8 @@
 // From a heightmap to a recipe that imports it, at a sensible scale.
 import { loadTerrain, saveRecipe, startFromHeightmap, uploadHeightmap, withdrawFile } from "../api/client.ts";
 import type { Pair, RecipeFile, Terrain } from "../api/types.ts";
-import { make } from "../app/dom.ts";
-import { faultOf } from "../app/editor.ts";
+import { faultOf } from "../state/editor.ts";
+import { make } from "../widgets/dom.ts";
 import { action, faultNote, labelled, openDialog } from "./parts.ts";
 
 // A new recipe has these keys only where the file does not state them, and then they are guesses.

@@ -1,7 +1,7 @@
 // What the dialogs are made of.
 import type { Fault } from "../api/types.ts";
-import { button, make } from "../app/dom.ts";
-import { describe } from "../app/editor.ts";
+import { describe } from "../state/editor.ts";
+import { button, make } from "../widgets/dom.ts";
 import "./dialogs.css";
 
 /** Opens at once, and leaves the page when it closes. The page's shortcuts do not hear its keys. */

@@ -1,9 +1,9 @@
 // What can be done to a layer, a field, a material or a city, from the outline or from its form.
 import type { Op } from "../api/types.ts";
-import type { Editor } from "../app/editor.ts";
 import { fieldOf, fieldStack, tablesOf, type Address, type Stack } from "../recipe/document.ts";
 import { freeName, takenNames } from "../recipe/names.ts";
 import * as stacks from "../recipe/stack.ts";
+import type { Editor } from "../state/editor.ts";
 import { opChoices, pick } from "./picker.ts";
 
 const countOf = (editor: Editor, stack: Stack) => tablesOf(editor.recipe, stack).length;

@@ -1,11 +1,11 @@
 // One row of a form for each parameter, chosen by its type and shape.
 import type { Parameter, Value } from "../api/types.ts";
-import { button, iconButton, make, option, rebuilder, titleOf } from "../app/dom.ts";
-import type { Gesture } from "../app/editor.ts";
 import { asList } from "../recipe/document.ts";
 import { firstValue, type Surroundings } from "../recipe/parameters.ts";
 import { isOnMap, isPlace, rowsOf } from "../recipe/places.ts";
 import { typedValue } from "../recipe/quantity.ts";
+import type { Gesture } from "../state/editor.ts";
+import { button, iconButton, make, option, rebuilder, titleOf } from "../widgets/dom.ts";
 import { createNumber } from "./number.ts";
 
 /** A key of one table. */

@@ -1,10 +1,10 @@
 // The rows for some keys of one table, made from their parameters.
 import type { Parameter, Value } from "../api/types.ts";
-import { make, titleOf } from "../app/dom.ts";
-import { describe, type Editor } from "../app/editor.ts";
 import { holdsLayers, isPlanet, sameAddress, tableAt, tablesOf, type Address } from "../recipe/document.ts";
 import { applies, areRivals, changeKey, differsOnPlanets, opOf, parametersOf } from "../recipe/parameters.ts";
 import { seedOf } from "../recipe/stack.ts";
+import { describe, type Editor } from "../state/editor.ts";
+import { make, titleOf } from "../widgets/dom.ts";
 import { createRow, type Binding } from "./controls.ts";
 import { createMaskRow } from "./mask.ts";
 

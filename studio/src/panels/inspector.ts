@@ -1,7 +1,5 @@
 // The settings of whatever is selected.
 import type { Parameter } from "../api/types.ts";
-import { iconButton, make, rebuilder, titleOf } from "../app/dom.ts";
-import { describe, type Editor } from "../app/editor.ts";
 import {
   fieldOf,
   fieldStack,
@@ -15,6 +13,8 @@ import {
 } from "../recipe/document.ts";
 import { refusal, renameField, renameTable, takenNames } from "../recipe/names.ts";
 import { opOf } from "../recipe/parameters.ts";
+import { describe, type Editor } from "../state/editor.ts";
+import { iconButton, make, rebuilder, titleOf } from "../widgets/dom.ts";
 import * as actions from "./actions.ts";
 import { createForm, type Form } from "./form.ts";
 

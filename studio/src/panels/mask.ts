@@ -1,10 +1,10 @@
 // The row that says where a layer or a material acts.
 import type { Op, Value } from "../api/types.ts";
-import { button, icon, iconButton, make, rebuilder, titleOf } from "../app/dom.ts";
-import type { Editor } from "../app/editor.ts";
 import { asList, fieldNames, fieldStack, nameOf, tableAt, type Address } from "../recipe/document.ts";
 import { setKey } from "../recipe/keys.ts";
 import { withoutNot } from "../recipe/names.ts";
+import type { Editor } from "../state/editor.ts";
+import { button, icon, iconButton, make, rebuilder, titleOf } from "../widgets/dom.ts";
 import { startField } from "./actions.ts";
 import type { Binding, Row } from "./controls.ts";
 import { opChoices, pick, type Choice } from "./picker.ts";

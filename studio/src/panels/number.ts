@@ -1,8 +1,8 @@
 // A slider and a field that show one number. Neither holds it: both are drawn from the recipe.
 import type { Parameter, Value } from "../api/types.ts";
-import { make } from "../app/dom.ts";
-import type { Gesture } from "../app/editor.ts";
 import { bare, inUnitOf, readQuantity, typedValue, type Quantity } from "../recipe/quantity.ts";
+import type { Gesture } from "../state/editor.ts";
+import { make } from "../widgets/dom.ts";
 import { limitsOf, scaleFor, type Scale } from "./scale.ts";
 
 export interface NumberBinding {

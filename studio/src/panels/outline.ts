@@ -1,6 +1,4 @@
 // The recipe at a glance: its world, layers, fields, materials and cities.
-import { button, icon, iconButton, make, rebuilder, titleOf } from "../app/dom.ts";
-import type { Editor } from "../app/editor.ts";
 import {
   allTables,
   asList,
@@ -15,6 +13,8 @@ import {
   type Table,
 } from "../recipe/document.ts";
 import { setKey } from "../recipe/keys.ts";
+import type { Editor } from "../state/editor.ts";
+import { button, icon, iconButton, make, rebuilder, titleOf } from "../widgets/dom.ts";
 import * as actions from "./actions.ts";
 
 /** What the outline shows of a table. */

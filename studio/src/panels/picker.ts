@@ -1,8 +1,8 @@
 // A searchable list to choose from.
 import type { Op } from "../api/types.ts";
-import { iconButton, make, showDialog, titleOf } from "../app/dom.ts";
-import type { Editor } from "../app/editor.ts";
 import { isPlanet } from "../recipe/document.ts";
+import type { Editor } from "../state/editor.ts";
+import { iconButton, make, showDialog, titleOf } from "../widgets/dom.ts";
 
 export interface Choice<T> {
   group: string;

@@ -1,8 +1,8 @@
 // The recipe's text, to read or to edit.
-import { make } from "../app/dom.ts";
-import type { Editor } from "../app/editor.ts";
 import { tableAt } from "../recipe/document.ts";
 import { apply, textStart } from "../recipe/text.ts";
+import type { Editor } from "../state/editor.ts";
+import { make } from "../widgets/dom.ts";
 
 /** A text area has no mark, and only one kind of line ending. */
 const asShown = (text: string) => text.slice(textStart(text)).replaceAll("\r\n", "\n");

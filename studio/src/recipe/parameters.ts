@@ -36,7 +36,7 @@ export const areRivals = (a: Parameter, b: Parameter): boolean =>
   a.instead_of.includes(b.name) || b.instead_of.includes(a.name);
 
 /** Metres across the world, or round a planet of the Earth's size. */
-export const sideOf = ({ extent, planet }: Surroundings): number => (planet ? 4e7 : Math.min(...extent.size));
+const sideOf = ({ extent, planet }: Surroundings): number => (planet ? 4e7 : Math.min(...extent.size));
 
 function placeAt({ extent: { origin, size } }: Surroundings, shares: Pair): Value {
   return shares.map((share, axis) => roundTo(origin[axis] + share * size[axis], size[axis] / 100));

@@ -1,9 +1,16 @@
 // A layer's places, as handles that a view can drag.
 import type { Extent, Pair, Parameter, Value } from "../api/types.ts";
-import type { Handles } from "../views/view.ts";
 import { asList } from "./document.ts";
 import type { Values } from "./parameters.ts";
 import { bare, inMetres, inUnitOf, readQuantity, roundTo } from "./quantity.ts";
+
+/** Places of the selected layer that can be dragged, in the world's coordinates. */
+export interface Handles {
+  key: string;
+  points: Pair[];
+  /** They are the corners of a line. */
+  joined: boolean;
+}
 
 /** A pair of angles is a longitude and a latitude. */
 export const isPlace = ({ type, shape }: Parameter): boolean =>

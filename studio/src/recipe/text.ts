@@ -20,7 +20,7 @@ export const replacing = ({ range }: { range: AST.Range }, text: string): Change
 export const inserting = (at: number, text: string): Change => ({ from: at, to: at, text });
 export const deleting = (from: number, to: number): Change => ({ from, to, text: "" });
 
-export const lineEnding = (text: string): string => /\r?\n/.exec(text)?.[0] ?? "\n";
+const lineEnding = (text: string): string => /\r?\n/.exec(text)?.[0] ?? "\n";
 
 /** The changes must not overlap. Their lines end as the text's do. */
 export function apply(text: string, changes: Change[]): string {
@@ -68,9 +68,9 @@ export function startWithComments(recipe: Recipe, at: number): number {
   return start;
 }
 
-export const itemsOf = (list: InlineList): AST.TOMLNode[] => (list.type === "TOMLArray" ? list.elements : list.body);
+const itemsOf = (list: InlineList): AST.TOMLNode[] => (list.type === "TOMLArray" ? list.elements : list.body);
 
-export function commaAfter({ program }: Recipe, item: AST.TOMLNode): AST.Token | null {
+function commaAfter({ program }: Recipe, item: AST.TOMLNode): AST.Token | null {
   const next = program.tokens.find((token) => token.range[0] >= item.range[1]);
   return next?.value === "," ? next : null;
 }

@@ -1,6 +1,8 @@
 // The colours of a field, as `esker render --field` gives them, and their legend.
 import "./ramp.css";
 
+import { make } from "../widgets/dom.ts";
+
 export interface FieldScale {
   low: number;
   high: number;
@@ -17,7 +19,7 @@ export interface Legend {
 const stops = [0x524a8c, 0x486ba5, 0x3c8ba6, 0x42a79b, 0x72bf83, 0xb4cf68, 0xf0dd66];
 
 /** 256 colours from low to high: sRGB, three bytes each. */
-export const rampColors = Uint8Array.from({ length: 256 * 3 }, (_, index) => {
+const rampColors = Uint8Array.from({ length: 256 * 3 }, (_, index) => {
   const place = (Math.floor(index / 3) / 255) * (stops.length - 1);
   const first = Math.min(Math.floor(place), stops.length - 2);
   const [from, to] = [stops[first], stops[first + 1]].map((stop) => (stop >> (16 - 8 * (index % 3))) & 255);
@@ -38,7 +40,7 @@ export function scaleOf(values: Float32Array): FieldScale {
 }
 
 /** From 0 to 1; a void is 0. */
-export function shareOf({ low, high, logarithmic }: FieldScale, value: number): number {
+function shareOf({ low, high, logarithmic }: FieldScale, value: number): number {
   const share = logarithmic ? Math.log(value / low) / Math.log(high / low) : (value - low) / (high - low);
   return share > 0 ? Math.min(share, 1) : 0;
 }
@@ -61,11 +63,11 @@ export function formatValue(value: number): string {
 }
 
 export function createLegend(): Legend {
-  const element = Object.assign(document.createElement("figure"), { className: "hud legend", hidden: true });
-  const caption = document.createElement("figcaption");
-  const bar = document.createElement("div");
+  const element = make("figure", { class: "hud legend", hidden: true });
+  const caption = make("figcaption");
+  const bar = make("div");
   bar.style.background = `linear-gradient(to right, ${stops.map((stop) => `#${stop.toString(16)}`).join()})`;
-  const labels = [0, 1, 2].map(() => document.createElement("span"));
+  const labels = [0, 1, 2].map(() => make("span"));
   element.append(caption, bar, ...labels);
   return {
     element,

@@ -1,13 +1,6 @@
 // What the studio asks of a view of the land, and what a view may ask back.
 import type { Pair, Terrain } from "../api/types.ts";
-
-/** Places of the selected layer that can be dragged, in the world's coordinates. */
-export interface Handles {
-  key: string;
-  points: Pair[];
-  /** They are the corners of a line. */
-  joined: boolean;
-}
+import type { Handles } from "../recipe/places.ts";
 
 export interface Scene {
   terrain: Terrain;

@@ -1,9 +1,9 @@
 // The buildings of one version of a terrain. It follows a camera, and changes all of its meshes at once.
 import { BufferAttribute, BufferGeometry, Mesh, Vector3 } from "three";
 
-import { getCities, isCancelled } from "../../api/client.ts";
+import { getCities } from "../../api/client.ts";
 import type { Cities, Terrain } from "../../api/types.ts";
-import { RETRY_MILLISECONDS } from "./land.ts";
+import { Follower } from "./follower.ts";
 import { type CityMesh, type CitySelection, getCityMeshes, type Lens, selectCity } from "./routes.ts";
 import { World } from "./world.ts";
 
@@ -32,21 +32,18 @@ function blockOf({ origin, buildings, positions, normals, colors, indices }: Cit
   return { origin: new Vector3(...origin), buildings, mesh };
 }
 
-export class City {
+export class City extends Follower {
   readonly terrain: Terrain;
   readonly world: World;
   about: Cities | null = null;
-  /** There is no more to fetch for the camera. */
-  settled = false;
 
   private readonly events: CityEvents;
   private readonly blocks = new Map<number, Block>(); // The least recently used first.
   private selection: CitySelection = { seen: [], around: [] };
   private selectedFor: Lens | null = null;
-  private lens: Lens | null = null;
-  private work: AbortController | null = null;
 
   constructor(terrain: Terrain, events: CityEvents) {
+    super();
     this.terrain = terrain;
     this.world = new World(terrain);
     this.events = events;
@@ -63,42 +60,18 @@ export class City {
     return this.cover.reduce((sum, block) => sum + block.buildings, 0);
   }
 
-  aim(lens: Lens): void {
-    if (JSON.stringify(lens) === JSON.stringify(this.lens)) return;
-    this.lens = lens;
-    this.settled = false;
-    if (!this.work) void this.follow((this.work = new AbortController()).signal);
-  }
-
-  /** Drops its requests, until it is aimed again. */
-  rest(): void {
-    this.work?.abort();
-    this.work = this.lens = null;
-    this.settled = false;
-  }
-
   dispose(): void {
     this.rest();
     for (const { mesh } of this.blocks.values()) mesh.geometry.dispose();
     this.blocks.clear();
   }
 
-  private async follow(signal: AbortSignal): Promise<void> {
-    while (!this.settled) {
-      try {
-        await this.step(signal);
-      } catch (error) {
-        if (signal.aborted) return;
-        if (!isCancelled(error)) {
-          this.work = null;
-          this.settled = true;
-          return this.events.failed(error);
-        }
-        await new Promise((resolve) => setTimeout(resolve, RETRY_MILLISECONDS));
-      }
-      if (signal.aborted) return;
-    }
-    this.work = null;
+  protected start(signal: AbortSignal): () => Promise<void> {
+    return () => this.step(signal);
+  }
+
+  protected fail(error: unknown): void {
+    this.events.failed(error);
   }
 
   private async step(signal: AbortSignal): Promise<void> {

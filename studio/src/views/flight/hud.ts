@@ -2,6 +2,7 @@
 import "./flight.css";
 
 import type { Sight } from "../../api/types.ts";
+import { button, make } from "../../widgets/dom.ts";
 import { createLegend } from "../ramp.ts";
 import { levelColor } from "./painter.ts";
 import type { Bearing, World } from "./world.ts";
@@ -13,18 +14,7 @@ export interface HudEvents {
   visit(sight: Sight): void;
 }
 
-export function make<Tag extends keyof HTMLElementTagNameMap>(
-  tag: Tag,
-  properties: Partial<HTMLElementTagNameMap[Tag]>,
-  ...children: (Node | string)[]
-): HTMLElementTagNameMap[Tag] {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children);
-  return element;
-}
-
-const button = (text: string, title: string, onclick: () => void) =>
-  make("button", { type: "button", className: "button", title, onclick }, text);
+const tool = (text: string, title: string, action: () => void) => button({ title }, action, text);
 
 function formatLength(metres: number): string {
   const [value, unit] = metres < 10_000 ? [metres, "m"] : [metres / 1000, "km"];
@@ -36,28 +26,28 @@ export class Hud {
   private readonly heading = make("input", { type: "range", min: "0", max: "360", value: "245" });
   private readonly pitch = make("input", { type: "range", min: "1", max: "89", value: "28" });
   private readonly places = [0, 1].map(() => make("input", { type: "number", step: "any", required: true }));
-  private readonly placeNames = [0, 1].map(() => make("span", {}));
+  private readonly placeNames = [0, 1].map(() => make("span"));
   private readonly wireButton: HTMLButtonElement;
   private readonly playButton: HTMLButtonElement;
-  private readonly altitude = make("span", {});
-  private readonly levels = make("span", { className: "flight-levels" });
+  private readonly altitude = make("span");
+  private readonly levels = make("span", { class: "flight-levels" });
   private readonly hint = make(
     "div",
-    { className: "hud flight-hint" },
+    { class: "hud flight-hint" },
     "Drag to orbit · Right-drag to pan · Scroll to zoom · W A S D Q E to fly",
   );
   private readonly panes = make(
     "div",
-    { className: "flight-panes", hidden: true },
-    ...["Pinned", "Current"].map((name) => make("div", {}, make("span", { className: "hud" }, name))),
+    { class: "flight-panes", hidden: true },
+    ...["Pinned", "Current"].map((name) => make("div", {}, make("span", { class: "hud" }, name))),
   );
   private readonly sights = make("div", {
-    className: "flight-sights",
+    class: "flight-sights",
     role: "group",
-    ariaLabel: "Cities",
+    "aria-label": "Cities",
     hidden: true,
   });
-  private readonly credits = make("div", { className: "hud flight-credits" });
+  private readonly credits = make("div", { class: "hud flight-credits" });
   private readonly events: HudEvents;
   private listed: Sight[] | undefined;
   private isPlaying = false;
@@ -66,7 +56,8 @@ export class Hud {
     this.events = events;
     const height = make("input", { type: "number", step: "any", min: "0", placeholder: "optional" });
     const labelled = (name: Node | string, input: HTMLElement) => make("label", {}, name, input);
-    const sunPanel = make("form", { oninput: events.changed });
+    const sunPanel = make("form");
+    sunPanel.oninput = events.changed;
     sunPanel.append(labelled("Sun direction", this.heading), labelled("Sun height", this.pitch));
     const goPanel = make(
       "form",
@@ -74,7 +65,7 @@ export class Hud {
       this.sights,
       ...this.places.map((input, index) => labelled(this.placeNames[index], input)),
       labelled("Metres above ground", height),
-      make("button", { className: "button primary" }, "Go"),
+      make("button", { class: "button primary" }, "Go"),
     );
     goPanel.onsubmit = (event) => {
       event.preventDefault();
@@ -93,8 +84,8 @@ export class Hud {
         if (panel === chosen) panel.querySelector<HTMLElement>("button, input")!.focus();
       });
     const openers = [
-      button("Go to", "Go to a city or a place", () => open(goPanel.hidden ? goPanel : null)),
-      button("Sun", "Move the sun", () => open(sunPanel.hidden ? sunPanel : null)),
+      tool("Go to", "Go to a city or a place", () => open(goPanel.hidden ? goPanel : null)),
+      tool("Sun", "Move the sun", () => open(sunPanel.hidden ? sunPanel : null)),
     ];
     panels.forEach((panel, index) => {
       panel.className = "hud flight-panel";
@@ -106,25 +97,25 @@ export class Hud {
     });
     open(null);
 
-    this.wireButton = button("Wireframe", "Show the levels of detail", () => {
+    this.wireButton = tool("Wireframe", "Show the levels of detail", () => {
       this.wireButton.ariaPressed = String(!this.wireframe);
       events.changed();
     });
     this.wireButton.ariaPressed = "false";
-    this.playButton = button("Play water", "Play or pause the water", () => {
+    this.playButton = tool("Play water", "Play or pause the water", () => {
       this.playing = !this.playing;
       events.changed();
     });
-    const reset = button("Reset view", "Show the whole world", events.reset);
+    const reset = tool("Reset view", "Show the whole world", events.reset);
     element.append(
       this.panes,
-      make("div", { className: "hud toolbar flight-tools" }, this.playButton, this.wireButton, ...openers, reset),
+      make("div", { class: "hud toolbar flight-tools" }, this.playButton, this.wireButton, ...openers, reset),
       ...panels,
       make(
         "div",
-        { className: "flight-corner" },
+        { class: "flight-corner" },
         this.credits,
-        make("div", { className: "hud flight-status" }, this.altitude, this.levels),
+        make("div", { class: "hud flight-status" }, this.altitude, this.levels),
       ),
       this.hint,
       ...this.legends.map((legend) => legend.element),
@@ -166,7 +157,7 @@ export class Hud {
     this.sights.hidden = !sights?.length;
     const entries = (sights ?? []).map((sight) => {
       const name = /^\d+$/.test(sight.name) ? `City ${sight.name}` : sight.name;
-      return button(name, `Go to ${name}`, () => this.events.visit(sight));
+      return tool(name, `Go to ${name}`, () => this.events.visit(sight));
     });
     this.sights.replaceChildren(...entries);
   }

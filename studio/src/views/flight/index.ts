@@ -1,8 +1,9 @@
 // The 3D view: flat worlds and planets, at the library's level of detail. It draws only when something has changed.
 import { isCancelled } from "../../api/client.ts";
 import type { Pair, Sight } from "../../api/types.ts";
+import { make } from "../../widgets/dom.ts";
 import type { Scene, View, ViewHost } from "../view.ts";
-import { Hud, make } from "./hud.ts";
+import { Hud } from "./hud.ts";
 import { Input } from "./input.ts";
 import type { Land } from "./land.ts";
 import { Painter } from "./painter.ts";
@@ -39,9 +40,9 @@ class FlightView implements View {
   constructor(root: HTMLElement, host: ViewHost) {
     this.host = host;
     this.canvas = make("canvas", {
-      tabIndex: 0,
+      tabindex: 0,
       role: "application",
-      ariaLabel: "3D view. W, A, S, D or the arrows fly, Q and E go down and up, and Shift with an arrow turns.",
+      "aria-label": "3D view. W, A, S, D or the arrows fly, Q and E go down and up, and Shift with an arrow turns.",
     });
     this.painter = new Painter(this.canvas);
     root.append(this.canvas);
@@ -238,8 +239,8 @@ class FlightView implements View {
 }
 
 export function createFlightView(element: HTMLElement, host: ViewHost): View {
-  const root = element.appendChild(make("div", { className: "flight" }));
-  if (make("canvas", {}).getContext("webgl2")) return new FlightView(root, host);
+  const root = element.appendChild(make("div", { class: "flight" }));
+  if (make("canvas").getContext("webgl2")) return new FlightView(root, host);
   root.append(make("p", {}, "The 3D view needs WebGL 2, which this browser does not offer. The map works without it."));
   return { show: () => host.showProgress("final"), setVisible: () => {} };
 }

@@ -1,7 +1,8 @@
 // One version of a terrain: it follows a camera, and always holds tiles that cover the ground.
-import { getSamples, isCancelled } from "../../api/client.ts";
+import { getSamples } from "../../api/client.ts";
 import type { Terrain } from "../../api/types.ts";
 import { paintField } from "../ramp.ts";
+import { Follower } from "./follower.ts";
 import { CELLS, getTile, type Lens, select, type Selection, type Source, type TileId } from "./routes.ts";
 import { gridOver, reliefOf, type Survey, surveyOf } from "./survey.ts";
 import { Tile } from "./tile.ts";
@@ -10,7 +11,6 @@ import { type Place, World } from "./world.ts";
 const MOST_TILES = 450; // At 0.7 MB each. Those in view and their ancestors are fewer.
 const MOST_BUDGET = 16; // Tiles made for one request: few, so that the picture keeps up.
 const MORPH_MILLISECONDS = 120;
-export const RETRY_MILLISECONDS = 300;
 const SHADOW_CELLS = 512;
 const FULL_MORPHS = Array<number>(9).fill(1);
 
@@ -35,7 +35,7 @@ export interface LandEvents {
 const keyOf = (id: TileId, draft: boolean) => `${id.join()}${draft ? " draft" : ""}`;
 const parentOf = ([level, x, y]: TileId): TileId => [level - 1, x >> 1, y >> 1];
 
-export class Land {
+export class Land extends Follower {
   readonly terrain: Terrain;
   readonly field: string | null;
   readonly world: World;
@@ -44,8 +44,6 @@ export class Land {
   survey: Survey | null = null;
   /** What the last selection chose. */
   patches: Patch[] = [];
-  /** There is no more to fetch for the camera. */
-  settled = false;
   /** It has been settled at some time. */
   refined = false;
 
@@ -55,10 +53,9 @@ export class Land {
   private selectedFor: Lens | null = null;
   private roots: Node[] = [];
   private selection: Selection | null = null;
-  private lens: Lens | null = null;
-  private work: AbortController | null = null;
 
   constructor(terrain: Terrain, field: string | null, events: LandEvents) {
+    super();
     this.terrain = terrain;
     this.field = field;
     this.world = new World(terrain);
@@ -72,20 +69,6 @@ export class Land {
   /** Covers the camera's view, even if that has moved since the last selection. */
   get cover(): Patch[] {
     return this.lens === this.selectedFor ? this.patches : [...this.patches, ...this.fillers];
-  }
-
-  aim(lens: Lens): void {
-    if (JSON.stringify(lens) === JSON.stringify(this.lens)) return;
-    this.lens = lens;
-    this.settled = false;
-    if (!this.work) void this.follow((this.work = new AbortController()));
-  }
-
-  /** Drops its requests, until it is aimed again. */
-  rest(): void {
-    this.work?.abort();
-    this.work = this.lens = null;
-    this.settled = false;
   }
 
   dispose(): void {
@@ -110,27 +93,19 @@ export class Land {
     return this.patchAt(place)?.tile.heightAt(place.x, place.y);
   }
 
-  private async follow(work: AbortController): Promise<void> {
-    const { signal } = work;
+  protected start(signal: AbortSignal): () => Promise<void> {
     let then = performance.now();
-    for (let budget = this.survey ? 4 : 0; !this.settled; budget = Math.min(budget + 4, MOST_BUDGET)) {
+    let budget = this.survey ? 4 : 0;
+    return () => {
       const now = performance.now();
-      try {
-        await this.step(budget, this.refined ? Math.max(0.15, (now - then) / MORPH_MILLISECONDS) : 1, signal);
-      } catch (error) {
-        if (signal.aborted) return;
-        if (!isCancelled(error)) {
-          this.work = null;
-          this.settled = true;
-          return this.events.failed(this, error);
-        }
-        // A newer edit stopped the server's work. If that edit is a good one, this land is soon dropped.
-        await new Promise((resolve) => setTimeout(resolve, RETRY_MILLISECONDS));
-      }
-      if (signal.aborted) return;
-      then = now;
-    }
-    this.work = null;
+      const done = this.step(budget, this.refined ? Math.max(0.15, (now - then) / MORPH_MILLISECONDS) : 1, signal);
+      [then, budget] = [now, Math.min(budget + 4, MOST_BUDGET)];
+      return done;
+    };
+  }
+
+  protected fail(error: unknown): void {
+    this.events.failed(this, error);
   }
 
   private async step(budget: number, morphStep: number, signal: AbortSignal): Promise<void> {

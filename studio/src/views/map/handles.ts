@@ -1,7 +1,7 @@
 // Points that are dragged, or moved by the arrow keys. Each is a button over the map.
 import type { Pair } from "../../api/types.ts";
-import { make } from "../../app/dom.ts";
-import type { Handles } from "../view.ts";
+import type { Handles } from "../../recipe/places.ts";
+import { make } from "../../widgets/dom.ts";
 import type { Frame } from "./frame.ts";
 import { arrows, pointIn } from "./gestures.ts";
 import { between, fixed } from "./measures.ts";

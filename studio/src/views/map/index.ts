@@ -1,6 +1,6 @@
 // The land from above: one pane, or two under the same pan and zoom.
 import type { Pair } from "../../api/types.ts";
-import { button, make } from "../../app/dom.ts";
+import { button, make } from "../../widgets/dom.ts";
 import { createLegend } from "../ramp.ts";
 import type { Scene, View, ViewHost } from "../view.ts";
 import { Frame, nearestIn } from "./frame.ts";

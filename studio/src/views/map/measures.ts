@@ -26,7 +26,7 @@ export function roundStep(most: number): number {
 }
 
 /** The decimals that tell apart values `step` apart. */
-export const decimalsFor = (step: number) => clamp(Math.ceil(-Math.log10(step) - 1e-9), 0, 8);
+const decimalsFor = (step: number) => clamp(Math.ceil(-Math.log10(step) - 1e-9), 0, 8);
 
 export const fixed = (value: number, step: number) => value.toFixed(decimalsFor(step)).replace(/^-(?=[0.]+$)/, "");
 

@@ -1,6 +1,6 @@
 // Heights along a line, plotted.
 import type { Pair, Samples, Terrain } from "../../api/types.ts";
-import { iconButton, make } from "../../app/dom.ts";
+import { iconButton, make } from "../../widgets/dom.ts";
 import { contains, nearestIn } from "./frame.ts";
 import { pointIn } from "./gestures.ts";
 import { between, clamp, fixed, formatHeight, formatLength, metresPerUnit, roundStep } from "./measures.ts";

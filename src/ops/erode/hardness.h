@@ -1,0 +1,12 @@
+// What a `hardness` field means, to `erode` and `thermal` alike.
+#pragma once
+
+#include "ops/erode/plane.h"
+#include "ops/erode/rough_maths.h"
+
+namespace esker::erosion {
+
+// The factor on slopes: a half at 0, and two at 1.
+inline float hardness_factor(float field) { return rough_exp2(2 * between(field, 0, 1) - 1); }
+
+}  // namespace esker::erosion

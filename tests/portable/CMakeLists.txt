@@ -1,0 +1,27 @@
+add_executable(esker_hashes main.cpp subjects.cpp)
+target_link_libraries(esker_hashes PRIVATE esker_recipe)
+esker_precompile(esker_hashes)
+# The work is done in the libraries, and this compiles faster so.
+target_compile_options(esker_hashes PRIVATE -O1)
+if(ESKER_HASHES_ALONE)
+  return()
+endif()
+target_compile_definitions(esker_hashes PRIVATE ESKER_WITH_GDAL)
+add_dependencies(esker_tests esker_hashes)
+
+function(esker_check_hashes name simd)
+  add_test(NAME Hashes.${name} COMMAND esker_hashes ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(Hashes.${name} PROPERTIES ENVIRONMENT ESKER_SIMD=${simd} SKIP_RETURN_CODE 77)
+endfunction()
+esker_check_hashes(EveryExampleKeepsItsBits "" full)
+esker_check_hashes(ExamplesWithOutsideDataKeepTheirBits "" outside)
+foreach(simd scalar sse4 avx2 avx512 neon)
+  esker_check_hashes(QuickOnesAndCasesHoldOn_${simd} ${simd} quick case)
+endforeach()
+
+add_test(NAME Hashes.HeightsNeedNoInexactFunctionOfLibm COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-libm ${CMAKE_CXX_COMPILER}
+  $<TARGET_FILE:esker_core> $<TARGET_FILE:esker_engine> $<TARGET_FILE:esker_ops> $<TARGET_FILE:esker_recipe>)
+
+# Here it gets a compile command, for the linter.
+add_library(esker_png_only OBJECT alone/png_only.cpp)
+target_link_libraries(esker_png_only PRIVATE esker_core)
