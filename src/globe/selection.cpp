@@ -13,6 +13,7 @@ namespace esker::globe {
 namespace {
 
 constexpr double kBand = 1.0 / 6;  // Halvings of distance over which an urge rises by 1.
+constexpr double kRunUp = 3;       // Bands over which it rises from 0 to 1, since that drives others twice as fast.
 constexpr double kFringe = 0.125;  // Tile sides beyond the view over which an urge dies away.
 constexpr Index kRootsAround = 8;  // In an endless world.
 
@@ -212,6 +213,14 @@ class Selector {
     return std::log2(sight_.pixels(std::max(early, cell), tile.box) / tolerance);
   }
 
+  // The run-up is cut short where the tile is born too late for all of it.
+  static double own_urge(const Node& node) {
+    const double grown = node.parent == nullptr ? 1 : node.parent->urge - 1;
+    const double urge = 2 + node.wish / kBand;
+    const double run_up = std::min(1 + (urge - 1) / kRunUp, grown);
+    return std::min({std::max(urge, run_up), 2 * grown, 2 * node.presence});
+  }
+
   void raise_urge(Node& node, double urge) {
     if (urge <= node.urge) return;
     if (node.urge == 0) eager_[node.id.level].push_back(&node);
@@ -227,12 +236,8 @@ class Selector {
       for (Node* node : level) {
         if (!node->tile || node->presence == 0) continue;
         node->wish = wish_of(*node->tile, tolerance);
-        double most = 2 * node->presence;
-        if (node->parent != nullptr) {
-          node->wish = std::min(node->wish, node->parent->wish - kBand);
-          most = std::min(most, 2 * (node->parent->urge - 1));
-        }
-        raise_urge(*node, std::min(2 + node->wish / kBand, most));
+        if (node->parent != nullptr) node->wish = std::min(node->wish, node->parent->wish - kBand);
+        raise_urge(*node, own_urge(*node));
         if (node->urge <= 1 && node->presence == 1) ++leaves;
         for (int quarter = 0; quarter < 4 && node->urge > 1; ++quarter) {
           if (Node& child = judged_child(*node, quarter); child.presence > 0) next.push_back(&child);
