@@ -1,6 +1,6 @@
 """Installs esker in every way, outside the checkout, and has each copy do one job on a GeoTIFF.
 
-It needs a finished build in build/release, and scikit-build-core in build/scikit-build or the folder $SCIKIT_BUILD.
+It needs a finished build in build/release, and scikit-build-core in build/conda/packaging or the folder $SCIKIT_BUILD.
 """
 
 import json
@@ -21,7 +21,7 @@ from osgeo import gdal, osr
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build/release"
-BACKEND = os.environ.get("SCIKIT_BUILD", ROOT / "build/scikit-build")
+BACKEND = os.environ.get("SCIKIT_BUILD", ROOT / "build/conda/packaging")
 # Builds get the caller's environment. What they made runs in this one.
 BARE = {"PATH": "/usr/bin:/bin"}
 PLACE = (500_000, 30, 0, 5_200_000, 0, -30)
