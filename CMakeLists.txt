@@ -20,7 +20,7 @@ if(ESKER_HASHES_ALONE)
 endif()
 
 # Each folder may use those before it.
-foreach(folder core formats engine ops mesh globe render recipe targets api)
+foreach(folder core formats engine ops mesh globe city render recipe targets api)
   add_subdirectory(src/${folder})
 endforeach()
 if(ESKER_COMMAND)

@@ -5,10 +5,10 @@
 #include <ctime>
 
 #include "bench.h"
+#include "city/chart.h"
+#include "city/town.h"
+#include "city/tree.h"
 #include "core/maths.h"
-#include "globe/city/chart.h"
-#include "globe/city/town.h"
-#include "globe/city/tree.h"
 #include "globe/tile.h"
 #include "ops/registry.h"
 #include "recipe/load.h"
@@ -16,16 +16,16 @@
 namespace esker::bench {
 namespace {
 
-using namespace globe;
+using namespace city;
 
 constexpr Vec2 kCentre{31, 36};
 constexpr std::array<double, 2> kRadii{5750, 18200};
 
 // Once and on all threads, since the larger takes many seconds.
 CityTree indexed(const Terrain& terrain, double radius, double& seconds) {
-  Survey survey{generate_town({.at = kCentre, .radius = radius}, terrain)};
+  Inventory inventory{generate_town({.at = kCentre, .radius = radius}, terrain)};
   const std::clock_t start = std::clock();
-  CityTree tree(std::move(survey), terrain);
+  CityTree tree(std::move(inventory), terrain);
   seconds = double(std::clock() - start) / CLOCKS_PER_SEC;
   return tree;
 }
@@ -40,7 +40,7 @@ struct Street {
 Street longest_street(const CityTree& town, const Chart& chart) {
   constexpr double kFarthest = 1500;
   std::vector<std::pair<Vec2, Vec2>> walls;
-  for (const Building& building : town.survey().buildings) {
+  for (const Building& building : town.inventory().buildings) {
     const std::vector<Vec2>& corners = building.footprint.corners;
     if (length(chart.point(corners[0])) > kFarthest) continue;
     building.footprint.for_each_edge([&](std::uint32_t from, std::uint32_t to) {
@@ -87,7 +87,7 @@ void city_topic() {
     fmt::print("{0:<36}{1:>12.{4}f}{2:>12.{4}f}{3:>8.2f}\n", name, small, large, large / small, decimals);
   };
   fmt::print("Invented towns on rolling ground\n\n{:>68}\n", "ratio");
-  row("buildings", 0, [&](int i) { return towns[i].survey().buildings.size(); });
+  row("buildings", 0, [&](int i) { return towns[i].inventory().buildings.size(); });
   row("nodes", 0, [&](int i) { return towns[i].nodes().size(); });
   row("processor seconds to index", 2, [&](int i) { return seconds[i]; });
   rusage usage{};

@@ -7,7 +7,7 @@
 
 #include "bench.h"
 #include "engine/terrain.h"
-#include "ops/erode/ladder.h"
+#include "ops/erode/multigrid.h"
 #include "ops/registry.h"
 #include "recipe/load.h"
 
@@ -50,7 +50,7 @@ double step_seconds() {
   const erosion::Landscape landscape{
       .coarsest = {input.world().grid.extent, 65, 65}, .range = 16000, .base = -750, .relief = 1500};
   const auto given = [&](const Grid& grid) { return erosion::Given{input.heights().read(grid, grid.whole())}; };
-  erosion::Land land = erosion::climb_ladder(landscape, 4, given, {});
+  erosion::Land land = erosion::run_multigrid(landscape, 4, given, {});
   const erosion::Plane lifted = erosion::blurred(land.heights);
   erosion::StreamPower rivers(lifted.shape(), 1, landscape.talus_slope());
   return seconds_for([&] { rivers.step(land, lifted, {}); });

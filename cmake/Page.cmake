@@ -1,10 +1,10 @@
 # Builds the studio's page from SOURCE into the folder OUT, with cmake -P. All else works without it, so a failure is
 # only a warning. npm's packages go in the folder WORK, unless SOURCE has them.
 file(REMOVE_RECURSE ${OUT})
-set(mend "esker studio has no page: install Node 20.19 or later, with npm, and build again.")
+set(hint "esker studio has no page: install Node 20.19 or later, with npm, and build again.")
 find_program(npm npm)
 if(NOT npm)
-  message(WARNING ${mend})
+  message(WARNING ${hint})
   return()
 endif()
 
@@ -36,5 +36,5 @@ if(NOT failed)
 endif()
 if(failed)
   file(REMOVE_RECURSE ${OUT})
-  message(WARNING "npm failed, so ${mend}")
+  message(WARNING "npm failed, so ${hint}")
 endif()

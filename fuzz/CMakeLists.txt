@@ -25,12 +25,12 @@ endif()
 
 # These are compiled again, with instrumentation. The linker then has no need of their twins in the static libraries.
 set(parsers
-  src/api/commands/option_values.cpp src/api/variations.cpp
+  src/commands/option_values.cpp src/commands/variations.cpp
   src/engine/arguments.cpp src/engine/material.cpp src/engine/quantity.cpp src/engine/typed_path.cpp
   src/formats/ascii_grid_reader.cpp src/formats/decoded.cpp src/formats/exr.cpp src/formats/png.cpp
   src/formats/raw_reader.cpp src/formats/sentinels.cpp src/formats/sidecar.cpp src/formats/text_file.cpp
   src/formats/text_table.cpp src/formats/xyz.cpp src/formats/xyz_header.cpp src/formats/xyz_points.cpp
-  src/globe/city/height_tags.cpp
+  src/city/height_tags.cpp
   src/recipe/settings.cpp src/recipe/slips.cpp src/recipe/sweep.cpp src/recipe/toml_reader.cpp src/recipe/world.cpp
   src/targets/journal.cpp
   apps/server/server.cpp apps/server/tile_routes.cpp

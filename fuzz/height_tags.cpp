@@ -1,5 +1,5 @@
 // The input is the value of a building's attribute.
-#include "globe/city/height_tags.h"
+#include "city/height_tags.h"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,7 @@
 namespace esker::fuzz {
 
 void height_tags(const std::string& input) {
-  using namespace globe;
+  using namespace city;
   const std::optional<double> height = parse_height(input);
   const std::optional<double> levels = parse_levels(input);
   require(parse_height(" " + input + " ; " + input) == height, "spaces and repeats change no height");

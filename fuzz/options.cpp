@@ -4,8 +4,8 @@
 #include <cmath>
 #include <map>
 
-#include "api/commands/option_values.h"
-#include "api/variations.h"
+#include "commands/option_values.h"
+#include "commands/variations.h"
 #include "core/text.h"
 #include "ops/registry.h"
 #include "recipe/settings.h"

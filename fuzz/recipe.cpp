@@ -2,10 +2,10 @@
 #include <cmath>
 #include <set>
 
+#include "city/inventory.h"
 #include "core/text.h"
 #include "engine/layer.h"
 #include "engine/material.h"
-#include "globe/city/survey.h"
 #include "ops/registry.h"
 #include "recipe/document.h"
 #include "recipe/toml_writer.h"
@@ -22,7 +22,7 @@ std::set<std::string> file_keys() {
       if (parameter.type == Parameter::Type::file) keys.insert(parameter.name);
     }
   };
-  search(globe::city_parameters());
+  search(city::city_parameters());
   for (const OpType& type : ops::registry()) search(type.parameters);
   return keys;
 }
@@ -75,15 +75,15 @@ void check_recipe(Document document) {
   }();
   confine(document.world);
   std::ranges::for_each(document.layers, confine);
-  std::ranges::for_each(document.cities, confine);
+  std::ranges::for_each(document.tables["city"], confine);
   for (FieldRecipe& field : document.fields) std::ranges::for_each(field.layers, confine);
 
   const Recipe settled = settle_document(std::move(document), folder, {});
   check_world(settled.world);
   check_stack(settled.layers, "", settled);
   for (const FieldRecipe& field : settled.fields) check_stack(field.layers, field.name, settled);
-  for (std::size_t i = 0; i < settled.materials.size(); ++i) {
-    parse_color(read_material(settled.materials[i], i).color, {});
+  for (std::size_t i = 0; i < settled.tables_of("material").size(); ++i) {
+    parse_color(read_material(settled.tables_of("material")[i], i).color, {});
   }
 }
 

@@ -132,7 +132,7 @@ class Site {
   Site() {
     static const Terrain planet = terrain_of(kPlanet);
     static const Terrain flat = terrain_of(kFlat);
-    static const auto tileset = std::make_shared<const Tileset>(globe::CityTree(flat, {}), flat.world());
+    static const auto tileset = std::make_shared<const Tileset>(city::CityTree(flat, {}), flat.world());
     add_tile_routes(server_, {.planet = [] { return planet; }, .threads = 1});
     add_tileset_routes(server_, tileset);
     const studio::Builder builder{{{.label = "PNG", .extension = ".png", .options = {{"tile"}}}}, check_export};

@@ -134,10 +134,10 @@ void run(const py::object& on_progress, const std::function<void(const v1::Progr
         "this process was forked while esker was working, and may hold its locks\n"
         "  start processes with multiprocessing.get_context(\"spawn\")");
   }
-  std::vector<std::string> doubts;
+  std::vector<std::string> warnings;
   std::exception_ptr raised;  // By the callback. Another thread's Cancelled may reach us in its place.
-  v1::Progress progress{.on_warning = [&](std::string_view doubt) {
-    if (std::ranges::count(doubts, doubt) == 0) doubts.emplace_back(doubt);
+  v1::Progress progress{.on_warning = [&](std::string_view warning) {
+    if (std::ranges::count(warnings, warning) == 0) warnings.emplace_back(warning);
   }};
   if (!on_progress.is_none()) {
     progress.on_report = [&](std::string_view stage, double share) {
@@ -152,7 +152,7 @@ void run(const py::object& on_progress, const std::function<void(const v1::Progr
   }
   for (bool done = false; !done;) {
     end_thread_if_exiting();
-    doubts.clear();
+    warnings.clear();
     try {
       const RunningCall running;
       const InterruptWatch watch;
@@ -167,7 +167,7 @@ void run(const py::object& on_progress, const std::function<void(const v1::Progr
       if (!interrupted.exchange(false)) throw;
     }
   }
-  for (const std::string& doubt : doubts) from_errors("warn")(text_of(doubt));
+  for (const std::string& warning : warnings) from_errors("warn")(text_of(warning));
 }
 
 v1::Keys keys_of(const py::dict& keys) {

@@ -1,12 +1,12 @@
 // What esker._cluster needs: bakes that can travel, and the two ends of a shared export.
 #include <pybind11/stl.h>
 
-#include "api/commands/job.h"
-#include "api/commands/outputs.h"
 #include "api/inside.h"
 #include "arrays.h"
 #include "call.h"
-#include "targets/crew.h"
+#include "commands/job.h"
+#include "commands/outputs.h"
+#include "targets/cluster.h"
 
 namespace esker::python {
 namespace {
@@ -73,7 +73,7 @@ Hash fingerprint(const v1::Terrain& outer) {
   });
 }
 
-// Throws unless a crew can make this output. Returns the resolution that the options ask for.
+// Throws unless a cluster can make this output. Returns the resolution that the options ask for.
 Sides check_shared(const std::string& output, const py::dict& options) {
   const v1::Keys keys = keys_of(options);
   return api::call(1, {}, [&](const Progress&) {
@@ -95,23 +95,24 @@ Sides check_shared(const std::string& output, const py::dict& options) {
   });
 }
 
-// Calls `write` as a crew's leader. `dispatch(stage, known, lots)` gives an iterator over the hands' lines.
+// Calls `write` as a cluster's coordinator. `dispatch(stage, known, batches)` gives an iterator over the workers'
+// lines.
 py::object lead(const py::function& dispatch, const py::function& write) {
-  const Crew crew([&](const std::string& stage, const std::string& known, const std::vector<Lot>& lots,
-                      const std::function<void(const std::string&)>& take) {
+  const Cluster cluster([&](const std::string& stage, const std::string& known, const std::vector<Batch>& batches,
+                            const std::function<void(const std::string&)>& take) {
     const py::gil_scoped_acquire held;
-    for (const py::handle lines : dispatch(stage, known, lots)) take(lines.cast<std::string>());
+    for (const py::handle lines : dispatch(stage, known, batches)) take(lines.cast<std::string>());
   });
   return write();
 }
 
 py::bytes assist(const v1::Terrain& terrain, const std::string& output, const py::dict& options,
-                 const std::string& stage, const std::string& known, const Lot& parts) {
+                 const std::string& stage, const std::string& known, const Batch& parts) {
   const v1::Keys keys = keys_of(options);
   const Assignment assignment{stage, known, parts};
   return call(py::none(), [&](const v1::Progress&) -> std::string {
     try {
-      const Crew crew(assignment);
+      const Cluster cluster(assignment);
       terrain.write(output, keys);
     } catch (const AssignmentDone& done) {
       return done.lines;

@@ -2,9 +2,9 @@
 #include <pybind11/stl.h>
 
 #include "api/inside.h"
-#include "api/variations.h"
 #include "arrays.h"
 #include "call.h"
+#include "commands/variations.h"
 #include "core/parallel.h"
 #include "engine/stamp.h"
 #include "ops/registry.h"
@@ -199,7 +199,7 @@ void read_batch(const api::Variations& variations, const std::vector<std::int64_
                 const Field& field, const v1::Window& window, bool whole, std::span<float> out,
                 const v1::Progress& progress) {
   api::run(usable_threads(threads), progress, [&](const Progress& told) {
-    const v1::Progress each{.on_warning = [&](std::string_view doubt) { told.on_warning(std::string(doubt)); },
+    const v1::Progress each{.on_warning = [&](std::string_view warning) { told.on_warning(std::string(warning)); },
                             .cancel = told.cancel};
     const std::size_t samples = out.size() / seeds.size();
     InputVersions versions;

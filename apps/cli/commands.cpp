@@ -1,7 +1,7 @@
 // The commands that the library does whole.
 #include "commands.h"
 
-#include "api/commands/picture.h"
+#include "commands/picture.h"
 
 namespace esker::cli {
 namespace {

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "api/commands/picture.h"
-#include "api/commands/report.h"
-#include "api/inputs.h"
 #include "commands.h"
+#include "commands/inputs.h"
+#include "commands/picture.h"
+#include "commands/report.h"
 #include "formats/png.h"
 #include "ops/registry.h"
 #include "recipe/sweep.h"

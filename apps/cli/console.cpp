@@ -12,7 +12,7 @@ namespace esker::cli {
 
 Console::Console() {
   progress_.cancel = &catch_stop_signals();
-  progress_.on_warning = [this](const std::string& doubt) { warn(doubt); };
+  progress_.on_warning = [this](const std::string& warning) { warn(warning); };
   if (isatty(STDERR_FILENO) != 0) {
     progress_.on_report = [this](std::string_view stage, double share) { draw(stage, share); };
   }
@@ -20,7 +20,7 @@ Console::Console() {
 
 Console::Console(Progress progress, std::function<void(const std::string&)> listener)
     : progress_(std::move(progress)), listener_(std::move(listener)) {
-  progress_.on_warning = [this](const std::string& doubt) { warn(doubt); };
+  progress_.on_warning = [this](const std::string& warning) { warn(warning); };
 }
 
 Console::~Console() { erase_bar(); }

@@ -23,7 +23,7 @@ class Console {
   void say(const std::string& line);
   // On standard output, while no work runs.
   void print(const std::string& text);
-  void warn(const std::string& doubt) { say("warning: " + doubt); }
+  void warn(const std::string& warning) { say("warning: " + warning); }
 
  private:
   void erase_bar();

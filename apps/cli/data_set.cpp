@@ -1,11 +1,11 @@
 // `esker build --seeds`, and `esker new`.
 #include <fmt/format.h>
 
-#include "api/commands/dataset.h"
-#include "api/commands/report.h"
-#include "api/starter.h"
-#include "api/variations.h"
 #include "commands.h"
+#include "commands/dataset.h"
+#include "commands/report.h"
+#include "commands/starter.h"
+#include "commands/variations.h"
 #include "core/text.h"
 
 namespace esker::cli {
@@ -51,7 +51,7 @@ void run_data_set(const Options& options, Console& console) {
   v1::Recipe recipe = v1::Recipe::load(options.input);
   for (const std::string& setting : options.overrides.settings) recipe = api::with_setting(recipe, setting);
   const v1::Progress progress{console.progress().on_report,
-                              [&](std::string_view doubt) { console.warn(std::string(doubt)); },
+                              [&](std::string_view warning) { console.warn(std::string(warning)); },
                               console.progress().cancel};
   const v1::Report report = api::write_data_set(recipe, set, progress);
   if (options.json) return console.print(report.json);

@@ -4,8 +4,8 @@
 
 #include <CLI/CLI.hpp>
 
-#include "api/commands/option_values.h"
-#include "api/commands/outputs.h"
+#include "commands/option_values.h"
+#include "commands/outputs.h"
 #include "engine/layer.h"
 #include "recipe/world.h"
 
@@ -122,7 +122,7 @@ void add_commands(CLI::App& app, Options& options) {
       .add_option("NAME", options.input, "An op");
 }
 
-// The mend for the first argument that nothing took.
+// The hint for the first argument that nothing took.
 std::string suggest_for(const CLI::App& app, const std::string& argument) {
   std::vector<std::string> known;
   if (app.get_subcommands().empty()) {

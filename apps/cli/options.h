@@ -1,7 +1,7 @@
 // What the command line asks for.
 #pragma once
 
-#include "api/commands/request.h"
+#include "commands/request.h"
 
 namespace esker::cli {
 

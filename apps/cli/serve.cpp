@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "api/commands/report.h"
 #include "commands.h"
+#include "commands/report.h"
 #include "server/tile_routes.h"
 
 namespace esker::cli {
@@ -23,14 +23,14 @@ std::string guide(const std::string& url, const std::vector<Pyramid>& pyramids, 
   }
   if (tileset != nullptr) {
     text += fmt::format("\n3dtiles, for Cesium3DTileset.fromUrl\n  {}/{}  (buildings: {})\n", url, Tileset::kIndex,
-                        tileset->tree().survey().buildings.size());
+                        tileset->tree().inventory().buildings.size());
   }
   return text;
 }
 
 // Null if there is no building.
 std::shared_ptr<const Tileset> tileset_of(const Terrain& planet, const Progress& progress) {
-  globe::CityTree tree(planet, progress);
+  city::CityTree tree(planet, progress);
   return tree.nodes().empty() ? nullptr : std::make_shared<const Tileset>(std::move(tree), planet.world());
 }
 

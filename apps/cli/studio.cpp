@@ -8,8 +8,8 @@
 
 #include <array>
 
-#include "api/commands/report.h"
 #include "commands.h"
+#include "commands/report.h"
 #include "core/text.h"
 #include "formats/module.h"
 

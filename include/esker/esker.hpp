@@ -34,7 +34,7 @@ namespace esker::v1 {
 // Such as "1.0.0".
 ESKER_API const char* version();
 
-// Any call may throw one of these three. `what()` names the cause and, where there is one, the mend.
+// Any call may throw one of these three. `what()` names the cause and, where there is one, a hint.
 class ESKER_API Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

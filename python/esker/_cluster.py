@@ -71,16 +71,16 @@ class Source:
                 "  install the same version on both"
             )
         _count("loads")
-        mend = "  give every worker the same files at the same paths, with their modification times (cp -p, rsync -a)"
+        hint = "  give every worker the same files at the same paths, with their modification times (cp -p, rsync -a)"
         try:
             terrain = cache.load(pickle.loads(self.recipe)._native, self.resolution)
             if _native.fingerprint(terrain) == self.fingerprint:
                 return terrain
         except InputError as error:
-            raise InputError(f"{worker} cannot load the terrain:\n{error}\n{mend}") from None
+            raise InputError(f"{worker} cannot load the terrain:\n{error}\n{hint}") from None
         except _Missing:  # Loading needs the same bakes everywhere, unless it is another terrain.
             pass
-        raise InputError(f"for {worker}, a file that the recipe reads differs from the one the caller loaded\n{mend}")
+        raise InputError(f"for {worker}, a file that the recipe reads differs from the one the caller loaded\n{hint}")
 
 
 class _Missing(Exception):
@@ -233,7 +233,7 @@ def to_dask(terrain: Terrain, chunks: Any, window: Window | None, field: str | N
 
 
 @dataclasses.dataclass(frozen=True)
-class _Lot:
+class _Batch:
     """A job: some parts of one stage of an export. It gives their lines of the journal."""
 
     output: bytes
@@ -263,9 +263,9 @@ def write(terrain: Terrain, path: Path, options: dict[str, object], client: Any,
     for_workers = {key: value for key, value in options.items() if key != "resolution"}  # The source has it.
     resident = functools.cache(lambda: client.submit(_bake, source, key=source.key))
 
-    def dispatch(stage: str, known: str, lots: list[list[int]]) -> Iterator[bytes]:
+    def dispatch(stage: str, known: str, batches: list[list[int]]) -> Iterator[bytes]:
         name = f"esker-{stage}-{uuid.uuid4().hex}"
-        waiting = collections.deque(enumerate(lots))
+        waiting = collections.deque(enumerate(batches))
         running = distributed.as_completed(loop=client.loop)
         try:
             while waiting or not running.is_empty():
@@ -274,12 +274,12 @@ def write(terrain: Terrain, path: Path, options: dict[str, object], client: Any,
                 room = 4 * len(seats) - running.count()
                 for _ in range(min(room, len(waiting))):
                     number, parts = waiting.popleft()
-                    lot = _Lot(output, for_workers, stage, known, parts)
+                    batch = _Batch(output, for_workers, stage, known, parts)
                     # A task that prefers a worker skips the scheduler's queue, where before July 2024 it could wait for
                     # ever if the bakes' only holder died (https://github.com/dask/distributed/issues/8702).
                     seat = seats[number % len(seats)]
                     place = {"workers": seat, "allow_other_workers": seat is not None}
-                    running.add(client.submit(lot.make, resident(), key=f"{name}{number:08x}", **place))
+                    running.add(client.submit(batch.make, resident(), key=f"{name}{number:08x}", **place))
                 yield from client.gather(running.next_batch())
         finally:
             # A running task cannot be stopped, and must not write its files over those of the next build.

@@ -5,7 +5,7 @@ import warnings
 
 
 class Error(Exception):
-    """The base of esker's errors. The message names the cause and, where there is one, the mend."""
+    """The base of esker's errors. The message names the cause and, where there is one, the hint."""
 
     __module__ = "esker"
 
@@ -23,14 +23,14 @@ class SystemFailure(Error, OSError):
 
 
 class TerrainWarning(UserWarning):
-    """A doubt that does not stop the work."""
+    """A problem that does not stop the work."""
 
     __module__ = "esker"
 
 
-def warn(doubt: str) -> None:
+def warn(warning: str) -> None:
     """Warns at the line that called into the package."""
     frame, level = inspect.currentframe(), 1
     while frame is not None and frame.f_globals.get("__package__") == __package__:
         frame, level = frame.f_back, level + 1
-    warnings.warn(doubt, TerrainWarning, stacklevel=level)
+    warnings.warn(warning, TerrainWarning, stacklevel=level)

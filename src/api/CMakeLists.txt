@@ -7,6 +7,8 @@ target_compile_definitions(esker_api PUBLIC ESKER_INSIDE)
 set_property(SOURCE version.cpp PROPERTY COMPILE_DEFINITIONS ESKER_VERSION="${PROJECT_VERSION}")
 # The work is done elsewhere, and this compiles much faster so.
 target_compile_options(esker_api PRIVATE -O1)
+file(GLOB commands CONFIGURE_DEPENDS ../commands/*.cpp)
+target_sources(esker_api PRIVATE ${commands})
 esker_compile_together(esker_api)
 
 # What other programs link. It exports the API and nothing else.

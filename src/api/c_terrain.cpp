@@ -120,7 +120,7 @@ esker_status esker_progress_new(esker_on_report on_report, esker_on_warning on_w
       };
     }
     if (on_warning != nullptr) {
-      told.on_warning = [=](std::string_view doubt) { on_warning(user, std::string(doubt).c_str()); };
+      told.on_warning = [=](std::string_view warning) { on_warning(user, std::string(warning).c_str()); };
     }
     return told;
   });

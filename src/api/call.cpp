@@ -55,7 +55,7 @@ void run(int threads, const v1::Progress& progress, const std::function<void(con
     };
   }
   if (progress.on_warning) {
-    inner.on_warning = [&](const std::string& doubt) { teller.tell([&] { progress.on_warning(doubt); }); };
+    inner.on_warning = [&](const std::string& warning) { teller.tell([&] { progress.on_warning(warning); }); };
   }
   try {
     inner.check();

@@ -90,7 +90,7 @@ void append(Document& document, const std::string& table, const v1::Keys& keys) 
     throw InputError(fmt::format("a recipe has no list of tables \"{}\"", table),
                      suggest(table, {"layer", "region", "material", "city", "field.NAME"}));
   }
-  std::vector<Table>& tables = table == "city" ? document.cities : document.materials;
+  std::vector<Table>& tables = document.tables[table];
   tables.push_back(table_of(fmt::format("{} {}", table, tables.size() + 1), keys));
 }
 

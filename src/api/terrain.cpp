@@ -3,10 +3,10 @@
 #include <chrono>
 #include <condition_variable>
 
-#include "api/inputs.h"
 #include "api/inside.h"
 #include "api/neighbourhoods.h"
 #include "api/sample_cache.h"
+#include "commands/inputs.h"
 #include "engine/stamp.h"
 #include "ops/registry.h"
 #include "recipe/world.h"

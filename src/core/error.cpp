@@ -11,9 +11,9 @@
 namespace esker {
 namespace {
 
-std::string compose(const Location& where, const std::string& cause, const std::string& mend) {
+std::string compose(const Location& where, const std::string& cause, const std::string& hint) {
   constexpr std::size_t kLongestQuoted = 200;  // Bytes.
-  std::string plain = "error: " + cause + (mend.empty() ? "" : "\n  " + mend);
+  std::string plain = "error: " + cause + (hint.empty() ? "" : "\n  " + hint);
   if (!where.source) return plain;
   const std::string place = fmt::format("{}:{}:{}: ", where.source->name, where.line, where.column);
   std::string line(line_at(where));
@@ -22,7 +22,7 @@ std::string compose(const Location& where, const std::string& cause, const std::
       line, [](unsigned char c) { return c < ' '; }, ' ');
   return fmt::format("{}error: {}\n{:5} | {}\n      | {}^{}{}{}", place, cause, where.line, line,
                      std::string(std::max(where.column - 1, 0), ' '), std::string(std::max(where.length - 1, 0), '~'),
-                     mend.empty() ? "" : " ", mend);
+                     hint.empty() ? "" : " ", hint);
 }
 
 // Edits from one word to the other, a swap of neighbours counting as one (optimal string alignment).
@@ -54,8 +54,8 @@ std::string_view line_at(const Location& where) {
   return text.substr(0, text.find_first_of("\r\n"));
 }
 
-Error::Error(const Location& where, const std::string& cause, const std::string& mend)
-    : std::runtime_error(compose(where, cause, mend)), where_(where), cause_(cause), mend_(mend) {}
+Error::Error(const Location& where, const std::string& cause, const Hint& hint)
+    : std::runtime_error(compose(where, cause, hint.text)), where_(where), cause_(cause), hint_(hint) {}
 
 std::string suggest(std::string_view word, const std::vector<std::string>& known) {
   if (known.empty()) return "";

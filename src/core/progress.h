@@ -13,7 +13,7 @@ struct Progress {
   // Called from any thread, with the stage's name and its share done, 0 to 1.
   std::function<void(std::string_view stage, double share)> on_report;
   const std::atomic<bool>* cancel = nullptr;
-  // Doubts that do not stop the work.
+  // Warnings, which do not stop the work.
   std::function<void(const std::string&)> on_warning;
 
   // Both throw Cancelled once `cancel` is set.

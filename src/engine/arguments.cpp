@@ -30,22 +30,22 @@ struct Resolver {
   const Bearings& bearings;
   mutable bool provisional = false;  // Some number stands in for one that the bearings cannot yet give.
 
-  [[noreturn]] void fail(const Value& value, const std::string& need, const std::string& mend = "") const {
+  [[noreturn]] void fail(const Value& value, const std::string& need, const std::string& hint = "") const {
     constexpr std::size_t kLongestQuoted = 60;
     const std::string given = to_text(value);
     throw InputError(
         value.where,
         fmt::format("\"{}\" must be {}{}", parameter.name, need, given.size() > kLongestQuoted ? "" : ", not " + given),
-        mend);
+        hint);
   }
 
-  double stand_in() const {
+  double proxy() const {
     provisional = true;
     return std::clamp(0.0, parameter.limits.low, parameter.limits.high);
   }
 
   double of_relief(const Value& value, double percent) const {
-    if (!bearings.relief) return stand_in();
+    if (!bearings.relief) return proxy();
     const Range relief = bearings.relief();
     if (!(relief.span() > 0)) {
       throw InputError(value.where,
@@ -64,7 +64,7 @@ struct Resolver {
     if (kind == plain || (kind == metres && is_length) || (kind == degrees && type == Type::angle)) return number;
     if (kind == percent && is_height) return of_relief(value, number);
     if (kind == cells && !std::isnan(bearings.cell) && (type == Type::rise || type == Type::length)) {
-      return bearings.cell == 0 ? stand_in() : number * bearings.cell;
+      return bearings.cell == 0 ? proxy() : number * bearings.cell;
     }
     fail(value, is_length ? "a length" : type == Type::angle ? "in degrees" : "a number with no unit");
   }

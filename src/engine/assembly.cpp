@@ -5,8 +5,8 @@
 
 #include <set>
 
+#include "engine/error_bound.h"
 #include "engine/material.h"
-#include "engine/omitted.h"
 #include "engine/road_layers.h"
 #include "engine/water.h"
 
@@ -44,7 +44,7 @@ auto blaming(const Layer& layer, auto hook) {
     return hook();
   } catch (const InputError& error) {
     if (error.where().source) throw;
-    throw InputError(layer.table->where, error.cause(), error.mend());
+    throw InputError(layer.table->where, error.cause(), error.hint());
   }
 }
 
@@ -76,7 +76,7 @@ Assembly::Assembly(Recipe recipe, const Registry& registry, const Progress& prog
     }
     ground_.push_back(pile.top);
   }
-  for (const Table& material : recipe_.materials) add_material(material, progress);
+  for (const Table& material : recipe_.tables_of("material")) add_material(material, progress);
   // A fault in a field that nothing uses yet is still a fault.
   for (const FieldRecipe& field : recipe_.fields) {
     const auto used = fields_.lower_bound({field.name, 0});
@@ -223,11 +223,13 @@ Subgrade Assembly::subgrade_of(const Layer& layer, const Pile& pile, const Asker
 std::shared_ptr<const BoundOp> Assembly::bind(const Layer& layer, const Pile& pile, const Asker& asker) {
   const OpType& type = *layer.type;
   const NodePtr input = type.role == Role::measure ? ground_[asker.depth] : pile.top;
-  const LayerSetting setting(layer, recipe_, input, asker.progress,
-                             {&registry_, bakes_, &gauge_, [&] { return subgrade_of(layer, pile, asker); }});
+  BoundOp bound{.type = &type, .blame = layer.blame, .bakes = bakes_};
+  const LayerSetting setting(
+      layer, recipe_, input, asker.progress,
+      {&registry_, bakes_, &gauge_, [&] { return subgrade_of(layer, pile, asker); }, &bound.key});
   Instance instance = instantiate(layer, recipe_, [&] { return setting.relief(); });
-  BoundOp bound{
-      .type = &type, .op = std::move(instance.op), .key = instance.key, .blame = layer.blame, .bakes = bakes_};
+  bound.op = std::move(instance.op);
+  bound.key = instance.key;
   if (type.reads_input()) {
     bound.input = input;
     bound.key = mix(bound.key, input->key);

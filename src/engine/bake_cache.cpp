@@ -2,57 +2,37 @@
 
 namespace esker {
 
-Bake BakeCache::get(Hash key, const std::function<std::vector<Raster>()>& make) {
-  const std::shared_ptr<Slot> slot = slot_for(key);
-  const std::scoped_lock lock(slot->making);
-  if (!slot->bake) {
+Bake BakeCache::get(Hash key, const std::function<std::vector<Raster>()>& make, const Progress& progress) {
+  bool made_here = false;
+  const auto bake = [&] {
     if (watch_.before) watch_.before(key);
-    record(key, *slot, make());
+    made_here = true;
+    return kept(make());
+  };
+  const auto found = kept_.get({key, typeid(Bake)}, bake, progress);
+  if (made_here) {
     ++made_;
     if (watch_.after) watch_.after(key);
   }
-  return slot->bake;
+  return std::static_pointer_cast<Bake::element_type>(found->value);
 }
 
 void BakeCache::put(Hash key, std::vector<Raster> rasters) {
-  const std::shared_ptr<Slot> slot = slot_for(key);
-  const std::scoped_lock lock(slot->making);
-  if (!slot->bake) record(key, *slot, std::move(rasters));
+  kept_.put({key, typeid(Bake)}, std::make_shared<const Kept>(kept(std::move(rasters))));
 }
 
 std::map<Hash, Bake> BakeCache::held() const {
-  const std::scoped_lock lock(mutex_);
   std::map<Hash, Bake> bakes;
-  for (const Entry& entry : entries_) {
-    if (entry.slot->bake) bakes[entry.key] = entry.slot->bake;
+  for (const auto& [key, found] : kept_.held()) {
+    if (key.second == typeid(Bake)) bakes[key.first] = std::static_pointer_cast<Bake::element_type>(found->value);
   }
   return bakes;
 }
 
-std::size_t BakeCache::made() const { return made_; }
-
-std::shared_ptr<BakeCache::Slot> BakeCache::slot_for(Hash key) {
-  const std::scoped_lock lock(mutex_);
-  const auto found = std::ranges::find(entries_, key, &Entry::key);
-  if (found == entries_.end()) {
-    entries_.push_front({key, std::make_shared<Slot>()});
-  } else {
-    entries_.splice(entries_.begin(), entries_, found);
-  }
-  return entries_.front().slot;
-}
-
-void BakeCache::record(Hash key, Slot& slot, std::vector<Raster> rasters) {
-  const std::scoped_lock lock(mutex_);
-  slot.bake = std::make_shared<const std::vector<Raster>>(std::move(rasters));
-  std::size_t kept = 0;
-  entries_.remove_if([&](Entry& entry) {
-    if (entry.key == key) {
-      for (const Raster& raster : *slot.bake) entry.bytes += raster.samples().size_bytes();
-    }
-    kept += entry.bytes;
-    return kept > budget_ && entry.bytes > 0 && entry.key != key;
-  });
+BakeCache::Kept BakeCache::kept(std::vector<Raster> rasters) {
+  std::size_t bytes = 0;
+  for (const Raster& raster : rasters) bytes += raster.samples().size_bytes();
+  return {std::make_shared<Bake::element_type>(std::move(rasters)), bytes};
 }
 
 }  // namespace esker

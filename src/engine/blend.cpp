@@ -1,7 +1,7 @@
 #include "engine/blend.h"
 
 #include "core/dispatch.h"
-#include "engine/omitted.h"
+#include "engine/error_bound.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "engine/blend.cpp"
@@ -93,7 +93,7 @@ NodePtr blend_node(NodePtr below, NodePtr top, Blend blend, std::vector<Mask> ma
     node.key = mix(node.key, mask.node->key, mask.inverted);
     if (!node.bounded) node.bounded = mask.node->bounded;
   }
-  node.omitted = [=](const NodePtr& self) { return omitted_by_blend(self, below, top, blend, masks, opacity); };
+  node.error_bound = [=](const NodePtr& self) { return error_bound_of_blend(self, below, top, blend, masks, opacity); };
   node.on = [below = std::move(below), top = std::move(top), masks = std::move(masks), blend, opacity](
                 const Node&, const Grid& grid, const Progress&) {
     Step step{.needs = {{below.get(), grid}, {top.get(), grid}}};

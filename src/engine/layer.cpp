@@ -167,6 +167,8 @@ Subgrade LayerSetting::subgrade() const {
   return subgrade;
 }
 
+Hash LayerSetting::key() const { return mix(*nest_.key, surface_beneath().key()); }
+
 Recipe LayerSetting::open_recipe(const std::string& path) const { return recipe_.open_recipe(path); }
 
 Terrain LayerSetting::open_terrain(const std::string& path) const {
@@ -175,12 +177,13 @@ Terrain LayerSetting::open_terrain(const std::string& path) const {
   return terrain;
 }
 
-void LayerSetting::warn(const std::string& doubt) const {
-  if (progress_.on_warning) progress_.on_warning(doubt);
+void LayerSetting::warn(const std::string& warning) const {
+  if (progress_.on_warning) progress_.on_warning(warning);
 }
 
-void LayerSetting::fail(std::string_view key, const std::string& cause, const std::string& mend) const {
-  throw InputError(layer_.table->place_of(key), cause, mend);
+void LayerSetting::fail(std::string_view key, const std::string& cause, const Hint& hint) const {
+  throw InputError(layer_.table->place_of(key), cause,
+                   {hint.text, hint.key.empty() ? std::string(key) : hint.key, hint.choices});
 }
 
 std::optional<Georeference> native_grid(const Recipe& recipe, const Registry& registry) {

@@ -62,6 +62,7 @@ struct Nest {
   std::shared_ptr<BakeCache> bakes;
   ReliefGauge* gauge = nullptr;
   std::function<Subgrade()> subgrade;
+  const Hash* key = nullptr;  // Of the op and all that it reads, by the time that it is prepared.
 };
 
 // The Setting that the engine hands to ops.
@@ -75,12 +76,14 @@ class LayerSetting final : public Setting {
   Raster beneath(const Grid& grid, const Window& window) const override;
   Surface surface_beneath() const override;
   Subgrade subgrade() const override;
+  Hash key() const override;
+  std::shared_ptr<BakeCache> bakes() const override { return nest_.bakes; }
   std::shared_ptr<void>& open_file(const std::string& path) const override { return recipe_.open_files[path]; }
   Recipe open_recipe(const std::string& path) const override;
   Terrain open_terrain(const std::string& path) const override;
   const Progress& progress() const override { return progress_; }
-  void warn(const std::string& doubt) const override;
-  [[noreturn]] void fail(std::string_view key, const std::string& cause, const std::string& mend) const override;
+  void warn(const std::string& warning) const override;
+  [[noreturn]] void fail(std::string_view key, const std::string& cause, const Hint& hint) const override;
 
   bool looked_beneath() const { return looked_beneath_; }
   // A key of the terrains, roads and water that the op has asked for; 0 if none.

@@ -43,7 +43,8 @@ struct Node {
   std::function<Step(const Node& self, const Grid& grid, const Progress& progress)> on;
   std::shared_ptr<const Blame> blame;    // The layer that it belongs to, if any.
   std::shared_ptr<const Blame> bounded;  // The first layer in it or beneath it that is baked for the world only.
-  std::function<NodePtr(const NodePtr& self)> omitted;  // Makes the node of Surface::omitted; empty if it is all 0.
+  std::function<NodePtr(const NodePtr& self)>
+      error_bound;  // Makes the node of Surface::error_bound; empty if it is all 0.
 };
 
 inline Hash mix_grid(Hash seed, const Grid& grid) {

@@ -1,24 +1,28 @@
 // What an op is written against. An op is a struct whose members are its parameters, with:
 //
-//   static constexpr auto name, summary;  static constexpr Role role;
+//   static constexpr auto name, summary;  static constexpr Role role;  static constexpr Worlds worlds;
 //   static void describe(Parameters<Op>&);
+//   static constexpr Hooks hooks{Hook::apply, ...};      those of the following that it has, which the compiler checks
+//
+// It has one or both of:
+//
 //   void apply(const Block&) const;                      point and local ops
 //   std::vector<Raster> bake(const Baking&) const;       whole ops: the result, then one raster for each of `outputs`
 //
 // and, where it needs them:
 //
-//   void prepare(const Setting&);                        checks keys together, and derives what every block shares
+//   void prepare(const Setting&);                        checks keys together; slow work waits in a Lazy
 //   Reach reach(const Grid&) const;                      point if absent; must also work before `prepare`
 //   Window reads(const Grid&, const Window&) const;      a local op's input for one block, if less than its halo
 //   std::optional<Range> bounds(std::size_t output) const;   what resampling may not overshoot; 0 is the result
 //   Footprint footprint(const Setting&) const;           where the layer acts; called without `prepare`
 //   std::optional<Georeference> native_grid(const Setting&) const;   the world's default if this layer is first
-//   void omitted(const Block&) const;                    how far its own result on any finer grid may lie from this one
+//   void error_bound(const Block&) const;                how far its own result on any finer grid may lie from this one
 //   void ready(const Grid&, const Progress&) const;      work for one grid, done before any of its blocks
-//   static constexpr Worlds worlds;                      flat if absent
+//   Features features(const FeatureRequest&) const;      its lines, polygons or instances
 //   static constexpr std::array outputs{"foam", ...};    more fields that a whole or local op offers
 //
-// An op that lays roads has five more:
+// An op that lays roads lists Hook::road, and has five more:
 //
 //   std::optional<Road> road(const Setting&) const;      called without `prepare`
 //   bool regrades() const;                               whether its banks need more than its footprint's blend
@@ -35,6 +39,7 @@
 #include <optional>
 #include <span>
 
+#include "core/features.h"
 #include "core/grid.h"
 #include "core/hash.h"
 #include "core/progress.h"
@@ -52,6 +57,33 @@ enum class Role {
 };
 
 enum class Worlds { flat, planets, both };
+
+enum class Hook {
+  apply,
+  bake,
+  prepare,
+  reach,
+  reads,
+  bounds,
+  footprint,
+  native_grid,
+  error_bound,
+  ready,
+  features,
+  outputs,
+  road,
+};
+
+class Hooks {
+ public:
+  constexpr Hooks(std::initializer_list<Hook> hooks = {}) {
+    for (const Hook hook : hooks) bits_ |= 1U << unsigned(hook);
+  }
+  constexpr bool has(Hook hook) const { return (bits_ >> unsigned(hook) & 1U) != 0; }
+
+ private:
+  unsigned bits_ = 0;
+};
 
 // How far an op looks when asked for samples of some grid.
 struct Reach {
@@ -82,6 +114,8 @@ struct Reach {
   static Reach doubling(Halo halo) { return {Kind::local, halo, {}, true, true}; }
 };
 
+class Metric;
+
 // One rectangle of work. All views have `out`'s window.
 struct Block {
   const Grid& grid;
@@ -94,6 +128,9 @@ struct Block {
   Index height() const { return out.height(); }
   double x(Index c) const { return grid.x(out.window.column + c); }
   double y(Index r) const { return grid.y(out.window.row + r); }
+
+  // The metres across each cell, and each sample's place in 3D: see core/metric.h.
+  Metric metric() const;
 
   // Sets each sample to value(c, r).
   void generate(auto value) const {
@@ -118,7 +155,13 @@ struct Baking {
   Raster input;  // Filters and measures only.
   std::vector<Raster> fields;
   const Progress& progress;
-  std::function<Baking(const Grid&)> on;  // The same on another grid, for a ladder.
+  std::function<Baking(const Grid&)> on;  // The same on another grid, for a multigrid.
+};
+
+// An op gives every feature that touches `area`, whole, and may give more. None may depend on the area.
+struct FeatureRequest {
+  std::optional<Extent> area;  // None for all of them.
+  const Progress& progress;
 };
 
 struct Georeference {
@@ -127,6 +170,7 @@ struct Georeference {
   bool placed = true;  // False if the file gives no size, so that its cells are taken as metres.
 };
 
+class BakeCache;
 struct Recipe;
 class Surface;
 class Terrain;
@@ -154,15 +198,18 @@ class Setting {
   // The same layers, for a source that needs them in only a few of its blocks.
   virtual Surface surface_beneath() const = 0;
   virtual Subgrade subgrade() const = 0;  // In `prepare` only.
+  // A hash of the layer's keys, its fields, the world and the ground beneath. In `prepare` only, as is the next.
+  virtual Hash key() const = 0;
+  virtual std::shared_ptr<BakeCache> bakes() const = 0;
   // A slot that lasts as long as the recipe, so that each hook need not open the same file again.
   virtual std::shared_ptr<void>& open_file(const std::string& path) const = 0;
   // Another recipe, which must be flat. Its terrain can be had in `prepare` only.
   virtual Recipe open_recipe(const std::string& path) const = 0;
   virtual Terrain open_terrain(const std::string& path) const = 0;
   virtual const Progress& progress() const = 0;
-  virtual void warn(const std::string& doubt) const = 0;
+  virtual void warn(const std::string& warning) const = 0;
   // Throws an error that points at `key`, or at the layer if the key was not given.
-  [[noreturn]] virtual void fail(std::string_view key, const std::string& cause, const std::string& mend) const = 0;
+  [[noreturn]] virtual void fail(std::string_view key, const std::string& cause, const Hint& hint) const = 0;
 };
 
 }  // namespace esker

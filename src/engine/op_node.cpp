@@ -1,7 +1,7 @@
 #include "engine/op_node.h"
 
 #include "core/resample.h"
-#include "engine/omitted.h"
+#include "engine/error_bound.h"
 #include "engine/surface.h"
 
 namespace esker {
@@ -137,8 +137,9 @@ Grid root_grid(const BoundOp& bound, const Grid& grid) {
 }
 
 Bake bake_of(const BoundOp& bound, const Reach& reach, const Grid& grid, const Progress& progress) {
-  return bound.bakes->get(mix_grid(bound.key, grid),
-                          [&] { return make_bake(bound, grid, bakes_change(bound, reach), progress); });
+  return bound.bakes->get(
+      mix_grid(bound.key, grid), [&] { return make_bake(bound, grid, bakes_change(bound, reach), progress); },
+      progress);
 }
 
 NodePtr op_node(const std::shared_ptr<const BoundOp>& bound, std::size_t output, const Grid& world) {
@@ -154,9 +155,9 @@ NodePtr op_node(const std::shared_ptr<const BoundOp>& bound, std::size_t output,
     const Grid own = reach.grid.value_or(grid);
     return own == grid ? local_step(*bound, grid, reach.halo) : within(bounds, resampling_step(self, own, grid));
   };
-  const auto omitted = [bound, output](const NodePtr& self) { return omitted_by_op(self, bound, output); };
+  const auto error_bound = [bound, output](const NodePtr& self) { return error_bound_of_op(self, bound, output); };
   return std::make_shared<const Node>(
-      Node{mix(bound->key, output), on, bound->blame, first_bounded(*bound, world), omitted});
+      Node{mix(bound->key, output), on, bound->blame, first_bounded(*bound, world), error_bound});
 }
 
 NodePtr footprint_node(Footprint footprint, Hash key) {
@@ -164,7 +165,7 @@ NodePtr footprint_node(Footprint footprint, Hash key) {
     return Step{.run = [&footprint, grid](View out, std::span<const ConstView>) { footprint({grid, out}); }};
   };
   return std::make_shared<const Node>(
-      Node{.key = mix_text(key, "footprint"), .on = on, .omitted = omitted_by_footprint});
+      Node{.key = mix_text(key, "footprint"), .on = on, .error_bound = error_bound_of_footprint});
 }
 
 }  // namespace esker

@@ -1,7 +1,7 @@
 // An op with its type erased, as the registry lists it and the engine runs it.
 #pragma once
 
-#include "engine/op.h"
+#include "engine/op_hooks.h"
 
 namespace esker {
 
@@ -13,12 +13,13 @@ class AnyOp {
   virtual Reach reach(const Grid& grid) const = 0;
   virtual std::optional<Window> reads(const Grid& grid, const Window& window) const = 0;
   virtual void apply(const Block& block) const = 0;
-  virtual void omitted(const Block& block) const = 0;
+  virtual void error_bound(const Block& block) const = 0;
   virtual std::vector<Raster> bake(const Baking& baking) const = 0;
   virtual std::optional<Range> bounds(std::size_t output) const = 0;
   virtual Footprint footprint(const Setting& setting) const = 0;
   virtual std::optional<Georeference> native_grid(const Setting& setting) const = 0;
   virtual void ready(const Grid& grid, const Progress& progress) const = 0;
+  virtual Features features(const FeatureRequest& request) const = 0;
   virtual std::optional<Road> road(const Setting& setting) const = 0;
   virtual bool regrades() const = 0;
   virtual void regrade(const Block& block) const = 0;
@@ -34,8 +35,7 @@ struct OpType {
   std::vector<std::string> outputs;
   std::unique_ptr<AnyOp> (*create)() = nullptr;
   Worlds worlds = Worlds::flat;
-  bool states_omitted = false;  // It has that hook.
-  bool lays_roads = false;      // It has those hooks.
+  Hooks hooks;
 
   bool runs_on(const Grid& grid) const { return worlds != (grid.planet ? Worlds::flat : Worlds::planets); }
   bool reads_input() const { return role == Role::filter || role == Role::measure; }
@@ -50,58 +50,62 @@ class ErasedOp final : public AnyOp {
  public:
   void* members() override { return &op_; }
   void prepare([[maybe_unused]] const Setting& setting) override {
-    if constexpr (requires { &Op::prepare; }) op_.prepare(setting);
+    if constexpr (kLists<Op, Hook::prepare>) op_.prepare(setting);
   }
   Reach reach([[maybe_unused]] const Grid& grid) const override {
-    if constexpr (requires { &Op::reach; }) return op_.reach(grid);
+    if constexpr (kLists<Op, Hook::reach>) return op_.reach(grid);
     return Reach::point();
   }
   std::optional<Window> reads([[maybe_unused]] const Grid& grid, [[maybe_unused]] const Window& window) const override {
-    if constexpr (requires { &Op::reads; }) return op_.reads(grid, window);
+    if constexpr (kLists<Op, Hook::reads>) return op_.reads(grid, window);
     return {};
   }
   void apply([[maybe_unused]] const Block& block) const override {
-    if constexpr (requires { &Op::apply; }) op_.apply(block);
+    if constexpr (kLists<Op, Hook::apply>) op_.apply(block);
   }
-  void omitted([[maybe_unused]] const Block& block) const override {
-    if constexpr (requires { &Op::omitted; }) op_.omitted(block);
+  void error_bound([[maybe_unused]] const Block& block) const override {
+    if constexpr (kLists<Op, Hook::error_bound>) op_.error_bound(block);
   }
   std::vector<Raster> bake([[maybe_unused]] const Baking& baking) const override {
-    if constexpr (requires { &Op::bake; }) return op_.bake(baking);
+    if constexpr (kLists<Op, Hook::bake>) return op_.bake(baking);
     return {};
   }
   std::optional<Range> bounds([[maybe_unused]] std::size_t output) const override {
-    if constexpr (requires { &Op::bounds; }) return op_.bounds(output);
+    if constexpr (kLists<Op, Hook::bounds>) return op_.bounds(output);
     return {};
   }
   Footprint footprint([[maybe_unused]] const Setting& setting) const override {
-    if constexpr (requires { &Op::footprint; }) return op_.footprint(setting);
+    if constexpr (kLists<Op, Hook::footprint>) return op_.footprint(setting);
     return {};
   }
   std::optional<Georeference> native_grid([[maybe_unused]] const Setting& setting) const override {
-    if constexpr (requires { &Op::native_grid; }) return op_.native_grid(setting);
+    if constexpr (kLists<Op, Hook::native_grid>) return op_.native_grid(setting);
     return {};
   }
   void ready([[maybe_unused]] const Grid& grid, [[maybe_unused]] const Progress& progress) const override {
-    if constexpr (requires { &Op::ready; }) op_.ready(grid, progress);
+    if constexpr (kLists<Op, Hook::ready>) op_.ready(grid, progress);
+  }
+  Features features([[maybe_unused]] const FeatureRequest& request) const override {
+    if constexpr (kLists<Op, Hook::features>) return op_.features(request);
+    return {};
   }
   std::optional<Road> road([[maybe_unused]] const Setting& setting) const override {
-    if constexpr (requires { &Op::road; }) return op_.road(setting);
+    if constexpr (kLists<Op, Hook::road>) return op_.road(setting);
     return {};
   }
   bool regrades() const override {
-    if constexpr (requires { &Op::road; }) return op_.regrades();
+    if constexpr (kLists<Op, Hook::road>) return op_.regrades();
     return false;
   }
   void regrade([[maybe_unused]] const Block& block) const override {
-    if constexpr (requires { &Op::road; }) op_.regrade(block);
+    if constexpr (kLists<Op, Hook::road>) op_.regrade(block);
   }
   std::optional<double> road_height([[maybe_unused]] double station) const override {
-    if constexpr (requires { &Op::road; }) return op_.road_height(station);
+    if constexpr (kLists<Op, Hook::road>) return op_.road_height(station);
     return {};
   }
   CutAndFill cut_and_fill([[maybe_unused]] const Grid& grid) const override {
-    if constexpr (requires { &Op::road; }) return op_.cut_and_fill(grid);
+    if constexpr (kLists<Op, Hook::road>) return op_.cut_and_fill(grid);
     return {};
   }
 
@@ -111,13 +115,12 @@ class ErasedOp final : public AnyOp {
 
 }  // namespace detail
 
-template <class Op>
+template <IsOp Op>
 OpType op_type() {
   OpType type{Op::name, Op::summary, Op::role, Parameters<Op>::table()};
-  if constexpr (requires { Op::outputs; }) type.outputs.assign(Op::outputs.begin(), Op::outputs.end());
-  if constexpr (requires { Op::worlds; }) type.worlds = Op::worlds;
-  type.states_omitted = requires { &Op::omitted; };
-  type.lays_roads = requires { &Op::road; };
+  if constexpr (kLists<Op, Hook::outputs>) type.outputs.assign(Op::outputs.begin(), Op::outputs.end());
+  type.worlds = Op::worlds;
+  type.hooks = Op::hooks;
   type.create = []() -> std::unique_ptr<AnyOp> { return std::make_unique<detail::ErasedOp<Op>>(); };
   return type;
 }

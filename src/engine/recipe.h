@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <span>
 
 #include "core/grid.h"
 #include "engine/value.h"
@@ -25,16 +26,23 @@ struct FieldRecipe {
   std::vector<Table> layers;
 };
 
+// The top-level tables that are neither the world nor layers, such as "material", by name.
+using NamedTables = std::map<std::string, std::vector<Table>, std::less<>>;
+
 struct Recipe {
   std::filesystem::path folder;  // Paths start here.
   std::int64_t seed = 0;
   World world;
   std::vector<Table> layers;
   std::vector<FieldRecipe> fields;
-  std::vector<Table> materials;
-  std::vector<Table> cities;
+  NamedTables tables;
   Recipe (*open_recipe)(const std::filesystem::path&) = nullptr;    // See Setting::open_recipe.
   mutable std::map<std::string, std::shared_ptr<void>> open_files;  // See Setting::open_file.
+
+  std::span<const Table> tables_of(std::string_view name) const {
+    const auto found = tables.find(name);
+    return found != tables.end() ? found->second : std::span<const Table>();
+  }
 };
 
 }  // namespace esker

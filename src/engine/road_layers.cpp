@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "engine/omitted.h"
+#include "engine/error_bound.h"
 #include "engine/relief.h"
 #include "engine/water.h"
 
@@ -13,7 +13,7 @@ Roads roads_of(std::span<const Layer> stack, const Recipe& recipe, const Progres
   for (std::size_t i = 0; i < stack.size(); ++i) {
     const Layer& layer = stack[i];
     const bool on_ground = layer.blend == Blend::replace || layer.blend == Blend::min || layer.blend == Blend::max;
-    if (!layer.type->lays_roads || !layer.enabled || layer.opacity == 0 || !on_ground) continue;
+    if (!layer.type->hooks.has(Hook::road) || !layer.enabled || layer.opacity == 0 || !on_ground) continue;
     const Instance instance = instantiate(layer, recipe);
     std::optional<Road> road = instance.op->road(LayerSetting(layer, recipe, nullptr, progress));
     if (!road) continue;
@@ -78,9 +78,9 @@ NodePtr regraded_node(const std::shared_ptr<const BoundOp>& bound, const NodePtr
                   op->regrade({grid, out, inputs[0], inputs.subspan(1)});
                 }};
   };
-  const auto omitted = [blended](const NodePtr&) { return omitted_of(blended); };
+  const auto error_bound = [blended](const NodePtr&) { return error_bound_of(blended); };
   return std::make_shared<const Node>(
-      Node{mix_text(blended->key, "regraded"), on, bound->blame, blended->bounded, omitted});
+      Node{mix_text(blended->key, "regraded"), on, bound->blame, blended->bounded, error_bound});
 }
 
 }  // namespace esker

@@ -7,8 +7,8 @@
 #include "core/parallel.h"
 #include "core/scratch.h"
 #include "engine/blocks.h"
+#include "engine/error_bound.h"
 #include "engine/extremes.h"
-#include "engine/omitted.h"
 #include "engine/plan.h"
 #include "engine/reader.h"
 
@@ -135,7 +135,7 @@ Statistics Surface::statistics(const Grid& grid, const Window& window, const Pro
   return total;
 }
 
-Surface Surface::omitted() const { return Surface(omitted_of(node_)); }
+Surface Surface::error_bound() const { return Surface(error_bound_of(node_)); }
 
 Hash Surface::key() const { return node_->key; }
 

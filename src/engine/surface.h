@@ -34,7 +34,7 @@ class Surface {
 
   // At each sample of a grid, how far this surface on any finer grid may lie from what that grid would show if it were
   // interpolated smoothly, within a cell of the sample.
-  Surface omitted() const;
+  Surface error_bound() const;
 
   // A hash of all that the samples depend on, but for the grid: equal keys mean equal samples.
   Hash key() const;

@@ -46,6 +46,11 @@ class Terrain {
   Surface field(const std::string& name, const Progress& progress = {}) const;
   // The same as the layer at this index reads it: of the ground beneath that layer.
   Surface field_under(std::size_t layer, const std::string& name, const Progress& progress = {}) const;
+  // The names that `features` takes: each layer that has any, by its own name and, for the last of an op, by the op's.
+  std::vector<std::string> feature_names() const;
+  // Those that touch `area`, whole, or else all of them.
+  std::shared_ptr<const Features> features(const std::string& name, const std::optional<Extent>& area,
+                                           const Progress& progress = {}) const;
   std::vector<LayerSummary> layers() const;
   std::vector<RoadSummary> roads(const Progress& progress = {}) const;
   // Whether an enabled layer has this among its outputs.

@@ -1,6 +1,6 @@
 #include "engine/water.h"
 
-#include "engine/omitted.h"
+#include "engine/error_bound.h"
 #include "engine/relief.h"
 
 namespace esker {
@@ -35,7 +35,7 @@ NodePtr water_node(const std::shared_ptr<const BoundOp>& bound, std::vector<Mask
     Step step;
     for (const NodePtr* need : {&depth, &still, &carved, &ground, &cover}) step.needs.push_back({need->get(), grid});
     step.run = [sea, sunk = (*sunk)[0](0, 0)](View out, std::span<const ConstView> in) {
-      omission::each_sample(out, [&](Index c, Index r) {
+      error_bounds::each_sample(out, [&](Index c, Index r) {
         const float now = in[3](c, r);
         // A share of the depth would tilt the surface.
         const float given = in[4](c, r) >= 0.5F ? in[0](c, r) : 0;
@@ -45,8 +45,8 @@ NodePtr water_node(const std::shared_ptr<const BoundOp>& bound, std::vector<Mask
     };
     return step;
   };
-  node.omitted = [depth, ground](const NodePtr&) {
-    return blend_node(omitted_of(depth), omitted_of(ground), Blend::add, {}, 1);
+  node.error_bound = [depth, ground](const NodePtr&) {
+    return blend_node(error_bound_of(depth), error_bound_of(ground), Blend::add, {}, 1);
   };
   return std::make_shared<const Node>(std::move(node));
 }

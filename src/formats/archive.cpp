@@ -138,7 +138,7 @@ class UnpackedReader final : public HeightmapReader {
     try {
       action();
     } catch (const InputError& error) {
-      throw InputError(renamed(error.cause()), renamed(error.mend()));
+      throw InputError(renamed(error.cause()), {renamed(error.hint().text), error.hint().key, error.hint().choices});
     }
   }
 

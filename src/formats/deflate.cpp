@@ -56,39 +56,39 @@ std::pair<int, Code> length_symbol(Index length) {
   return {int(257 + 4 * extra + (above_least >> extra)), {above_least & ((1U << extra) - 1), extra}};
 }
 
-struct Survey {
+struct Histogram {
   Counts counts{};
   Index literals = 0;
   Index repeated = 0;  // Literals that begin a string seen shortly before.
 };
 
 // Looks at stretches that are spread over the input, at a step that no row's length is likely to divide.
-Survey survey_of(Bytes in) {
+Histogram histogram_of(Bytes in) {
   constexpr Index kStretch = 64 * kGroup;
   constexpr int kHashBits = 12;
   const Index step = std::ssize(in) < 32 * kStretch ? kStretch : 19 * kStretch + 5 * kGroup;
   std::array<std::uint64_t, 1 << kHashBits> seen{};
-  Survey survey;
+  Histogram histogram;
   for (Index start = 0; start < std::ssize(in); start += step) {
     const Index end = std::min(start + kStretch, std::ssize(in) - 2 * kGroup);
     for (Index at = start; at < end;) {
       if (const Index run = run_at(in, at); run > 0) {
-        ++survey.counts[length_symbol(run).first];
+        ++histogram.counts[length_symbol(run).first];
         at += run;
         continue;
       }
-      for (Index i = at; i < at + kGroup; ++i) ++survey.counts[in[i]];
+      for (Index i = at; i < at + kGroup; ++i) ++histogram.counts[in[i]];
       for (Index i = at; i < at + kGroup; i += 2) {
         const std::uint64_t word = word_at(&in[i]);
         std::uint64_t& slot = seen[word * 0x9E3779B97F4A7C15 >> (64 - kHashBits)];
-        survey.repeated += slot == word ? 2 : 0;
+        histogram.repeated += slot == word ? 2 : 0;
         slot = word;
       }
-      survey.literals += kGroup;
+      histogram.literals += kGroup;
       at += kGroup;
     }
   }
-  return survey;
+  return histogram;
 }
 
 // Huffman's lengths, by two queues (van Leeuwen 1976). Every symbol gets one, since the counts are of a sample. Rare
@@ -213,9 +213,10 @@ Index deflate_repeats(Bytes in, Byte* out, std::vector<Byte>& workspace) {
 Index deflate_room(Index size) { return size * kLongestCode / 8 + 2 * Index(ISAL_DEF_MAX_HDR_SIZE); }
 
 Index deflate_residuals(Bytes in, double worth_searching, Byte* out, std::vector<Byte>& workspace) {
-  const Survey survey = survey_of(in);
-  if (double(survey.repeated) >= worth_searching * double(survey.literals)) return deflate_repeats(in, out, workspace);
-  return deflate_noise(in, code_lengths(survey.counts), out);
+  const Histogram histogram = histogram_of(in);
+  if (double(histogram.repeated) >= worth_searching * double(histogram.literals))
+    return deflate_repeats(in, out, workspace);
+  return deflate_noise(in, code_lengths(histogram.counts), out);
 }
 
 }  // namespace esker

@@ -41,8 +41,8 @@ class File {
   std::filesystem::path name_;
 };
 
-inline InputError unreadable(const std::filesystem::path& path, const std::string& why, const std::string& mend = "") {
-  return InputError("cannot read " + path.string() + ": " + why, mend);
+inline InputError unreadable(const std::filesystem::path& path, const std::string& why, const std::string& hint = "") {
+  return InputError("cannot read " + path.string() + ": " + why, hint);
 }
 
 // Throws for a write that failed with `errno` equal to `number`: an InputError if the path is at fault.

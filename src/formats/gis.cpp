@@ -120,7 +120,7 @@ void read_footprints(const FootprintRequest& request, const FootprintSink& take)
     if (File::open(path).size() == 0) throw unreadable(path, "it is empty");
     readable = with_utf16_decoded(request);
   } catch (const InputError& error) {
-    throw InputError(request.path.where, error.cause(), error.mend());
+    throw InputError(request.path.where, error.cause(), error.hint());
   }
   gdal().read_footprints(readable, take);
 }

@@ -31,7 +31,7 @@ struct HeightmapInfo {
   bool in_degrees = false;  // `extent` is longitude and latitude.
   // For integer samples with no stated scale, which read as they are stored: the lowest and highest code.
   std::optional<Range> unscaled_codes;
-  // Doubts about the file, for the user to see.
+  // Warnings about the file, for the user to see.
   std::vector<std::string> warnings;
   bool converted = false;  // The file states a unit other than metres, which reading undoes.
   bool scaled = false;     // Samples do not read as they are stored.

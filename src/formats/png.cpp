@@ -7,7 +7,7 @@
 #include <cstring>
 
 #include "formats/codes.h"
-#include "formats/colour_survey.h"
+#include "formats/colour_check.h"
 #include "formats/png_encoder.h"
 #include "formats/raw.h"
 #include "formats/sidecar.h"
@@ -41,7 +41,7 @@ class PngDecoder {
   Index rows() const { return header_.height; }
   int bits() const { return indexed() ? 8 : header_.bit_depth; }
   std::string shape() const { return fmt::format("{} x {} samples of {} bits", columns(), rows(), bits()); }
-  const ColourSurvey& colours() const { return colours_; }
+  const ColourCheck& colours() const { return colours_; }
 
   // Writes every sample to `codes`, laid out as .r16.
   void decode_greys(const File& codes) {
@@ -152,7 +152,7 @@ class PngDecoder {
   spng_plte palette_{};
   spng_trns clear_{};
   bool has_clear_ = false;
-  ColourSurvey colours_;
+  ColourCheck colours_;
 };
 
 class PngWriter final : public HeightmapWriter {

@@ -146,8 +146,8 @@ void TextTable::check_commas() const {
                    "save it with decimal points, and no mark for thousands");
 }
 
-InputError TextTable::fault(const std::string& why, const std::string& mend) const {
-  return unreadable(file_.name(), fmt::format("on line {}, {}", line_number_, why), mend);
+InputError TextTable::fault(const std::string& why, const std::string& hint) const {
+  return unreadable(file_.name(), fmt::format("on line {}, {}", line_number_, why), hint);
 }
 
 std::string quoted_field(std::string_view field) {

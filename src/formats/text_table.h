@@ -29,7 +29,7 @@ class TextTable {
   // Throws if every comma that `number` met could as well part thousands.
   void check_commas() const;
 
-  InputError fault(const std::string& why, const std::string& mend = "") const;
+  InputError fault(const std::string& why, const std::string& hint = "") const;
 
  private:
   bool next_line();

@@ -1,1 +1,1 @@
-esker_folder(globe PUBLIC esker_engine PRIVATE esker_formats PRECOMPILE <engine/terrain.h>)
+esker_folder(globe PUBLIC esker_engine PRECOMPILE <engine/terrain.h>)

@@ -1,6 +1,6 @@
-// Each tile has an urge to split, from 0 to 2. From 1 its children stand in for it, and at 2 they have finished
-// morphing. A tile may split only when the coarser tiles around it have finished, so while its urge rises from 0 to 1
-// it drives theirs from 0 to 2. A tile is born with no urge, so nothing changes at a stroke.
+// Each tile has a split ratio, from 0 to 2. From 1 its children stand in for it, and at 2 they have finished
+// morphing. A tile may split only when the coarser tiles around it have finished, so while its split ratio rises from 0
+// to 1 it drives theirs from 0 to 2. A tile is born with a ratio of 0, so nothing changes at a stroke.
 //
 // The tolerance is chosen from the tiles' bounds alone. The search may look at several times as many tiles as are
 // shown, more than the cache holds, and on a budget would otherwise make them over and over.
@@ -15,9 +15,9 @@
 namespace esker::globe {
 namespace {
 
-constexpr double kBand = 1.0 / 6;  // Halvings of distance over which an urge rises by 1.
-constexpr double kRunUp = 3;       // Bands over which it rises from 0 to 1, since that drives others twice as fast.
-constexpr double kFringe = 0.125;  // Tile sides beyond the view over which an urge dies away.
+constexpr double kBand = 1.0 / 6;  // Halvings of distance over which a split ratio rises by 1.
+constexpr double kLeadIn = 3;      // Bands over which it rises from 0 to 1, since that drives others twice as fast.
+constexpr double kFringe = 0.125;  // Tile sides beyond the view over which a split ratio dies away.
 constexpr Index kRootsAround = 8;  // In an endless world.
 
 struct Node {
@@ -31,9 +31,9 @@ struct Node {
   bool wanted = false;
   // 1 in view, 0 past the fringe: by its parent's bounds, and once it is fetched by its own too. Negative if unjudged.
   double presence = -1;
-  double distance = 0;  // Metres, by the same bounds.
-  double wish = 0;      // log2 of pixels over tolerance.
-  double urge = 0;
+  double distance = 0;      // Metres, by the same bounds.
+  double screen_error = 0;  // log2 of the screen-space error over the tolerance.
+  double split_ratio = 0;
   double morph = 0;  // Of its children; 0 if it is not split.
 };
 
@@ -127,15 +127,15 @@ class Selector {
   }
 
  private:
-  // Gives each tile its urge at this tolerance. False if there would be too many.
+  // Gives each tile its split ratio at this tolerance. False if there would be too many.
   bool fits(double tolerance) {
     for (Node& node : forest_.nodes()) {
-      node.urge = node.morph = 0;
+      node.split_ratio = node.morph = 0;
       node.wanted = node.wanted && node.parent == nullptr;
     }
-    eager_.assign(tiling_.finest_level() + 1, {});
+    splitting_.assign(tiling_.finest_level() + 1, {});
     if (!explore(tolerance)) return false;
-    spread_urges();
+    spread_split_ratios();
     return split(Pass::trial).has_value();
   }
 
@@ -217,7 +217,7 @@ class Selector {
 
   // Levels follow each other at least kBand apart, so a tile whose error would last through several of them must
   // start early. That error can last only until it is kMostErrorInCells cells.
-  double wish_of(const Tile& tile, double tolerance) const {
+  double screen_error_of(const Tile& tile, double tolerance) const {
     const double spacing = tiling_.spacing(tile.id.level);
     const double error = std::max(tile.error, spacing * 1e-9);
     const double early = error * std::pow(kMostErrorInCells * spacing / error, kBand);
@@ -225,21 +225,21 @@ class Selector {
     return std::log2(sight_.pixels(std::max(early, cell), tile.box) / tolerance);
   }
 
-  // The run-up is cut short where the tile is born too late for all of it.
-  static double own_urge(const Node& node) {
-    const double grown = node.parent == nullptr ? 1 : node.parent->urge - 1;
-    const double urge = 2 + node.wish / kBand;
-    const double run_up = std::min(1 + (urge - 1) / kRunUp, grown);
-    return std::min({std::max(urge, run_up), 2 * grown, 2 * node.presence});
+  // Shortens the morph lead-in when the parent split too recently to fit it.
+  static double own_split_ratio(const Node& node) {
+    const double grown = node.parent == nullptr ? 1 : node.parent->split_ratio - 1;
+    const double split_ratio = 2 + node.screen_error / kBand;
+    const double lead_in = std::min(1 + (split_ratio - 1) / kLeadIn, grown);
+    return std::min({std::max(split_ratio, lead_in), 2 * grown, 2 * node.presence});
   }
 
-  void raise_urge(Node& node, double urge) {
-    if (urge <= node.urge) return;
-    if (node.urge == 0) eager_[node.id.level].push_back(&node);
-    node.urge = urge;
+  void raise_split_ratio(Node& node, double split_ratio) {
+    if (split_ratio <= node.split_ratio) return;
+    if (node.split_ratio == 0) splitting_[node.id.level].push_back(&node);
+    node.split_ratio = split_ratio;
   }
 
-  // From the roots down, gives each tile the urge that its own error calls for. False if there are far too many.
+  // From the roots down, gives each tile the split ratio that its own error calls for. False if there are far too many.
   bool explore(double tolerance) {
     Index leaves = 0;
     Nodes level = roots_;
@@ -247,11 +247,12 @@ class Selector {
       Nodes next;
       for (Node* node : level) {
         if (!node->bounds || node->presence == 0) continue;
-        node->wish = wish_of(*node->bounds, tolerance);
-        if (node->parent != nullptr) node->wish = std::min(node->wish, node->parent->wish - kBand);
-        raise_urge(*node, own_urge(*node));
-        if (node->urge <= 1 && node->presence == 1) ++leaves;
-        for (int quarter = 0; quarter < 4 && node->urge > 1; ++quarter) {
+        node->screen_error = screen_error_of(*node->bounds, tolerance);
+        if (node->parent != nullptr)
+          node->screen_error = std::min(node->screen_error, node->parent->screen_error - kBand);
+        raise_split_ratio(*node, own_split_ratio(*node));
+        if (node->split_ratio <= 1 && node->presence == 1) ++leaves;
+        for (int quarter = 0; quarter < 4 && node->split_ratio > 1; ++quarter) {
           if (Node& child = judged_child(*node, quarter); child.presence > 0) next.push_back(&child);
         }
       }
@@ -263,10 +264,10 @@ class Selector {
     return true;
   }
 
-  void spread_urges() {
+  void spread_split_ratios() {
     for (int level = tiling_.finest_level(); level > tiling_.root_level(); --level) {
-      for (Node* node : eager_[level]) {
-        for (Node* support : forest_.supports(*node)) raise_urge(*support, std::min(2 * node->urge, 2.0));
+      for (Node* node : splitting_[level]) {
+        for (Node* support : forest_.supports(*node)) raise_split_ratio(*support, std::min(2 * node->split_ratio, 2.0));
       }
     }
   }
@@ -291,9 +292,9 @@ class Selector {
     Nodes leaves;
     Nodes shown = roots_;
     for (int level = tiling_.root_level(); !shown.empty(); ++level) {
-      for (Node* node : eager_[level]) {
-        if (node->urge <= 1 || !is_supported(*node)) continue;
-        node->morph = pass == Pass::final ? eased(node->id, node->urge - 1) : node->urge - 1;
+      for (Node* node : splitting_[level]) {
+        if (node->split_ratio <= 1 || !is_supported(*node)) continue;
+        node->morph = pass == Pass::final ? eased(node->id, node->split_ratio - 1) : node->split_ratio - 1;
       }
       std::erase_if(shown, [](const Node* node) { return node->presence < 1; });
       Nodes next;
@@ -339,7 +340,7 @@ class Selector {
   Sight sight_;
   Forest forest_;
   Nodes roots_;
-  std::vector<Nodes> eager_;  // By level: the tiles with any urge.
+  std::vector<Nodes> splitting_;  // By level: the tiles with a split ratio above 0.
   bool lagging_ = false;
 };
 

@@ -93,7 +93,7 @@ struct Measures {
 
 // Of half of a tile's rows. A triangle leaves a smooth surface by about an eighth of the second difference along its
 // edges, but a crease or a fault by up to a half. Extremes are kept by column, so that the loop runs on vectors.
-Measures measure(ConstView heights, ConstView omitted, Index first_row) {
+Measures measure(ConstView heights, ConstView error_bound, Index first_row) {
   std::array<float, kSide> low{};
   std::array<float, kSide> high{};
   std::array<float, kSide> most{};
@@ -103,7 +103,7 @@ Measures measure(ConstView heights, ConstView omitted, Index first_row) {
     const float* north = heights.row(r - 1);
     const float* row = heights.row(r);
     const float* south = heights.row(r + 1);
-    const float* left_out = omitted.row(r);
+    const float* left_out = error_bound.row(r);
     for (Index c = 0; c < kSide; ++c) {
       const float height = row[c];
       const auto bend = [height](float before, float after) { return std::abs((before - height) + (after - height)); };
@@ -143,7 +143,7 @@ TileMaker::TileMaker(const Terrain& terrain, Content content, bool endless)
     : terrain_(terrain),
       tiling_(terrain.world().grid, endless),
       content_(std::move(content)),
-      omitted_(terrain.heights().omitted()) {
+      error_bound_(terrain.heights().error_bound()) {
   const Grid& grid = terrain.world().grid;
   if (tiling_.endless() && !grid.wrap) terrain.heights().check_window(grid, grid.whole().grown({1, 1}));
   if (content_.water && terrain.gives("water")) inland_water_ = terrain.field("water");
@@ -244,9 +244,9 @@ Tile TileMaker::make(TileId id, const Tile* parent, const Progress& progress) co
   const Window window = tiling_.window(id);
   Raster heights;
   Tile tile{.id = id, .own = vertices(grid, window, heights, progress)};
-  const Raster omitted = omitted_.read(grid, window, progress);
+  const Raster error_bound = error_bound_.read(grid, window, progress);
   for (const int north : {0, 1}) {
-    const Measures half = measure(heights.view().crop(window), omitted.view(), (1 - north) * kCells / 2);
+    const Measures half = measure(heights.view().crop(window), error_bound.view(), (1 - north) * kCells / 2);
     tile.error = std::max(tile.error, half.error);
     for (const int east : {0, 1}) {
       tile.heights.include(half.heights[east]);

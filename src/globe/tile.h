@@ -84,7 +84,7 @@ class TileMaker {
   Terrain terrain_;
   Tiling tiling_;
   Content content_;
-  Surface omitted_;
+  Surface error_bound_;
   std::optional<Surface> inland_water_;
 };
 

@@ -197,21 +197,21 @@ class Refiner {
       const Edge before = i > 0 ? edge_of(slots[i - 1], 1) : closed ? edge_of(slots[count - 1], 1) : kBorder;
       set(slots[i], {rim[i].from, rim[i].to, point}, {rim[i].twin, after, before});
       link(rim[i].twin, edge_of(slots[i], 0));
-      doubtful_.push_back(slots[i]);
+      unchecked_.push_back(slots[i]);
     }
     vertices_.add(point);
-    flip_doubtful();
+    flip_unchecked();
   }
 
-  // Lawson's flips. Each doubtful triangle has the new point as its last corner, so only its edge 0 can be illegal.
-  void flip_doubtful() {
-    while (!doubtful_.empty()) {
-      const std::int32_t t = doubtful_.back();
+  // Lawson's flips. Each unchecked triangle has the new point as its last corner, so only its edge 0 can be illegal.
+  void flip_unchecked() {
+    while (!unchecked_.empty()) {
+      const std::int32_t t = unchecked_.back();
       const Triangle& near = triangles_[t];
       const Edge twin = near.twins[0];
       const auto [a, b, point] = near.corners;
       if (twin == kBorder || !in_circle(a, b, point, triangles_[twin >> 2].corners[previous(twin & 3)])) {
-        doubtful_.pop_back();
+        unchecked_.pop_back();
         continue;
       }
       const std::int32_t u = twin >> 2;
@@ -225,7 +225,7 @@ class Refiner {
       link(beyond_ad, edge_of(t, 0));
       link(beyond_db, edge_of(u, 0));
       link(beyond_b, edge_of(u, 1));
-      doubtful_.push_back(u);
+      unchecked_.push_back(u);
     }
   }
 
@@ -267,7 +267,7 @@ class Refiner {
   VertexSet vertices_;
   std::vector<Triangle> triangles_;
   std::vector<std::int32_t> changed_;
-  std::vector<std::int32_t> doubtful_;
+  std::vector<std::int32_t> unchecked_;
   std::vector<std::vector<std::int32_t>> buckets_;
   int highest_ = -1;  // No higher bucket has an entry.
 };

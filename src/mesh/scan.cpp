@@ -188,11 +188,11 @@ Deviation scan_kernel(const ConstView& heights, const Corners& corners, unsigned
   const double terms =
       std::abs(per_column) * (facet.right - facet.left) + std::abs(per_row) * (facet.bottom - facet.top) + deviation;
   const bool gains = deviation > 0 && worst != a && worst != b && worst != c;
-  const double doubt = terms * 0x1p-22;
+  const double slack = terms * 0x1p-22;
   const double error = deviation + stored;
-  return {std::abs(error - bound) <= 2 * doubt
+  return {std::abs(error - bound) <= 2 * slack
               ? float_above(precise_deviation(heights, facet, corners, bz, cz) + stored)
-              : float(error + doubt),
+              : float(error + slack),
           gains ? worst : kNoSample};
 }
 

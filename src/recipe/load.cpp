@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "city/inventory.h"
 #include "core/text.h"
 #include "engine/layer.h"
 #include "formats/text_file.h"
-#include "globe/city/survey.h"
 #include "ops/registry.h"
 #include "recipe/document.h"
 #include "recipe/planet.h"
@@ -58,14 +58,13 @@ Recipe settle(Document document, const std::filesystem::path& folder, const Over
                 {.cell = 0},
                 std::move(document.layers),
                 std::move(document.fields),
-                std::move(document.materials),
-                std::move(document.cities),
+                std::move(document.tables),
                 open_flat_recipe,
                 std::move(open_files)};
   recipe.world = document.planet
                      ? settle_planet(*document.planet, overrides.resolution)
                      : settle_world(document.world, native_grid(recipe, ops::registry()), overrides.resolution);
-  globe::check_cities(recipe);
+  city::check_cities(recipe);
   return recipe;
 }
 

@@ -6,9 +6,9 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "city/inventory.h"
 #include "engine/layer.h"
 #include "engine/material.h"
-#include "globe/city/survey.h"
 #include "recipe/document.h"
 #include "recipe/planet.h"
 #include "recipe/world.h"
@@ -193,7 +193,7 @@ std::string reference_page(const Registry& registry) {
   page += "\n## [planet]\n" + keys_table(planet_parameters());
   page += "\n## Every layer\n" + keys_table(layer_parameters());
   page += "\n## [[material]]\n" + keys_table(Parameters<MaterialKeys>::table());
-  page += "\n## [[city]]\n" + keys_table(globe::city_parameters());
+  page += "\n## [[city]]\n" + keys_table(city::city_parameters());
   for (const OpType& type : registry) {
     page += fmt::format("\n## {}\n\n{}\n{}", type.name, introduction(type), keys_table(type.parameters));
   }

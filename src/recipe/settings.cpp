@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "city/inventory.h"
 #include "core/text.h"
 #include "engine/layer.h"
-#include "globe/city/survey.h"
 #include "recipe/slips.h"
 #include "recipe/world.h"
 
@@ -117,9 +117,10 @@ void apply_setting(Document& document, Entry entry, const Registry& registry) {
   }
   if (path[0] == "layer" && path.size() == 3) return set_in_layer(document.layers, path[1]);
   if (path[0] == "material" && path.size() == 3)
-    return find_table(document.materials, "material", path[1], key_place).set(entry);
+    return find_table(document.tables["material"], "material", path[1], key_place).set(entry);
   if (path[0] == "city" && path.size() == 3) {
-    return set_and_displace(find_table(document.cities, "city", path[1], key_place), entry, globe::city_parameters());
+    return set_and_displace(find_table(document.tables["city"], "city", path[1], key_place), entry,
+                            city::city_parameters());
   }
   if (path[0] == "field" && path.size() == 4) return set_in_layer(find_field(document, path[1], key_place), path[2]);
   throw InputError(key_place, "this names no key of a recipe",

@@ -34,7 +34,7 @@ bool stopped_at_decimal_comma(std::string_view line, std::size_t stop) {
   return is_comma(stop) || (!at_unit && is_comma(line.substr(0, stop).find_last_not_of(kDigits)));
 }
 
-std::string mend_for(std::string_view line, int column) {
+std::string hint_for(std::string_view line, int column) {
   if (line.starts_with("```")) return "remove the lines of backticks around the recipe";
   if (has_any(line, kCurlyQuotes)) return "use straight quotes (\"), not curly ones";
   const std::size_t stop = byte_of_column(line, column);
@@ -74,7 +74,7 @@ void refuse_slip(Location where, std::string_view fault) {
   }
   throw InputError(
       where, "this is not valid TOML: " + std::string(fault),
-      has(fault, "nested") ? "no key takes more than a list of lists" : mend_for(line_at(where), where.column));
+      has(fault, "nested") ? "no key takes more than a list of lists" : hint_for(line_at(where), where.column));
 }
 
 }  // namespace esker

@@ -10,7 +10,7 @@ namespace esker {
 
 inline constexpr std::array kCurlyQuotes{"“", "”", "„", "‘", "’"};
 
-// Throws for the parser's `fault` at `where`, with the likely mend.
+// Throws for the parser's `fault` at `where`, with the likely hint.
 [[noreturn]] void refuse_slip(Location where, std::string_view fault);
 
 }  // namespace esker

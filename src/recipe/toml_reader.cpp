@@ -179,9 +179,9 @@ Document read_toml(const std::shared_ptr<const SourceText>& source) {
         document.layers.push_back(std::move(layer));
       }
     } else if (key == "material") {
-      document.materials = reader.tables(node, "material");
+      document.tables["material"] = reader.tables(node, "material");
     } else if (key == "city") {
-      document.cities = reader.tables(node, "city");
+      document.tables["city"] = reader.tables(node, "city");
     } else if (key == "field") {
       document.fields = reader.fields(node);
     } else if (node.is_table() || node.is_array_of_tables()) {

@@ -20,8 +20,7 @@ struct Document {
   std::optional<Table> planet;
   std::vector<Table> layers;  // Regions too, in the order of the file.
   std::vector<FieldRecipe> fields;
-  std::vector<Table> materials;
-  std::vector<Table> cities;
+  NamedTables tables;
 };
 
 Document read_toml(const std::shared_ptr<const SourceText>& source);

@@ -56,8 +56,9 @@ std::string write_toml(const Document& document) {
   for (const FieldRecipe& field : document.fields) {
     for (const Table& layer : field.layers) write(fmt::format("[[field.{}]]", key_text(field.name)), layer);
   }
-  for (const Table& material : document.materials) write("[[material]]", material);
-  for (const Table& city : document.cities) write("[[city]]", city);
+  for (const auto& [name, tables] : document.tables) {
+    for (const Table& table : tables) write("[[" + name + "]]", table);
+  }
   return text;
 }
 

@@ -163,7 +163,7 @@ Placement placement_of(const Table& table, const WorldKeys& keys, std::optional<
     }
     return {extent_of(table, keys, native), crs.empty() && native ? native->crs : crs, native};
   } catch (const InputError& error) {
-    throw InputError(table.place_of(key), error.cause(), error.mend());
+    throw InputError(table.place_of(key), error.cause(), error.hint());
   }
 }
 

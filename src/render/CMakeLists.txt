@@ -5,7 +5,7 @@ find_file(ESKER_FONT DejaVuSans.ttf
   PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts TTF
   DOC "The TrueType font to embed for the text in pictures" REQUIRED)
 
-esker_folder(render PUBLIC esker_engine PRIVATE esker_globe PRECOMPILE <engine/terrain.h>)
+esker_folder(render PUBLIC esker_engine PRIVATE esker_city PRECOMPILE <engine/terrain.h>)
 target_include_directories(esker_render SYSTEM PRIVATE ${ESKER_STB_INCLUDE_DIR} ${ESKER_UTF8_INCLUDE_DIR})
 set_source_files_properties(font.cpp PROPERTIES
   COMPILE_DEFINITIONS ESKER_FONT="${ESKER_FONT}"

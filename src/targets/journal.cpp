@@ -63,17 +63,17 @@ struct Journal::State {
   std::set<std::string> asked;
   std::set<Hash> asked_measures;
   Index kept = 0;
-  const Crew* crew = Crew::current();
-  // A leader's are what every hand must know. A hand's are all that it has made: it never touches the file.
+  const Cluster* cluster = Cluster::current();
+  // A coordinator's are what every worker must know. A worker's are all that it has made: it never touches the file.
   std::string lines;
 
-  bool is_hand() const { return crew != nullptr && crew->assignment != nullptr; }
+  bool is_worker() const { return cluster != nullptr && cluster->assignment != nullptr; }
 
-  // Locks the state. A leader's first use of a folder that exists also shuts other builds out, and reads the file.
+  // Locks the state. A coordinator's first use of a folder that exists also shuts other builds out, and reads the file.
   std::unique_lock<std::mutex> enter() {
     std::unique_lock lock(mutex);
     std::error_code unknown;
-    if (hold || is_hand() || (path.has_parent_path() && !exists(path.parent_path(), unknown))) return lock;
+    if (hold || is_worker() || (path.has_parent_path() && !exists(path.parent_path(), unknown))) return lock;
     hold.emplace(path, path.has_parent_path() ? "to " + path.parent_path().string() : "to this folder");
     take_all(std::ifstream(path));
     return lock;
@@ -153,7 +153,7 @@ struct Journal::State {
   }
 
   void append(const std::string& text) {
-    if (is_hand()) {
+    if (is_worker()) {
       lines += text;
       return;
     }
@@ -168,7 +168,7 @@ struct Journal::State {
 
 Journal::Journal(const fs::path& path) : state_(std::make_unique<State>()) {
   state_->path = path;
-  if (state_->is_hand()) state_->take_all(std::istringstream(state_->crew->assignment->known));
+  if (state_->is_worker()) state_->take_all(std::istringstream(state_->cluster->assignment->known));
   state_->enter();
 }
 
@@ -207,7 +207,7 @@ bool Journal::claim(const fs::path& file) {
   State& state = *state_;
   const auto lock = state.enter();
   const std::string name = state.name_of(file);
-  if (state.is_hand() || state.made.contains(name)) return true;  // A hand's files are claimed by its leader.
+  if (state.is_worker() || state.made.contains(name)) return true;  // A worker's files are claimed by its coordinator.
   if (std::error_code unknown; exists(file, unknown)) return false;
   state.append(State::line(name, state.made[name]));
   return true;
@@ -219,7 +219,7 @@ bool Journal::lists(const fs::path& file) const {
 }
 
 void Journal::refuse_foreign(const fs::path& file) const {
-  if (state_->is_hand()) return;  // Its leader has checked.
+  if (state_->is_worker()) return;  // Its coordinator has checked.
   refuse_protected(file);
   if (!lists(file)) esker::refuse_foreign(file);
 }
@@ -271,14 +271,14 @@ Statistics Journal::statistics(const Surface& surface, const Grid& grid, const W
       return statistics(key_of(i), [&] { return surface.statistics(grid, parts[i], within); });
     };
     const auto missing = [&] {
-      std::vector<Lot> lots;
+      std::vector<Batch> batches;
       for (Index i = 0; i < std::ssize(parts); ++i) {
-        if (!state_->measured.contains(versioned(key_of(i)))) lots.push_back({i});
+        if (!state_->measured.contains(versioned(key_of(i)))) batches.push_back({i});
       }
-      return lots;
+      return batches;
     };
     share_out(
-        "measuring", missing, [&](const Lot& lot) { std::ranges::for_each(lot, measure); }, progress);
+        "measuring", missing, [&](const Batch& batch) { std::ranges::for_each(batch, measure); }, progress);
     Statistics total;
     for (Index i = 0; i < std::ssize(parts); ++i) {
       total.include(measure(i));
@@ -286,30 +286,31 @@ Statistics Journal::statistics(const Surface& surface, const Grid& grid, const W
     }
     return total;
   });
-  if (!state_->is_hand()) state_->lines += State::line(versioned(key), whole);
+  if (!state_->is_worker()) state_->lines += State::line(versioned(key), whole);
   return whole;
 }
 
-Index Journal::share_out(const std::string& stage, const std::function<std::vector<Lot>()>& missing,
-                         const std::function<void(const Lot&)>& make, const Progress& progress) {
+Index Journal::share_out(const std::string& stage, const std::function<std::vector<Batch>()>& missing,
+                         const std::function<void(const Batch&)>& make, const Progress& progress) {
   State& state = *state_;
-  if (state.crew == nullptr) return 0;
-  if (state.is_hand()) {
-    if (state.crew->assignment->stage != stage) throw std::logic_error("a hand came to a stage that is not its own");
-    make(state.crew->assignment->parts);
+  if (state.cluster == nullptr) return 0;
+  if (state.is_worker()) {
+    if (state.cluster->assignment->stage != stage)
+      throw std::logic_error("a worker came to a stage that is not its own");
+    make(state.cluster->assignment->parts);
     throw AssignmentDone(state.lines);
   }
-  std::vector<Lot> lots = missing();
-  std::erase(lots, Lot());
-  if (lots.empty()) return 0;
+  std::vector<Batch> batches = missing();
+  std::erase(batches, Batch());
+  if (batches.empty()) return 0;
   Index done = 0;
   progress.report(stage, 0);
-  state.crew->dispatch(stage, state.lines, lots, [&](const std::string& lines) {
+  state.cluster->dispatch(stage, state.lines, batches, [&](const std::string& lines) {
     state.take_from_hand(lines);
-    progress.report(stage, double(++done) / double(lots.size()));
+    progress.report(stage, double(++done) / double(batches.size()));
   });
   Index parts = 0;
-  for (const Lot& lot : lots) parts += std::ssize(lot);
+  for (const Batch& batch : batches) parts += std::ssize(batch);
   return parts;
 }
 

@@ -10,7 +10,7 @@
 #include "core/hash.h"
 #include "core/rows.h"
 #include "engine/surface.h"
-#include "targets/crew.h"
+#include "targets/cluster.h"
 
 namespace esker {
 
@@ -42,12 +42,13 @@ class Journal {
   void forget_statistics();
   // The result of `measure`, which is called unless one is on record under `key`.
   Statistics statistics(Hash key, const std::function<Statistics()>& measure);
-  // The same for a window of a surface, which is measured in parts that a crew can share.
+  // The same for a window of a surface, which is measured in parts that a cluster can share.
   Statistics statistics(const Surface& surface, const Grid& grid, const Window& window, const Progress& progress);
-  // Without a crew, does nothing. A leader has hands call `make` on the lots that `missing` gives, and returns how many
-  // parts those held; they will then count as kept. A hand throws AssignmentDone if this stage is its own.
-  Index share_out(const std::string& stage, const std::function<std::vector<Lot>()>& missing,
-                  const std::function<void(const Lot&)>& make, const Progress& progress);
+  // Without a cluster, does nothing. A coordinator has workers call `make` on the batches that `missing` gives, and
+  // returns how many parts those held; they will then count as kept. A worker throws AssignmentDone if this stage is
+  // its own.
+  Index share_out(const std::string& stage, const std::function<std::vector<Batch>()>& missing,
+                  const std::function<void(const Batch&)>& make, const Progress& progress);
   // Deletes the untouched files of earlier builds that this one did not ask for, which an importer would mistake for
   // part of the set.
   void finish();

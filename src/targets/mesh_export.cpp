@@ -90,18 +90,18 @@ fs::path file_of(const MeshJob& job, const Tile& tile, Index level) {
 
 Hash key_of(const MeshJob& job, const Tile& tile, Index level) { return mix(job.key(tile.window), level); }
 
-std::vector<Lot> missing_tiles(const MeshJob& job, const std::vector<Tile>& tiles, const Journal& journal) {
+std::vector<Batch> missing_tiles(const MeshJob& job, const std::vector<Tile>& tiles, const Journal& journal) {
   constexpr Index kLotSamples = Index(1) << 18;
   const Index most = ceil_div(kLotSamples, tiles.front().window.samples());
-  std::vector<Lot> lots(1);
+  std::vector<Batch> batches(1);
   for (Index i = 0; i < std::ssize(tiles); ++i) {
     for (Index level = 0; level <= job.request.lods; ++level) {
       if (journal.has(std::array{file_of(job, tiles[i], level)}, key_of(job, tiles[i], level))) continue;
-      (std::ssize(lots.back()) < most ? lots.back() : lots.emplace_back()).push_back(i);
+      (std::ssize(batches.back()) < most ? batches.back() : batches.emplace_back()).push_back(i);
       break;
     }
   }
-  return lots;
+  return batches;
 }
 
 // Each level's figures go in the journal too, so that a resumed build reports the same as an unbroken one.
@@ -156,15 +156,15 @@ MeshReport export_tiles(const Terrain& terrain, const MeshExport& request, Index
   Progress quiet = progress;
   quiet.on_report = nullptr;
   const Index count = std::ssize(tiles);
-  // No more samples are in hand at once than one file may have.
+  // No more samples are held at once than one file may have.
   const Index batch = std::clamp<Index>(kMostGridSide * kMostGridSide / tiles.front().window.samples(), 1, 1024);
   std::atomic<Index> done = 0;
   std::atomic<Index> kept = 0;
-  const auto make_lot = [&](const Lot& lot) {
-    for (const Index i : lot) make_tile(job, tiles[i], journal, kept, quiet);
+  const auto make_batch = [&](const Batch& batch) {
+    for (const Index i : batch) make_tile(job, tiles[i], journal, kept, quiet);
   };
   const Index shared = journal.share_out(
-      "meshing", [&] { return missing_tiles(job, tiles, journal); }, make_lot, progress);
+      "meshing", [&] { return missing_tiles(job, tiles, journal); }, make_batch, progress);
   for (Index start = 0; start < count; start += batch) {
     std::vector<std::vector<MeshLevel>> made(std::min(batch, count - start));
     parallel_for(std::ssize(made), [&](Index i) {

@@ -62,15 +62,15 @@ class TileSet {
   // Returns the statistics of the samples, halos included.
   Statistics write(const TileKind& kind) {
     const auto missing = [&] {
-      std::vector<Lot> lots = batches();
-      for (Lot& lot : lots) std::erase_if(lot, [&](Index i) { return is_ready(tiles_[i], kind); });
-      return lots;
+      std::vector<Batch> batches = batches();
+      for (Batch& batch : batches) std::erase_if(batch, [&](Index i) { return is_ready(tiles_[i], kind); });
+      return batches;
     };
     shared_ = journal_.share_out(
-        "tiles", missing, [&](const Lot& lot) { write_batch(lot, kind); }, progress_);
+        "tiles", missing, [&](const Batch& batch) { write_batch(batch, kind); }, progress_);
     Statistics total;
     Index done = 0;
-    for (const Lot& batch : batches()) {
+    for (const Batch& batch : batches()) {
       if (shared_ == 0) progress_.report("tiles", double(done) / double(tiles_.size()));
       total.include(write_batch(batch, kind));
       done += std::ssize(batch);
@@ -80,19 +80,19 @@ class TileSet {
   }
 
  private:
-  std::vector<Lot> batches() const {
+  std::vector<Batch> batches() const {
     const Index step = std::clamp<Index>(kBatchSide / side_, 1, kMostTilesAcrossBatch);
     const auto [across, down, kept] = count();
-    std::vector<Lot> lots;
+    std::vector<Batch> batches;
     for (Index top = 0; top < down; top += step) {
       for (Index left = 0; left < across; left += step) {
-        Lot& batch = lots.emplace_back();
+        Batch& batch = batches.emplace_back();
         for (Index y = top; y < std::min(top + step, down); ++y) {
           for (Index x = left; x < std::min(left + step, across); ++x) batch.push_back(y * across + x);
         }
       }
     }
-    return lots;
+    return batches;
   }
 
   std::vector<fs::path> files_of(const Tile& tile, const TileKind& kind) const {
@@ -105,7 +105,7 @@ class TileSet {
     return journal_.has(files_of(tile, kind), key_of(tile, kind));
   }
 
-  Statistics write_batch(const Lot& batch, const TileKind& kind) {
+  Statistics write_batch(const Batch& batch, const TileKind& kind) {
     const Progress quiet{.cancel = progress_.cancel, .on_warning = progress_.on_warning};
     const Progress& progress = started_ ? quiet : progress_;  // The first to be computed waits for the bakes.
     Window missing;
@@ -145,11 +145,11 @@ class TileSet {
   std::vector<Tile> tiles_;
   Journal journal_;
   bool started_ = false;
-  Index shared_ = 0;  // Tiles that a crew made.
+  Index shared_ = 0;  // Tiles that a cluster made.
 };
 
 void check_tiles_companions(const World& world, const HeightmapExport& request, Index side) {
-  if (Crew::is_hand()) return;  // Its leader has checked them.
+  if (Cluster::is_worker()) return;  // Its coordinator has checked them.
   for (const Tile& tile : cut_into_tiles(request.window, side, TileEdges::apart)) {
     check_companions(tile_path(request.path, tile), layout_of(world, tile.window, {}));
   }

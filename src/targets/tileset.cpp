@@ -19,8 +19,8 @@ namespace esker {
 namespace {
 
 namespace fs = std::filesystem;
-using globe::CityNode;
-using globe::CityNodeId;
+using city::CityNode;
+using city::CityNodeId;
 using globe::Frame;
 using Json = nlohmann::ordered_json;
 
@@ -54,9 +54,9 @@ std::string as_html(std::string_view text) {
 }
 
 // Cut as Cesium cuts those of a .glb, so that it shows each once.
-std::vector<std::string> credits_of(const globe::Survey& survey) {
+std::vector<std::string> credits_of(const city::Inventory& inventory) {
   std::vector<std::string> pieces;
-  for (const std::string& credit : survey.credits()) {
+  for (const std::string& credit : inventory.credits()) {
     for (const std::string& piece : split(credit, ';')) {
       const std::string html = as_html(trim(piece));
       if (!html.empty() && std::ranges::count(pieces, html) == 0) pieces.push_back(html);
@@ -120,10 +120,10 @@ class Tileset::Page {
   CityNodeId root_;
 };
 
-Tileset::Tileset(globe::CityTree tree, const World& world, Index page_tiles)
+Tileset::Tileset(city::CityTree tree, const World& world, Index page_tiles)
     : tree_(std::move(tree)),
       origin_(origin_of(world)),
-      credits_(credits_of(tree_.survey())),
+      credits_(credits_of(tree_.inventory())),
       tiles_(tree_.nodes().size()) {
   plan(0, false, page_tiles);
 }
@@ -162,7 +162,7 @@ std::optional<std::string> Tileset::bytes(std::string_view path) const {
 }
 
 std::string Tileset::glb(CityNodeId id) const {
-  const globe::CityMesh made = tree_.mesh(id);
+  const city::CityMesh made = tree_.mesh(id);
   GlbExtras extras{.name = "buildings"};
   extras.matrix = y_up_matrix(Frame{made.origin, made.axes}.seen_from(frame_of(tree_.nodes()[id])));
   for (const std::string& credit : credits_) extras.copyright += (extras.copyright.empty() ? "" : "; ") + credit;
@@ -171,7 +171,7 @@ std::string Tileset::glb(CityNodeId id) const {
     const auto [row, is_new] = rows.try_emplace(number, float(rows.size()));
     extras.buildings.of_vertices.push_back(row->second);
     if (!is_new) continue;
-    const globe::Building& building = tree_.survey().buildings[number];
+    const city::Building& building = tree_.inventory().buildings[number];
     extras.buildings.ids.emplace_back(building.id);
     extras.buildings.heights.push_back(building.height);
   }

@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "globe/city/tree.h"
+#include "city/tree.h"
 
 namespace esker {
 
@@ -15,9 +15,9 @@ class Tileset {
 
   // The tree has a building, and stands on `world`. A larger tree than `page_tiles` is cut into external tilesets of
   // at least that many tiles.
-  Tileset(globe::CityTree tree, const World& world, Index page_tiles = 256);
+  Tileset(city::CityTree tree, const World& world, Index page_tiles = 256);
 
-  const globe::CityTree& tree() const { return tree_; }
+  const city::CityTree& tree() const { return tree_; }
   // Paths from the index's folder, but for the index itself.
   std::vector<std::string> contents() const;
   // Of the index, or one of the contents. None for any other path.
@@ -30,10 +30,10 @@ class Tileset {
   };
   class Page;
 
-  Index plan(globe::CityNodeId id, bool drawn_above, Index page_tiles);
-  std::string glb(globe::CityNodeId id) const;
+  Index plan(city::CityNodeId id, bool drawn_above, Index page_tiles);
+  std::string glb(city::CityNodeId id) const;
 
-  globe::CityTree tree_;
+  city::CityTree tree_;
   Vec3 origin_;  // The tileset's, in space.
   std::vector<std::string> credits_;
   std::vector<Tile> tiles_;  // One for each node.

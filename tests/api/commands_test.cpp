@@ -153,7 +153,9 @@ TEST_F(LibraryCommands, ABadOptionIsNamedAndNothingIsWritten) {
 
 TEST_F(LibraryCommands, AClippingRangeIsAWarning) {
   std::string warnings;
-  load("hills.toml").write(out_ / "a.png", {{"range", "0,1"}}, {.on_warning = [&](auto doubt) { warnings += doubt; }});
+  load("hills.toml").write(out_ / "a.png", {{"range", "0,1"}}, {.on_warning = [&](auto warning) {
+                             warnings += warning;
+                           }});
   EXPECT_THAT(warnings, HasSubstr("--range clips some"));
 }
 

@@ -184,11 +184,11 @@ TEST(ApiProgress, ReportsComeOneAtATimeFromNoMoreThreadsThanAllowed) {
 }
 
 TEST(ApiProgress, WarningsReachTheCaller) {
-  std::string doubts;
+  std::string warnings;
   Terrain(Recipe().layer("shape", {{"at", {"900 km", 0}}}), {},
-          {.on_warning = [&](std::string_view doubt) { doubts += doubt; }})
+          {.on_warning = [&](std::string_view warning) { warnings += warning; }})
       .grid();
-  EXPECT_THAT(doubts, HasSubstr("outside"));
+  EXPECT_THAT(warnings, HasSubstr("outside"));
 }
 
 TEST(ApiProgress, WhatACallbackThrowsReachesTheCallerAndTheTerrainStaysGood) {

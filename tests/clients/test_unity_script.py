@@ -1,4 +1,4 @@
-"""Runs the editor script with Mono, against a stand-in for Unity's API: this checks the script, not Unity."""
+"""Runs the editor script with Mono, against a mock of Unity's API: this checks the script, not Unity."""
 
 import hashlib
 import json
@@ -12,7 +12,7 @@ from engine_support import MATERIALS, NAME, SOUTH, WEST, exact_weights, samples,
 from PIL import Image
 from support import esker, temp_folder
 
-STAND_IN = Path(__file__).with_name("stand_ins") / "Unity.cs"
+PROXY = Path(__file__).with_name("proxies") / "Unity.cs"
 
 
 def as_xml(tag, value):
@@ -36,7 +36,7 @@ def import_into_scene(project, folder, *arguments):
             decoded = ElementTree.tostring(as_xml("manifest", json.loads(path.read_bytes())))
         (project / "decoded" / hashlib.sha256(path.read_bytes()).hexdigest().upper()).write_bytes(decoded)
     flags = ["-warnaserror", "-define:UNITY_EDITOR", "-r:System.Xml.dll", "-out:editor.exe"]
-    subprocess.run(["mcs", *flags, STAND_IN, *folder.glob("*.cs")], cwd=project, check=True)
+    subprocess.run(["mcs", *flags, PROXY, *folder.glob("*.cs")], cwd=project, check=True)
     subprocess.run(["mono", "editor.exe", *arguments], cwd=project, check=True, capture_output=True)
     return list(ElementTree.parse(project / "scene.xml").getroot())
 

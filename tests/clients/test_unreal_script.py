@@ -1,4 +1,4 @@
-"""Runs the editor script against a stand-in for Unreal's API: this checks the script's logic, not Unreal."""
+"""Runs the editor script against a mock of Unreal's API: this checks the script's logic, not Unreal."""
 
 import runpy
 import sys
@@ -7,7 +7,7 @@ from unittest import mock
 
 import numpy
 from engine_support import EAST, MATERIALS, NAME, NORTH, SOUTH, WEST, exact_weights, samples, write_recipe
-from stand_ins import unreal
+from proxies import unreal
 from support import esker, temp_folder
 
 

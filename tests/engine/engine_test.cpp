@@ -23,6 +23,8 @@ struct Plane {
 
   static constexpr auto name = "plane", summary = "";
   static constexpr Role role = Role::generator;
+  static constexpr Worlds worlds = Worlds::flat;
+  static constexpr Hooks hooks{Hook::apply};
   static void describe(Parameters<Plane>& p) {
     p.level("height", &Plane::height, "");
     p.number("tilt", &Plane::tilt, "");
@@ -41,6 +43,8 @@ struct Speckle {
 
   static constexpr auto name = "speckle", summary = "";
   static constexpr Role role = Role::generator;
+  static constexpr Worlds worlds = Worlds::flat;
+  static constexpr Hooks hooks{Hook::apply, Hook::prepare};
   static void describe(Parameters<Speckle>&) {}
   void prepare(const Setting& setting) { seed = setting.seed; }
   void apply(const Block& block) const {
@@ -57,6 +61,8 @@ struct Straddle {
 
   static constexpr auto name = "straddle", summary = "";
   static constexpr Role role = Role::filter;
+  static constexpr Worlds worlds = Worlds::flat;
+  static constexpr Hooks hooks{Hook::apply, Hook::reach};
   static void describe(Parameters<Straddle>& p) {
     p.integer("far", &Straddle::far, "");
     p.integer("samples", &Straddle::samples, "");
@@ -78,6 +84,8 @@ struct Heave {
 
   static constexpr auto name = "heave", summary = "";
   static constexpr Role role = Role::filter;
+  static constexpr Worlds worlds = Worlds::flat;
+  static constexpr Hooks hooks{Hook::bake, Hook::prepare, Hook::reach, Hook::outputs};
   static constexpr std::array outputs{"northing"};
   static void describe(Parameters<Heave>& p) { p.number("by", &Heave::by, ""); }
   void prepare(const Setting& setting) { baked = {setting.extent, 9, 9}; }
@@ -99,6 +107,8 @@ struct Pad {
 
   static constexpr auto name = "pad", summary = "";
   static constexpr Role role = Role::source;
+  static constexpr Worlds worlds = Worlds::flat;
+  static constexpr Hooks hooks{Hook::apply, Hook::footprint};
   static void describe(Parameters<Pad>& p) { p.length("edge", &Pad::edge, ""); }
   Footprint footprint(const Setting&) const {
     return [this](const Block& block) { block.generate([&](Index c, Index) { return block.x(c) < edge; }); };
@@ -112,6 +122,8 @@ struct Gauge {
 
   static constexpr auto name = "gauge", summary = "";
   static constexpr Role role = Role::measure;
+  static constexpr Worlds worlds = Worlds::flat;
+  static constexpr Hooks hooks{Hook::apply};
   static void describe(Parameters<Gauge>& p) { p.level("between", &Gauge::between, ""); }
   void apply(const Block& block) const {
     block.transform([&](double height) { return std::clamp(height, between.low, between.high); });

@@ -15,10 +15,12 @@ PROGRAM = [
     ["src/engine"],
     ["src/ops"],
     ["src/mesh", "src/globe"],
+    ["src/city"],
     ["src/render"],
     ["src/recipe"],
     ["src/targets"],
     ["src/api"],
+    ["src/commands"],
     ["apps/server"],
     ["apps/cli", "apps/reference", "python"],
 ]
@@ -38,7 +40,7 @@ BARRED = [
     (r"(?!src/formats/gdal/)", r"src/formats/gdal/", "that is a module, loaded on first use"),
     (r"(?!apps/server/listener/)", r"apps/server/listener/", "that is a module, loaded on first use"),
     (r"src/globe/", r"src/formats/(?!footprints\.h|gis\.h)", "level of detail knows no pixels"),
-    (r"src/(?!api/)", PUBLIC, "the public headers are implemented in src/api"),
+    (r"src/(?!api/|commands/)", PUBLIC, "the public headers are implemented in src/api"),
 ]
 
 # A library's headers, and the only places that may include them.

@@ -152,7 +152,7 @@ TEST_F(Gis, ColoursAreHeightsByTheirEncoding) {
   }
 }
 
-TEST_F(Gis, GreySavedAsColourIsNotDoubted) {
+TEST_F(Gis, GreySavedAsColourGetsNoWarning) {
   const auto path = translated("-ot Byte -a_nodata none -b 1 -b 1 -b 1 -co PHOTOMETRIC=RGB");
   EXPECT_THAT(open_heightmap(path)->info().ambiguities, testing::IsEmpty());
   EXPECT_EQ(load(path)(2, 1), 6);

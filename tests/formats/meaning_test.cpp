@@ -191,7 +191,7 @@ TEST_F(Sentinel, AmongTrueDepthsIsKnownByItsWalls) {
   expect_heights(kept("a.tif"), sea);
 }
 
-TEST_F(Sentinel, IsNoReasonToDoubtGreatRelief) {
+TEST_F(Sentinel, IsNoReasonToWarnOfGreatRelief) {
   const Heights olympus = [](Index c, Index r) { return double(-8001 + 3000 * (c + r)); };
   const Heights centimetres = [](Index c, Index r) { return double(99999 + 5000 * (c - r)); };
   const Heights tower = holed(times(0), 50000);

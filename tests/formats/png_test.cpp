@@ -66,7 +66,7 @@ TEST(Png, LibpngDecodesAPictureUnchanged) {
   EXPECT_EQ(folder.names().size(), 1);
 }
 
-TEST(Png, AGreyPictureReadsAsStoredAndAColouredOneIsDoubted) {
+TEST(Png, AGreyPictureReadsAsStoredAndAColouredOneGetsAWarning) {
   const TempFolder folder;
   write_png(folder / "grey.png", Image(3, 2, {77, 77, 77}));
   write_png(folder / "red.png", Image(3, 2, {200, 0, 0}));

@@ -53,7 +53,7 @@ TEST_F(Untidy, TextReadsTheSameHoweverItIsSaved) {
          {text, "\xEF\xBB\xBF" + text, replaced(text, "\n", "\r\n"), replaced(text, "\n", "\r"), commas,
           replaced(text, " ", "\t"), replaced(text, " ", "   "), replaced(text, " ", ","), replaced(text, " ", ", "),
           replaced(commas, " ", ";"), replaced(replaced(text, " ", ","), "\n", ",,\n"), text + "\n \n\n",
-          text.substr(0, text.size() - 1), "Survey of 2019\n\n" + text,
+          text.substr(0, text.size() - 1), "Inventory of 2019\n\n" + text,
           '"' + replaced(replaced(commas, " ", "\",\""), "\n", "\"\n\"")}) {
       expect_clean(name, form);
     }
@@ -96,7 +96,7 @@ TEST_F(Untidy, RoundedDegreesAreStillAGridInDegrees) {
   EXPECT_TRUE(info_.in_degrees);
 }
 
-TEST_F(Untidy, CoordinatesThatMayBeDegreesAreDoubted) {
+TEST_F(Untidy, CoordinatesThatMayBeDegreesGetAWarning) {
   heights("a.asc", "ncols 2\nnrows 2\nxllcorner 7\nyllcorner 46\ncellsize 0.25\n100 200 300 400\n");
   EXPECT_FALSE(info_.in_degrees);
   EXPECT_THAT(info_.ambiguities, ElementsAre(testing::Field(&Ambiguity::cause, HasSubstr("may be degrees"))));

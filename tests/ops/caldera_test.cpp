@@ -61,7 +61,7 @@ TEST(Caldera, WarnsIfItSwallowsAFarHigherPeak) {
     std::string all;
     const std::string toml = R"(layer = [{op = "deposition"}, {op = "caldera", depth = 100, at = )" + at + "}]";
     const Terrain terrain(parse_recipe(toml, "test.toml", {}), ops::registry(),
-                          {.on_warning = [&](const std::string& doubt) { all += doubt; }});
+                          {.on_warning = [&](const std::string& warning) { all += warning; }});
     return all;
   };
   EXPECT_EQ(warnings("[4000, 4000]"), "");

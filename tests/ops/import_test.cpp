@@ -109,7 +109,7 @@ TEST(Import, AMarkerThatTheRecipeDeclaresGetsNoWarning) {
   const std::string layer = import_of(folder / "a.r32", kFileGrid, holed);
   const auto warnings = [&](const std::string& keys) {
     std::string all;
-    const Progress progress{.on_warning = [&](const std::string& doubt) { all += doubt; }};
+    const Progress progress{.on_warning = [&](const std::string& warning) { all += warning; }};
     const Terrain terrain(parse_recipe(layer + keys, "a.toml", folder.path()), ops::registry(), progress);
     return all;
   };

@@ -3,9 +3,9 @@
 
 #include <set>
 
+#include "city/inventory.h"
 #include "engine/layer.h"
 #include "formats/heightmap.h"
-#include "globe/city/survey.h"
 #include "ops/drawer.h"
 #include "ops/registry.h"
 #include "recipe/document.h"
@@ -83,7 +83,7 @@ std::string lines_of(const Table& table) {
 
 bool names(const InputError& error, const std::string& key) {
   if (error.where().source && line_at(error.where()).starts_with(key + " = ")) return true;
-  const std::string words = " " + error.cause() + " " + error.mend() + " ";
+  const std::string words = " " + error.cause() + " " + error.hint().text + " ";
   const auto has = [&](const std::string& word) { return words.find(word) != std::string::npos; };
   return has('"' + key + '"') || (key.size() > 4 && (has(" " + key + " ") || has(" " + key + ",")));
 }
@@ -103,8 +103,8 @@ void expect_finite(const std::string& text) {
   } else {
     expect(grid, {0, 0, std::min<Index>(grid.columns, 17), std::min<Index>(grid.rows, 17)});
   }
-  if (terrain.recipe().cities.empty()) return;
-  for (const globe::Building& building : globe::survey_cities(terrain).buildings) {
+  if (terrain.recipe().tables_of("city").empty()) return;
+  for (const city::Building& building : city::take_inventory(terrain).buildings) {
     EXPECT_TRUE(std::isfinite(building.height));
     for (const Vec2 corner : building.footprint.corners) EXPECT_TRUE(std::isfinite(corner.x + corner.y));
   }
@@ -287,7 +287,7 @@ void try_city_keys(bool slow) {
       {"type": "Polygon", "coordinates": [[[1, 1], [1.001, 1], [1, 1.001], [1, 1]]]}},
     {"type": "Feature", "properties": {"building:levels": 2}, "geometry":
       {"type": "Polygon", "coordinates": [[[2, 1], [2.001, 1], [2, 1.001], [2, 1]]]}}]})");
-  const OpType type{.name = "city", .parameters = globe::city_parameters()};
+  const OpType type{.name = "city", .parameters = city::city_parameters()};
   Drawer drawer(type, "");
   const Table read{{{"path", {}, {file.string()}}, {"crs", {}, {std::string("world")}}}};
   const Table town{{{"at", {}, {Value::List{{60.0}, {60.0}}}}, {"radius", {}, {200.0}}, {"block", {}, {125.0}}}};

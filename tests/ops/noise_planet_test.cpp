@@ -171,7 +171,7 @@ Tightness expect_bounded(const Fractal& fractal, const Grid& grid, const Window&
   fine.rows = (grid.rows - 1) * kFiner + 1;
   const Scratch heights = filled(fractal, grid, window);
   const Scratch bounds(window);
-  fractal.omitted(grid, bounds.view());
+  fractal.error_bound(grid, bounds.view());
   Tightness found;
   Index beyond = 0;
   for (Index r = 0; r < window.height; r += 4) {
@@ -187,7 +187,7 @@ Tightness expect_bounded(const Fractal& fractal, const Grid& grid, const Window&
   return found;
 }
 
-TEST(OmittedNoise, BoundsFinerGridsClosely) {
+TEST(ErrorBoundNoise, BoundsFinerGridsClosely) {
   for (const bool solid : {false, true}) {
     for (const Basis basis : {Basis::perlin, Basis::simplex, Basis::cellular}) {
       for (const Type type : kTypes) {
@@ -210,7 +210,7 @@ TEST(OmittedNoise, BoundsFinerGridsClosely) {
   }
 }
 
-TEST(OmittedNoise, HoldsForOtherPersistencesAndDisplacement) {
+TEST(ErrorBoundNoise, HoldsForOtherPersistencesAndDisplacement) {
   for (const Type type : kTypes) {
     for (const double persistence : {0.2, 0.8}) {
       Settings settings = land(type, true);
@@ -222,7 +222,7 @@ TEST(OmittedNoise, HoldsForOtherPersistencesAndDisplacement) {
   }
 }
 
-TEST(OmittedNoise, IsZeroOnAFlatGridThatShowsEveryOctave) {
+TEST(ErrorBoundNoise, IsZeroOnAFlatGridThatShowsEveryOctave) {
   Settings settings = land(Type::ridged, false);
   settings.octaves = 3;
   EXPECT_EQ(expect_bounded(Fractal(settings), Grid::with_resolution({{}, {1e7, 1e7}}, 257), {0, 0, 20, 20}).bound, 0);

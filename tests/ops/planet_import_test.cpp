@@ -65,7 +65,7 @@ void expect_true_bound(const Surface& surface, const Grid& grid, double loosenes
   Raster shown(fine.whole());
   smooth.apply(surface.read(grid, smooth.source_window(fine.whole())).view(), shown.view());
   const Raster truth = whole(surface, fine);
-  const Raster bound = whole(surface.omitted(), grid);
+  const Raster bound = whole(surface.error_bound(), grid);
   double excess = 0;
   double missed = 0;
   double allowed = 0;
@@ -201,7 +201,7 @@ TEST_F(GlobalImport, Etopo5IsWhereGdalReadsIt) {
   }
 }
 
-TEST_F(GlobalImport, OmittedBoundsWhatFinerGridsAdd) {
+TEST_F(GlobalImport, ErrorBoundCoversWhatFinerGridsAdd) {
   write("hills.r32", {{{-179.5, -89.5}, {359, 179}}, 360, 180}, hills);
   const Surface heights = imported("hills.r32");
   for (const double spacing : {0.2, 0.45, 0.7, 0.9, 1.0, 1.3, 1.9, 2.0, 2.7, 3.9, 4.3, 7.0}) {
@@ -420,7 +420,7 @@ TEST_F(Region, TheFrontRangeIsInItsTruePlaceOnEarth) {
   EXPECT_EQ(at(heights, {-105, 40}), at(imported(kEtopo5), {-105, 40}));
 }
 
-TEST_F(Region, WhatCannotBePlacedIsRefusedWithAMend) {
+TEST_F(Region, WhatCannotBePlacedIsRefusedWithAHint) {
   folder_.write("flat.toml", "[[layer]]\nop = 'noise'");
   folder_.write("vast.toml", "world.size = '30000 km'\n[[layer]]\nop = 'noise'");
   folder_.write("planet.toml", "[planet]\n[[region]]\npath = 'planet.toml'\nat = [0, 0]");
@@ -449,7 +449,7 @@ TEST_F(Region, AStretchedFileThatIsMovedIsTrueToScale) {
   EXPECT_EQ(at(heights, {3600 / 111319.5, 0}), -50);
 }
 
-TEST_F(Region, OmittedBoundsWhatFinerGridsAdd) {
+TEST_F(Region, ErrorBoundCoversWhatFinerGridsAdd) {
   write("hills.r32", {{{20, 30}, {3, 3}}, 301, 301}, [](Vec2 place) { return hills(place * 100); });
   const Surface file = with_region("path = 'hills.r32'").heights();
   for (const double spacing : {0.006, 0.013, 0.027, 0.07}) {
@@ -465,7 +465,7 @@ TEST_F(Region, OmittedBoundsWhatFinerGridsAdd) {
 TEST_F(Region, OneSmallerThanACellIsNotLostFromTheBound) {
   folder_.write("tower.toml", "layer = [{op = 'shape', type = 'circle', radius = 2000, height = 900}]");
   const Surface heights = with_region("path = 'tower.toml'\nat = [20.3, 30.6]").heights();
-  const Raster bound = whole(heights.omitted(), part({{10, 20}, {20, 20}}, 21, 21));
+  const Raster bound = whole(heights.error_bound(), part({{10, 20}, {20, 20}}, 21, 21));
   EXPECT_GE(bound(10, 9), at(heights, {20.3, 30.6}) + 50 - 1);
   EXPECT_EQ(bound(1, 1), 0);
 }

@@ -300,7 +300,7 @@ def test_an_export_uses_every_worker_and_never_the_queue(client, tmp_path):
 
 def test_an_export_outlives_a_killed_worker(client, tmp_path):
     terrain = esker.Terrain(hills().recipe.layer("spectral"))
-    options = {"tile": 2, "window": (0, 0, 1500, 2)}  # 24 lots, which is more than are sent at once.
+    options = {"tile": 2, "window": (0, 0, 1500, 2)}  # 24 batches, which is more than are sent at once.
     killed = []
 
     def kill(stage, share):

@@ -1,6 +1,6 @@
 """What a release offered stays, and what it stored still opens.
 
-Nothing in tests/promises is ever changed or removed: if one of these fails, mend the code.
+Nothing in tests/promises is ever changed or removed: if one of these fails, hint the code.
 """
 
 import json

@@ -154,7 +154,7 @@ def test_xarray_has_the_world_s_coordinates(ramp, hills, tmp_path):
     assert "WGS" in array.crs and array.spatial_ref.crs_wkt == array.crs
 
 
-def test_a_doubt_is_a_warning_at_the_caller_s_line(hills, tmp_path):
+def test_a_warning_is_issued_at_the_caller_s_line(hills, tmp_path):
     with pytest.warns(esker.TerrainWarning) as caught:
         hills.write(tmp_path / "clipped.png", range=(0, 1))
     assert caught[0].filename == __file__

@@ -4,8 +4,8 @@
 #include <clocale>
 #include <locale>
 
+#include "city/inventory.h"
 #include "formats/heightmap.h"
-#include "globe/city/survey.h"
 #include "ops/registry.h"
 #include "support/program.h"
 #include "support/recipes.h"
@@ -168,7 +168,7 @@ const std::string kHouse = R"({"type": "FeatureCollection", "features": [
 
 void expect_the_house(const TempFolder& folder, const std::string& name, const std::string& text) {
   const std::string path = folder.write(name, text).string();
-  const auto found = globe::survey_cities(load(kClean + "[[city]]\ncrs = 'world'\npath = '" + path + "'")).buildings;
+  const auto found = city::take_inventory(load(kClean + "[[city]]\ncrs = 'world'\npath = '" + path + "'")).buildings;
   ASSERT_EQ(found.size(), 1) << text;
   EXPECT_EQ(found[0].height, 12.5) << text;
   EXPECT_THAT(found[0].footprint.corners, testing::Contains(Vec2{100.5, 100})) << text;

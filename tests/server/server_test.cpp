@@ -69,7 +69,7 @@ TEST(Server, GivesThe3dTilesThatABuildWrites) {
   folder.write("p.toml", recipe);
   ASSERT_EQ(esker(folder, "build p.toml --for 3dtiles -o out").status, 0);
   const Terrain planet = load(recipe);
-  const auto tileset = std::make_shared<const Tileset>(globe::CityTree(planet), planet.world());
+  const auto tileset = std::make_shared<const Tileset>(city::CityTree(planet), planet.world());
   Server server({});
   add_tileset_routes(server, tileset);
   EXPECT_EQ(ask(server, "/tileset.json").body, bytes_of(folder / "out/tileset.json"));

@@ -32,7 +32,7 @@ const features = Array.from({ length: 9 }, (_, i) => {
   return { type: "Feature", properties: { height: 30 }, geometry };
 });
 
-test("a city is mended, visited and hidden", async (t) => {
+test("a city is fixed, visited and hidden", async (t) => {
   const folder = tempFolder(t);
   writeFileSync(join(folder, "city.toml"), recipe);
   writeFileSync(join(folder, "grid.geojson"), JSON.stringify({ type: "FeatureCollection", features }));

@@ -133,7 +133,7 @@ test("the studio's map and dialogs", async (t) => {
     assert.deepEqual(readdirSync(folder), before);
   });
 
-  await t.test("mends a resolution that an engine refuses, in one click", async () => {
+  await t.test("fixes a resolution that an engine refuses, in one click", async () => {
     await page.getByRole("radio", { name: "Unity" }).check();
     await button("Save and export").click();
     await button("Export with resolution 129").click();

@@ -5,7 +5,7 @@
 #include "imported.h"
 #include "lopsided.h"
 #include "support/program.h"
-#include "targets/consumers/delivery.h"
+#include "targets/consumers/export_context.h"
 #include "targets/consumers/weights.h"
 
 namespace esker::test {

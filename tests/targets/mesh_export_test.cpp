@@ -242,7 +242,7 @@ TEST_F(MeshExport, ABoundFinerThanFloatsCanKeepIsWarnedOf) {
   EXPECT_THAT(test::esker(folder_, "build land.toml -o a.glb --max-error 0.000001").err, HasSubstr("warning: 32-bit"));
 }
 
-TEST_F(MeshExport, WhatCannotBeMetIsRefusedWithItsMendAndLeavesNoFile) {
+TEST_F(MeshExport, WhatCannotBeMetIsRefusedWithItsHintAndLeavesNoFile) {
   EXPECT_THAT(refusal("land.toml -o a.glb --resolution 4098x4097"), testing::ContainsRegex("--tile.*--max-error"));
   EXPECT_THAT(refusal("land.toml -o a.glb --resolution 9000x9000 --max-error 1"), HasSubstr("--tile"));
   EXPECT_THAT(refusal("land.toml -o a.glb --window 0,0,1,5"), HasSubstr("not 1 x 5"));

@@ -285,7 +285,7 @@ TEST(Tileset, ExternalTilesetsPutEachBuildingWhereOneFileDoes) {
   for (int i = 0; i < 40; ++i) features.push_back(house(std::to_string(i), {100 + 0.02 * i, -40}));
   const fs::path city = folder.write("city.geojson", collection(features));
   const Terrain planet = load("[planet]\n" + kHills + "[[city]]\npath = '" + city.string() + "'\n");
-  const globe::CityTree tree(planet);
+  const city::CityTree tree(planet);
   export_tileset(Tileset(tree, planet.world()), folder / "one");
   export_tileset(Tileset(tree, planet.world(), 2), folder / "many");
   const ReadTileset one(folder / "one/tileset.json");

@@ -11,8 +11,8 @@ class Refusal : public InputError {
  public:
   enum Status { forbidden = 403, missing = 404, conflict = 409, gone = 410, unconfirmed = 428 };
 
-  Refusal(Status status, const std::string& cause, const std::string& mend = "", const Location& where = {})
-      : InputError(where, cause, mend), status_(status) {}
+  Refusal(Status status, const std::string& cause, const std::string& hint = "", const Location& where = {})
+      : InputError(where, cause, hint), status_(status) {}
   Status status() const { return status_; }
 
  private:

@@ -18,12 +18,12 @@ std::vector<Float3> in_space(std::vector<Float3> vectors, const Compass& axes) {
 
 }  // namespace
 
-std::vector<CitySight> sights_of(const globe::CityTree& tree, const globe::Tiling& tiling) {
+std::vector<CitySight> sights_of(const city::CityTree& tree, const globe::Tiling& tiling) {
   std::vector<CitySight> sights;
   std::size_t first = 0;
-  for (const globe::CityReport& city : tree.survey().cities) {
+  for (const city::CityReport& city : tree.inventory().cities) {
     if (city.buildings == 0) continue;
-    const auto corner = [&](std::size_t i) { return tree.survey().buildings[first + i].footprint.corners.front(); };
+    const auto corner = [&](std::size_t i) { return tree.inventory().buildings[first + i].footprint.corners.front(); };
     std::vector<Vec3> positions(city.buildings);
     Vec3 middle;
     for (std::size_t i = 0; i < positions.size(); ++i) {
@@ -42,7 +42,7 @@ std::vector<CitySight> sights_of(const globe::CityTree& tree, const globe::Tilin
 }
 
 // Detail depends on distance and focal length alone, so the six faces of a cube agree with the camera and each other.
-CitySelection select_around(const globe::CityTree& tree, const globe::Camera& camera, double tolerance) {
+CitySelection select_around(const city::CityTree& tree, const globe::Camera& camera, double tolerance) {
   CitySelection selection{tree.select(camera, tolerance)};
   std::set taken(selection.seen.begin(), selection.seen.end());
   globe::Camera face = camera;
@@ -52,14 +52,14 @@ CitySelection select_around(const globe::CityTree& tree, const globe::Camera& ca
   for (std::size_t side = 0; side < 6; ++side) {
     face.forward = axes.at(side % 3) * (side < 3 ? 1 : -1);
     face.up = axes.at((side + 1) % 3);
-    for (const globe::CityNodeId node : tree.select(face, tolerance)) {
+    for (const city::CityNodeId node : tree.select(face, tolerance)) {
       if (taken.insert(node).second) selection.around.push_back(node);
     }
   }
   return selection;
 }
 
-std::string packed(const globe::CityMesh& mesh) {
+std::string packed(const city::CityMesh& mesh) {
   const auto& [origin, axes, triangles, owners] = mesh;
   const std::set buildings(owners.begin(), owners.end());
   std::string body;

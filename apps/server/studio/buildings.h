@@ -1,7 +1,7 @@
 // A tree of buildings as the 3D view needs it.
 #pragma once
 
-#include "globe/city/tree.h"
+#include "city/tree.h"
 
 namespace esker::server::studio {
 
@@ -14,17 +14,17 @@ struct CitySight {
 };
 
 // One for each city that has a building.
-std::vector<CitySight> sights_of(const globe::CityTree& tree, const globe::Tiling& tiling);
+std::vector<CitySight> sights_of(const city::CityTree& tree, const globe::Tiling& tiling);
 
 struct CitySelection {
-  std::vector<globe::CityNodeId> seen;    // Nearest first.
-  std::vector<globe::CityNodeId> around;  // The others that the camera would select if it turned.
+  std::vector<city::CityNodeId> seen;    // Nearest first.
+  std::vector<city::CityNodeId> around;  // The others that the camera would select if it turned.
 };
 
-CitySelection select_around(const globe::CityTree& tree, const globe::Camera& camera, double tolerance);
+CitySelection select_around(const city::CityTree& tree, const globe::Camera& camera, double tolerance);
 
 // Six doubles: the origin, and the counts of whole buildings, vertices and indices. Then positions and normals as
 // floats along the axes of space, the indices, and the colours as bytes.
-std::string packed(const globe::CityMesh& mesh);
+std::string packed(const city::CityMesh& mesh);
 
 }  // namespace esker::server::studio

@@ -27,7 +27,7 @@ constexpr Index kMostAcross = Index(1) << 48;  // Tiles.
 constexpr std::size_t kMostNodes = 256;        // In one request for meshes.
 // Bounds on error are cautious, so the error that is seen is a fraction of this tolerance.
 constexpr globe::Detail kDetail{.tolerance = 8, .cell_pixels = 3, .most_tiles = 280};
-// A stand-in's error is seen in full: at the terrain's tolerance, a street of houses is one slab.
+// A proxy's error is seen in full: at the terrain's tolerance, a street of houses is one slab.
 constexpr double kCityTolerance = kDetail.tolerance / 4;
 
 // The tiles of the terrains that were asked for last. Safe from many threads.
@@ -155,7 +155,7 @@ Response answer_ground(TileCache& cache, const Request& request, const Progress&
 
 // A name or a credit may hold bytes that are not UTF-8.
 Response answer_cities(const Cities& cities, const Tiling& tiling, const Request& /*request*/) {
-  Json json{{"sights", Json::array()}, {"credits", cities.tree.survey().credits()}, {"warnings", cities.warnings}};
+  Json json{{"sights", Json::array()}, {"credits", cities.tree.inventory().credits()}, {"warnings", cities.warnings}};
   for (const auto& [name, place, height, radius] : sights_of(cities.tree, tiling)) {
     json["sights"].push_back({{"name", name}, {"x", place.x}, {"y", place.y}, {"height", height}, {"radius", radius}});
   }
@@ -177,7 +177,7 @@ Response answer_city_meshes(const Cities& cities, const Tiling& /*tiling*/, cons
     if (!node.is_number_unsigned() || node.get<std::size_t>() >= cities.tree.nodes().size()) {
       throw InputError("the cities have no such node");
     }
-    body += packed(cities.tree.mesh(node.get<globe::CityNodeId>()));
+    body += packed(cities.tree.mesh(node.get<city::CityNodeId>()));
   }
   return {200, "application/octet-stream", std::move(body)};
 }

@@ -4,12 +4,12 @@
 
 #include <array>
 
+#include "city/inventory.h"
 #include "core/text.h"
 #include "engine/typed_path.h"
 #include "formats/output_file.h"
 #include "formats/reading.h"
 #include "formats/sidecar.h"
-#include "globe/city/survey.h"
 #include "ops/registry.h"
 #include "recipe/document.h"
 #include "recipe/load.h"
@@ -21,8 +21,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Refusal outside(const std::string& path, const std::string& mend = "", const Location& where = {}) {
-  return {Refusal::forbidden, fmt::format("{} leads outside the studio's folder", path), mend, where};
+Refusal outside(const std::string& path, const std::string& hint = "", const Location& where = {}) {
+  return {Refusal::forbidden, fmt::format("{} leads outside the studio's folder", path), hint, where};
 }
 
 bool is_hidden(const fs::path& name) { return name.string().starts_with('.'); }
@@ -35,7 +35,7 @@ bool holds_footprints(const fs::path& path) {
 // In a layer or a city.
 bool names_a_file(const std::string& key) {
   const auto is_it = [&](const Parameter& p) { return p.type == Parameter::Type::file && p.name == key; };
-  return std::ranges::any_of(globe::city_parameters(), is_it) ||
+  return std::ranges::any_of(city::city_parameters(), is_it) ||
          std::ranges::any_of(ops::registry(),
                              [&](const OpType& type) { return std::ranges::any_of(type.parameters, is_it); });
 }
@@ -122,7 +122,7 @@ std::vector<Value> files_in(const Document& document) {
   };
   search(document.layers);
   for (const FieldRecipe& field : document.fields) search(field.layers);
-  search(document.cities);
+  for (const auto& [name, tables] : document.tables) search(tables);
   return names;
 }
 
@@ -181,8 +181,8 @@ fs::path Folder::locate_output(const std::string& path) const {
 
 void Folder::add_input(const fs::path& file, const Value& name, std::vector<fs::path>& inputs) const {
   constexpr std::size_t kMostInputs = 1 << 15;
-  const std::string mend = "copy the file into the folder, or start the studio in one that holds both";
-  if (!holds(file)) throw outside(*name.as<std::string>(), mend, name.where);
+  const std::string hint = "copy the file into the folder, or start the studio in one that holds both";
+  if (!holds(file)) throw outside(*name.as<std::string>(), hint, name.where);
   if (std::ranges::count(inputs, file) > 0) return;
   if (inputs.size() >= kMostInputs) throw InputError(name.where, "the recipe names too many files", "");
   inputs.push_back(file);
@@ -192,7 +192,7 @@ void Folder::add_input(const fs::path& file, const Value& name, std::vector<fs::
       const bool is_folder = is_directory(part, unknown);
       if (is_folder && !arcinfo_header(part)) continue;
       if (is_folder || is_symlink(part, unknown)) {
-        if (!holds(part)) throw outside(part.filename(), mend, name.where);
+        if (!holds(part)) throw outside(part.filename(), hint, name.where);
         add_input(part, name, inputs);
       } else {
         inputs.push_back(part);
@@ -203,7 +203,7 @@ void Folder::add_input(const fs::path& file, const Value& name, std::vector<fs::
   } else if (!is_recipe(file)) {
     for (const fs::path& known_as : {file, fs::weakly_canonical(file)}) {
       for (const fs::path& side : starting_with(known_as.parent_path(), family_of(known_as) + ".")) {
-        if (!holds(side)) throw outside(side.filename(), mend, name.where);
+        if (!holds(side)) throw outside(side.filename(), hint, name.where);
         if (!is_recipe(side) && std::ranges::count(inputs, side) == 0) inputs.push_back(side);
       }
     }

@@ -77,12 +77,12 @@ std::string copy_in(const fs::path& file, const std::string& path, Folder& folde
   return folder.add(path, bytes, share);
 }
 
-// The error can be mended by a key of the layer that imports the file.
+// The error can be fixed by a key of the layer that imports the file.
 bool names_a_key(const InputError& error) {
   const auto import = std::ranges::find(ops::registry(), "import", &OpType::name);
   return std::ranges::any_of(import->parameters, [&](const Parameter& key) {
     const auto says = [&](const std::string& words) {
-      return (error.cause() + error.mend()).find(words) != std::string::npos;
+      return (error.cause() + error.hint().text).find(words) != std::string::npos;
     };
     return says('"' + key.name + '"') || says(key.name + " = ");
   });
@@ -118,7 +118,7 @@ std::string recipe_importing(const fs::path& file) {
     info = open_heightmap(parts[0])->info();
   } catch (const InputError& error) {
     if (!names_a_key(error)) throw;
-    return version + import;  // The page shows the error beside the form that mends it.
+    return version + import;  // The page shows the error beside the form that fixes it.
   }
   if (covers_a_planet(info)) return version + planet_table(info.crs) + import;
   std::string text = version;

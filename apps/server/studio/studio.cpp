@@ -52,7 +52,7 @@ struct Failure {
 // The text that the page sent has a relative name. A place in any other is spelt out.
 Failure failure_of(const std::exception_ptr& thrown) {
   const auto failure = [](int status, const Error& error) {
-    Json fault{{"cause", error.cause()}, {"mend", error.mend()}, {"line", nullptr}, {"column", nullptr}};
+    Json fault{{"cause", error.cause()}, {"hint", error.hint().text}, {"line", nullptr}, {"column", nullptr}};
     const Location& where = error.where();
     const std::filesystem::path name = where.source ? where.source->name : "";
     if (name.is_absolute()) {
@@ -137,7 +137,7 @@ Json json_of(const Lease& lease) {
           {"loop", or_null(loop_seconds(live.recipe(), ops::registry()))},
           {"fields", field_names(live)},
           {"overlays", json_of(overlays_of(live))},
-          {"has_cities", std::ranges::any_of(live.recipe().cities, is_enabled)},
+          {"has_cities", std::ranges::any_of(live.recipe().tables_of("city"), is_enabled)},
           {"warnings", live.warnings()}};
 }
 
@@ -163,7 +163,7 @@ Json keys_json() {
           {"planet", keys(planet_parameters())},
           {"layer", keys(layer_parameters())},
           {"material", keys(Parameters<MaterialKeys>::table())},
-          {"city", keys(globe::city_parameters())}};
+          {"city", keys(city::city_parameters())}};
 }
 
 SampleRequest sample_request(const Request& request) {

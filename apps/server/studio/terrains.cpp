@@ -79,7 +79,7 @@ std::optional<Recipe> coarsened(Recipe recipe) {
     }
   };
   visit(recipe.layers, true);
-  visit(recipe.materials, false);
+  visit(recipe.tables["material"], false);
   for (FieldRecipe& field : recipe.fields) {
     visit(field.layers, true);
     taken.insert(field.name);
@@ -117,8 +117,8 @@ LiveTerrain::LiveTerrain(Recipe recipe, std::shared_ptr<BakeCache> bakes, const 
       draft_(coarse_.value_or(recipe_), ops::registry(),
              {.cancel = progress.cancel,
               .on_warning =
-                  [this](const std::string& doubt) {
-                    if (std::ranges::count(warnings_, doubt) == 0) warnings_.push_back(doubt);
+                  [this](const std::string& warning) {
+                    if (std::ranges::count(warnings_, warning) == 0) warnings_.push_back(warning);
                   }},
              bakes_) {}
 
@@ -147,8 +147,8 @@ const Cities& LiveTerrain::cities(const Progress& progress) const {
   progress.check();
   const Terrain terrain = exact(progress);
   std::vector<std::string> warnings;
-  const auto warn = [&](const std::string& doubt) { warnings.push_back(doubt); };
-  globe::CityTree tree(terrain, {.cancel = progress.cancel, .on_warning = warn});
+  const auto warn = [&](const std::string& warning) { warnings.push_back(warning); };
+  city::CityTree tree(terrain, {.cancel = progress.cancel, .on_warning = warn});
   return cities_.emplace(Cities{std::move(tree), std::move(warnings)});
 }
 

@@ -4,8 +4,8 @@
 #include <list>
 #include <mutex>
 
+#include "city/tree.h"
 #include "engine/terrain.h"
-#include "globe/city/tree.h"
 
 namespace esker::server::studio {
 
@@ -15,7 +15,7 @@ class Folder;
 bool is_own_field(const OpType& type, const World& world);
 
 struct Cities {
-  globe::CityTree tree;
+  city::CityTree tree;
   std::vector<std::string> warnings;
 };
 

@@ -109,7 +109,7 @@ bool has_areas(OGRLayer& layer) {
   return false;
 }
 
-// A GeoPackage has a stand-in for "none".
+// A GeoPackage has a placeholder for "none".
 bool is_stated(const OGRSpatialReference* crs) {
   return crs != nullptr && !crs->IsEmpty() && crs->IsLocal() == 0 &&
          (crs->GetName() == nullptr || !lowercase(crs->GetName()).starts_with("undefined"));
@@ -361,7 +361,7 @@ class FootprintFile {
       for (Index number = 1; std::getline(file, line); ++number) {
         if (utf8::is_valid(line.begin(), line.end())) continue;
         const InputError error = not_utf8(path(), number);
-        return {request_.path.where, error.cause(), error.mend()};
+        return {request_.path.where, error.cause(), error.hint()};
       }
     }
     return {request_.path.where,

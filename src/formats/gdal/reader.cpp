@@ -6,7 +6,7 @@
 #include <mutex>
 
 #include "core/text.h"
-#include "formats/colour_survey.h"
+#include "formats/colour_check.h"
 #include "formats/gdal/height_scale.h"
 #include "formats/gdal/naming.h"
 
@@ -177,7 +177,7 @@ class Reader final : public HeightmapReader {
   }
 
   void judge_colours() {
-    ColourSurvey survey;
+    ColourCheck survey;
     for (const Window& row : some_rows()) {
       for (const auto& [red, green, blue] : colours(row)) survey.include(red, green, blue);
     }

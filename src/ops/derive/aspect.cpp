@@ -10,6 +10,8 @@ struct Aspect : Between {
   static constexpr auto summary =
       "The way downhill in degrees clockwise from north (0 where level), or a mask of slopes that face one way";
   static constexpr Role role = Role::measure;
+  static constexpr Worlds worlds = Worlds::flat;
+  static constexpr Hooks hooks{Hook::apply, Hook::reach, Hook::bounds};
 
   static void describe(Parameters<Aspect>& p) {
     p.angle("between", &Aspect::between,

@@ -15,6 +15,8 @@ struct Curvature : Between {
   static constexpr auto summary =
       "How the ground bends, in 1/km: positive on ridges and negative in hollows; or a mask between two values";
   static constexpr Role role = Role::measure;
+  static constexpr Worlds worlds = Worlds::flat;
+  static constexpr Hooks hooks{Hook::apply, Hook::prepare, Hook::reach, Hook::bounds};
 
   static void describe(Parameters<Curvature>& p) {
     p.length("radius", &Curvature::radius,

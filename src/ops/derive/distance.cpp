@@ -15,6 +15,8 @@ struct Distance : Between {
   static constexpr auto summary =
       "Metres from a contour or a field's edge, positive above or inside it, or a mask between two distances";
   static constexpr Role role = Role::measure;
+  static constexpr Worlds worlds = Worlds::flat;
+  static constexpr Hooks hooks{Hook::bake, Hook::prepare, Hook::reach, Hook::bounds};
 
   static void describe(Parameters<Distance>& p) {
     p.level("level", &Distance::level, "The contour's height; by default the sea level, or else 0");

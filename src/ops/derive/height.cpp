@@ -12,6 +12,7 @@ struct Height : Between {
   static constexpr auto summary = "The terrain's height, or a mask of the ground between two heights";
   static constexpr Role role = Role::measure;
   static constexpr Worlds worlds = Worlds::both;
+  static constexpr Hooks hooks{Hook::apply, Hook::prepare, Hook::bounds};
 
   static void describe(Parameters<Height>& p) {
     p.level("between", &Height::between,

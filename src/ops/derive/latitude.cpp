@@ -12,6 +12,7 @@ struct Latitude : Between {
   static constexpr auto summary = "Degrees north, or a mask of the belt between two latitudes";
   static constexpr Role role = Role::measure;
   static constexpr Worlds worlds = Worlds::planets;
+  static constexpr Hooks hooks{Hook::apply, Hook::bounds};
 
   static void describe(Parameters<Latitude>& p) {
     p.angle("between", &Latitude::between, kBetweenHelp).within(kLatitudes.low, kLatitudes.high);

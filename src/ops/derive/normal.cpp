@@ -13,6 +13,8 @@ struct Normal {
   static constexpr auto name = "normal";
   static constexpr auto summary = "One part of the ground's unit normal: by default 1 where level and 0 on a cliff";
   static constexpr Role role = Role::measure;
+  static constexpr Worlds worlds = Worlds::flat;
+  static constexpr Hooks hooks{Hook::apply, Hook::reach};
 
   static void describe(Parameters<Normal>& p) {
     p.choice("axis", &Normal::axis, {"x", "y", "z"}, "East or north, from -1 to 1, or up, from 0 to 1");

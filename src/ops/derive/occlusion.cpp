@@ -58,6 +58,8 @@ struct Occlusion : Between {
   static constexpr auto summary =
       "The share of the sky that nearby ground hides, from 0 on peaks and plains; or a mask between two shares";
   static constexpr Role role = Role::measure;
+  static constexpr Worlds worlds = Worlds::flat;
+  static constexpr Hooks hooks{Hook::apply, Hook::prepare, Hook::reach, Hook::bounds};
 
   static void describe(Parameters<Occlusion>& p) {
     p.length("radius", &Occlusion::radius, "How far to look for the horizon; by default 1/32 of the world")

@@ -38,6 +38,7 @@ struct Slope : Between {
   static constexpr auto summary = "Steepness in degrees, or a mask of the ground between two angles";
   static constexpr Role role = Role::measure;
   static constexpr Worlds worlds = Worlds::both;
+  static constexpr Hooks hooks{Hook::apply, Hook::reach, Hook::bounds};
 
   static void describe(Parameters<Slope>& p) {
     p.angle("between", &Slope::between, kBetweenHelp).within(kAngles.low, kAngles.high);

@@ -8,7 +8,7 @@
 #include "engine/op_type.h"
 #include "ops/erode/finish.h"
 #include "ops/erode/gullies.h"
-#include "ops/erode/ladder.h"
+#include "ops/erode/multigrid.h"
 
 namespace esker::ops {
 namespace {
@@ -28,6 +28,8 @@ struct Erode {
   static constexpr auto name = "erode";
   static constexpr auto summary = "Carves valleys and gullies with running water, and keeps the large shapes";
   static constexpr Role role = Role::filter;
+  static constexpr Worlds worlds = Worlds::flat;
+  static constexpr Hooks hooks{Hook::apply, Hook::bake, Hook::prepare, Hook::reach, Hook::bounds, Hook::outputs};
   static constexpr std::array outputs{"sediment", "wear"};
 
   static void describe(Parameters<Erode>& p) {
@@ -68,21 +70,21 @@ struct Erode {
     }
     land.relief = relief.high - land.base;
     idle_ = strength == 0 || !(land.relief > 1e-5 * std::max(std::abs(relief.high), 1e-3));
-    lay_ladder(setting);
+    choose_levels(setting);
     if (!talus) land.talus = std::clamp(6.5 * land.relief / land.range, 1.0, 6.0);
   }
 
   Reach reach(const Grid& grid) const {
     if (idle_) return Reach::point();
-    constexpr double kNearEnough = 1.05;  // A rung this much coarser than the request serves it.
-    // Very long cells would need a rung far finer than they can show. A rung's own grid must find that rung.
+    constexpr double kNearEnough = 1.05;  // A level this much coarser than the request serves it.
+    // Very long cells would need a level far finer than they can show. A level's own grid must find that level.
     const double least = grid.extent == landscape_.coarsest.extent ? 0 : grid.coarsest_spacing() / 4;
     const double wanted = kNearEnough * std::max(std::min(grid.spacing().x, grid.spacing().y), least);
-    int rung = 0;
-    while (rung < kLastRung && finest_spacing(rung) > wanted) ++rung;
-    if (mode == Mode::detail && rung == 0) return Reach::point();
-    const Grid own = landscape_.grid(rung);
-    if (rung <= top_rung_) return Reach::whole_in_place_of_input(own);
+    int level = 0;
+    while (level < kLastLevel && finest_spacing(level) > wanted) ++level;
+    if (mode == Mode::detail && level == 0) return Reach::point();
+    const Grid own = landscape_.grid(level);
+    if (level <= top_level_) return Reach::whole_in_place_of_input(own);
     if (own != grid) return Reach::local_on(own);
     return Reach::doubling({erosion::kGullyHalo, erosion::kGullyHalo});
   }
@@ -93,7 +95,7 @@ struct Erode {
 
   void apply(const Block& block) const {
     if (reach(block.grid).kind == Reach::Kind::point) return copy(block.input, block.out);
-    erosion::carve_gullies(landscape_, rung_of(block.grid), block, block.fields[0]);
+    erosion::carve_gullies(landscape_, level_of(block.grid), block, block.fields[0]);
   }
 
   std::vector<Raster> bake(const Baking& baking) const {
@@ -101,9 +103,9 @@ struct Erode {
       Baking there = grid == baking.grid ? baking : baking.on(grid);
       return erosion::Given{std::move(there.input), std::move(there.fields[0]), std::move(there.fields[1])};
     };
-    const int rung = rung_of(baking.grid);
-    const erosion::Land land = erosion::climb_ladder(landscape_, rung, given, baking.progress);
-    const erosion::Finished finished = erosion::finish(landscape_, rung, land);
+    const int level = level_of(baking.grid);
+    const erosion::Land land = erosion::run_multigrid(landscape_, level, given, baking.progress);
+    const erosion::Finished finished = erosion::finish(landscape_, level, land);
     const auto in_metres = [&](double base, auto value) {
       return raster_of(erosion::per_cell(land.input.shape(), [base, value, relief = landscape_.relief](Index i) {
         return float(base + relief * value(i));
@@ -122,9 +124,9 @@ struct Erode {
   }
 
  private:
-  static constexpr int kLastRung = 24;
+  static constexpr int kLastLevel = 24;
 
-  // The first rung is the input itself, and all that is finer is replaced.
+  // The first level is the input itself, and all that is finer is replaced.
   void prepare_detail(const Setting& setting) {
     const double side = setting.extent.longer_side();
     const double cell = valleys ? *valleys / 2 : setting.imported_cell.value_or(side / 256);
@@ -136,29 +138,29 @@ struct Erode {
     if (cell < side * 0x1p-24) setting.fail("valleys", "\"valleys\" is too small for this world", "use a larger size");
     landscape_.coarsest = Grid::with_spacing(setting.extent, {cell, cell}, setting.wrap);
     landscape_.keeps_range = true;
-    top_rung_ = 0;
+    top_level_ = 0;
     idle_ = strength == 0;
   }
 
-  double finest_spacing(int rung) const {
-    const Vec2 spacing = landscape_.grid(rung).spacing();
+  double finest_spacing(int level) const {
+    const Vec2 spacing = landscape_.grid(level).spacing();
     return std::min(spacing.x, spacing.y);
   }
 
-  int rung_of(const Grid& grid) const {
+  int level_of(const Grid& grid) const {
     return std::countr_zero(std::uint64_t((grid.columns - 1) / (landscape_.coarsest.columns - 1)));
   }
 
-  // The first rung has about eight cells a valley, and the top one `bake` samples.
-  void lay_ladder(const Setting& setting) {
-    constexpr Index kBlock = 4;  // Cells. The first rung is halved twice to find the large shapes.
+  // The first level has about eight cells a valley, and the top one `bake` samples.
+  void choose_levels(const Setting& setting) {
+    constexpr Index kBlock = 4;  // Cells. The first level is halved twice to find the large shapes.
     const Extent& world = setting.extent;
     const double side = world.longer_side();
     const double usual = side / 8 * maths::pow(std::clamp(side / 16000, 1.0 / 8, 16.0), side < 16000 ? -0.3 : -0.5);
     const double apart = std::clamp(valleys.value_or(usual), side * 8 / double(bake_samples - 1), side / 2);
     landscape_.range = 8 * apart;
-    top_rung_ = std::max(0, int(std::round(maths::log2(double(bake_samples - 1) * apart / (8 * side)))));
-    const Index cells = kBlock * ceil_div(bake_samples - 1, kBlock << top_rung_);
+    top_level_ = std::max(0, int(std::round(maths::log2(double(bake_samples - 1) * apart / (8 * side)))));
+    const Index cells = kBlock * ceil_div(bake_samples - 1, kBlock << top_level_);
     const double cell = side / double(cells);
     const auto blocks = [&](double length) {
       return std::max<Index>(Index(std::ceil(length / cell / kBlock - 1e-6)), 2);
@@ -177,7 +179,7 @@ struct Erode {
   }
 
   erosion::Landscape landscape_{.coarsest = {{{}, {8000, 8000}}, 65, 65}};
-  int top_rung_ = 4;
+  int top_level_ = 4;
   bool idle_ = false;
 };
 

@@ -8,11 +8,11 @@ namespace esker::erosion {
 namespace {
 
 // Large gentle rivers raise their beds, and that level spreads upstream over the feet of the hills.
-Plane sediment_depth(const Landscape& landscape, int rung, const Land& land, const Drainage& drainage) {
+Plane sediment_depth(const Landscape& landscape, int level, const Land& land, const Drainage& drainage) {
   constexpr float kFullDepth = 0.029F;  // Reliefs.
   constexpr float kMostOfValley = 0.8F;
   constexpr float kSteepestFan = 0.4F;
-  const Plane rim = low_pass(land.heights, rung);
+  const Plane rim = low_pass(land.heights, level);
   Plane depth = per_cell(rim.shape(), [area = drainage.area.data(), steepness = land.steepness.data(), rim = rim.data(),
                                        z = land.heights.data(), per_cell = basins_in_cell(land.cell),
                                        full = kFullDepth * landscape.sediment](Index i) {
@@ -32,20 +32,20 @@ Plane sediment_depth(const Landscape& landscape, int rung, const Land& land, con
 }
 
 // 1 on plains and buried valley floors, 0 on hillsides.
-Plane flatness_of(int rung, const Land& land, const Plane& sediment) {
+Plane flatness_of(int level, const Land& land, const Plane& sediment) {
   constexpr float kHillsideSlope = 1.2F;
   constexpr float kPlainSlope = 0.5F;
   constexpr float kBuried = 0.004F;  // Reliefs.
-  const Plane rise = low_pass(steepness_of(land.heights), rung - 2);
+  const Plane rise = low_pass(steepness_of(land.heights), level - 2);
   return blurred(per_cell(rise.shape(), [rise = rise.data(), depth = sediment.data(), cell = land.cell](Index i) {
     return greater(ramp(rise[i], kHillsideSlope * cell, kPlainSlope * cell), ramp(depth[i], 0, kBuried));
   }));
 }
 
 // Averages flat ground with other flat ground only, so that facets vanish and hills do not leak into the plain.
-void smooth_plains(int rung, const Plane& flatness, Plane& heights) {
+void smooth_plains(int level, const Plane& flatness, Plane& heights) {
   const Shape shape = heights.shape();
-  for (int halvings = rung; halvings > rung - 4; --halvings) {
+  for (int halvings = level; halvings > level - 4; --halvings) {
     const Plane weight = low_pass(flatness, halvings);
     const Plane sum = low_pass(
         per_cell(shape, [flat = flatness.data(), z = heights.data()](Index i) { return flat[i] * z[i]; }), halvings);
@@ -56,7 +56,7 @@ void smooth_plains(int rung, const Plane& flatness, Plane& heights) {
 }
 
 // Cuts the rivers back into the plains, and lets open ground swell a little between them. Lake beds stay smooth.
-void shape_plains(const Landscape& landscape, int rung, const Land& land, const Drainage& drainage,
+void shape_plains(const Landscape& landscape, int level, const Land& land, const Drainage& drainage,
                   const Plane& flatness, const Plane& room, const Plane& lakes, Plane& heights) {
   constexpr float kBedSection = 1.2e-5F;  // Reliefs times ranges.
   constexpr float kSwell = 0.006F;        // Reliefs.
@@ -66,8 +66,8 @@ void shape_plains(const Landscape& landscape, int rung, const Land& land, const 
                [area = drainage.area.data(), run = drainage.distance.data(), per_cell = basins_in_cell(land.cell)](
                    Index i) { return std::sqrt(ramp(area[i] * per_cell, 0.05F, kTrunkBasins)) * run[i]; }),
       2);
-  const Plane near_river = low_pass(bed, rung - 2);
-  const Plane mounds = landscape.noise(rung, 0.012 / land.cell, Purpose::mounds, 0);
+  const Plane near_river = low_pass(bed, level - 2);
+  const Plane mounds = landscape.noise(level, 0.012 / land.cell, Purpose::mounds, 0);
   const float vigour = lesser(landscape.strength, 1);
   shape.each_cell([z = heights.data(), flat = flatness.data(), bed = bed.data(), near = near_river.data(),
                    mound = mounds.data(), room = room.data(), lake = lakes.data(), vigour,
@@ -99,7 +99,7 @@ void restore_sea(const Landscape& landscape, const Land& land, Plane& heights) {
 }
 
 // A closed basin too deep for its sediment to fill keeps a hollow, which reaches to the feet of the hills.
-Plane lake_depth(const Landscape& landscape, int rung, const Land& land, const Plane& flatness, const Plane& heights) {
+Plane lake_depth(const Landscape& landscape, int level, const Land& land, const Plane& flatness, const Plane& heights) {
   constexpr float kFilled = 0.09F;  // Reliefs, at a `sediment` of 1.
   constexpr float kDeepest = 0.025F;
   const Shape shape = heights.shape();
@@ -107,8 +107,8 @@ Plane lake_depth(const Landscape& landscape, int rung, const Land& land, const P
       low_pass(per_cell(shape, [z = heights.data(), input = land.input.data(), flat = flatness.data(),
                                 filled = kFilled * landscape.sediment](
                                    Index i) { return flat[i] * positive(z[i] - positive(input[i]) - filled); }),
-               rung + 1);
-  const Plane open = low_pass(flatness, rung - 1);
+               level + 1);
+  const Plane open = low_pass(flatness, level - 1);
   return per_cell(shape, [lack = unfilled.data(), open = open.data(), flat = flatness.data()](Index i) {
     const auto eased = [](float t) { return t * t * (3 - 2 * t); };
     return kDeepest * flat[i] * eased(ramp(open[i], 0.5F, 1)) * eased(ramp(lack[i], 0.003F, 0.06F));
@@ -117,26 +117,26 @@ Plane lake_depth(const Landscape& landscape, int rung, const Land& land, const P
 
 }  // namespace
 
-Finished finish(const Landscape& landscape, int rung, const Land& land) {
+Finished finish(const Landscape& landscape, int level, const Land& land) {
   constexpr double kBendWavelength = 0.018;  // Ranges, as are the next two.
   constexpr float kHillBend = 0.0033F;
   constexpr float kPlainBend = 0.0062F;
   const Shape shape = land.heights.shape();
   std::optional<Drainage> drainage(shape);
   drainage->route(land.heights, land.outlets, land.rain, {.key = std::uint32_t(landscape.seed)});
-  const Plane sediment = sediment_depth(landscape, rung, land, *drainage);
-  const Plane flatness = flatness_of(rung, land, sediment);
+  const Plane sediment = sediment_depth(landscape, level, land, *drainage);
+  const Plane flatness = flatness_of(level, land, sediment);
   Plane heights =
       per_cell(shape, [z = land.heights.data(), depth = sediment.data()](Index i) { return z[i] + depth[i]; });
-  smooth_plains(rung, flatness, heights);
-  const Plane room = low_pass(flatness, rung);
-  const Plane lakes = lake_depth(landscape, rung, land, flatness, heights);
-  shape_plains(landscape, rung, land, *drainage, flatness, room, lakes, heights);
+  smooth_plains(level, flatness, heights);
+  const Plane room = low_pass(flatness, level);
+  const Plane lakes = lake_depth(landscape, level, land, flatness, heights);
+  shape_plains(landscape, level, land, *drainage, flatness, room, lakes, heights);
   drainage.reset();
 
   // Valleys bend a little, and rivers on open plains a lot.
-  Plane east = landscape.noise(rung, kBendWavelength / land.cell, Purpose::bend_east, 0);
-  Plane south = landscape.noise(rung, kBendWavelength / land.cell, Purpose::bend_south, 0);
+  Plane east = landscape.noise(level, kBendWavelength / land.cell, Purpose::bend_east, 0);
+  Plane south = landscape.noise(level, kBendWavelength / land.cell, Purpose::bend_south, 0);
   shape.each_cell([e = east.data(), s = south.data(), room = room.data(),
                    scale = lesser(landscape.strength, 1) / land.cell](Index i) {
     const float cells = lesser(maths::lerp(kHillBend, kPlainBend, room[i] * room[i]) * scale, 48);

@@ -1,4 +1,4 @@
-// What rivers leave behind: buried valley floors, plains, bends and lake beds. It is never fed back into the ladder,
+// What rivers leave behind: buried valley floors, plains, bends and lake beds. It is never fed back into the multigrid,
 // whose steps would straighten the bends again.
 #pragma once
 
@@ -13,6 +13,6 @@ struct Finished {
   Plane sediment;
 };
 
-Finished finish(const Landscape& landscape, int rung, const Land& land);
+Finished finish(const Landscape& landscape, int level, const Land& land);
 
 }  // namespace esker::erosion

@@ -3,7 +3,7 @@
 #include "core/maths.h"
 #include "core/scratch.h"
 #include "ops/erode/hardness.h"
-#include "ops/erode/ladder.h"
+#include "ops/erode/multigrid.h"
 
 namespace esker::erosion {
 namespace {
@@ -33,12 +33,12 @@ struct Hillsides {
   Plane strength;
 };
 
-Hillsides set_out(const Landscape& landscape, int rung, const Window& window, const Plane& parent,
+Hillsides set_out(const Landscape& landscape, int level, const Window& window, const Plane& parent,
                   const Plane& hardness) {
   // Carving draws a channel to the nearest row or column, so a warp of under half a cell would leave it straight.
   // The first doublings of a survey have the widest cells, and must move it least.
-  const float warp = (rung < 3 ? 0.8F : 1.6F) * lesser(landscape.strength, 1);  // Cells, as are the next two.
-  const double warp_wavelength = rung < 3 ? 8 : 13;
+  const float warp = (level < 3 ? 0.8F : 1.6F) * lesser(landscape.strength, 1);  // Cells, as are the next two.
+  const double warp_wavelength = level < 3 ? 8 : 13;
   constexpr double kGrain = 3.7;
   constexpr float kBumpHeight = 0.4F;  // Rises across one cell.
   constexpr float kDrySteepening = 1.25F;
@@ -49,10 +49,10 @@ Hillsides set_out(const Landscape& landscape, int rung, const Window& window, co
   constexpr float kFullWarpSlope = 0.25F;
   constexpr float kChannelShare = 0.6F;
   const Shape shape = parent.shape().doubled();
-  Plane east = landscape.noise(rung, window, warp_wavelength, Purpose::warp_east, rung);
-  Plane south = landscape.noise(rung, window, warp_wavelength, Purpose::warp_south, rung);
-  const Plane bumps = landscape.noise(rung, window, kGrain, Purpose::bumps, rung);
-  const Plane rock = landscape.noise(rung, window, kGrain, Purpose::rock, rung);
+  Plane east = landscape.noise(level, window, warp_wavelength, Purpose::warp_east, level);
+  Plane south = landscape.noise(level, window, warp_wavelength, Purpose::warp_south, level);
+  const Plane bumps = landscape.noise(level, window, kGrain, Purpose::bumps, level);
+  const Plane rock = landscape.noise(level, window, kGrain, Purpose::rock, level);
   const Plane own = doubled(
       per_neighbourhood(parent.shape(), [z = parent.data()](Index i, Around at) { return descent(z, i, at) / 2; }));
   const Plane nearby = blurred(own, 3);
@@ -235,7 +235,7 @@ void hold_within(ConstView parent, View out) {
 
 }  // namespace
 
-void carve_gullies(const Landscape& landscape, int rung, const Block& block, ConstView hardness) {
+void carve_gullies(const Landscape& landscape, int level, const Block& block, ConstView hardness) {
   refuse_voids(block.input);
   const Window from = block.input.window;
   const Shape parent_shape{Cell(from.width), Cell(from.height)};
@@ -246,7 +246,7 @@ void carve_gullies(const Landscape& landscape, int rung, const Block& block, Con
   Plane parent = plane_of(block.input, parent_shape);
   parent_shape.each_cell([z = parent.data(), base, metres](Index i) { z[i] = (z[i] - base) / metres; });
   const Hillsides sides =
-      set_out(landscape, rung, window, parent, hardness.data != nullptr ? plane_of(hardness, parent_shape) : Plane());
+      set_out(landscape, level, window, parent, hardness.data != nullptr ? plane_of(hardness, parent_shape) : Plane());
 
   const Window out{block.out.window.column - window.column, block.out.window.row - window.row, block.out.width(),
                    block.out.height()};

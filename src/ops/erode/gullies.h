@@ -9,7 +9,7 @@ namespace esker::erosion {
 // Samples of the finer grid that one of its samples can depend on, each way.
 inline constexpr Index kGullyHalo = 40;
 
-// Fills a block of `rung` from its input, which is on the rung before and in metres. `hardness` may be a null view.
-void carve_gullies(const Landscape& landscape, int rung, const Block& block, ConstView hardness);
+// Fills a block of `level` from its input, which is on the level before and in metres. `hardness` may be a null view.
+void carve_gullies(const Landscape& landscape, int level, const Block& block, ConstView hardness);
 
 }  // namespace esker::erosion

@@ -5,8 +5,9 @@
 
 namespace esker::erosion {
 
-Plane Landscape::noise(int rung, const Window& window, double wavelength_in_cells, Purpose purpose, int variant) const {
-  const Grid on = grid(rung);
+Plane Landscape::noise(int level, const Window& window, double wavelength_in_cells, Purpose purpose,
+                       int variant) const {
+  const Grid on = grid(level);
   noise::Settings settings{.type = noise::Type::smooth,
                            .wavelength = on.spacing() * wavelength_in_cells,
                            .antialias = false,

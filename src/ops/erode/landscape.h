@@ -13,7 +13,7 @@ inline constexpr float kLeastDrop = 1e-6F;
 enum class Purpose { warp_east, warp_south, bumps, routing, rock, broad_rock, bend_east, bend_south, mounds };
 
 struct Landscape {
-  Grid coarsest;     // The ladder's first rung. Each later one has cells half as large.
+  Grid coarsest;     // The multigrid's first level. Each later one has cells half as large.
   double range = 1;  // Metres, as are the next two.
   double base = 0;
   double relief = 1;
@@ -25,20 +25,20 @@ struct Landscape {
   double talus = 1;  // The steepest rise over run that rock of middling hardness holds.
   Hash seed = 0;
 
-  Grid grid(int rung) const {
-    return {coarsest.extent, ((coarsest.columns - 1) << rung) + 1, ((coarsest.rows - 1) << rung) + 1, coarsest.wrap};
+  Grid grid(int level) const {
+    return {coarsest.extent, ((coarsest.columns - 1) << level) + 1, ((coarsest.rows - 1) << level) + 1, coarsest.wrap};
   }
   // In ranges.
-  float cell(int rung) const { return float(grid(rung).coarsest_spacing() / range); }
+  float cell(int level) const { return float(grid(level).coarsest_spacing() / range); }
   // How many cells soil creep rounds off, and at least 1: running water cuts no gully much under 8 m wide.
-  float creep_cells(int rung) const { return float(std::max(std::min(8 / range, 1.0 / 400) / cell(rung), 1.0)); }
+  float creep_cells(int level) const { return float(std::max(std::min(8 / range, 1.0 / 400) / cell(level), 1.0)); }
   // In reliefs a range.
   float talus_slope() const { return float(std::min(talus * range / relief, 1e6)); }
 
-  // Smooth noise of about -1 to 1 over a window of a rung. `variant` tells apart those of one purpose.
-  Plane noise(int rung, const Window& window, double wavelength_in_cells, Purpose purpose, int variant) const;
-  Plane noise(int rung, double wavelength_in_cells, Purpose purpose, int variant) const {
-    return noise(rung, grid(rung).written(), wavelength_in_cells, purpose, variant);
+  // Smooth noise of about -1 to 1 over a window of a level. `variant` tells apart those of one purpose.
+  Plane noise(int level, const Window& window, double wavelength_in_cells, Purpose purpose, int variant) const;
+  Plane noise(int level, double wavelength_in_cells, Purpose purpose, int variant) const {
+    return noise(level, grid(level).written(), wavelength_in_cells, purpose, variant);
   }
 };
 

@@ -18,7 +18,7 @@ inline float river_law(float basins) {
   return rough_exp2(-kConcavity * rough_log2(basins)) / (1 + basins * (1 / kTrunkBasins));
 }
 
-// The state of the land on one rung, in Landscape's units.
+// The state of the land on one level, in Landscape's units.
 struct Land {
   Plane input;
   Plane heights;

@@ -18,6 +18,8 @@ struct Thermal {
   static constexpr auto name = "thermal";
   static constexpr auto summary = "Slumps steep ground into scree, keeping its volume";
   static constexpr Role role = Role::filter;
+  static constexpr Worlds worlds = Worlds::flat;
+  static constexpr Hooks hooks{Hook::apply, Hook::prepare, Hook::reach};
 
   static void describe(Parameters<Thermal>& p) {
     p.angle("talus", &Thermal::talus, "The slope at which fallen rock comes to rest").within(1, 85);

@@ -19,6 +19,8 @@ struct Blur {
   static constexpr auto name = "blur";
   static constexpr auto summary = "Smooths away small features, or filters with any kernel";
   static constexpr Role role = Role::filter;
+  static constexpr Worlds worlds = Worlds::flat;
+  static constexpr Hooks hooks{Hook::apply, Hook::prepare, Hook::reach, Hook::error_bound};
 
   static void describe(Parameters<Blur>& p) {
     constexpr int kLargestKernel = 65;
@@ -56,9 +58,9 @@ struct Blur {
     smooth(block.input, weights(spacing.x), weights(spacing.y), block.out);
   }
 
-  // What the input omits is shorter than two cells, so a wide blur leaves little of it. Some is a bias, which
-  // no blur removes: finer ground is steeper, and so wears more of a slope mask.
-  void omitted(const Block& block) const {
+  // The detail that the input lacks is shorter than two cells, so a wide blur leaves little of it. Some is a bias,
+  // which no blur removes: finer ground is steeper, and so wears more of a slope mask.
+  void error_bound(const Block& block) const {
     if (!kernel.empty())
       return block.generate([&, gain = kernel_gain()](Index c, Index r) { return gain * block.fields[0](c, r); });
     const Vec2 spacing = block.grid.spacing();

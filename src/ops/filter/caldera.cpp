@@ -92,6 +92,8 @@ struct Caldera {
   static constexpr auto name = "caldera";
   static constexpr auto summary = "Turns one summit into a crater, by mirroring it about a level cut";
   static constexpr Role role = Role::filter;
+  static constexpr Worlds worlds = Worlds::flat;
+  static constexpr Hooks hooks{Hook::apply, Hook::prepare};
 
   static void describe(Parameters<Caldera>& p) {
     p.place("at", &Caldera::at, "The summit; by default the highest ground");

@@ -14,6 +14,7 @@ struct Clamp {
   static constexpr auto summary = "Levels the ground below one height and above another";
   static constexpr Role role = Role::filter;
   static constexpr Worlds worlds = Worlds::both;
+  static constexpr Hooks hooks{Hook::apply, Hook::prepare};
 
   static void describe(Parameters<Clamp>& p) {
     p.level("min", &Clamp::min, "Lower ground is raised to this; with neither key, 25%");

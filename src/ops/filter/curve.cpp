@@ -31,6 +31,7 @@ struct Curve {
   static constexpr auto summary = "Reshapes the profile of the land, by a smooth curve from old heights to new";
   static constexpr Role role = Role::filter;
   static constexpr Worlds worlds = Worlds::both;
+  static constexpr Hooks hooks{Hook::apply, Hook::prepare};
 
   static void describe(Parameters<Curve>& p) {
     p.level("points", &Curve::points,

@@ -15,6 +15,8 @@ struct Flatten : shapes::OutlineKeys {
   static constexpr auto name = "flatten";
   static constexpr auto summary = "A level pad to build on";
   static constexpr Role role = Role::source;
+  static constexpr Worlds worlds = Worlds::flat;
+  static constexpr Hooks hooks{Hook::apply, Hook::prepare, Hook::footprint};
 
   static void describe(Parameters<Flatten>& p) {
     p.choice("type", &Flatten::type, {"circle", "rectangle", "polygon"}, "The pad's outline");

@@ -11,6 +11,7 @@ struct Invert {
   static constexpr auto summary = "Mirrors heights, so that peaks become pits";
   static constexpr Role role = Role::filter;
   static constexpr Worlds worlds = Worlds::both;
+  static constexpr Hooks hooks{Hook::apply, Hook::prepare};
 
   static void describe(Parameters<Invert>& p) {
     p.level("about", &Invert::about, "The height that stays put; by default the middle of the relief");

@@ -19,9 +19,9 @@ constexpr std::string_view kNetworkSlot{"\0roads:", 7};  // No path has a zero b
 // Whether the layers beneath look so far that surveying the path would take many seconds. Heights depend on the answer.
 bool is_costly(const roads::Brief& brief) {
   constexpr double kMostSamples = 1 << 25;
-  constexpr double kLook = roads::Survey::kLeastLook;
+  constexpr double kLook = roads::Corridor::kLeastLook;
   const double step = Design::step_of(brief);
-  const auto halo = double(brief.subgrade.halo(brief.survey_grid(step)));
+  const auto halo = double(brief.subgrade.halo(brief.corridor_grid(step)));
   return brief.route.spline.length() / step / kLook * maths::square(kLook + 2 * halo) > kMostSamples;
 }
 
@@ -38,6 +38,8 @@ struct Path {
   static constexpr auto name = "path";
   static constexpr auto summary = "A road, ridge or valley along a smooth curve";
   static constexpr Role role = Role::source;
+  static constexpr Worlds worlds = Worlds::flat;
+  static constexpr Hooks hooks{Hook::apply, Hook::prepare, Hook::footprint, Hook::ready, Hook::road};
 
   static void describe(Parameters<Path>& p) {
     p.place("points", &Path::points, "Places to pass through: [x, y] follows the ground, and [x, y, z] pins the height")
@@ -70,7 +72,7 @@ struct Path {
     shapes::warn_if_outside(setting, way.spline.line().bounds().grown(way.reach()), "a path");
     const double lift = std::array{0, 1, -1}.at(std::size_t(profile)) * height.value_or(0.4 * way.shoulder);
     const auto [each, ramps] = pins(way, setting);
-    brief_ = {way, steepest(), lift, each, ramps, !shoulder, setting.subgrade(), {}, shapes::survey_grids(setting)};
+    brief_ = {way, steepest(), lift, each, ramps, !shoulder, setting.subgrade(), {}, shapes::corridor_grids(setting)};
     if (const auto& all = brief_->subgrade.roads) {
       brief_->pins = all->each[brief_->subgrade.own].pins;
       std::shared_ptr<void>& slot = setting.open_file(std::string(kNetworkSlot) + std::to_string(all->key));
@@ -84,7 +86,7 @@ struct Path {
       designs_[1] = std::make_unique<Design>(*brief_, 1, setting.progress());
     } catch (const InputError& error) {
       if (error.where().source) throw;
-      setting.fail("points", error.cause(), error.mend());
+      setting.fail("points", error.cause(), error.hint());
     }
   }
 

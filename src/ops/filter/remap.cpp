@@ -12,6 +12,7 @@ struct Remap {
   static constexpr auto summary = "Stretches and shifts heights from one range to another";
   static constexpr Role role = Role::filter;
   static constexpr Worlds worlds = Worlds::both;
+  static constexpr Hooks hooks{Hook::apply, Hook::prepare};
 
   static void describe(Parameters<Remap>& p) {
     p.level("from", &Remap::from, "Two heights; by default the lowest and highest ground");

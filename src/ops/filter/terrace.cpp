@@ -13,6 +13,7 @@ struct Terrace {
   static constexpr auto summary = "Cuts slopes into level benches with steep risers between";
   static constexpr Role role = Role::filter;
   static constexpr Worlds worlds = Worlds::both;
+  static constexpr Hooks hooks{Hook::apply, Hook::prepare};
 
   static void describe(Parameters<Terrace>& p) {
     p.rise("step", &Terrace::step, "Benches lie at whole multiples of this height; by default 10% of the relief")

@@ -32,6 +32,8 @@ struct Warp {
   static constexpr auto name = "warp";
   static constexpr auto summary = "Bends the land sideways, so that regular shapes look natural";
   static constexpr Role role = Role::filter;
+  static constexpr Worlds worlds = Worlds::flat;
+  static constexpr Hooks hooks{Hook::apply, Hook::prepare, Hook::reach, Hook::reads};
 
   static void describe(Parameters<Warp>& p) {
     p.length("distance", &Warp::distance, "The farthest that any ground moves; by default 1/5 of the wavelength");

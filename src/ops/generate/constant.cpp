@@ -11,6 +11,7 @@ struct Constant {
   static constexpr auto summary = "One height everywhere";
   static constexpr Role role = Role::generator;
   static constexpr Worlds worlds = Worlds::both;
+  static constexpr Hooks hooks{Hook::apply};
 
   static void describe(Parameters<Constant>& p) { p.rise("height", &Constant::height, "The height"); }
 

@@ -131,6 +131,8 @@ struct Deposition {
   static constexpr auto name = "deposition";
   static constexpr auto summary = "A volcano's cone, heaped up from particles that roll until they rest";
   static constexpr Role role = Role::generator;
+  static constexpr Worlds worlds = Worlds::flat;
+  static constexpr Hooks hooks{Hook::bake, Hook::prepare, Hook::reach};
 
   static void describe(Parameters<Deposition>& p) {
     p.place("at", &Deposition::at, "Drop points, [[x, y], ...], each making a peak; by default the world's centre")

@@ -8,6 +8,8 @@ namespace {
 struct DiamondSquare : Subdivision<DiamondSquare> {
   static constexpr auto name = "diamond_square";
   static constexpr auto summary = "Fractal land by diamond-square subdivision, with pointed peaks";
+  static constexpr Worlds worlds = Worlds::flat;
+  static constexpr Hooks hooks{Hook::apply, Hook::prepare, Hook::error_bound};
 
   static void describe(Parameters<DiamondSquare>& p) {
     describe_shared(p);

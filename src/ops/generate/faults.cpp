@@ -2,7 +2,7 @@
 #include "core/maths.h"
 #include "core/resample.h"
 #include "core/scratch.h"
-#include "engine/omitted.h"
+#include "engine/error_bound.h"
 #include "engine/op_type.h"
 #include "ops/generate/lattice.h"
 
@@ -165,6 +165,7 @@ struct Faults {
   static constexpr auto summary = "Land heaved up along many straight faults";
   static constexpr Role role = Role::generator;
   static constexpr Worlds worlds = Worlds::both;
+  static constexpr Hooks hooks{Hook::apply, Hook::prepare, Hook::error_bound};
 
   static void describe(Parameters<Faults>& p) {
     p.integer("count", &Faults::count, "How many faults cross the world").within(1, 100000);
@@ -212,13 +213,13 @@ struct Faults {
   }
 
   // A step that falls between two samples may be missed by all of its second difference, of which half is allowed for.
-  void omitted(const Block& block) const {
+  void error_bound(const Block& block) const {
     const Grid& grid = block.grid;
     if (width_ >= 2 * (grid.planet ? grid.ground_spacing() : grid.coarsest_spacing())) return fill(block.out, 0);
     const Scratch heights(block.out.window.grown({1, 1}));
     apply({grid, heights.view()});
     block.generate(
-        [z = heights.view().crop(block.out.window)](Index c, Index r) { return omission::bend(z, c, r) / 2; });
+        [z = heights.view().crop(block.out.window)](Index c, Index r) { return error_bounds::bend(z, c, r) / 2; });
   }
 
  private:

@@ -11,6 +11,7 @@ struct Field {
   static constexpr auto summary = "Another field's values, to combine or to use as heights";
   static constexpr Role role = Role::source;
   static constexpr Worlds worlds = Worlds::both;
+  static constexpr Hooks hooks{Hook::apply};
 
   static void describe(Parameters<Field>& p) { p.field("from", &Field::from, "The field's name").required(); }
 

@@ -47,6 +47,7 @@ struct Import : ReadingKeys {
   static constexpr auto summary = "Heights from a file, in its own place, stretched over the world, or as a stamp";
   static constexpr Role role = Role::source;
   static constexpr Worlds worlds = Worlds::both;
+  static constexpr Hooks hooks{Hook::apply, Hook::prepare, Hook::footprint, Hook::native_grid, Hook::error_bound};
 
   static void describe(Parameters<Import>& p) {
     p.file("path", &Import::path, "A heightmap, from the recipe's folder; or a folder or a list of them, as one mosaic")
@@ -101,7 +102,7 @@ struct Import : ReadingKeys {
     const Laid laid = lay(setting);
     file_ = laid.heights;
     const HeightmapInfo& info = file_->info();
-    for (const std::string& doubt : source(setting)->heights->info().warnings) setting.warn(doubt);
+    for (const std::string& warning : source(setting)->heights->info().warnings) setting.warn(warning);
     if (setting.planet) return prepare_globe(info, setting);
     warn_of_place(laid, setting);
     if (at) {
@@ -132,8 +133,8 @@ struct Import : ReadingKeys {
     Resampler{enlarges ? finer_->grid() : grid_, block.grid, Edges::continued}.apply(samples, block.out);
   }
 
-  void omitted(const Block& block) const {
-    if (globe_) return globe_->omitted(block);
+  void error_bound(const Block& block) const {
+    if (globe_) return globe_->error_bound(block);
     const shapes::Rectangle frame{at.value_or(Vec2{}), {}, maths::direction_degrees(rotation)};
     std::vector<Vec2> places;
     for (Index r = 0; r < block.height(); ++r) {
@@ -145,7 +146,7 @@ struct Import : ReadingKeys {
     }
     const double spacing = block.grid.coarsest_spacing();
     const std::vector<float> bounds =
-        pyramid_->omitted(places, {spacing / grid_.spacing().x, spacing / grid_.spacing().y});
+        pyramid_->error_bound(places, {spacing / grid_.spacing().x, spacing / grid_.spacing().y});
     block.generate([&](Index c, Index r) { return bounds[r * block.width() + c]; });
   }
 
@@ -183,7 +184,7 @@ struct Import : ReadingKeys {
   }
 
   // On the file's own grid.
-  std::shared_ptr<const HeightmapReader> mended(const Setting& setting) const {
+  std::shared_ptr<const HeightmapReader> repaired(const Setting& setting) const {
     const std::shared_ptr<const Source> file = source(setting);
     if (!setting.sea_level || setting.in_field || voids == SourceKeys::Voids::keep) return file->heights;
     return std::make_shared<SeaKeeper>(file->unfilled, file->heights, SeaSetting{*setting.sea_level, file->tiled});
@@ -204,7 +205,7 @@ struct Import : ReadingKeys {
   }
 
   Laid lay(const Setting& setting) const {
-    const std::shared_ptr<const HeightmapReader> file = mended(setting);
+    const std::shared_ptr<const HeightmapReader> file = repaired(setting);
     const HeightmapInfo& info = file->info();
     if (setting.planet || !info.extent || info.crs.empty()) return {file};
     if (!info.in_degrees && lies_as_it_is(info, setting)) return {file};
@@ -316,7 +317,7 @@ struct Import : ReadingKeys {
   std::shared_ptr<const Reprojection> finer_;  // For enlarging a file that is projected.
   Grid grid_;                                  // A stamp's is in its own frame.
   std::optional<Vec2> period_;
-  std::shared_ptr<const planet::Pyramid> pyramid_;  // For `omitted`, on a flat world.
+  std::shared_ptr<const planet::Pyramid> pyramid_;  // For `error_bound`, on a flat world.
   std::shared_ptr<const planet::GlobalMap> globe_;
   std::optional<shapes::Stamp> stamp_;
 };

@@ -8,6 +8,8 @@ namespace {
 struct Midpoint : Subdivision<Midpoint> {
   static constexpr auto name = "midpoint";
   static constexpr auto summary = "Fractal land by midpoint displacement, creased along its lattice";
+  static constexpr Worlds worlds = Worlds::flat;
+  static constexpr Hooks hooks{Hook::apply, Hook::prepare, Hook::error_bound};
 
   static void describe(Parameters<Midpoint>& p) { describe_shared(p); }
 

@@ -36,6 +36,7 @@ struct Noise {
   static constexpr auto summary = "Fractal hills, mountains and ridges";
   static constexpr Role role = Role::generator;
   static constexpr Worlds worlds = Worlds::both;
+  static constexpr Hooks hooks{Hook::apply, Hook::prepare, Hook::error_bound};
 
   static void describe(Parameters<Noise>& p) {
     const std::vector<std::string> layered{"turbulence", "fbm", "hetero", "hybrid", "ridged"};
@@ -136,7 +137,7 @@ struct Noise {
   }
 
   void apply(const Block& block) const { fractal->fill(block.grid, block.out); }
-  void omitted(const Block& block) const { fractal->omitted(block.grid, block.out); }
+  void error_bound(const Block& block) const { fractal->error_bound(block.grid, block.out); }
 };
 
 }  // namespace

@@ -16,7 +16,7 @@ using Wave = std::complex<float>;
 
 constexpr double kGravity = 9.81;
 constexpr double kTurn = 2 * maths::kPi;
-// A rung of the ladder of bakes holds waves of up to that many cycles along the patch's longer side, a power of two.
+// A level of the bake holds waves of up to that many cycles along the patch's longer side, a power of two.
 constexpr Index kSamplesAWave = 4;
 
 // JONSWAP (Hasselmann et al. 1973), limited by depth as in the TMA spectrum (Bouws et al. 1985).
@@ -75,16 +75,16 @@ struct Patch {
   Vec2 size;
 
   double side() const { return std::max(size.x, size.y); }
-  Index most_across(Index rung) const { return Index(double(rung) * (size.x / side())); }
-  Index most_down(Index rung) const { return Index(double(rung) * (size.y / side())); }
+  Index most_across(Index level) const { return Index(double(level) * (size.x / side())); }
+  Index most_down(Index level) const { return Index(double(level) * (size.y / side())); }
   // Radians a metre.
-  double highest_number(Index rung) const { return kTurn * double(rung) / side(); }
+  double highest_number(Index level) const { return kTurn * double(level) / side(); }
   Vec2 wave_vector(Index across, Index down) const {
     return {kTurn * double(across) / size.x, -kTurn * double(down) / size.y};
   }
-  Grid grid(Index rung) const {
+  Grid grid(Index level) const {
     const auto along = [](Index waves) { return kSamplesAWave * Index(std::bit_ceil(std::uint64_t(waves))) + 1; };
-    return {{{}, size}, along(most_across(rung)), along(most_down(rung)), true};
+    return {{{}, size}, along(most_across(level)), along(most_down(level)), true};
   }
 };
 
@@ -102,6 +102,8 @@ struct Ocean {
   static constexpr auto name = "ocean";
   static constexpr auto summary = "Wind waves at their true heights, with fields for displacement, normals and foam";
   static constexpr Role role = Role::generator;
+  static constexpr Worlds worlds = Worlds::flat;
+  static constexpr Hooks hooks{Hook::bake, Hook::prepare, Hook::reach, Hook::bounds, Hook::outputs};
   static constexpr std::array outputs{"displacement_x", "displacement_y", "normal_x", "normal_y", "normal_z", "foam"};
 
   static std::optional<Range> bounds(std::size_t output) {
@@ -138,7 +140,7 @@ struct Ocean {
           fmt::format("the ocean's patch is too small for its waves of {:.3g} m, so their heights are not "
                       "true; use a larger {}, or less wind or fetch",
                       peak, setting.wrap ? "world and patch" : "patch"));
-    } else if (tile.side() / double(last_rung()) > peak / 4) {
+    } else if (tile.side() / double(last_level()) > peak / 4) {
       setting.warn(
           fmt::format("the ocean's bake is too coarse for its waves of {:.3g} m, so they come out too low; "
                       "use a smaller patch or a larger bake",
@@ -149,22 +151,22 @@ struct Ocean {
   Reach reach(const Grid& grid) const {
     const Patch tile = patch_.value_or(patch_in(grid.extent, grid.wrap));
     const double nyquist = tile.side() / (2 * std::min(grid.spacing().x, grid.spacing().y));
-    Index rung = 1;
-    while (rung < last_rung() && double(rung) < nyquist * (1 - 1e-9)) rung *= 2;
-    return Reach::whole(tile.grid(rung));
+    Index level = 1;
+    while (level < last_level() && double(level) < nyquist * (1 - 1e-9)) level *= 2;
+    return Reach::whole(tile.grid(level));
   }
 
   std::vector<Raster> bake(const Baking& baking) const {
-    const Index rung = (std::max(baking.grid.columns, baking.grid.rows) - 1) / kSamplesAWave;
-    const Index most_across = patch_->most_across(rung);
-    const Index most_down = patch_->most_down(rung);
+    const Index level = (std::max(baking.grid.columns, baking.grid.rows) - 1) / kSamplesAWave;
+    const Index most_across = patch_->most_across(level);
+    const Index most_down = patch_->most_down(level);
     const Index column_length = 2 * most_down + 1;
     std::vector<Wave> waves((most_across + 1) * column_length);
     const Spectrum sea = spectrum();
     parallel_for(most_across + 1, [&](Index across) {
       baking.progress.check();
       for (Index down = across == 0 ? 1 : -most_down; down <= most_down; ++down) {
-        waves[across * column_length + most_down + down] = wave(sea, across, down, rung);
+        waves[across * column_length + most_down + down] = wave(sea, across, down, level);
       }
     });
 
@@ -196,14 +198,14 @@ struct Ocean {
                float(sum.gain(patch_->wave_vector(across, down)));
       });
     });
-    slopes_to_normals_and_foam(std::span(sums).last<5>(), unseen_variance(sea, rung));
+    slopes_to_normals_and_foam(std::span(sums).last<5>(), unseen_variance(sea, level));
     sums.pop_back();
     return sums;
   }
 
  private:
   Spectrum spectrum() const { return {wind, fetch, depth}; }
-  Index last_rung() const { return Index(std::bit_ceil(std::uint64_t(bake_side - 1))) / kSamplesAWave; }
+  Index last_level() const { return Index(std::bit_ceil(std::uint64_t(bake_side - 1))) / kSamplesAWave; }
 
   Patch patch_in(const Extent& world, bool wrap) const {
     const double peak = spectrum().peak_wavelength();
@@ -213,7 +215,7 @@ struct Ocean {
   }
 
   // Cut off sharply, the finest waves would show as ripples on a map that is finer than the bake.
-  double fade(double number) const { return maths::smoothstep(2 - 2 * number / patch_->highest_number(last_rung())); }
+  double fade(double number) const { return maths::smoothstep(2 - 2 * number / patch_->highest_number(last_level())); }
 
   // The cycles that a wave has gone through by `time`.
   double cycles(double frequency) const {
@@ -224,10 +226,10 @@ struct Ocean {
 
   // The two waves that run along this wave vector and against it. Only their phases are random, so every seed gives
   // the spectrum's own variance.
-  Wave wave(const Spectrum& sea, Index across, Index down, Index rung) const {
+  Wave wave(const Spectrum& sea, Index across, Index down, Index level) const {
     const Vec2 k = patch_->wave_vector(across, down);
     const double number = length(k);
-    if (number > patch_->highest_number(rung)) return {};
+    if (number > patch_->highest_number(level)) return {};
     const auto [frequency, density] = sea.band(number);
     if (density == 0) return {};
     const Vec2 downwind = maths::direction_degrees(direction);
@@ -241,10 +243,10 @@ struct Ocean {
     return {float(both.x), float(both.y)};
   }
 
-  // What the waves finer than this rung would add to the variance of the Jacobian.
-  double unseen_variance(const Spectrum& sea, Index rung) const {
+  // What the waves finer than this level would add to the variance of the Jacobian.
+  double unseen_variance(const Spectrum& sea, Index level) const {
     double sum = 0;
-    for (Index ring = rung; ring < last_rung(); ++ring) {
+    for (Index ring = level; ring < last_level(); ++ring) {
       const double number = patch_->highest_number(2 * ring + 1) / 2;
       sum += maths::square(choppiness * number * fade(number)) * sea.band(number).density;
     }
@@ -252,7 +254,7 @@ struct Ocean {
   }
 
   // Works in place, so that a bake never holds more than one raster beyond those that it returns. Foam is a soft step
-  // in the Jacobian. A coarse rung widens the step by the waves that it lacks, and so has as much foam as a fine one.
+  // in the Jacobian. A coarse level widens the step by the waves that it lacks, and so has as much foam as a fine one.
   static void slopes_to_normals_and_foam(std::span<Raster, 5> rasters, double unseen) {
     constexpr double kBreaking = 0.8;     // The Jacobian at which foam is 0.5.
     constexpr double kSoftness = 0.04;    // The step's standard deviation.

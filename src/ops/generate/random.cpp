@@ -64,6 +64,8 @@ struct Random {
   static constexpr auto name = "random";
   static constexpr auto summary = "An independent height for each cell, to blur or to roughen with";
   static constexpr Role role = Role::generator;
+  static constexpr Worlds worlds = Worlds::flat;
+  static constexpr Hooks hooks{Hook::apply, Hook::prepare, Hook::error_bound};
 
   static void describe(Parameters<Random>& p) {
     p.rise("amplitude", &Random::amplitude, "Span of the heights, which are uniform about zero").at_least(0);
@@ -99,7 +101,7 @@ struct Random {
   }
 
   // Smooth heights all show at three samples to a cell. The sides of blocks are sheer at any spacing.
-  void omitted(const Block& block) const {
+  void error_bound(const Block& block) const {
     const Vec2 spacing = block.grid.spacing();
     if (smooth && 3 * spacing.x <= lattice_.cell.x && 3 * spacing.y <= lattice_.cell.y) return fill(block.out, 0);
     if (smooth) return fill(block.out, float(amplitude / 2));

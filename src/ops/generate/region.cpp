@@ -19,7 +19,7 @@ using planet::Site;
 using planet::Visit;
 
 // All that can be known of a region without making its terrain.
-struct Survey {
+struct Placement {
   Site site;
   double feather = 0;
   std::shared_ptr<const planet::FileGround> file;  // Null for a recipe.
@@ -52,6 +52,7 @@ struct Region : ReadingKeys {
   static constexpr auto summary = "A flat recipe or a georeferenced file, laid on a planet";
   static constexpr Role role = Role::source;
   static constexpr Worlds worlds = Worlds::planets;
+  static constexpr Hooks hooks{Hook::apply, Hook::prepare, Hook::footprint, Hook::error_bound};
 
   static void describe(Parameters<Region>& p) {
     p.file("path", &Region::path, "A flat recipe, a heightmap or a folder of them, from the recipe's folder")
@@ -69,11 +70,11 @@ struct Region : ReadingKeys {
   }
 
   Footprint footprint(const Setting& setting) const {
-    return [survey = survey(setting)](const Block& block) {
-      const Visit visit = survey.site.visit(block);
-      std::vector<float> covers = survey.site.cover(visit);
-      if (survey.file) {
-        const auto shares = survey.file->shares(visit, survey.feather);
+    return [placed = placement(setting)](const Block& block) {
+      const Visit visit = placed.site.visit(block);
+      std::vector<float> covers = placed.site.cover(visit);
+      if (placed.file) {
+        const auto shares = placed.file->shares(visit, placed.feather);
         for (std::size_t i = 0; i < covers.size(); ++i) covers[i] *= 1 - (1 - shares[i].land) * (1 - shares[i].sea);
       }
       visit.write(covers, block);
@@ -81,14 +82,14 @@ struct Region : ReadingKeys {
   }
 
   void prepare(const Setting& setting) {
-    const Survey found = survey(setting);
+    const Placement found = placement(setting);
     site_ = std::make_shared<const Site>(found.site);
     std::optional<double> own_sea;
     if (found.file) {
       ground_ = file_ = found.file;
       if (sea_level(setting)) beneath_ = setting.surface_beneath();
       const OpenFile& file = open_file(setting);
-      for (const std::string& doubt : file.reader->info().warnings) setting.warn(doubt);
+      for (const std::string& warning : file.reader->info().warnings) setting.warn(warning);
       if (file.shape && file.reader->info().crs.empty()) {
         setting.warn(fmt::format("{} states no coordinate system, and is taken to be in degrees", path));
       }
@@ -96,7 +97,7 @@ struct Region : ReadingKeys {
       const Terrain terrain = setting.open_terrain(path);
       ground_ = std::make_shared<planet::TerrainGround>(terrain);
       own_sea = terrain.world().sea_level;
-      if (!terrain.recipe().cities.empty()) {
+      if (!terrain.recipe().tables_of("city").empty()) {
         setting.warn(fmt::format("the cities of {} are left out; give the planet its own [[city]]", path));
       }
     }
@@ -121,9 +122,9 @@ struct Region : ReadingKeys {
     visit.write(heights, block);
   }
 
-  void omitted(const Block& block) const {
+  void error_bound(const Block& block) const {
     const Visit visit = site_->visit(block);
-    std::vector<float> bounds = ground_->omitted(visit);
+    std::vector<float> bounds = ground_->error_bound(visit);
     in_open_sea(visit, block, true, [&](std::size_t i, double share, double bed) { bounds[i] += float(share * bed); });
     visit.write(bounds, block);
   }
@@ -136,8 +137,8 @@ struct Region : ReadingKeys {
   }
 
   // Away from its coasts, a sea that the file stores as voids has the planet's own bed wherever that is deeper. Calls
-  // `use` with the number of each such place, how fully it is one, and the ground beneath it or what that omits.
-  void in_open_sea(const Visit& visit, const Block& block, bool omitted,
+  // `use` with the number of each such place, how fully it is one, and the ground beneath it or its error bound.
+  void in_open_sea(const Visit& visit, const Block& block, bool error_bound,
                    const std::function<void(std::size_t, double, double)>& use) const {
     if (!beneath_) return;
     const auto shares = file_->shares(visit, site_->feather().outward);
@@ -146,13 +147,14 @@ struct Region : ReadingKeys {
       const double share = shares[i].sea * (1 - shares[i].land);
       if (share == 0) continue;
       if (bed.samples().empty()) {
-        bed = (omitted ? beneath_->omitted() : *beneath_).read(block.grid, block.out.window, ReaderScope::nested());
+        bed = (error_bound ? beneath_->error_bound() : *beneath_)
+                  .read(block.grid, block.out.window, ReaderScope::nested());
       }
       if (const float own = bed.samples()[visit.samples[i]]; !std::isnan(own)) use(i, share, own);
     }
   }
 
-  Survey survey(const Setting& setting) const {
+  Placement placement(const Setting& setting) const {
     if (at && std::abs(at->y) > 90) {
       setting.fail("at", fmt::format("{} is not a latitude", at->y), "write at = [longitude, latitude]");
     }
@@ -259,10 +261,10 @@ struct Region : ReadingKeys {
   }
 
   // Places round the middle of the feather.
-  static Visit rim_of(const Survey& survey) {
+  static Visit rim_of(const Placement& placed) {
     constexpr Index kSteps = 8;  // To a side.
-    const Extent& extent = survey.site.extent();
-    const double inset = std::min(survey.feather, extent.shorter_side() / 2) / 2;
+    const Extent& extent = placed.site.extent();
+    const double inset = std::min(placed.feather, extent.shorter_side() / 2) / 2;
     const Grid ring{{extent.origin + Vec2{inset, inset}, extent.size - Vec2{inset, inset} * 2}, kSteps + 1, kSteps + 1};
     Visit rim{.spacing = Vec2{1, 1} * (extent.longer_side() / 16)};
     for (Index i = 0; i < kSteps; ++i) {

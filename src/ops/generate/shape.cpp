@@ -16,6 +16,8 @@ struct Shape : shapes::OutlineKeys {
   static constexpr auto name = "shape";
   static constexpr auto summary = "A hill, island or mask with a simple outline";
   static constexpr Role role = Role::generator;
+  static constexpr Worlds worlds = Worlds::flat;
+  static constexpr Hooks hooks{Hook::apply, Hook::prepare, Hook::footprint};
 
   static void describe(Parameters<Shape>& p) {
     p.choice("type", &Shape::type, {"circle", "rectangle", "polygon", "gradient"}, "The outline, or an even ramp");

@@ -18,6 +18,8 @@ struct Steps {
   static constexpr auto name = "steps";
   static constexpr auto summary = "Stairs, straight or as a pyramid";
   static constexpr Role role = Role::generator;
+  static constexpr Worlds worlds = Worlds::flat;
+  static constexpr Hooks hooks{Hook::apply, Hook::prepare, Hook::error_bound};
 
   static void describe(Parameters<Steps>& p) {
     p.rise("rise", &Steps::rise, "Height of each step, negative to go down; by default a fifth of the run");
@@ -53,7 +55,7 @@ struct Steps {
   }
 
   // A riser is sheer at any spacing. A sample answers for those within half a cell's diagonal.
-  void omitted(const Block& block) const {
+  void error_bound(const Block& block) const {
     const Vec2 up = maths::direction_degrees(direction);
     const double near = length(block.grid.spacing()) / 2;
     block.generate([&](Index c, Index r) {

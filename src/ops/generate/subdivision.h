@@ -90,7 +90,7 @@ struct Subdivision {
   }
 
   // The displacements of the levels to come. At a roughness near 0 they have no sum, so only so many are counted.
-  void omitted(const Block& block) const {
+  void error_bound(const Block& block) const {
     constexpr int kLevels = 24;
     double span = levels_for(block.grid.spacing()).back().span;
     double sum = 0;

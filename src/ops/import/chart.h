@@ -67,7 +67,7 @@ Extent common_ground(const Extent& a, const Extent& b);
 // body.
 struct Distortion {
   bool stretched = false;  // A length is out by over 1%, and by more than the ground's own curvature forces.
-  bool misshapen = false;  // So much that no one scale mends it.
+  bool misshapen = false;  // So much that no one scale corrects it.
 };
 Distortion distortion_of(const std::string& crs, const Extent& extent);
 

@@ -121,8 +121,8 @@ class Mosaic final : public HeightmapReader {
     }
     if (own.step != info_.step) info_.step.reset();
     if (own.unscaled_codes != info_.unscaled_codes) info_.unscaled_codes.reset();
-    for (const std::string& doubt : own.warnings) {
-      if (info_.warnings.size() < kMostWarnings) info_.warnings.push_back(doubt);
+    for (const std::string& warning : own.warnings) {
+      if (info_.warnings.size() < kMostWarnings) info_.warnings.push_back(warning);
     }
   }
 

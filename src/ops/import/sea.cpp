@@ -1,7 +1,7 @@
 // One body of voids may be both sea and collar. Its rim says which, and the void filler spreads that over the body.
 #include "ops/import/sea.h"
 
-#include "ops/import/mending.h"
+#include "ops/import/repairs.h"
 
 namespace esker::ops {
 namespace {

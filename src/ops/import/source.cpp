@@ -9,8 +9,8 @@
 #include "core/rows.h"
 #include "engine/recipe.h"
 #include "formats/gis.h"
-#include "ops/import/mending.h"
 #include "ops/import/mosaic.h"
+#include "ops/import/repairs.h"
 
 namespace esker::ops {
 
@@ -60,8 +60,8 @@ constexpr std::string_view kSlotPrefix{"\0source:", 8};  // No path has a zero b
 
 // An error that is one key's fault.
 struct KeyError : InputError {
-  KeyError(const char* at_fault, const std::string& cause, const std::string& mend)
-      : InputError(cause, mend), key(at_fault) {}
+  KeyError(const char* at_fault, const std::string& cause, const std::string& hint)
+      : InputError(cause, hint), key(at_fault) {}
   const char* key;
 };
 
@@ -198,9 +198,9 @@ auto blaming_keys(const Setting& setting, const auto& open) {
   try {
     opened = open();
   } catch (const KeyError& error) {
-    setting.fail(error.key, error.cause(), error.mend());
+    setting.fail(error.key, error.cause(), error.hint());
   } catch (const InputError& error) {
-    setting.fail("path", error.cause(), error.mend());
+    setting.fail("path", error.cause(), error.hint());
   }
   return opened;
 }

@@ -1,4 +1,4 @@
-// What an import reads: its files in metres, as one mosaic, mended on their own grid.
+// What an import reads: its files in metres, as one mosaic, repaired on their own grid.
 #pragma once
 
 #include <array>

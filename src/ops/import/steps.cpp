@@ -2,7 +2,7 @@
 // that bound all round it: a wide one on a gentle slope, and none at a peak or a cliff.
 #include <array>
 
-#include "ops/import/mending.h"
+#include "ops/import/repairs.h"
 #include "ops/import/tiles.h"
 
 namespace esker::ops {

@@ -6,7 +6,7 @@
 #include <deque>
 
 #include "core/error.h"
-#include "ops/import/mending.h"
+#include "ops/import/repairs.h"
 #include "ops/import/tiles.h"
 
 namespace esker::ops {
@@ -352,7 +352,7 @@ class VoidFiller final : public HeightmapReader {
     const Index radius = decisive ? kDecisiveRadius : kMeanRadius;
     const Raster around = known(level, voids.grown({radius, radius}));
     const View part = out.crop(voids);
-    std::vector<std::pair<Window, NearbyMean>> doubtful;
+    std::vector<std::pair<Window, NearbyMean>> uncertain;
     Window box;
     for (Index r = 0; r < voids.height; ++r) {
       for (Index c = 0; c < voids.width; ++c) {
@@ -362,13 +362,13 @@ class VoidFiller final : public HeightmapReader {
             nearby_mean(around, cell.column - around.window().column, cell.row - around.window().row, decisive);
         part(c, r) = float(mean.height);
         if (mean.trust == 1) continue;
-        doubtful.emplace_back(cell, mean);
+        uncertain.emplace_back(cell, mean);
         box = enclosing(box, cell);
       }
     }
-    if (doubtful.empty()) return;
+    if (uncertain.empty()) return;
     const Raster above = filled_above(level, box);
-    for (const auto& [cell, mean] : doubtful) {
+    for (const auto& [cell, mean] : uncertain) {
       const double far = doubled_at(above, cell.column, cell.row);
       out.crop(cell)(0, 0) = float(far + mean.trust * (mean.height - far));
     }

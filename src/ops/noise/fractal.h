@@ -52,7 +52,7 @@ class Fractal {
   void sample(std::span<const Vec3> points, double spacing, std::span<float> out) const;
 
   // Writes how far the heights on any finer grid may lie from this grid's, at and round each sample.
-  void omitted(const Grid& grid, View out) const;
+  void error_bound(const Grid& grid, View out) const;
 
  private:
   static constexpr double kKnotsACell = 8;  // The fewest with which an octave is interpolated.
@@ -68,7 +68,7 @@ class Fractal {
   double cells_a_sample(const Lattice& lattice, Vec2 spacing) const;
   double crowding() const;
   const Detail& detail() const;
-  double omitted_from(const Plan& faded, int first, float weight) const;
+  double error_bound_beyond(const Plan& faded, int first, float weight) const;
   double change_a_sample(const Lattice& lattice, Vec2 spacing) const;
   double knot_error(const Plan& faded, const Grid& grid, int k) const;
 

@@ -39,7 +39,7 @@ float Pole::close(double at_latitude, float open, float open_at_pole) const {
   return float(share == 0 ? height : open + (height - open_at_pole) * (1 - maths::smoothstep(share)));
 }
 
-double Pole::omitted(double at_latitude, double spacing) const {
+double Pole::error_bound(double at_latitude, double spacing) const {
   if (std::abs(at_latitude - latitude) > reach + 4 * spacing) return 0;
   return 2 * spread * maths::square(std::min(spacing / reach, 1.0));
 }
@@ -97,17 +97,17 @@ void GlobalMap::apply(const Block& block) const {
   }
 }
 
-void GlobalMap::omitted(const Block& block) const {
+void GlobalMap::error_bound(const Block& block) const {
   const Lines lines = lines_of(block);
   std::vector<Vec2> places;
   std::vector<double> by_poles(block.height());
   for (Index r = 0; r < block.height(); ++r) {
     for (const double column : lines.columns) places.push_back({column, lines.rows[r]});
     for (const Pole& pole : poles_) {
-      by_poles[r] += pole.omitted(block.grid.latitude(block.out.window.row + r), block.grid.coarsest_spacing());
+      by_poles[r] += pole.error_bound(block.grid.latitude(block.out.window.row + r), block.grid.coarsest_spacing());
     }
   }
-  const std::vector<float> bounds = pyramid_.omitted(places, lines.spacing);
+  const std::vector<float> bounds = pyramid_.error_bound(places, lines.spacing);
   block.generate([&](Index c, Index r) { return bounds[r * block.width() + c] + by_poles[r]; });
 }
 

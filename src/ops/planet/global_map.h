@@ -27,7 +27,7 @@ struct Pole {
   // `open` is the file's own height there, and `open_at_pole` where that meridian would meet the pole.
   float close(double at_latitude, float open, float open_at_pole) const;
   // What closing adds to the detail that `spacing` degrees leave out.
-  double omitted(double at_latitude, double spacing) const;
+  double error_bound(double at_latitude, double spacing) const;
 };
 
 class GlobalMap {
@@ -36,7 +36,7 @@ class GlobalMap {
   GlobalMap(const Extent& extent, const Pyramid::Shape& shape, const Pyramid::Source& source);
 
   void apply(const Block& block) const;
-  void omitted(const Block& block) const;
+  void error_bound(const Block& block) const;
 
  private:
   struct Lines {

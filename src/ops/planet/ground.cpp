@@ -3,7 +3,7 @@
 #include <numbers>
 
 #include "engine/reader.h"
-#include "ops/import/mending.h"
+#include "ops/import/repairs.h"
 #include "ops/planet/scattered.h"
 
 namespace esker::planet {
@@ -96,11 +96,11 @@ std::vector<float> FileGround::heights(const Visit& visit) const {
   return heights;
 }
 
-std::vector<float> FileGround::omitted(const Visit& visit) const {
-  std::vector<float> bounds = heights_.omitted(indices_of(visit), in_cells(visit.spacing));
+std::vector<float> FileGround::error_bound(const Visit& visit) const {
+  std::vector<float> bounds = heights_.error_bound(indices_of(visit), in_cells(visit.spacing));
   for (const Pole& pole : poles_) {
     for (std::size_t i = 0; i < bounds.size(); ++i)
-      bounds[i] += float(pole.omitted(visit.places[i].y, visit.spacing.y));
+      bounds[i] += float(pole.error_bound(visit.places[i].y, visit.spacing.y));
   }
   return bounds;
 }
@@ -110,7 +110,7 @@ std::vector<Coverage::Shares> FileGround::shares(const Visit& visit, double feat
 }
 
 TerrainGround::TerrainGround(const Terrain& terrain)
-    : world_(terrain.world().grid), heights_(terrain.heights()), omitted_(heights_.omitted()) {}
+    : world_(terrain.world().grid), heights_(terrain.heights()), error_bound_(heights_.error_bound()) {}
 
 // The world's own grid, doubled or halved: the terrain is at its best and cheapest on those.
 Grid TerrainGround::grid_near(double spacing) const {
@@ -153,18 +153,18 @@ std::vector<float> TerrainGround::heights(const Visit& visit) const {
 }
 
 // The planet's grid is not aligned with the terrain's, so it is sure to show only what one of half as many cells does.
-std::vector<float> TerrainGround::omitted(const Visit& visit) const {
+std::vector<float> TerrainGround::error_bound(const Visit& visit) const {
   if (visit.places.empty()) return {};
   const double spacing = std::max(visit.spacing.x, visit.spacing.y);
   const Grid grid = grid_near(2 * spacing);
   if (grid.coarsest_spacing() * std::numbers::sqrt2 < 2 * spacing) {  // Too small to show any of its relief.
     const double relief = heights_.statistics(grid, grid.whole(), ReaderScope::nested()).range.span();
-    const double detail = omitted_.statistics(grid, grid.whole(), ReaderScope::nested()).range.high;
+    const double detail = error_bound_.statistics(grid, grid.whole(), ReaderScope::nested()).range.high;
     std::vector<float> bounds(visit.places.size(), float(std::max(relief + detail, 0.0)));
     return bounds;
   }
   const std::vector<Vec2> indices = indices_in(grid, visit);
-  return largest_near(indices, {0.5, 0.5}, [&](const Window& window) { return read(omitted_, grid, window); });
+  return largest_near(indices, {0.5, 0.5}, [&](const Window& window) { return read(error_bound_, grid, window); });
 }
 
 }  // namespace esker::planet

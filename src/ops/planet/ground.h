@@ -14,7 +14,7 @@ class RegionGround {
  public:
   virtual ~RegionGround() = default;
   virtual std::vector<float> heights(const Visit& visit) const = 0;
-  virtual std::vector<float> omitted(const Visit& visit) const = 0;
+  virtual std::vector<float> error_bound(const Visit& visit) const = 0;
 
   // The same heights, but smoother with distance past the edge of `site`, so that its ridges do not run on as streaks.
   std::vector<float> heights_around(const Site& site, const Visit& visit) const;
@@ -27,7 +27,7 @@ class FileGround final : public RegionGround {
              const std::optional<ops::SeaSetting>& sea);
 
   std::vector<float> heights(const Visit& visit) const override;
-  std::vector<float> omitted(const Visit& visit) const override;
+  std::vector<float> error_bound(const Visit& visit) const override;
   std::vector<Coverage::Shares> shares(const Visit& visit, double feather) const;
 
  private:
@@ -49,7 +49,7 @@ class TerrainGround final : public RegionGround {
   explicit TerrainGround(const Terrain& terrain);
 
   std::vector<float> heights(const Visit& visit) const override;
-  std::vector<float> omitted(const Visit& visit) const override;
+  std::vector<float> error_bound(const Visit& visit) const override;
 
  private:
   Grid grid_near(double spacing) const;
@@ -57,7 +57,7 @@ class TerrainGround final : public RegionGround {
 
   Grid world_;
   Surface heights_;
-  Surface omitted_;
+  Surface error_bound_;
   mutable BakeCache patches_{std::size_t(16) << 20};
 };
 

@@ -106,7 +106,7 @@ std::vector<float> Pyramid::at(std::span<const Vec2> places, Vec2 spacing) const
 // A grid between two levels is sure to show only what the coarser one does.
 // Below the file's own spacing, what is left is the error of interpolating a curve of continuous curvature,
 // which falls as the cube of the spacing.
-std::vector<float> Pyramid::omitted(std::span<const Vec2> places, Vec2 spacing) const {
+std::vector<float> Pyramid::error_bound(std::span<const Vec2> places, Vec2 spacing) const {
   const double widest = std::max(spacing.x, spacing.y);
   const std::size_t level = std::min(last_level_within({widest, widest}) + 1, levels_.size() - 1);
   const Level& coarse = levels_[level];

@@ -34,7 +34,7 @@ class Pyramid {
   // The same at scattered places, from the level nearest to `spacing`.
   std::vector<float> at(std::span<const Vec2> places, Vec2 spacing) const;
   // How far finer spacings may lie from the curve through samples at `spacing`, within that distance of each place.
-  std::vector<float> omitted(std::span<const Vec2> places, Vec2 spacing) const;
+  std::vector<float> error_bound(std::span<const Vec2> places, Vec2 spacing) const;
 
  private:
   // A level's samples along one side.

@@ -228,7 +228,7 @@ Network::Junctions Network::junctions_of(std::size_t road, const shapes::GradeLi
   const std::vector<double> heights = gauge(feet);
   Heights settled = settled_around(road, gauge);
   Heights given;
-  Heights wishes;
+  Heights targets;
   Heights floors;
   auto gauged = heights.begin();
   for (Meeting meeting : line.meetings) {
@@ -239,22 +239,22 @@ Network::Junctions Network::junctions_of(std::size_t road, const shapes::GradeLi
       given[id] = settled[id] = meeting.height;
       junctions.laid.push_back(meeting);
     }
-    wishes[id] = wanted.at(station_of(road, meeting.post));
+    targets[id] = wanted.at(station_of(road, meeting.post));
     floors[id] = floor(station_of(road, meeting.post));
   }
-  if (wishes.empty()) return {};
+  if (targets.empty()) return {};
 
-  // Midway between the highest and lowest that the wishes allow makes the greatest departure from them least.
+  // Midway between the highest and lowest that the targets allow makes the greatest departure from them least.
   const std::vector<Range> allowed = within_reach(settled, road);
-  const std::vector<Range> wished = within_reach(wishes, road);
+  const std::vector<Range> reachable = within_reach(targets, road);
   const std::vector<Range> dry = within_reach(floors, road);
   std::vector<Range> limits(line.posts.size());
   for (const Meeting& meeting : line.meetings) {
     const std::size_t id = node_of(meeting);
-    if (!wishes.contains(id)) continue;
+    if (!targets.contains(id)) continue;
     const Range range = allowed[id];
-    double height =
-        range.empty() ? range.middle() : std::clamp(std::max(wished[id].middle(), dry[id].low), range.low, range.high);
+    double height = range.empty() ? range.middle()
+                                  : std::clamp(std::max(reachable[id].middle(), dry[id].low), range.low, range.high);
     if (const auto fixed = given.find(id); fixed != given.end()) height = fixed->second;
     limits[meeting.post] = {height, height};
   }

@@ -155,7 +155,7 @@ std::vector<Beds::Sample> Beds::survey(const Block& block) const {
   return samples;
 }
 
-void Beds::omitted(const Block& block) const {
+void Beds::error_bound(const Block& block) const {
   const std::vector<Sample> samples = survey(block);
   block.generate([&](Index c, Index r) {
     const Sample& sample = samples[r * block.width() + c];

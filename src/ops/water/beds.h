@@ -15,7 +15,7 @@ class Beds {
   // Writes the ground; for output 1, the depth of water on it; for output 2, 1 where that is a lake or the sea.
   void carve(const Block& block) const;
   // For the hook of that name: a bed narrower than the grid can draw is shown too shallow.
-  void omitted(const Block& block) const;
+  void error_bound(const Block& block) const;
 
  private:
   // A few segments of one river, with the box that holds their banks.

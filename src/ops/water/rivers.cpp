@@ -22,6 +22,8 @@ struct Rivers {
   static constexpr auto name = "rivers";
   static constexpr auto summary = "Carves river beds that widen with their flow, and fills or drains lakes";
   static constexpr Role role = Role::filter;
+  static constexpr Worlds worlds = Worlds::flat;
+  static constexpr Hooks hooks{Hook::apply, Hook::prepare, Hook::reach, Hook::error_bound, Hook::outputs};
   static constexpr std::array outputs{"water"};
 
   static void describe(Parameters<Rivers>& p) {
@@ -62,7 +64,7 @@ struct Rivers {
 
   void apply(const Block& block) const { beds_->carve(block); }
 
-  void omitted(const Block& block) const { beds_->omitted(block); }
+  void error_bound(const Block& block) const { beds_->error_bound(block); }
 
   const std::vector<hydrology::River>& lines() const { return beds_->rivers(); }
 

@@ -23,13 +23,13 @@ Passage passage_through(const globe::Box& box, Vec3 origin, Vec3 direction, doub
   return passage;
 }
 
-// Stand-ins merge buildings or leave them out, which changes a pixel's tint even where their error is under a pixel. So
+// Proxies merge buildings or leave them out, which changes a pixel's tint even where their error is under a pixel. So
 // the tolerance is as fine as a few hundred megabytes of triangles in view allow.
-double tolerance_for(const globe::CityTree& tree, const globe::Camera& camera) {
+double tolerance_for(const city::CityTree& tree, const globe::Camera& camera) {
   constexpr Index kMostTriangles = 4'000'000;
   for (double tolerance = 1.0 / 256;; tolerance *= 2) {
     Index triangles = 0;
-    for (const globe::CityNodeId id : tree.select(camera, tolerance)) triangles += tree.nodes()[id].triangles;
+    for (const city::CityNodeId id : tree.select(camera, tolerance)) triangles += tree.nodes()[id].triangles;
     if (triangles <= kMostTriangles || tolerance > double(camera.width)) return tolerance;
   }
 }
@@ -77,7 +77,7 @@ struct Buildings::Search {
   const TriangleTree::Triangle* triangle = nullptr;
 };
 
-Buildings::Buildings(globe::CityTree tree, const globe::Camera& camera, Vec3 up, double height)
+Buildings::Buildings(city::CityTree tree, const globe::Camera& camera, Vec3 up, double height)
     : tree_(std::move(tree)), nodes_(tree_.nodes()), pieces_(nodes_.size()), focal_length_(camera.focal_length()) {
   if (nodes_.empty()) return;
   choose(0, globe::Sight(camera), tolerance_for(tree_, camera));
@@ -87,8 +87,8 @@ Buildings::Buildings(globe::CityTree tree, const globe::Camera& camera, Vec3 up,
   }
 }
 
-void Buildings::choose(globe::CityNodeId id, const globe::Sight& sight, double tolerance) {
-  const globe::CityNode& node = nodes_[id];
+void Buildings::choose(city::CityNodeId id, const globe::Sight& sight, double tolerance) {
+  const city::CityNode& node = nodes_[id];
   if (node.triangles > 0 && sight.pixels(node.error, node.box) <= tolerance) {
     pieces_[id] = std::make_unique<Piece>();
     return;
@@ -97,12 +97,12 @@ void Buildings::choose(globe::CityNodeId id, const globe::Sight& sight, double t
 }
 
 // Nearest first, so that a hit spares the nodes behind it.
-void Buildings::search(globe::CityNodeId first, std::uint32_t count, Search& ray) const {
+void Buildings::search(city::CityNodeId first, std::uint32_t count, Search& ray) const {
   constexpr std::uint32_t kBatch = 8;
   for (std::uint32_t done = 0; done < count; done += kBatch) {
-    std::array<std::pair<double, globe::CityNodeId>, kBatch> met;
+    std::array<std::pair<double, city::CityNodeId>, kBatch> met;
     std::size_t found = 0;
-    for (globe::CityNodeId id = first + done; id < first + std::min(done + kBatch, count); ++id) {
+    for (city::CityNodeId id = first + done; id < first + std::min(done + kBatch, count); ++id) {
       const Passage passage = passage_through(nodes_[id].box, ray.origin, ray.direction, ray.farthest);
       if (!passage.open()) continue;
       std::size_t place = found++;
@@ -120,10 +120,10 @@ void Buildings::search(globe::CityNodeId first, std::uint32_t count, Search& ray
   }
 }
 
-void Buildings::search_piece(globe::CityNodeId id, Search& ray) const {
+void Buildings::search_piece(city::CityNodeId id, Search& ray) const {
   Piece& piece = *pieces_[id];
   std::call_once(piece.made, [&] {
-    const globe::CityMesh made = tree_.mesh(id);
+    const city::CityMesh made = tree_.mesh(id);
     piece.origin = made.origin;
     piece.axes = made.axes;
     piece.triangles = TriangleTree(made.mesh);

@@ -3,7 +3,7 @@
 
 #include <mutex>
 
-#include "globe/city/tree.h"
+#include "city/tree.h"
 #include "render/color.h"
 #include "render/perspective/triangle_tree.h"
 
@@ -22,7 +22,7 @@ struct Facade {
 class Buildings {
  public:
   // Throws InputError if the camera, which is at `height` with this way `up`, is within a building.
-  Buildings(globe::CityTree tree, const globe::Camera& camera, Vec3 up, double height);
+  Buildings(city::CityTree tree, const globe::Camera& camera, Vec3 up, double height);
 
   // The facade, if any, in front of ground at this distance. Ground is drawn only to about a pixel, and from afar that
   // would bury a city, so a ray goes a pixel's width into it. Directions are of unit length.
@@ -39,12 +39,12 @@ class Buildings {
   };
   struct Search;
 
-  void choose(globe::CityNodeId id, const globe::Sight& sight, double tolerance);
-  void search(globe::CityNodeId first, std::uint32_t count, Search& ray) const;
-  void search_piece(globe::CityNodeId id, Search& ray) const;
+  void choose(city::CityNodeId id, const globe::Sight& sight, double tolerance);
+  void search(city::CityNodeId first, std::uint32_t count, Search& ray) const;
+  void search_piece(city::CityNodeId id, Search& ray) const;
 
-  globe::CityTree tree_;
-  std::span<const globe::CityNode> nodes_;
+  city::CityTree tree_;
+  std::span<const city::CityNode> nodes_;
   std::vector<std::unique_ptr<Piece>> pieces_;  // For each node; null unless it is drawn.
   double focal_length_;
 };

@@ -12,15 +12,15 @@ Vec2 half_view(Index width, Index height) {
 // Some thousands of points on what is to be framed, from the core's middle: x to the camera's right, and y ahead.
 std::vector<Vec3> subject_of(const Land& land, Vec2 middle, Vec2 ahead, bool dry_only) {
   constexpr Index kSteps = 64;
-  const Survey& survey = land.survey;
+  const LandSummary& summary = land.summary;
   std::vector<Vec3> points;
   for (Index j = 0; j <= kSteps; ++j) {
     for (Index i = 0; i <= kSteps; ++i) {
-      const Vec2 at{double(survey.core.column) + double((survey.core.width - 1) * i) / kSteps,
-                    double(survey.core.row) + double((survey.core.height - 1) * j) / kSteps};
+      const Vec2 at{double(summary.core.column) + double((summary.core.width - 1) * i) / kSteps,
+                    double(summary.core.row) + double((summary.core.height - 1) * j) / kSteps};
       const double height = land.ground.height_at(at);
-      if (dry_only && height <= survey.floor()) continue;
-      points.push_back({cross(ahead, at - middle), dot(ahead, at - middle), std::max<double>(height, survey.floor())});
+      if (dry_only && height <= summary.floor()) continue;
+      points.push_back({cross(ahead, at - middle), dot(ahead, at - middle), std::max<double>(height, summary.floor())});
     }
   }
   return points;
@@ -104,25 +104,25 @@ Ray Lens::ray(double x, double y) const {
 }
 
 Pose default_pose(const Land& land, Index width, Index height) {
-  const Survey& survey = land.survey;
-  const Window& core = survey.core;
-  const double heading = !survey.island && core.width > core.height * 3 / 2 ? 90 * kDegree : 0;
+  const LandSummary& summary = land.summary;
+  const Window& core = summary.core;
+  const double heading = !summary.island && core.width > core.height * 3 / 2 ? 90 * kDegree : 0;
   const Vec2 ahead = direction_of(heading, 0).ground();
   const Vec2 middle{double(core.column) + double(core.width - 1) / 2, double(core.row) + double(core.height - 1) / 2};
   const Vec2 view = half_view(width, height);
 
-  std::vector<Vec3> points = subject_of(land, middle, ahead, survey.island);
+  std::vector<Vec3> points = subject_of(land, middle, ahead, summary.island);
   if (points.empty()) points = subject_of(land, middle, ahead, false);
   // Waves are best seen from low down.
   const double side =
-      std::min(survey.side(), 1.2 * double(std::min(core.width, core.height))) * (land.liquid ? 0.4 : 1);
-  const Pose pose = survey.island ? frame_island(points, view, side) : frame_landscape(points, view, side);
+      std::min(summary.side(), 1.2 * double(std::min(core.width, core.height))) * (land.liquid ? 0.4 : 1);
+  const Pose pose = summary.island ? frame_island(points, view, side) : frame_landscape(points, view, side);
   const Vec2 at = middle + Vec2{-ahead.y, ahead.x} * pose.eye.x + ahead * pose.eye.y;
   return {{at.x, at.y, pose.eye.z}, heading, pose.pitch};
 }
 
 Vec3 default_sun(const Land& land, const Pose& pose) {
-  const double pitch = std::clamp(9 + 27 * land.survey.mean_slope, 13.0, 30.0);
+  const double pitch = std::clamp(9 + 27 * land.summary.mean_slope, 13.0, 30.0);
   return direction_of(pose.heading - (land.liquid ? 24 : 84) * kDegree, pitch * kDegree);
 }
 

@@ -76,21 +76,21 @@ double mean_slope(const Raster& heights, Vec2 spacing, double floor) {
   return sum / double(std::max<Index>(count, 1));
 }
 
-Survey survey_of(const Raster& heights, const MapGrid& map, std::optional<double> sea_level) {
+LandSummary summary_of(const Raster& heights, const MapGrid& map, std::optional<double> sea_level) {
   const Range range = statistics_of(heights.view()).range;
   const Vec2 spacing = map.grid.spacing();
-  Survey survey{.core = {0, 0, heights.width(), heights.height()}, .datum = range.low};
-  survey.core.column = survey.core.row = Index(std::ceil(kApron * survey.side()));
-  survey.cell = heights.width() >= heights.height() ? spacing.x : spacing.y;
-  survey.north_west =
+  LandSummary summary{.core = {0, 0, heights.width(), heights.height()}, .datum = range.low};
+  summary.core.column = summary.core.row = Index(std::ceil(kApron * summary.side()));
+  summary.cell = heights.width() >= heights.height() ? spacing.x : spacing.y;
+  summary.north_west =
       map.grid.position(0, 0) + Vec2{double(map.window.column) * spacing.x, -double(map.window.row) * spacing.y};
   if (sea_level && *sea_level > range.low) {
-    survey.sea = (*sea_level - range.low) / survey.cell;
-    survey.island = is_island(heights, *sea_level);
+    summary.sea = (*sea_level - range.low) / summary.cell;
+    summary.island = is_island(heights, *sea_level);
   }
-  survey.heights = {survey.floor(), std::max<double>(survey.floor(), range.span() / survey.cell)};
-  survey.mean_slope = mean_slope(heights, spacing, sea_level.value_or(range.low));
-  return survey;
+  summary.heights = {summary.floor(), std::max<double>(summary.floor(), range.span() / summary.cell)};
+  summary.mean_slope = mean_slope(heights, spacing, sea_level.value_or(range.low));
+  return summary;
 }
 
 // One column or row of the core and its apron.
@@ -134,12 +134,12 @@ void flood(Raster& heights, Raster& depths, std::optional<double> sea_level) {
 
 }  // namespace
 
-Vec3 Survey::place_of(Vec2 at, double height) const {
+Vec3 LandSummary::place_of(Vec2 at, double height) const {
   return {double(core.column) + (at.x - north_west.x) / cell, double(core.row) + (north_west.y - at.y) / cell,
           (height - datum) / cell};
 }
 
-Vec3 Survey::in_world(Vec3 place) const {
+Vec3 LandSummary::in_world(Vec3 place) const {
   return Vec3{north_west.x, north_west.y, datum} +
          flipped(place - Vec3{double(core.column), double(core.row), 0}) * cell;
 }
@@ -171,12 +171,12 @@ Land sample_land(const Terrain& terrain, const PerspectiveOptions& options, cons
   const bool watered = !depths.samples().empty();
 
   const bool liquid = is_liquid(terrain);
-  const Survey survey = survey_of(filled, map, liquid ? std::nullopt : world.sea_level);
-  const bool wrap = world.grid.wrap && window == world.grid.whole() && !survey.island;
-  const std::vector<Line> columns = lines_of(filled.width(), survey.core.column, wrap);
-  const std::vector<Line> rows = lines_of(filled.height(), survey.core.row, wrap);
+  const LandSummary summary = summary_of(filled, map, liquid ? std::nullopt : world.sea_level);
+  const bool wrap = world.grid.wrap && window == world.grid.whole() && !summary.island;
+  const std::vector<Line> columns = lines_of(filled.width(), summary.core.column, wrap);
+  const std::vector<Line> rows = lines_of(filled.height(), summary.core.row, wrap);
 
-  const float plain = survey.island ? 0 : float(0.25 * survey.heights.high);
+  const float plain = summary.island ? 0 : float(0.25 * summary.heights.high);
   Raster heights(std::ssize(columns), std::ssize(rows));
   Shares mist(heights.width(), heights.height());
   Image paint = finish == Finish::kNatural ? Image() : Image(heights.width(), heights.height());
@@ -187,15 +187,16 @@ Land sample_land(const Terrain& terrain, const PerspectiveOptions& options, cons
       const Index row = rows[r].source;
       const double outside = length(Vec2{columns[c].outside, rows[r].outside});
       // The apron's hills sink as it goes, so that they hide nothing and no copy of a peak stands on the skyline.
-      const float kept = smoothstep(survey.island ? 0.6 : 1.5, 0, outside);
-      const auto height = float((filled(column, row) - survey.datum) / survey.cell);
+      const float kept = smoothstep(summary.island ? 0.6 : 1.5, 0, outside);
+      const auto height = float((filled(column, row) - summary.datum) / summary.cell);
       heights(c, r) = height - std::max(height - plain, 0.0F) * (1 - kept);
-      mist.set(c, r, survey.island ? 0 : smoothstep(0, 1, outside));
+      mist.set(c, r, summary.island ? 0 : smoothstep(0, 1, outside));
       if (finish != Finish::kNatural) paint(c, r) = colors(column, row);
       if (watered) water(c, r) = depths(column, row);
     }
   });
-  return {survey, HeightField(std::move(heights)), std::move(mist), finish, std::move(paint), liquid, std::move(water)};
+  return {summary,         HeightField(std::move(heights)), std::move(mist), finish, std::move(paint), liquid,
+          std::move(water)};
 }
 
 }  // namespace esker::perspective

@@ -11,7 +11,7 @@
 namespace esker::perspective {
 
 // Lengths are in cells, and heights count from the lowest sample.
-struct Survey {
+struct LandSummary {
   Window core;       // The terrain's own samples; the others are the apron.
   Vec2 north_west;   // The world's coordinates of the core's first sample.
   double cell = 1;   // Metres.
@@ -42,7 +42,7 @@ enum class Finish {
 };
 
 struct Land {
-  Survey survey;
+  LandSummary summary;
   HeightField ground;
   Shares mist;  // What hides the apron's outer edge.
   Finish finish = Finish::kNatural;

@@ -18,13 +18,14 @@ constexpr Color kBounce{0.16F, 0.14F, 0.1F};  // Light from the slopes that hide
 
 // The sky comes down to meet land that ends short of the true horizon.
 Atmosphere atmosphere_for(const Land& land, Vec3 eye, Vec3 sun) {
-  const Survey& survey = land.survey;
+  const LandSummary& summary = land.summary;
   const Raster& heights = land.ground.heights();
-  const Vec3 to_middle = Vec3{double(heights.width()) / 2, double(heights.height()) / 2, survey.heights.middle()} - eye;
-  const double half = double(std::max(survey.core.width, survey.core.height)) / 2;
+  const Vec3 to_middle =
+      Vec3{double(heights.width()) / 2, double(heights.height()) / 2, summary.heights.middle()} - eye;
+  const double half = double(std::max(summary.core.width, summary.core.height)) / 2;
   const double depth = std::sqrt(dot(to_middle, to_middle)) + half;
-  if (survey.island) return {sun, 0, 1.6 * depth};
-  return {sun, std::min(0.0, to_middle.z / (depth + double(survey.core.row) / 2)), depth};
+  if (summary.island) return {sun, 0, 1.6 * depth};
+  return {sun, std::min(0.0, to_middle.z / (depth + double(summary.core.row) / 2)), depth};
 }
 
 }  // namespace
@@ -33,15 +34,15 @@ Scene::Scene(const Land& land, const Buildings* buildings, Range heights, Vec3 e
     : land_(land),
       buildings_(buildings),
       heights_(heights),
-      side_(land.survey.side()),
-      emphasis_(land.liquid ? 1 : land.survey.emphasis()),
+      side_(land.summary.side()),
+      emphasis_(land.liquid ? 1 : land.summary.emphasis()),
       pixel_angle_(pixel_angle),
       air_(atmosphere_for(land, eye, sun)),
-      sun_(sun_exposure(land.ground.heights(), land.survey.floor(), sun)),
-      sky_(sky_exposure(land.ground.heights(), land.survey.floor(), float(emphasis_))) {}
+      sun_(sun_exposure(land.ground.heights(), land.summary.floor(), sun)),
+      sky_(sky_exposure(land.ground.heights(), land.summary.floor(), float(emphasis_))) {}
 
 Color Scene::trace(const Ray& ray) const {
-  const std::optional<double> sea = land_.survey.sea;
+  const std::optional<double> sea = land_.summary.sea;
   const double to_sea = sea && ray.direction.z < 0 ? (*sea - ray.origin.z) / ray.direction.z : kFarthest;
   const std::optional<double> distance = land_.ground.hit(ray, to_sea);
   if (const auto facade = facade_along(ray, distance.value_or(to_sea))) {
@@ -69,10 +70,10 @@ Color Scene::paint_at(const Cell& cell) const {
 
 std::optional<Facade> Scene::facade_along(const Ray& ray, double farthest) const {
   if (buildings_ == nullptr) return std::nullopt;
-  const Survey& survey = land_.survey;
-  auto facade = buildings_->hit(survey.in_world(ray.origin), flipped(ray.direction), farthest * survey.cell);
+  const LandSummary& summary = land_.summary;
+  auto facade = buildings_->hit(summary.in_world(ray.origin), flipped(ray.direction), farthest * summary.cell);
   if (facade) {
-    facade->distance /= survey.cell;
+    facade->distance /= summary.cell;
     facade->normal = flipped(facade->normal);
   }
   return facade;
@@ -93,7 +94,7 @@ Color Scene::facade_light(const Ray& ray, const Facade& facade) const {
 }
 
 bool Scene::shaded_by_building(Vec3 at) const {
-  return buildings_ != nullptr && buildings_->shade(land_.survey.in_world(at), flipped(air_.sun()));
+  return buildings_ != nullptr && buildings_->shade(land_.summary.in_world(at), flipped(air_.sun()));
 }
 
 float Scene::sunshine(Vec3 at, const Cell& cell) const { return shaded_by_building(at) ? 0 : cell.blend(sun_); }
@@ -106,7 +107,7 @@ Color Scene::lit(Color color, Vec3 normal, Vec3 at, const Cell& cell) const {
 }
 
 Color Scene::ground_light(const Ray& ray, double distance, double blur) const {
-  const Survey& survey = land_.survey;
+  const LandSummary& summary = land_.summary;
   const Vec3 at = ray.at(distance);
   const Cell cell = land_.ground.cell_at(at.ground());
   const Vec2 gradient = land_.ground.gradient_at(at.ground());
@@ -131,8 +132,8 @@ Color Scene::ground_light(const Ray& ray, double distance, double blur) const {
     const double slope = length(gradient);
     const double shown = slope * emphasis_;
     const double shelter = 1 - cell.blend(sky_) - 0.31 * shown / std::sqrt(1 + 0.7 * shown * shown) - 0.03;
-    cover = natural_cover({(at.z - heights_.low) * survey.cell, heights_.span() * survey.cell, survey.sea.has_value(),
-                           slope, survey.mean_slope, shelter, patches, fine.value});
+    cover = natural_cover({(at.z - heights_.low) * summary.cell, heights_.span() * summary.cell,
+                           summary.sea.has_value(), slope, summary.mean_slope, shelter, patches, fine.value});
   }
   return lit(cover.color * float(1 + 0.06 * fine.value), normal_of(gradient * emphasis_ + fine.slope * cover.roughness),
              at, cell);
@@ -160,13 +161,13 @@ Color Scene::light_in_water(float sunny) const {
 }
 
 Color Scene::sea_light(const Ray& ray, double distance, double blur) const {
-  const Survey& survey = land_.survey;
+  const LandSummary& summary = land_.summary;
   const Vec3 at = ray.at(distance);
   const Cell cell = land_.ground.cell_at(at.ground());
   const Grain ripples = grain_at({0.45 * at.x, at.y}, side_ / 170, 1.5 * blur, 0.7);
 
   // Water is as clear as it takes to show the shallows, and is opaque by the deepest point.
-  const double clear = std::min(0.3 * at.z, std::max(25 / survey.cell, 0.004 * side_));
+  const double clear = std::min(0.3 * at.z, std::max(25 / summary.cell, 0.004 * side_));
   const double bed = land_.ground.height_at(at.ground());
   const auto depth = float(std::max(at.z - bed, 0.0) / std::max(clear, 1e-9));
   const Color sand = land_.finish == Finish::kNatural ? kSeaBed : paint_at(cell) * 0.65F;
@@ -174,7 +175,7 @@ Color Scene::sea_light(const Ray& ray, double distance, double blur) const {
   color = mix(color, sand, std::exp(-5 * depth) * smoothstep(0, 0.5 * at.z, bed));
   color = mix(color, kFoam, 0.5F * smoothstep(0.05, 0, depth * (1 + 0.5 * ripples.value)));
 
-  const Cell open = survey.island && bed <= 0 ? land_.ground.cell_at({0, 0}) : cell;
+  const Cell open = summary.island && bed <= 0 ? land_.ground.cell_at({0, 0}) : cell;
   const float sunny = sunshine(at, open);
   return water_light(filtered(light_in_water(sunny), color), ray, at, normal_of(ripples.slope * 0.035), sunny);
 }

@@ -12,40 +12,40 @@ namespace {
 
 Pose pose_of(const Camera& camera, const Land& land) {
   constexpr double kMostSides = 100;
-  const Survey& survey = land.survey;
-  const Vec3 eye = survey.place_of(camera.at, camera.height);
-  if (!(std::sqrt(dot(eye, eye)) < kMostSides * double(std::max(survey.core.width, survey.core.height)))) {
+  const LandSummary& summary = land.summary;
+  const Vec3 eye = summary.place_of(camera.at, camera.height);
+  if (!(std::sqrt(dot(eye, eye)) < kMostSides * double(std::max(summary.core.width, summary.core.height)))) {
     throw InputError(fmt::format("the camera is too far from the land, whose north-west corner is at {:.0f}, {:.0f}",
-                                 survey.north_west.x, survey.north_west.y),
+                                 summary.north_west.x, summary.north_west.y),
                      fmt::format("bring it within {} times the land's length", kMostSides));
   }
-  const double surface = std::max<double>(land.ground.height_at(eye.ground()), survey.floor());
+  const double surface = std::max<double>(land.ground.height_at(eye.ground()), summary.floor());
   if (eye.z <= surface) {
     throw InputError(fmt::format("the camera, at a height of {} m, is under the surface", camera.height),
-                     fmt::format("raise it above {:.1f} m", survey.datum + surface * survey.cell));
+                     fmt::format("raise it above {:.1f} m", summary.datum + surface * summary.cell));
   }
   return {eye, camera.looking.heading * kDegree, camera.looking.pitch * kDegree};
 }
 
 // The apron is not the terrain's own ground, so nothing stands on it.
-Buildings buildings_on(const Land& land, globe::Survey cities, const Terrain& terrain, const Pose& pose,
+Buildings buildings_on(const Land& land, city::Inventory cities, const Terrain& terrain, const Pose& pose,
                        const PerspectiveOptions& options, const Progress& progress) {
-  const Survey& survey = land.survey;
-  std::erase_if(cities.buildings, [&](const globe::Building& building) {
+  const LandSummary& summary = land.summary;
+  std::erase_if(cities.buildings, [&](const city::Building& building) {
     return std::ranges::none_of(building.footprint.corners, [&](Vec2 corner) {
-      const Vec3 at = survey.place_of(corner, 0);
-      return at.x >= double(survey.core.column) && at.x <= double(survey.core.end_column() - 1) &&
-             at.y >= double(survey.core.row) && at.y <= double(survey.core.end_row() - 1);
+      const Vec3 at = summary.place_of(corner, 0);
+      return at.x >= double(summary.core.column) && at.x <= double(summary.core.end_column() - 1) &&
+             at.y >= double(summary.core.row) && at.y <= double(summary.core.end_row() - 1);
     });
   });
   const double half_view = double(options.height) / 2 * Lens(pose, options.width, options.height).pixel_angle();
-  const globe::Camera camera{survey.in_world(pose.eye),
+  const globe::Camera camera{summary.in_world(pose.eye),
                              flipped(direction_of(pose.heading, pose.pitch)),
                              flipped(direction_of(pose.heading, pose.pitch + 90 * kDegree)),
                              2 * std::atan(half_view) / kDegree,
                              options.width,
                              options.height};
-  return {globe::CityTree(std::move(cities), terrain, progress), camera, {0, 0, 1}, camera.position.z};
+  return {city::CityTree(std::move(cities), terrain, progress), camera, {0, 0, 1}, camera.position.z};
 }
 
 bool stands_out(const Image& image, Index x, Index y) {
@@ -90,18 +90,18 @@ Image photograph(const Scene& scene, const Lens& lens, Index width, Index height
 
 }  // namespace
 
-Image render_view(const Terrain& terrain, globe::Survey cities, const PerspectiveOptions& options,
+Image render_view(const Terrain& terrain, city::Inventory cities, const PerspectiveOptions& options,
                   const Progress& progress) {
   const Land land = sample_land(terrain, options, progress);
-  const Survey& survey = land.survey;
+  const LandSummary& summary = land.summary;
   const Pose pose = options.camera ? pose_of(*options.camera, land) : default_pose(land, options.width, options.height);
   const Vec3 sun = options.sun ? direction_of(options.sun->heading * kDegree, options.sun->pitch * kDegree)
                                : default_sun(land, pose);
 
-  Range heights = survey.heights;
+  Range heights = summary.heights;
   if (options.range && options.field.empty()) {
-    heights.low = survey.sea.value_or(survey.place_of({}, options.range->low).z);
-    heights.high = std::max(heights.low, survey.place_of({}, options.range->high).z);
+    heights.low = summary.sea.value_or(summary.place_of({}, options.range->low).z);
+    heights.high = std::max(heights.low, summary.place_of({}, options.range->high).z);
   }
   const Lens lens(pose, options.width, options.height);
   std::optional<Buildings> buildings;

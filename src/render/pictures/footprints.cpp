@@ -1,6 +1,6 @@
 #include "render/pictures/footprints.h"
 
-#include "globe/city/survey.h"
+#include "city/inventory.h"
 #include "render/legend.h"
 
 namespace esker {
@@ -52,12 +52,12 @@ void add_footprint(Raster& steps, const Polygon& footprint, const Extent& ground
 
 void draw_cities(Image& image, const Window& land, const Extent& ground, const Terrain& terrain,
                  const Progress& progress) {
-  if (terrain.recipe().cities.empty()) return;
-  const globe::Survey survey = globe::survey_cities(terrain, progress);
+  if (terrain.recipe().tables_of("city").empty()) return;
+  const city::Inventory inventory = city::take_inventory(terrain, progress);
   // Either a footprint or the map may run on past the date line.
   const int turns = terrain.world().grid.planet ? 2 : 0;
   Raster steps(land.width, land.height);
-  for (const globe::Building& building : survey.buildings) {
+  for (const city::Building& building : inventory.buildings) {
     for (int turn = -turns; turn <= turns; ++turn) {
       add_footprint(steps, building.footprint, {ground.origin + Vec2{360.0 * turn, 0}, ground.size});
     }
@@ -75,7 +75,7 @@ void draw_cities(Image& image, const Window& land, const Extent& ground, const T
   }
   Canvas canvas(image);
   draw_credits(canvas, {double(land.column), double(land.row), double(land.width), double(land.height)},
-               survey.credits());
+               inventory.credits());
 }
 
 }  // namespace esker

@@ -36,7 +36,7 @@ Image render_perspective(const Terrain& terrain, const PerspectiveOptions& optio
   check(options);
   const Grid& world = terrain.world().grid;
   check_part(world, options.window, {});
-  globe::Survey cities = options.field.empty() ? globe::survey_cities(terrain, progress) : globe::Survey();
+  city::Inventory cities = options.field.empty() ? city::take_inventory(terrain, progress) : city::Inventory();
   const std::vector<std::string> credits = cities.credits();
   Image image = world.planet ? planet::render_view(terrain, *world.planet, std::move(cities), options, progress)
                              : perspective::render_view(terrain, std::move(cities), options, progress);

@@ -37,11 +37,11 @@ float exposure_for(double sun_sine) { return float(2.35 / (0.35 + std::max(sun_s
 
 }  // namespace
 
-Survey survey_of(const Terrain& terrain, const Ellipsoid& figure, const Progress& progress) {
+PlanetSummary summary_of(const Terrain& terrain, const Ellipsoid& figure, const Progress& progress) {
   const MapLattice map = map_lattice(figure, {}, 256);
   const Raster heights = map.lattice.read(terrain.heights(), progress);
-  Survey survey{statistics_of(heights.view()).range, terrain.world().sea_level, map.spacing.y};
-  if (survey.heights.empty()) survey.heights = {0, 0};
+  PlanetSummary summary{statistics_of(heights.view()).range, terrain.world().sea_level, map.spacing.y};
+  if (summary.heights.empty()) summary.heights = {0, 0};
   double squares = 0;
   double area = 0;
   for (Index row = 0; row + 1 < heights.height(); ++row) {
@@ -50,13 +50,13 @@ Survey survey_of(const Terrain& terrain, const Ellipsoid& figure, const Progress
       const Vec2 gradient = cell_gradient(heights.view(), column, row, {map.spacing.x * width, map.spacing.y});
       const float lowest = std::min(
           {heights(column, row), heights(column + 1, row), heights(column, row + 1), heights(column + 1, row + 1)});
-      if (lowest < survey.floor() || !std::isfinite(gradient.x)) continue;
+      if (lowest < summary.floor() || !std::isfinite(gradient.x)) continue;
       squares += width * dot(gradient, gradient);
       area += width;
     }
   }
-  if (area > 0) survey.slope = std::sqrt(squares / area);
-  return survey;
+  if (area > 0) summary.slope = std::sqrt(squares / area);
+  return summary;
 }
 
 Spot spot_at(const Ellipsoid& figure, const Lens& lens, Atlas::Reader& atlas, Vec3 direction, double distance) {
@@ -80,12 +80,12 @@ Spot spot_at(const Ellipsoid& figure, const Lens& lens, Atlas::Reader& atlas, Ve
   return {position, direction, degrees, compass, pixel / std::sqrt(0.07 + 0.93 * facing)};
 }
 
-Scenery::Scenery(const Ellipsoid& figure, const Survey& survey, Look look, const Lens& lens)
+Scenery::Scenery(const Ellipsoid& figure, const PlanetSummary& summary, Look look, const Lens& lens)
     : figure_(figure),
-      survey_(survey),
+      summary_(summary),
       look_(std::move(look)),
       lens_(lens),
-      air_(figure, survey.floor(), survey.relief(), look_.sun),
+      air_(figure, summary.floor(), summary.relief(), look_.sun),
       plane_(plane_near(figure.place_of(lens.eye))),
       exposure_(exposure_for(dot(look_.sun, normalized(lens.eye)))) {}
 
@@ -118,11 +118,11 @@ Color Scenery::sky_light(Vec3 direction) const {
   return Color{30, 28, 25} * smoothstep(kSunRadius + 1 / lens_.focal, kSunRadius, from_sun);
 }
 
-// Full where a pixel is as wide as the survey's cells, and none where it is a 4000th of that.
+// Full where a pixel is as wide as the summary's cells, and none where it is a 4000th of that.
 double Scenery::emphasis(double blur) const {
   constexpr double kClearSlope = 0.3;
-  const double most = std::clamp(kClearSlope / std::max(survey_.slope, 1e-9), 1.0, 300.0);
-  const float share = 1 + std::log2(float(blur / survey_.spacing)) / 12;
+  const double most = std::clamp(kClearSlope / std::max(summary_.slope, 1e-9), 1.0, 300.0);
+  const float share = 1 + std::log2(float(blur / summary_.spacing)) / 12;
   return share > 0 ? std::pow(float(most), std::min(share, 1.0F)) : 1;
 }
 
@@ -145,7 +145,7 @@ Rgb Scenery::field_color(Atlas::Reader& atlas, const Spot& spot) const {
 // The shore is drawn from the atlas, and so is as sharp as a pixel whatever the triangles' size.
 Color Scenery::surface_light(Atlas::Reader& atlas, const Spot& spot, float sunny) const {
   const Ground ground = atlas.ground(spot.degrees, atlas.atlas().level_of(spot.blur));
-  const double depth = survey_.sea.value_or(-kInfinity) - ground.height;
+  const double depth = summary_.sea.value_or(-kInfinity) - ground.height;
   const double height = ground.height + std::max(depth, 0.0);
   const Color sunlight =
       air_.sunlight(height, dot(spot.compass.up, look_.sun)) * (sunny * sunshine(atlas, spot, height));
@@ -168,7 +168,7 @@ float Scenery::sunshine(Atlas::Reader& atlas, const Spot& spot, double height) c
   const double radius = figure_.equatorial;
   const double from_axis = length(spot.position.ground());
   const Vec2 degrees_a_metre{toward.x / (from_axis * kDegree), toward.y / (radius * kDegree)};
-  const double summit = survey_.heights.high + 0.6 * survey_.heights.span();  // The survey misses the peaks.
+  const double summit = summary_.heights.high + 0.6 * summary_.heights.span();  // The summary misses the peaks.
 
   double clearance = kSoftness;
   for (auto level = int(atlas.atlas().level_of(spot.blur)); level >= 0; --level) {
@@ -206,10 +206,10 @@ Color Scenery::land_light(Atlas::Reader& atlas, const Spot& spot, const Ground& 
   perspective::Cover cover{{}, 0.015 + 0.2 * std::min(length(gradient), 1.0)};
   if (look_.finish == Finish::kNatural) {
     // The snow line comes down to the shore near the poles.
-    const double relief = std::max(1.5 * survey_.relief(), 1700.0);
+    const double relief = std::max(1.5 * summary_.relief(), 1700.0);
     const double polar = 0.85 * relief * smoothstep(0.72, 1, std::abs(spot.compass.up.z));
-    const double above = ground.height - survey_.floor();
-    cover = perspective::natural_cover({above + polar, relief, survey_.sea && spot.blur < 200,
+    const double above = ground.height - summary_.floor();
+    cover = perspective::natural_cover({above + polar, relief, summary_.sea && spot.blur < 200,
                                         length(gradient) * std::sqrt(boldness), 0.45, 0.6 * shelter, patches,
                                         rough.value + 0.3 * fine.value});
   } else if (look_.finish == Finish::kMaterials) {
@@ -238,7 +238,7 @@ Color Scenery::land_light(Atlas::Reader& atlas, const Spot& spot, const Ground& 
 Color Scenery::sea_light(const Spot& spot, double depth, Color sunlight) const {
   const Vec3 up = spot.compass.up;
   const double sine = dot(up, look_.sun);
-  const double shelf = std::max(0.12 * (survey_.floor() - survey_.heights.low), 1.0);
+  const double shelf = std::max(0.12 * (summary_.floor() - summary_.heights.low), 1.0);
   const double clear = std::min(18.0, 0.2 * shelf);
   Color color = mix(kDeepWater, kShelfWater, float(shelf / (shelf + 2 * depth)));
   color = mix(color, kShallowWater, std::exp(-float(depth / clear)));

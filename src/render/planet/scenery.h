@@ -10,7 +10,7 @@
 namespace esker::planet {
 
 // What a coarse map tells of the whole planet.
-struct Survey {
+struct PlanetSummary {
   Range heights;
   std::optional<double> sea;
   double spacing = 1;  // The map's, in metres.
@@ -20,7 +20,7 @@ struct Survey {
   double relief() const { return std::max(heights.high - floor(), 0.0); }
 };
 
-Survey survey_of(const Terrain& terrain, const Ellipsoid& figure, const Progress& progress);
+PlanetSummary summary_of(const Terrain& terrain, const Ellipsoid& figure, const Progress& progress);
 
 enum class Finish {
   kNatural,  // Grass, rock and snow, by height, slope and latitude.
@@ -48,7 +48,7 @@ Spot spot_at(const Ellipsoid& figure, const Lens& lens, Atlas::Reader& atlas, Ve
 
 class Scenery {
  public:
-  Scenery(const Ellipsoid& figure, const Survey& survey, Look look, const Lens& lens);
+  Scenery(const Ellipsoid& figure, const PlanetSummary& summary, Look look, const Lens& lens);
 
   // What is seen along a unit vector, where the surface is at `distance`, which is infinite for the sky.
   // `sunny` is the share of it that no building shades.
@@ -70,7 +70,7 @@ class Scenery {
   Vec2 on_plane(const Spot& spot) const;
 
   Ellipsoid figure_;
-  Survey survey_;
+  PlanetSummary summary_;
   Look look_;
   Lens lens_;
   Air air_;

@@ -21,9 +21,9 @@ double focal_length(const PerspectiveOptions& options) {
 }
 
 // North is up, and the highest ground and the air stay clear of the picture's shorter side.
-Camera framing_camera(const Ellipsoid& figure, const Survey& survey, const PerspectiveOptions& options) {
+Camera framing_camera(const Ellipsoid& figure, const PlanetSummary& summary, const PerspectiveOptions& options) {
   const double half_view = std::atan(0.44 * double(std::min(options.width, options.height)) / focal_length(options));
-  const double radius = figure.equatorial + survey.floor() + survey.relief();
+  const double radius = figure.equatorial + summary.floor() + summary.relief();
   return {{0, 20}, radius / std::sin(half_view) - figure.equatorial, {0, -90}};
 }
 
@@ -192,13 +192,13 @@ std::vector<ViewMesh> meshes_in_view(const globe::TileMaker& maker, Vec2 beneath
 
 }  // namespace
 
-Image render_view(const Terrain& terrain, const Ellipsoid& figure, globe::Survey cities,
+Image render_view(const Terrain& terrain, const Ellipsoid& figure, city::Inventory cities,
                   const PerspectiveOptions& options, const Progress& progress) {
   std::optional<Surface> field;
   if (!options.field.empty()) field = terrain.field(options.field, progress);
-  const Survey survey = survey_of(terrain, figure, progress);
+  const PlanetSummary summary = summary_of(terrain, figure, progress);
   const globe::TileMaker maker(terrain, {.flooded = !field});
-  const Camera camera = options.camera.value_or(framing_camera(figure, survey, options));
+  const Camera camera = options.camera.value_or(framing_camera(figure, summary, options));
   check_place(camera, maker);
 
   const auto looking = [&](Bearing bearing) {
@@ -211,7 +211,7 @@ Image render_view(const Terrain& terrain, const Ellipsoid& figure, globe::Survey
   const Rasterizer rasterizer(std::move(meshes), lens);
   std::optional<Buildings> buildings;
   if (!cities.buildings.empty()) {
-    buildings.emplace(globe::CityTree(std::move(cities), terrain, progress), camera_of(lens),
+    buildings.emplace(city::CityTree(std::move(cities), terrain, progress), camera_of(lens),
                       maker.tiling().compass(camera.at).up, camera.height);
   }
 
@@ -222,12 +222,12 @@ Image render_view(const Terrain& terrain, const Ellipsoid& figure, globe::Survey
                                : ColorScale::for_field(field_in_view(rasterizer, lens, figure, atlas).view(), {});
   } else if (options.range) {
     look.finish = Finish::kHeights;
-    look.scale = ColorScale::for_heights(*options.range, survey.sea);
+    look.scale = ColorScale::for_heights(*options.range, summary.sea);
   } else if (!terrain.materials().empty()) {
     look.finish = Finish::kMaterials;
   }
-  return photograph(rasterizer, buildings ? &*buildings : nullptr, lens, Scenery(figure, survey, std::move(look), lens),
-                    atlas, progress);
+  return photograph(rasterizer, buildings ? &*buildings : nullptr, lens,
+                    Scenery(figure, summary, std::move(look), lens), atlas, progress);
 }
 
 }  // namespace esker::planet

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "targets/consumers/delivery.h"
+#include "targets/consumers/export_context.h"
 #include "targets/consumers/gazebo.h"
 #include "targets/consumers/godot.h"
 #include "targets/consumers/mujoco.h"
@@ -15,7 +15,7 @@ namespace {
 struct Consumer {
   const char* name;
   const char* title;
-  void (*write)(Delivery&);
+  void (*write)(ExportContext&);
 };
 
 constexpr Consumer kConsumers[]{
@@ -39,9 +39,9 @@ void check_consumer(const std::string& name, std::vector<std::string> others) {
 
 ConsumerReport export_for_consumer(const Terrain& terrain, const ConsumerRequest& request, const Progress& progress) {
   const Consumer consumer = consumer_named(request.consumer);
-  Delivery delivery(terrain, request, consumer.title, progress);
-  consumer.write(delivery);
-  return delivery.report;
+  ExportContext context(terrain, request, consumer.title, progress);
+  consumer.write(context);
+  return context.report;
 }
 
 }  // namespace esker

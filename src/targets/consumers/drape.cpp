@@ -38,15 +38,15 @@ void write_drape(const std::filesystem::path& path, const std::vector<Material>&
 
 }  // namespace
 
-void make_drape(Delivery& delivery, const std::string& file, const Grid& grid, const Tile& tile, Vec2 cover) {
-  const std::vector<Material>& materials = delivery.terrain.materials();
+void make_drape(ExportContext& context, const std::string& file, const Grid& grid, const Tile& tile, Vec2 cover) {
+  const std::vector<Material>& materials = context.terrain.materials();
   Hash key = mix_number(mix_number(weights_key(materials, grid, tile.window), cover.x), cover.y);
   for (const Material& material : materials) {
     key = mix(key, material.color.red, material.color.green, material.color.blue);
   }
-  delivery.make({file}, key, [&] {
-    if (materials.empty()) return write_png(delivery.path(file), Image(4, 4, kBareGround));
-    write_drape(delivery.path(file), materials, grid, tile.window, cover, delivery.progress_in(tile));
+  context.make({file}, key, [&] {
+    if (materials.empty()) return write_png(context.path(file), Image(4, 4, kBareGround));
+    write_drape(context.path(file), materials, grid, tile.window, cover, context.progress_in(tile));
   });
 }
 

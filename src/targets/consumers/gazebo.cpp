@@ -119,44 +119,44 @@ std::string text_of(Vec2 pair) { return fmt::format("{} {}", pair.x, pair.y); }
 
 }  // namespace
 
-void write_gazebo(Delivery& delivery) {
-  const std::optional<Index> side = delivery.request.tile;
-  const Sampling& sampling = delivery.plan(size_rule(side.has_value()));
-  const std::string stem = delivery.stem();
+void write_gazebo(ExportContext& context) {
+  const std::optional<Index> side = context.request.tile;
+  const Sampling& sampling = context.plan(size_rule(side.has_value()));
+  const std::string stem = context.stem();
   const std::string normals = stem + "_flat_normal.png";  // SDF demands a normal map with each texture.
   const auto named = [&](const Tile& tile, const char* part) {
-    return fmt::format("{}_{}{}.png", stem, part, delivery.suffix(tile));
+    return fmt::format("{}_{}{}.png", stem, part, context.suffix(tile));
   };
-  delivery.reserve({"model.sdf", "model.config", "world.sdf"}, [&](const Tile& tile) {
+  context.reserve({"model.sdf", "model.config", "world.sdf"}, [&](const Tile& tile) {
     return std::vector{normals, named(tile, "height"), named(tile, "color")};
   });
-  delivery.measure();
-  const Range range = delivery.full_scale();
-  delivery.report_codes(range);
-  if (side && *side % 2 == 1 && sampling.tiles.size() > 1 && delivery.progress.on_warning) {
-    delivery.progress.on_warning(
+  context.measure();
+  const Range range = context.full_scale();
+  context.report_codes(range);
+  if (side && *side % 2 == 1 && sampling.tiles.size() > 1 && context.progress.on_warning) {
+    context.progress.on_warning(
         fmt::format("Gazebo's Ogre 2 renderer leaves a cell undrawn between tiles of {}; with --tile {} they meet",
                     *side, *side - 1));
   }
-  delivery.begin();
-  delivery.make({normals}, 0, [&] { write_png(delivery.path(normals), Image(4, 4, {128, 128, 255})); });
+  context.begin();
+  context.make({normals}, 0, [&] { write_png(context.path(normals), Image(4, 4, {128, 128, 255})); });
 
   std::string shapes;
   for (const Tile& tile : sampling.tiles) {
-    const std::string place = delivery.suffix(tile);
+    const std::string place = context.suffix(tile);
     const std::string heights = named(tile, "height");
     const std::string colors = named(tile, "color");
-    delivery.make({heights}, delivery.codes_key(tile.window, range), [&] {
-      write_codes(delivery.path(heights), delivery.terrain.heights(), sampling.grid, tile.window, range,
-                  delivery.progress_in(tile));
+    context.make({heights}, context.codes_key(tile.window, range), [&] {
+      write_codes(context.path(heights), context.terrain.heights(), sampling.grid, tile.window, range,
+                  context.progress_in(tile));
     });
     // A texture covers a square, from the north-west corner.
     const Extent ground = sampling.grid.extent_of(tile.window);
     const double texture = ground.longer_side();
-    make_drape(delivery, colors, sampling.grid, tile, {texture / ground.size.x, texture / ground.size.y});
+    make_drape(context, colors, sampling.grid, tile, {texture / ground.size.x, texture / ground.size.y});
 
     // Gazebo puts black at 0, and the brightest pixel present at the size's z, which may not be 0.
-    const double brightest = brightest_code(delivery.path(heights));
+    const double brightest = brightest_code(context.path(heights));
     const double top = brightest > 0 ? range.span() * (brightest / kTopCode) : range.span();
     // Both DART and Ogre 2 divide the size by the samples that they keep. DART centres those samples on the pose;
     // Ogre 2 starts them at the north-west corner, and keeps 2^n.
@@ -173,20 +173,20 @@ void write_gazebo(Delivery& delivery) {
                           fmt::arg("center", text_of(center)));
     if (sampling.tiles.size() == 1) {
       using Numbers = std::vector<double>;
-      delivery.report.settings = {{"size", "visual size", Numbers{visual.x, visual.y, top}},
-                                  {"pos", "visual pos", Numbers{drawn_at.x, drawn_at.y, range.low}},
-                                  {"texture_size", "texture size", texture},
-                                  {"collision_size", "collision size", Numbers{collision.x, collision.y, top}},
-                                  {"collision_pose", "collision pose", Numbers{0, 0, range.low, 0, 0, 0}}};
+      context.report.settings = {{"size", "visual size", Numbers{visual.x, visual.y, top}},
+                                 {"pos", "visual pos", Numbers{drawn_at.x, drawn_at.y, range.low}},
+                                 {"texture_size", "texture size", texture},
+                                 {"collision_size", "collision size", Numbers{collision.x, collision.y, top}},
+                                 {"collision_pose", "collision pose", Numbers{0, 0, range.low, 0, 0, 0}}};
     }
   }
 
   const std::string model = fmt::format(kModel, stem, shapes);
-  delivery.finish({{"model.sdf", fmt::format(kDocument, model)},
-                   {"model.config", fmt::format(kConfig, stem)},
-                   {"world.sdf", fmt::format(kDocument, fmt::format(kWorld, stem, model))}});
-  delivery.report.south_west = sampling.extent().size * -0.5;
-  delivery.report.next_step = "run gz sim on its world.sdf, or <include> the folder in your world";
+  context.finish({{"model.sdf", fmt::format(kDocument, model)},
+                  {"model.config", fmt::format(kConfig, stem)},
+                  {"world.sdf", fmt::format(kDocument, fmt::format(kWorld, stem, model))}});
+  context.report.south_west = sampling.extent().size * -0.5;
+  context.report.next_step = "run gz sim on its world.sdf, or <include> the folder in your world";
 }
 
 }  // namespace esker

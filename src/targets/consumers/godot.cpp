@@ -114,17 +114,17 @@ std::uint32_t control_word(std::span<const std::uint8_t> weights) {
 }
 
 // Both at once, as a void in the heights is a hole in the control map.
-void write_maps(const Delivery& delivery, const std::string& heights_name, const std::string& control_name,
+void write_maps(const ExportContext& context, const std::string& heights_name, const std::string& control_name,
                 const Grid& grid, const Tile& tile) {
-  const Progress progress = delivery.progress_in(tile);
-  OutputFile heights_file(delivery.path(heights_name));
-  OutputFile control_file(delivery.path(control_name));
+  const Progress progress = context.progress_in(tile);
+  OutputFile heights_file(context.path(heights_name));
+  OutputFile control_file(context.path(control_name));
   ExrEncoder heights(heights_file, tile.window.width, tile.window.height);
   ExrEncoder control(control_file, tile.window.width, tile.window.height);
   for (const Window& band : bands_of(tile.window)) {
-    Raster rows = delivery.terrain.heights().read(grid, band, progress);
+    Raster rows = context.terrain.heights().read(grid, band, progress);
     heights.write(rows.view());
-    const Weights weights = read_weights(delivery.terrain.materials(), grid, band, progress);
+    const Weights weights = read_weights(context.terrain.materials(), grid, band, progress);
     parallel_for(band.height, [&](Index r) {
       for (Index c = 0; c < band.width; ++c) {
         rows(c, r) = std::bit_cast<float>(control_word(weights.at(c, r)) | (std::isnan(rows(c, r)) ? kHole : 0));
@@ -152,29 +152,29 @@ std::string materials_text(const std::vector<Material>& materials) {
 
 }  // namespace
 
-void write_godot(Delivery& delivery) {
-  delivery.refuse_range();
-  const Sampling& sampling = delivery.plan(size_rule(delivery.terrain.world(), delivery.request));
+void write_godot(ExportContext& context) {
+  context.refuse_range();
+  const Sampling& sampling = context.plan(size_rule(context.terrain.world(), context.request));
   const auto& [grid, window, tiles, tiled] = sampling;
   check_cells(grid);
-  const Index region = region_side(window, delivery.request.tile);
+  const Index region = region_side(window, context.request.tile);
   const double spacing = spacing_of(grid);
   const double drift =
       length(Vec2{double(window.width - 1), double(window.height - 1)} * spacing - sampling.extent().size);
-  if (drift > spacing / 1000 && delivery.progress.on_warning) {
-    delivery.progress.on_warning(fmt::format(
+  if (drift > spacing / 1000 && context.progress.on_warning) {
+    context.progress.on_warning(fmt::format(
         "the cells are not quite square, as Terrain3D's are, so the shorter side will be {:.3g} m off", drift));
   }
-  const std::string stem = delivery.stem();
+  const std::string stem = context.stem();
   const std::string script = "import_" + stem + ".gd";
   const auto named = [&](const Tile& tile, const char* part) {
-    return fmt::format("{}_{}{}.exr", stem, part, delivery.suffix(tile));
+    return fmt::format("{}_{}{}.exr", stem, part, context.suffix(tile));
   };
-  delivery.reserve({script}, [&](const Tile& tile) {
+  context.reserve({script}, [&](const Tile& tile) {
     return std::vector{named(tile, "height"), named(tile, "control")};
   });
-  delivery.measure(Delivery::Voids::allowed);
-  delivery.begin();
+  context.measure(ExportContext::Voids::allowed);
+  context.begin();
 
   // In samples: the corner of a region, with as many regions before the origin as after it, or one fewer.
   const Index west = -(ceil_div(window.width, region) / 2) * region;
@@ -183,10 +183,10 @@ void write_godot(Delivery& delivery) {
   for (const Tile& tile : tiles) {
     const std::string heights = named(tile, "height");
     const std::string control = named(tile, "control");
-    delivery.make(
+    context.make(
         {heights, control},
-        mix(delivery.heights_key(tile.window), weights_key(delivery.terrain.materials(), sampling.grid, tile.window)),
-        [&] { write_maps(delivery, heights, control, sampling.grid, tile); });
+        mix(context.heights_key(tile.window), weights_key(context.terrain.materials(), sampling.grid, tile.window)),
+        [&] { write_maps(context, heights, control, sampling.grid, tile); });
     tiles_text += fmt::format("\t\t{{\"height\": \"{}\", \"control\": \"{}\", \"x\": {}, \"z\": {}}},\n", heights,
                               control, west + tile.window.column - window.column, north + tile.window.row - window.row);
   }
@@ -194,24 +194,24 @@ void write_godot(Delivery& delivery) {
   const std::string terrain = fmt::format(
       "{{\n\t\"name\": {},\n\t\"region_size\": {},\n\t\"vertex_spacing\": {},\n\t\"materials\": [\n{}\t],\n"
       "\t\"tiles\": [\n{}\t],\n}}",
-      literal(stem), region, spacing, materials_text(delivery.terrain.materials()), tiles_text);
+      literal(stem), region, spacing, materials_text(context.terrain.materials()), tiles_text);
   constexpr std::string_view kSlot = "{{terrain}}";
-  delivery.finish({{script, std::string(kScript).replace(kScript.find(kSlot), kSlot.size(), terrain)}});
+  context.finish({{script, std::string(kScript).replace(kScript.find(kSlot), kSlot.size(), terrain)}});
   // The importer divides its position by the spacing, so this one is for a spacing of 1.
-  delivery.report.settings = {{"region_size", "Region Size", double(region)},
-                              {"import_position", "Import Position", std::vector<double>{double(west), double(north)}},
-                              {"import_scale", "Import Scale", 1.0},
-                              {"height_offset", "Height Offset", 0.0},
-                              {"vertex_spacing", "Vertex Spacing, after the import", spacing}};
+  context.report.settings = {{"region_size", "Region Size", double(region)},
+                             {"import_position", "Import Position", std::vector<double>{double(west), double(north)}},
+                             {"import_scale", "Import Scale", 1.0},
+                             {"height_offset", "Height Offset", 0.0},
+                             {"vertex_spacing", "Vertex Spacing, after the import", spacing}};
   const Window& last = tiles.back().window;
   const Index farthest = std::max({-west, -north, west + last.column - window.column, north + last.row - window.row});
   if (farthest > kFarthestByHand) {
-    delivery.report.script_only =
+    context.report.script_only =
         fmt::format("Terrain3D's importer clamps Import Position to {} samples either way, and this terrain needs {}",
                     kFarthestByHand, farthest);
   }
-  delivery.report.south_west = Vec2{double(west), double(1 - north - window.height)} * spacing;
-  delivery.report.next_step = fmt::format(
+  context.report.south_west = Vec2{double(west), double(1 - north - window.height)} * spacing;
+  context.report.next_step = fmt::format(
       "put the folder in a Godot 4 project with Terrain3D, open a 3D scene, then open {} and choose File > Run",
       script);
 }

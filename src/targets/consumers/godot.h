@@ -1,10 +1,10 @@
 // Godot's Terrain3D: heights, a control map and an editor script.
 #pragma once
 
-#include "targets/consumers/delivery.h"
+#include "targets/consumers/export_context.h"
 
 namespace esker {
 
-void write_godot(Delivery& delivery);
+void write_godot(ExportContext& context);
 
 }  // namespace esker

@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "targets/consumers/delivery.h"
+#include "targets/consumers/export_context.h"
 
 namespace esker {
 
@@ -11,7 +11,7 @@ using Manifest = nlohmann::ordered_json;
 
 inline constexpr const char* kManifestFile = "terrain.json";
 
-inline Delivery::Text manifest_entry(const Manifest& manifest) {
+inline ExportContext::Text manifest_entry(const Manifest& manifest) {
   return {kManifestFile, manifest.dump(2, ' ', false, Manifest::error_handler_t::replace) + '\n'};
 }
 

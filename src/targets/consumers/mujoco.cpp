@@ -58,31 +58,31 @@ Range range_in(const std::filesystem::path& path, const Window& window) {
 
 }  // namespace
 
-void write_mujoco(Delivery& delivery) {
-  delivery.refuse_range();
-  const Sampling& sampling = delivery.plan(size_rule());
-  const std::string stem = delivery.stem();
+void write_mujoco(ExportContext& context) {
+  context.refuse_range();
+  const Sampling& sampling = context.plan(size_rule());
+  const std::string stem = context.stem();
   const std::string model = stem + ".xml";
-  const auto heights_of = [&](const Tile& tile) { return fmt::format("{}_height{}.bin", stem, delivery.suffix(tile)); };
-  const auto colors_of = [&](const Tile& tile) { return fmt::format("{}_color{}.png", stem, delivery.suffix(tile)); };
-  delivery.reserve({model}, [&](const Tile& tile) { return std::vector{heights_of(tile), colors_of(tile)}; });
-  const Range whole = delivery.measure().range;
-  delivery.begin();
+  const auto heights_of = [&](const Tile& tile) { return fmt::format("{}_height{}.bin", stem, context.suffix(tile)); };
+  const auto colors_of = [&](const Tile& tile) { return fmt::format("{}_color{}.png", stem, context.suffix(tile)); };
+  context.reserve({model}, [&](const Tile& tile) { return std::vector{heights_of(tile), colors_of(tile)}; });
+  const Range whole = context.measure().range;
+  context.begin();
 
   std::string assets;
   std::string geoms;
   for (const Tile& tile : sampling.tiles) {
-    const std::string place = delivery.suffix(tile);
+    const std::string place = context.suffix(tile);
     const std::string heights = heights_of(tile);
     const std::string colors = colors_of(tile);
-    delivery.make({heights}, delivery.heights_key(tile.window), [&] {
-      write_field(delivery.path(heights), delivery.terrain.heights(), sampling.grid, tile.window,
-                  delivery.progress_in(tile));
+    context.make({heights}, context.heights_key(tile.window), [&] {
+      write_field(context.path(heights), context.terrain.heights(), sampling.grid, tile.window,
+                  context.progress_in(tile));
     });
-    make_drape(delivery, colors, sampling.grid, tile);
+    make_drape(context, colors, sampling.grid, tile);
 
     // MuJoCo scales each field's own extremes to 0 and 1, and a level field to 0. No size may be 0.
-    const Range range = range_in(delivery.path(heights), tile.window);
+    const Range range = range_in(context.path(heights), tile.window);
     const Extent ground = sampling.grid.extent_of(tile.window);
     const Vec2 center = ground.center() - sampling.extent().center();
     const std::vector<double> size{ground.size.x / 2, ground.size.y / 2, range.span() > 0 ? range.span() : 1,
@@ -96,12 +96,12 @@ void write_mujoco(Delivery& delivery) {
 )",
                          stem + place, center.x, center.y, range.low);
     if (sampling.tiles.size() == 1) {
-      delivery.report.settings = {{"size", "hfield size", size},
-                                  {"pos", "geom pos", std::vector<double>{center.x, center.y, range.low}}};
+      context.report.settings = {{"size", "hfield size", size},
+                                 {"pos", "geom pos", std::vector<double>{center.x, center.y, range.low}}};
     }
   }
 
-  delivery.finish({{model, fmt::format(R"(<mujoco model="{0}">
+  context.finish({{model, fmt::format(R"(<mujoco model="{0}">
   <!-- Metres: x east, y north, z up. Load this file, or <include> it. -->
   <asset>
 {1}  </asset>
@@ -110,9 +110,9 @@ void write_mujoco(Delivery& delivery) {
 {2}  </worldbody>
 </mujoco>
 )",
-                                       stem, assets, geoms)}});
-  delivery.report.south_west = sampling.extent().size * -0.5;
-  delivery.report.next_step = fmt::format("load {} in MuJoCo, or <include> it in your model", model);
+                                      stem, assets, geoms)}});
+  context.report.south_west = sampling.extent().size * -0.5;
+  context.report.next_step = fmt::format("load {} in MuJoCo, or <include> it in your model", model);
 }
 
 }  // namespace esker

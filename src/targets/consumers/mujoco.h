@@ -1,10 +1,10 @@
 // MuJoCo: height fields, and a model that holds them.
 #pragma once
 
-#include "targets/consumers/delivery.h"
+#include "targets/consumers/export_context.h"
 
 namespace esker {
 
-void write_mujoco(Delivery& delivery);
+void write_mujoco(ExportContext& context);
 
 }  // namespace esker

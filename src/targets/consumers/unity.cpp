@@ -37,12 +37,12 @@ float float_at_most(double value) {
   return float(value) <= value ? float(value) : std::nextafter(float(value), -std::numeric_limits<float>::infinity());
 }
 
-void write_heights(Delivery& delivery, const Grid& grid, const Tile& tile, Range range, const std::string& name) {
-  delivery.make({name}, delivery.codes_key(tile.window, range), [&] {
-    OutputFile file(delivery.path(name));
+void write_heights(ExportContext& context, const Grid& grid, const Tile& tile, Range range, const std::string& name) {
+  context.make({name}, context.codes_key(tile.window, range), [&] {
+    OutputFile file(context.path(name));
     const std::vector<Window> bands = bands_of(tile.window);
     for (auto band = bands.rbegin(); band != bands.rend(); ++band) {
-      const Raster heights = delivery.terrain.heights().read(grid, *band, delivery.progress_in(tile));
+      const Raster heights = context.terrain.heights().read(grid, *band, context.progress_in(tile));
       std::vector<std::uint8_t> bytes(2 * band->samples());
       for (Index row = 0; row < band->height; ++row) {
         quantise(heights.view().row(band->height - 1 - row), band->width, range, std::endian::little,
@@ -81,19 +81,19 @@ Texels texels_of(const Sampling& sampling, const Tile& tile) {
           cells + 1};
 }
 
-void write_splats(Delivery& delivery, const Sampling& sampling, const Tile& tile,
+void write_splats(ExportContext& context, const Sampling& sampling, const Tile& tile,
                   const std::vector<std::string>& names) {
-  const std::vector<Material>& materials = delivery.terrain.materials();
+  const std::vector<Material>& materials = context.terrain.materials();
   const Texels texels = texels_of(sampling, tile);
   const Index side = tile.window.width - 1;
-  delivery.make(names, weights_key(materials, texels.grid, texels.window), [&] {
+  context.make(names, weights_key(materials, texels.grid, texels.window), [&] {
     std::deque<OutputFile> files;
     std::deque<PngEncoder> encoders;
     for (const std::string& name : names) {
-      encoders.emplace_back(files.emplace_back(delivery.path(name)), side, side, PngEncoder::Pixels::kRgba8);
+      encoders.emplace_back(files.emplace_back(context.path(name)), side, side, PngEncoder::Pixels::kRgba8);
     }
     for (const Window& band : texels.bands()) {
-      const Weights weights = read_weights(materials, texels.grid, band, delivery.progress_in(tile));
+      const Weights weights = read_weights(materials, texels.grid, band, context.progress_in(tile));
       for (Index map = 0; map < std::ssize(encoders); ++map) {
         const Index used = std::min(kChannels, weights.materials - map * kChannels);
         encoders[map].write(band.height, [&](Index row, std::uint8_t* bytes) {
@@ -109,27 +109,27 @@ void write_splats(Delivery& delivery, const Sampling& sampling, const Tile& tile
   });
 }
 
-Manifest layers_of(const Delivery& delivery) {
-  const std::vector<std::string> stems = delivery.material_stems();
+Manifest layers_of(const ExportContext& context) {
+  const std::vector<std::string> stems = context.material_stems();
   Manifest layers = Manifest::array();
-  for (const Material& material : delivery.terrain.materials()) {
+  for (const Material& material : context.terrain.materials()) {
     layers.push_back({{"name", material.name},
-                      {"asset", fmt::format("{}_{}.terrainlayer", delivery.stem(), stems[layers.size()])},
+                      {"asset", fmt::format("{}_{}.terrainlayer", context.stem(), stems[layers.size()])},
                       {"color", {material.color.red, material.color.green, material.color.blue}}});
   }
   return layers;
 }
 
 // Tiles are no way round this limit: their edges meet only if they share one scale.
-void check_height(const Delivery& delivery) {
-  const Range range = delivery.full_scale();
+void check_height(const ExportContext& context) {
+  const Range range = context.full_scale();
   if (range.span() <= kTallest) return;
   const std::string cause = fmt::format(
       "Unity's editor squashes a terrain to {:g} km high when its mesh settings are edited, and this one spans {:.6g} "
       "m",
       kTallest / 1000, range.span());
-  if (delivery.request.range) {
-    if (delivery.progress.on_warning) delivery.progress.on_warning(cause);
+  if (context.request.range) {
+    if (context.progress.on_warning) context.progress.on_warning(cause);
     return;
   }
   throw InputError(cause,
@@ -139,13 +139,13 @@ void check_height(const Delivery& delivery) {
                                std::ceil(range.high)));
 }
 
-void note_limits(Delivery& delivery, const Sampling& sampling) {
-  std::vector<std::string>& notes = delivery.report.notes;
-  if (sampling.tiled && !delivery.request.tile) {
+void note_limits(ExportContext& context, const Sampling& sampling) {
+  std::vector<std::string>& notes = context.report.notes;
+  if (sampling.tiled && !context.request.tile) {
     notes.push_back(fmt::format("Unity takes terrains of at most {:g} km a side, so this one is cut into {} tiles",
                                 kWidest / 1000, sampling.tiles.size()));
   }
-  if (const Index materials = std::ssize(delivery.terrain.materials()); materials > kMostHdrpLayers) {
+  if (const Index materials = std::ssize(context.terrain.materials()); materials > kMostHdrpLayers) {
     notes.push_back(
         fmt::format("HDRP draws at most {} layers on a terrain, and there are {} materials: there the script "
                     "gives each tile only those that it shows, and stops if they are still too many",
@@ -155,15 +155,15 @@ void note_limits(Delivery& delivery, const Sampling& sampling) {
 
 }  // namespace
 
-void write_unity(Delivery& delivery) {
-  const Sampling& sampling = delivery.plan({.needs = "a square of 2^n + 1 samples a side, from 33 to 4097",
-                                            .families = {powers_of_two_plus_one(33, 4097)},
-                                            .square = true,
-                                            .tiles = TileEdges::shared,
-                                            .longest_side = kWidest});
-  const std::string stem = delivery.stem();
+void write_unity(ExportContext& context) {
+  const Sampling& sampling = context.plan({.needs = "a square of 2^n + 1 samples a side, from 33 to 4097",
+                                           .families = {powers_of_two_plus_one(33, 4097)},
+                                           .square = true,
+                                           .tiles = TileEdges::shared,
+                                           .longest_side = kWidest});
+  const std::string stem = context.stem();
   const std::string class_name = "Import_" + stem;
-  const Index splat_maps = ceil_div(std::ssize(delivery.terrain.materials()), kChannels);
+  const Index splat_maps = ceil_div(std::ssize(context.terrain.materials()), kChannels);
   const Tile& south_west = sampling.tiles[sampling.tiles.size() - 1 - sampling.tiles.back().x];
   const auto named = [&](const Tile& tile, const std::string& part, const char* extension) {
     const std::string index = sampling.tiled ? fmt::format("_{}_{}", tile.x, south_west.y - tile.y) : "";
@@ -174,31 +174,31 @@ void write_unity(Delivery& delivery) {
     for (Index map = 0; map < splat_maps; ++map) files[map] = named(tile, fmt::format("splat{}", map), ".png");
     return files;
   };
-  delivery.reserve({class_name + ".cs", kManifestFile}, [&](const Tile& tile) {
+  context.reserve({class_name + ".cs", kManifestFile}, [&](const Tile& tile) {
     std::vector<std::string> files = splats_of(tile);
     files.push_back(named(tile, "height", ".raw"));
     return files;
   });
-  delivery.measure();
-  check_height(delivery);
-  note_limits(delivery, sampling);
+  context.measure();
+  check_height(context);
+  note_limits(context, sampling);
   // Unity holds both numbers as floats, so the codes are made for those floats.
-  const Range wanted = delivery.full_scale();
+  const Range wanted = context.full_scale();
   const double base = float_at_most(wanted.low);
   const double height = -float_at_most((base - wanted.high) * kCodes / kTopCode);
   const Range range{base, base + height * kTopCode / kCodes};
-  delivery.report_codes(range);
+  context.report_codes(range);
 
-  delivery.begin();
+  context.begin();
   const auto position_of = [&](const Tile& tile) {
-    const Vec2 corner = delivery.ground(tile.window).origin;
+    const Vec2 corner = context.ground(tile.window).origin;
     return std::vector{corner.x, base, corner.y};
   };
   Manifest tiles = Manifest::array();
   for (const Tile& tile : sampling.tiles) {
     const std::vector<std::string> splats = splats_of(tile);
-    write_heights(delivery, sampling.grid, tile, range, named(tile, "height", ".raw"));
-    if (!splats.empty()) write_splats(delivery, sampling, tile, splats);
+    write_heights(context, sampling.grid, tile, range, named(tile, "height", ".raw"));
+    if (!splats.empty()) write_splats(context, sampling, tile, splats);
     tiles.push_back({{"x", tile.x},
                      {"z", south_west.y - tile.y},
                      {"position", position_of(tile)},
@@ -207,24 +207,24 @@ void write_unity(Delivery& delivery) {
                      {"asset", named(tile, "terrain", ".asset")}});
   }
 
-  const Vec2 ground = delivery.ground(south_west.window).size;
+  const Vec2 ground = context.ground(south_west.window).size;
   const std::vector size{ground.x, height, ground.y};
-  delivery.report.settings = {{"heightmap", "File", named(south_west, "height", ".raw")},
-                              {"depth", "Depth", "Bit 16"},
-                              {"resolution", "Resolution", double(south_west.window.width)},
-                              {"byte_order", "Byte Order", "Windows"},
-                              {"flip_vertically", "Flip Vertically", "off"},
-                              {"size", "Terrain Size", size},
-                              {"position", "Position", position_of(south_west)}};
-  delivery.report.south_west = delivery.ground(sampling.window).origin;
-  delivery.report.next_step = fmt::format("put {} under your project's Assets, and choose Tools > esker > {}",
-                                          delivery.request.folder.string(), class_name);
-  delivery.finish({manifest_entry({{"name", delivery.request.name},
-                                   {"resolution", south_west.window.width},
-                                   {"size", size},
-                                   {"layers", layers_of(delivery)},
-                                   {"tiles", tiles}}),
-                   {class_name + ".cs", script_for(class_name)}});
+  context.report.settings = {{"heightmap", "File", named(south_west, "height", ".raw")},
+                             {"depth", "Depth", "Bit 16"},
+                             {"resolution", "Resolution", double(south_west.window.width)},
+                             {"byte_order", "Byte Order", "Windows"},
+                             {"flip_vertically", "Flip Vertically", "off"},
+                             {"size", "Terrain Size", size},
+                             {"position", "Position", position_of(south_west)}};
+  context.report.south_west = context.ground(sampling.window).origin;
+  context.report.next_step = fmt::format("put {} under your project's Assets, and choose Tools > esker > {}",
+                                         context.request.folder.string(), class_name);
+  context.finish({manifest_entry({{"name", context.request.name},
+                                  {"resolution", south_west.window.width},
+                                  {"size", size},
+                                  {"layers", layers_of(context)},
+                                  {"tiles", tiles}}),
+                  {class_name + ".cs", script_for(class_name)}});
 }
 
 }  // namespace esker

@@ -1,10 +1,10 @@
 // Unity terrains: raw 16-bit heights, RGBA splat maps, and an editor script.
 #pragma once
 
-#include "targets/consumers/delivery.h"
+#include "targets/consumers/export_context.h"
 
 namespace esker {
 
-void write_unity(Delivery& delivery);
+void write_unity(ExportContext& context);
 
 }  // namespace esker

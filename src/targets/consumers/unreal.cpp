@@ -87,32 +87,32 @@ class PaddedPng {
   Index sample_bytes_;
 };
 
-void write_heights(Delivery& delivery, const Sampling& sampling, const Tile& tile, Range range,
+void write_heights(ExportContext& context, const Sampling& sampling, const Tile& tile, Range range,
                    const std::string& file) {
   const Window& size = sampling.tiles.front().window;
-  const Hash key = delivery.codes_key(tile.window, range);
-  delivery.make({file}, mix(key, size.width, size.height), [&] {
-    const std::filesystem::path path = delivery.path(file);
+  const Hash key = context.codes_key(tile.window, range);
+  context.make({file}, mix(key, size.width, size.height), [&] {
+    const std::filesystem::path path = context.path(file);
     PaddedPng png(path, tile.window, size, 2);
     const auto write = [&](ConstView band) {
       png.write(band.window, [&](Index row, std::uint8_t* bytes) {
         quantise(band.row(row), band.width(), range, std::endian::big, bytes, path);
       });
     };
-    delivery.terrain.heights().stream(sampling.grid, tile.window, write, delivery.progress_in(tile));
+    context.terrain.heights().stream(sampling.grid, tile.window, write, context.progress_in(tile));
     png.commit();
   });
 }
 
-void write_weights(Delivery& delivery, const Sampling& sampling, const Tile& tile,
+void write_weights(ExportContext& context, const Sampling& sampling, const Tile& tile,
                    const std::vector<std::string>& files) {
-  const std::vector<Material>& materials = delivery.terrain.materials();
+  const std::vector<Material>& materials = context.terrain.materials();
   const Window& size = sampling.tiles.front().window;
-  delivery.make(files, mix(weights_key(materials, sampling.grid, tile.window), size.width, size.height), [&] {
+  context.make(files, mix(weights_key(materials, sampling.grid, tile.window), size.width, size.height), [&] {
     std::deque<PaddedPng> pngs;
-    for (const std::string& file : files) pngs.emplace_back(delivery.path(file), tile.window, size, 1);
+    for (const std::string& file : files) pngs.emplace_back(context.path(file), tile.window, size, 1);
     for (const Window& band : bands_of(tile.window)) {
-      const Weights weights = read_weights(materials, sampling.grid, band, delivery.progress_in(tile));
+      const Weights weights = read_weights(materials, sampling.grid, band, context.progress_in(tile));
       for (std::size_t m = 0; m < pngs.size(); ++m) {
         pngs[m].write(band, [&](Index row, std::uint8_t* bytes) {
           for (Index column = 0; column < band.width; ++column) bytes[column] = weights.at(column, row)[m];
@@ -136,18 +136,18 @@ void warn_of_padding(const Sampling& sampling, const Progress& progress) {
 
 }  // namespace
 
-void write_unreal(Delivery& delivery) {
-  const Sampling& sampling = delivery.plan(size_rule());
+void write_unreal(ExportContext& context) {
+  const Sampling& sampling = context.plan(size_rule());
   const Window& window = sampling.window;
-  warn_of_padding(sampling, delivery.progress);
-  if (std::max(window.width, window.height) > kMostDialogSide && delivery.progress.on_warning) {
-    delivery.progress.on_warning(
+  warn_of_padding(sampling, context.progress);
+  if (std::max(window.width, window.height) > kMostDialogSide && context.progress.on_warning) {
+    context.progress.on_warning(
         fmt::format("some versions of Unreal 5 make no landscape of more than {} samples a side", kMostDialogSide));
   }
-  const std::string stem = delivery.stem();
-  const std::vector<std::string> material_stems = delivery.material_stems();
+  const std::string stem = context.stem();
+  const std::vector<std::string> material_stems = context.material_stems();
   const auto named = [&](const Tile& tile, const std::string& part) {
-    return fmt::format("{}_{}{}.png", stem, part, delivery.suffix(tile));
+    return fmt::format("{}_{}{}.png", stem, part, context.suffix(tile));
   };
   const auto weights_of = [&](const Tile& tile) {
     std::vector<std::string> files;
@@ -155,21 +155,21 @@ void write_unreal(Delivery& delivery) {
     for (const std::string& material : material_stems) files.push_back(named(tile, "weight_" + material));
     return files;
   };
-  delivery.reserve({kScriptFile, kManifestFile}, [&](const Tile& tile) {
+  context.reserve({kScriptFile, kManifestFile}, [&](const Tile& tile) {
     std::vector<std::string> files = weights_of(tile);
     files.push_back(named(tile, "height"));
     return files;
   });
-  delivery.measure();
-  const Range range = delivery.full_scale();
-  delivery.report_codes(range);
+  context.measure();
+  const Range range = context.full_scale();
+  context.report_codes(range);
 
-  delivery.begin();
+  context.begin();
   Manifest tiles = Manifest::array();
   for (const Tile& tile : sampling.tiles) {
     const std::vector<std::string> weights = weights_of(tile);
-    write_heights(delivery, sampling, tile, range, named(tile, "height"));
-    if (!weights.empty()) write_weights(delivery, sampling, tile, weights);
+    write_heights(context, sampling, tile, range, named(tile, "height"));
+    if (!weights.empty()) write_weights(context, sampling, tile, weights);
     tiles.push_back({{"column", tile.window.column - window.column},
                      {"row", tile.window.row - window.row},
                      {"heights", named(tile, "height")},
@@ -180,7 +180,7 @@ void write_unreal(Delivery& delivery) {
   const double scale_z = range.span() * kCentimetres * 128 / kTopCode;
   const double middle_z = range.low * kCentimetres + 256 * scale_z;
   const Vec2 cell = sampling.grid.spacing() * kCentimetres;
-  const Extent ground = delivery.ground(window);
+  const Extent ground = context.ground(window);
   const auto location = [&](Vec2 place) {
     return std::vector{place.x * kCentimetres, 0 - place.y * kCentimetres, middle_z};
   };
@@ -188,7 +188,7 @@ void write_unreal(Delivery& delivery) {
   const Component component = component_for(window);
   const std::vector counts{double(window.width - 1) / double(component.quads()),
                            double(window.height - 1) / double(component.quads())};
-  delivery.report.settings = {
+  context.report.settings = {
       {"heightmap", "Heightmap File", tiles.front()["heights"].get<std::string>()},
       {"location", "Location", location(ground.center())},
       {"scale", "Scale", scale},
@@ -197,22 +197,22 @@ void write_unreal(Delivery& delivery) {
       {"components", "Number of Components", counts}};
   const std::string layout = fmt::format("{} x {} components, each {}x{} sections of {} quads", counts[0], counts[1],
                                          component.sections, component.sections, component.section_quads);
-  delivery.report.south_west = ground.origin;
-  delivery.report.next_step =
+  context.report.south_west = ground.origin;
+  context.report.next_step =
       fmt::format("in Landscape mode create a landscape of {}, then choose Tools > Execute Python Script and {}",
-                  layout, delivery.path(kScriptFile).string());
+                  layout, context.path(kScriptFile).string());
 
   Manifest layers = Manifest::array();
-  for (const Material& material : delivery.terrain.materials()) layers.push_back(material.name);
-  delivery.finish({manifest_entry({{"name", delivery.request.name},
-                                   {"columns", window.width},
-                                   {"rows", window.height},
-                                   {"layout", layout},
-                                   {"corner", location(ground.origin + Vec2{0, ground.size.y})},
-                                   {"scale", scale},
-                                   {"layers", layers},
-                                   {"tiles", tiles}}),
-                   {kScriptFile, kScript}});
+  for (const Material& material : context.terrain.materials()) layers.push_back(material.name);
+  context.finish({manifest_entry({{"name", context.request.name},
+                                  {"columns", window.width},
+                                  {"rows", window.height},
+                                  {"layout", layout},
+                                  {"corner", location(ground.origin + Vec2{0, ground.size.y})},
+                                  {"scale", scale},
+                                  {"layers", layers},
+                                  {"tiles", tiles}}),
+                  {kScriptFile, kScript}});
 }
 
 }  // namespace esker

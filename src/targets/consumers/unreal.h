@@ -1,10 +1,10 @@
 // An Unreal Engine 5 landscape: 16-bit heights, a weight map for each material, and an editor script.
 #pragma once
 
-#include "targets/consumers/delivery.h"
+#include "targets/consumers/export_context.h"
 
 namespace esker {
 
-void write_unreal(Delivery& delivery);
+void write_unreal(ExportContext& context);
 
 }  // namespace esker

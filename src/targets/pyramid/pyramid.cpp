@@ -244,7 +244,7 @@ PyramidReport export_pyramid(const Terrain& planet, const Pyramid& asked, const 
   const std::array index{folder / asked.index_name()};
   make_folder(folder);
   Journal journal(journal_path(folder / name_of(format)));
-  if (!Crew::is_hand()) {
+  if (!Cluster::is_worker()) {
     refuse_unlisted(journal, index[0], format);
     for (Index i = 0; i < asked.count(); ++i) refuse_unlisted(journal, folder / asked.path_of(asked[i]), format);
   }
@@ -284,24 +284,24 @@ PyramidReport export_pyramid(const Terrain& planet, const Pyramid& asked, const 
     if (shared == 0) progress.report("tiles", double(++done) / double(report.tiles));
   };
   const auto missing = [&] {
-    constexpr Index kLotTiles = 16;
-    std::vector<Lot> lots;
-    for (Index i = 0; i < asked.count(); ++i) {  // A hand knows of no earlier tiles.
+    constexpr Index kBatchTiles = 16;
+    std::vector<Batch> batches;
+    for (Index i = 0; i < asked.count(); ++i) {  // A worker knows of no earlier tiles.
       progress.check();
       const std::array file = file_of(pyramid[i]);
       claim(journal, file[0], format);
       if (journal.has(file, map_tile_key(planet, format, pyramid[i]))) continue;
-      if (lots.empty() || std::ssize(lots.back()) == kLotTiles) lots.emplace_back();
-      lots.back().push_back(i);
+      if (batches.empty() || std::ssize(batches.back()) == kBatchTiles) batches.emplace_back();
+      batches.back().push_back(i);
     }
-    if (!lots.empty()) remove_index();
-    return lots;
+    if (!batches.empty()) remove_index();
+    return batches;
   };
-  const auto make_lot = [&](const Lot& lot) {
-    std::call_once(first_change, [] {});  // The index is the leader's business.
-    for (const Index i : lot) write_tile(pyramid[i], progress);
+  const auto make_batch = [&](const Batch& batch) {
+    std::call_once(first_change, [] {});  // The index is the coordinator's business.
+    for (const Index i : batch) write_tile(pyramid[i], progress);
   };
-  shared = journal.share_out("tiles", missing, make_lot, progress);
+  shared = journal.share_out("tiles", missing, make_batch, progress);
   write_tile(pyramid[0], progress);  // Alone, so that bakes have every thread and the progress bar.
   const Progress quiet{.cancel = progress.cancel, .on_warning = progress.on_warning};
   parallel_for(pyramid.count() - 1, [&](Index i) { write_tile(pyramid[i + 1], quiet); });

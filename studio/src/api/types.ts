@@ -92,7 +92,7 @@ export interface RecipeFile {
 /** The body of any response that is not a success. Lines and columns count from 1, in the text that was sent. */
 export interface Fault {
   cause: string;
-  mend: string;
+  hint: string;
   line: number | null;
   column: number | null;
 }

@@ -7,46 +7,46 @@ import { overlayTitle } from "../views/overlay.ts";
 import { make, option, rebuilder } from "../widgets/dom.ts";
 
 /** Says which of a field's overlays is meant, in terms that outlast an edit. */
-interface Wish {
+interface Preference {
   field: string;
   /** Undefined for the first that reads the field, and null for the finished land. */
   layer?: string | null;
 }
 
-const wishFor = ({ field, layer }: Overlay): Wish => ({ field, layer: layer?.label ?? null });
+const preferenceFor = ({ field, layer }: Overlay): Preference => ({ field, layer: layer?.label ?? null });
 
-function grant(wish: Wish | null, terrain: Terrain | null): Overlay | null {
-  const all = terrain?.overlays.filter(({ field }) => field === wish?.field) ?? [];
-  return all.find((overlay) => wishFor(overlay).layer === wish?.layer) ?? all[0] ?? null;
+function resolve(preference: Preference | null, terrain: Terrain | null): Overlay | null {
+  const all = terrain?.overlays.filter(({ field }) => field === preference?.field) ?? [];
+  return all.find((overlay) => preferenceFor(overlay).layer === preference?.layer) ?? all[0] ?? null;
 }
 
 export class OverlayMenu {
   readonly element = make("select", { "aria-label": "Overlay" });
   private readonly editor: Editor;
   private readonly fill = rebuilder(this.element);
-  private chosen: Wish | null = null;
+  private chosen: Preference | null = null;
   /** A field is laid over the land while it is selected, until the user chooses otherwise. */
-  private shown: Wish | null = null;
+  private shown: Preference | null = null;
   private selection: Address | null = null;
 
   constructor(editor: Editor, changed: () => void) {
     this.editor = editor;
     this.element.addEventListener("change", () => {
       const overlay = editor.terrain?.overlays.find(({ name }) => name === this.element.value);
-      this.shown = this.chosen = overlay ? wishFor(overlay) : null;
+      this.shown = this.chosen = overlay ? preferenceFor(overlay) : null;
       changed();
     });
   }
 
   /** What to lay over the current land, or over one that it is compared with. */
   overlayOf(terrain: Terrain | null): string | null {
-    return (grant(this.shown, this.editor.terrain) && grant(this.shown, terrain))?.name ?? null;
+    return (resolve(this.shown, this.editor.terrain) && resolve(this.shown, terrain))?.name ?? null;
   }
 
   refresh(): void {
     const { recipe, selection, terrain } = this.editor;
     const field = fieldOf(selection.stack);
-    if (field !== fieldOf(this.selection?.stack ?? "")) this.shown = field === null ? this.chosen : this.wishOn(field);
+    if (field !== fieldOf(this.selection?.stack ?? "")) this.shown = field === null ? this.chosen : this.preferenceOn(field);
     this.selection = selection;
 
     const all = terrain?.overlays ?? [];
@@ -61,12 +61,12 @@ export class OverlayMenu {
   }
 
   /** As the layer or material that was selected just before reads it, if that does. */
-  private wishOn(field: string): Wish {
+  private preferenceOn(field: string): Preference {
     const { selection: from, editor } = this;
     const masks = from?.stack === "material" ? asList(tableAt(editor.recipe, from)?.values.get("mask")) : [];
     if (masks.map(withoutNot).includes(field)) return { field, layer: null };
     const isIts = (overlay: Overlay) => overlay.field === field && overlay.layer?.index === from?.index;
     const overlay = from?.stack === "layer" ? editor.terrain?.overlays.find(isIts) : undefined;
-    return overlay ? wishFor(overlay) : { field };
+    return overlay ? preferenceFor(overlay) : { field };
   }
 }

@@ -1,4 +1,4 @@
-// An export as a command: its default name, its command line, and the options that mend its faults.
+// An export as a command: its default name, its command line, and the options that fix its faults.
 import type { ExportKind, ExportRequest, Fault } from "../api/types.ts";
 
 export function defaultOutput(recipe: string, kind: ExportKind): string {
@@ -28,9 +28,9 @@ export function commandLine({ path, output, options }: ExportRequest): string {
   return ["esker build", file(path), ...words, "-o", file(output)].join(" ");
 }
 
-/** Each way out that a mend such as "use --resolution 2049 or --resolution 4097 --tile 1025" gives. */
-export function mendsOf({ mend }: Fault, kind: ExportKind): Record<string, string>[] {
-  const runs = mend.match(/(--[a-z-]+ -?\d[\d.,x-]*\b ?)+/g) ?? [];
+/** Each way out that a hint such as "use --resolution 2049 or --resolution 4097 --tile 1025" gives. */
+export function choicesOf({ hint }: Fault, kind: ExportKind): Record<string, string>[] {
+  const runs = hint.match(/(--[a-z-]+ -?\d[\d.,x-]*\b ?)+/g) ?? [];
   return runs
     .map((run) => Object.fromEntries([...run.matchAll(/--(\S+) (\S+)/g)].map(([, name, value]) => [name, value])))
     .filter((options) => Object.keys(options).every((name) => kind.options.some((option) => option.name === name)));

@@ -4,7 +4,7 @@ import type { ExportKind, ExportRequest, ExportState, Fault, Session, Terrain } 
 import { hasStatus } from "../state/disk.ts";
 import { faultOf } from "../state/editor.ts";
 import { make } from "../widgets/dom.ts";
-import { commandLine, defaultOutput, mendsOf, withExtension } from "./export-options.ts";
+import { commandLine, defaultOutput, choicesOf, withExtension } from "./export-options.ts";
 import { action, capitalised, faultNote, holdOpen, labelled, openDialog } from "./parts.ts";
 
 export interface Exportable {
@@ -172,7 +172,7 @@ class ExportDialog {
       outcome = this.outcomeOf(await this.follow(id, running.signal));
     } catch (error) {
       const isQuestion = hasStatus(error, Status.unconfirmed);
-      outcome = isQuestion ? this.question(faultOf(error), request.output) : this.mendable(faultOf(error));
+      outcome = isQuestion ? this.question(faultOf(error), request.output) : this.withChoices(faultOf(error));
     }
     this.setRunning(null);
     this.outcome.replaceChildren(outcome);
@@ -193,7 +193,7 @@ class ExportDialog {
 
   private outcomeOf({ state, messages, fault }: ExportState): HTMLElement {
     if (state === "cancelled") return make("p", { class: "export-report" }, "The export was cancelled.");
-    if (fault) return this.mendable(fault);
+    if (fault) return this.withChoices(fault);
     const report = reportOf(messages);
     report.prepend(make("h3", {}, "Exported"));
     return report;
@@ -212,8 +212,8 @@ class ExportDialog {
     );
   }
 
-  private mendable(fault: Fault): HTMLElement {
-    const mends = mendsOf(fault, this.kind).map((options) => {
+  private withChoices(fault: Fault): HTMLElement {
+    const choices = choicesOf(fault, this.kind).map((options) => {
       const settings = Object.entries(options);
       return action(`Export with ${settings.map((setting) => setting.join(" ")).join(" and ")}`, () => {
         for (const [name, value] of settings) this.controls.get(name)!.value = value;
@@ -221,7 +221,7 @@ class ExportDialog {
         this.form.requestSubmit();
       });
     });
-    return faultNote(fault, ...mends);
+    return faultNote(fault, ...choices);
   }
 }
 

@@ -33,8 +33,8 @@ export function labelled(label: string, control: HTMLElement, help = ""): HTMLEl
 
 export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
-export function faultNote(fault: Fault, ...mends: Node[]): HTMLElement {
+export function faultNote(fault: Fault, ...choices: Node[]): HTMLElement {
   const advice =
-    mends.length > 0 ? make("div", { class: "toolbar" }, ...mends) : make("p", {}, describe({ ...fault, cause: "" }));
-  return make("div", { class: "fault-note", role: "alert" }, make("p", {}, describe({ ...fault, mend: "" })), advice);
+    choices.length > 0 ? make("div", { class: "toolbar" }, ...choices) : make("p", {}, describe({ ...fault, cause: "" }));
+  return make("div", { class: "fault-note", role: "alert" }, make("p", {}, describe({ ...fault, hint: "" })), advice);
 }

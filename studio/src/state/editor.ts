@@ -31,11 +31,11 @@ interface Step {
 }
 
 export const faultOf = (error: unknown): Fault =>
-  (error as { fault?: Fault }).fault ?? { cause: (error as Error).message, mend: "", line: null, column: null };
+  (error as { fault?: Fault }).fault ?? { cause: (error as Error).message, hint: "", line: null, column: null };
 
-export function describe({ cause, mend }: Fault): string {
+export function describe({ cause, hint }: Fault): string {
   const sentence = (words: string) => words.charAt(0).toUpperCase() + words.slice(1) + (/[.?]$/.test(words) ? "" : ".");
-  return [cause, mend].filter(Boolean).map(sentence).join(" ");
+  return [cause, hint].filter(Boolean).map(sentence).join(" ");
 }
 
 function relativePath(fromFile: string, to: string): string {

@@ -55,7 +55,7 @@ export class City extends Follower {
     return (this.lens === this.selectedFor ? seen : [...seen, ...around]).flatMap((id) => this.blocks.get(id) ?? []);
   }
 
-  /** How many are drawn as they are, and not by a stand-in. */
+  /** How many are drawn as they are, and not by a proxy. */
   get buildings(): number {
     return this.cover.reduce((sum, block) => sum + block.buildings, 0);
   }

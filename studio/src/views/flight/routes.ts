@@ -97,7 +97,7 @@ export interface CitySelection {
 /** Along the axes of space, with positions from `origin`. */
 export interface CityMesh {
   origin: Triple;
-  /** How many it shows as they are: none, if it is a stand-in. */
+  /** How many it shows as they are: none, if it is a proxy. */
   buildings: number;
   positions: Float32Array;
   normals: Float32Array;

@@ -116,8 +116,8 @@ export class Sheet {
     const isWhole = ({ samples }: Picture) => String(samples.extent.size) === String(terrain.extent.size);
 
     if (this.has(subject)) await pause(80, signal); // The view may still be moving.
-    const ladder = [coarseCells, 4 * coarseCells].filter((cells) => cells * 1.5 < finest);
-    for (const cells of [...ladder, finest]) {
+    const levels = [coarseCells, 4 * coarseCells].filter((cells) => cells * 1.5 < finest);
+    for (const cells of [...levels, finest]) {
       const picture = await fetchPicture(extent, sides, cells);
       // Earlier pictures of the same land stay: the whole world, to pan over, and the sharpest until it is bettered.
       const earlier = this.has(subject) ? this.pictures : [];

@@ -1,0 +1,65 @@
+#include "city/town.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "city/lots.h"
+#include "city/site.h"
+#include "core/parallel.h"
+
+namespace esker::city {
+namespace {
+
+// The commonest cause, and its hint.
+std::string why_empty(const Town& town, const Refusals& refusals) {
+  const Index most = std::max({refusals.outside, refusals.wet, refusals.steep});
+  if (most == 0) return "no lot fits within its radius; raise `radius` or lower `block`";
+  if (most == refusals.steep) {
+    return fmt::format("the ground is steeper than {} degrees; raise `steepest`, or move `at` to gentler ground",
+                       town.steepest);
+  }
+  if (most == refusals.wet) return "the ground is under water; move `at` to dry land";
+  return "there is no ground there; move `at` into the world";
+}
+
+}  // namespace
+
+std::vector<Building> generate_town(const Town& town, const Terrain& terrain, const Progress& progress) {
+  const Site site(town, terrain, progress);
+  const Streets streets(town);
+  const std::vector<District> districts = streets.districts();
+  std::vector<std::vector<Building>> built(districts.size());
+  std::vector<Refusals> refused(districts.size());
+  std::atomic<Index> done = 0;
+  parallel_for(std::ssize(districts), [&](Index i) {
+    built[i] = build_district(town, streets, districts[i]);
+    refused[i] = site.settle(built[i]);
+    built[i].shrink_to_fit();
+    progress.report("laying out a town", double(++done) / double(districts.size()));
+  });
+
+  std::size_t count = 0;
+  Refusals refusals;
+  for (std::size_t i = 0; i < districts.size(); ++i) {
+    count += built[i].size();
+    refusals.outside += refused[i].outside;
+    refusals.wet += refused[i].wet;
+    refusals.steep += refused[i].steep;
+  }
+  if (count == 0 && progress.on_warning) {
+    progress.on_warning(
+        fmt::format("the town at [{}, {}] has no buildings: {}", town.at.x, town.at.y, why_empty(town, refusals)));
+  }
+  std::vector<Building> buildings;
+  buildings.reserve(count);
+  for (std::vector<Building>& district : built) {
+    for (Building& building : std::exchange(district, {})) {
+      building.id = std::to_string(buildings.size() + 1);
+      buildings.push_back(std::move(building));
+    }
+  }
+  return buildings;
+}
+
+}  // namespace esker::city

@@ -1,0 +1,76 @@
+#include <fmt/format.h>
+
+#include "commands/outputs.h"
+#include "commands/planet_map.h"
+#include "commands/report.h"
+#include "targets/consumers/consumer.h"
+
+namespace esker::commands {
+namespace {
+
+std::string text_of(const std::string& text) { return text; }
+std::string text_of(double number) { return fmt::format("{:.10g}", number); }
+std::string text_of(const std::vector<double>& numbers) {
+  std::string text;
+  for (const double number : numbers) text += (text.empty() ? "" : ", ") + text_of(number);
+  return text;
+}
+
+Json json_of(const ConsumerRequest& request, const ConsumerReport& report) {
+  Json json{{"output", request.folder.string()}, {"target", request.consumer}, {"files", report.files}};
+  json.update(samples_json(report.columns, report.rows, report.statistics));
+  json["spacing"] = {report.spacing.x, report.spacing.y};
+  json["south_west"] = {report.south_west.x, report.south_west.y};
+  json["tiles"] = report.tiles;
+  json["kept"] = report.kept;
+  json["range"] = report.range ? Json{report.range->low, report.range->high} : Json();
+  json["quantization_error"] = report.quantisation_error;
+  json["import"] = Json::object();
+  for (const ImportSetting& setting : report.settings) {
+    std::visit([&](const auto& value) { json["import"][setting.key] = value; }, setting.value);
+  }
+  json["next_step"] = report.next_step;
+  return json;
+}
+
+void tell(const ConsumerRequest& request, const ConsumerReport& report, Job& job) {
+  const std::string tiles = report.tiles > 1 ? fmt::format(" in {} tiles", report.tiles) : "";
+  const std::string kept = report.kept > 0 ? fmt::format(" ({} parts were ready)", report.kept) : "";
+  job.say(fmt::format("wrote {} for {}: {} x {} samples{}, {}, {} files{}, {}", request.folder.string(), report.title,
+                      report.columns, report.rows, tiles, range_text(report.statistics.range, "m"), report.files.size(),
+                      kept, effort_text(job.seconds())));
+  job.say(fmt::format("south-west corner: {:.10g} m east and {:.10g} m north of the scene's origin",
+                      report.south_west.x, report.south_west.y));
+  job.say(fmt::format("quantisation error: at most {:.3g} m", report.quantisation_error));
+  for (const std::string& note : report.notes) job.say("note: " + note);
+  job.say("next: " + report.next_step);
+  if (!report.script_only.empty()) return job.say("it cannot be imported by hand: " + report.script_only);
+  if (!report.settings.empty()) job.say("to import by hand:");
+  std::size_t width = 0;
+  for (const ImportSetting& setting : report.settings) width = std::max(width, setting.label.size());
+  for (const ImportSetting& setting : report.settings) {
+    const std::string text = std::visit([](const auto& value) { return text_of(value); }, setting.value);
+    job.say(fmt::format("  {:{}}  {}", setting.label, width, text));
+  }
+}
+
+}  // namespace
+
+void check_for_consumer(const Request& options) {
+  std::vector<std::string> others = pyramid_targets();
+  others.emplace_back(kTilesetTarget);
+  check_consumer(options.target, others);
+  refuse_unused(options, {"--for", "--resolution", "--window", "--range", "--tile"}, "a build for " + options.target);
+}
+
+v1::Report write_for_consumer(const Request& options, Job& job) {
+  const Terrain& terrain = job.terrain();
+  refuse_planet(terrain.world(), "a build for " + options.target);
+  const ConsumerRequest request{options.target, options.output, job.name(),
+                                options.window, options.range,  options.tile};
+  const ConsumerReport report = export_for_consumer(terrain, request, job.progress());
+  tell(request, report, job);
+  return report_of(job, json_of(request, report));
+}
+
+}  // namespace esker::commands

@@ -1,0 +1,22 @@
+// Erodes the whole world from coarse to fine. Stopping on an early level gives a preview of the later ones.
+#pragma once
+
+#include "core/progress.h"
+#include "ops/erode/landscape.h"
+#include "ops/erode/stream_power.h"
+
+namespace esker::erosion {
+
+// What the recipe gives on one level, as the user states it. The fields may be empty.
+struct Given {
+  Raster heights;
+  Raster hardness;
+  Raster rain;
+};
+
+void refuse_voids(ConstView heights);
+
+Land run_multigrid(const Landscape& landscape, int top_level, const std::function<Given(const Grid&)>& given,
+                   const Progress& progress);
+
+}  // namespace esker::erosion
