@@ -1,9 +1,11 @@
 cmake_minimum_required(VERSION 3.25)
 project(esker VERSION 1.0.0 LANGUAGES C CXX DESCRIPTION "Terrain from recipes, with the same bits for any window")
 
-option(ESKER_COMMAND "Build the esker command, with its server and studio" ${PROJECT_IS_TOP_LEVEL})
+option(ESKER_CORE_ONLY "Build esker::core alone, which needs only Highway, fmt and toml++" OFF)
 option(ESKER_INSTALL "Take part in cmake --install" ${PROJECT_IS_TOP_LEVEL})
 include(CMakeDependentOption)
+cmake_dependent_option(ESKER_COMMAND "Build the esker command, with its server and studio" ${PROJECT_IS_TOP_LEVEL}
+  "NOT ESKER_CORE_ONLY" OFF)
 cmake_dependent_option(ESKER_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL} ESKER_COMMAND OFF)
 cmake_dependent_option(ESKER_BENCH "Offer the benchmark, as the target esker_bench" ${PROJECT_IS_TOP_LEVEL}
   ESKER_COMMAND OFF)
@@ -13,14 +15,21 @@ include(cmake/Embed.cmake)
 include(cmake/Folders.cmake)
 include(cmake/Layout.cmake)
 
-# For ./dev test --portable, which builds with other compilers and for other CPUs.
-if(ESKER_HASHES_ALONE)
-  add_subdirectory(tests/portable/alone)
+# Each folder may use those before it. These are esker::core.
+foreach(folder core engine ops mesh globe recipe api)
+  add_subdirectory(src/${folder})
+endforeach()
+if(ESKER_CORE_ONLY)
+  if(ESKER_HASHES)  # For ./dev test --portable, which builds with other compilers and for other CPUs.
+    add_subdirectory(tests/portable)
+  endif()
+  if(ESKER_INSTALL)
+    include(cmake/Package.cmake)
+  endif()
   return()
 endif()
 
-# Each folder may use those before it.
-foreach(folder core formats engine ops mesh globe city render recipe targets api)
+foreach(folder platform formats import city render targets commands)
   add_subdirectory(src/${folder})
 endforeach()
 if(ESKER_COMMAND)

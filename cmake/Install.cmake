@@ -24,16 +24,7 @@ if(SKBUILD)
 endif()
 
 install(TARGETS esker EXPORT esker DESTINATION ${esker_lib_dir} INCLUDES DESTINATION ${esker_include_dir})
-install(DIRECTORY include/esker DESTINATION ${esker_include_dir})
-
-# The library's dependencies are all private, so its targets are the whole of its configuration.
-include(CMakePackageConfigHelpers)
-install(EXPORT esker NAMESPACE esker:: FILE esker-targets.cmake DESTINATION ${esker_lib_dir}/cmake/esker)
-file(CONFIGURE OUTPUT package/esker-config.cmake @ONLY
-  CONTENT "include(\"\${CMAKE_CURRENT_LIST_DIR}/esker-targets.cmake\")\n")
-write_basic_package_version_file(package/esker-config-version.cmake COMPATIBILITY SameMajorVersion)
-install(FILES ${PROJECT_BINARY_DIR}/package/esker-config.cmake ${PROJECT_BINARY_DIR}/package/esker-config-version.cmake
-  DESTINATION ${esker_lib_dir}/cmake/esker)
+include(${CMAKE_CURRENT_LIST_DIR}/Package.cmake)
 
 file(RELATIVE_PATH way /prefix/${esker_lib_dir}/pkgconfig /prefix)
 configure_file(cmake/esker.pc.in package/esker.pc @ONLY)

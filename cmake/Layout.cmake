@@ -1,5 +1,5 @@
 # Where things lie below the prefix. The build tree has the same layout, so a binary finds its modules and data by one
-# relative path in both: see src/formats/module.cpp.
+# relative path in both: see src/platform/module.cpp.
 include(GNUInstallDirs)
 foreach(folder bin lib include data doc)
   string(TOUPPER ${folder} name)
@@ -36,7 +36,7 @@ function(esker_lay_out)
       set_property(TARGET ${module} PROPERTY LIBRARY_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/${esker_module_dir}>)
     endif()
   endforeach()
-  set_property(SOURCE ${PROJECT_SOURCE_DIR}/src/formats/module.cpp TARGET_DIRECTORY esker_formats
+  set_property(SOURCE ${PROJECT_SOURCE_DIR}/src/platform/module.cpp TARGET_DIRECTORY esker_platform
     PROPERTY COMPILE_DEFINITIONS
     ESKER_BIN_DIR="${esker_bin_dir}" ESKER_MODULE_DIR="${esker_module_dir}" ESKER_DATA_DIR="${esker_data_dir}")
   esker_place(esker "${esker_lib_dir}")

@@ -4,7 +4,7 @@ find_package(ZLIB REQUIRED)
 
 add_library(esker_fuzz_targets STATIC files.cpp height_tags.cpp libfuzzer.cpp options.cpp recipe.cpp routes.cpp target.cpp)
 target_include_directories(esker_fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR}/apps)
-target_link_libraries(esker_fuzz_targets PUBLIC esker_server esker_api PRIVATE ZLIB::ZLIB)
+target_link_libraries(esker_fuzz_targets PUBLIC esker_server esker_commands PRIVATE ZLIB::ZLIB)
 target_compile_options(esker_fuzz_targets PRIVATE -O0)
 esker_precompile(esker_fuzz_targets <engine/terrain.h>)
 

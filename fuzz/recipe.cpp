@@ -8,6 +8,7 @@
 #include "engine/material.h"
 #include "ops/registry.h"
 #include "recipe/document.h"
+#include "recipe/tables.h"
 #include "recipe/toml_writer.h"
 #include "recipe/world.h"
 #include "target.h"
@@ -22,7 +23,7 @@ std::set<std::string> file_keys() {
       if (parameter.type == Parameter::Type::file) keys.insert(parameter.name);
     }
   };
-  search(city::city_parameters());
+  search(find_table_type("city", {})->parameters());
   for (const OpType& type : ops::registry()) search(type.parameters);
   return keys;
 }

@@ -25,7 +25,7 @@ set(ESKER_PYTHON_COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_BINARY_DIR
 find_package(TBB REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 Python_add_library(esker_python MODULE WITH_SOABI ${sources})
-target_link_libraries(esker_python PRIVATE esker_api pybind11::headers TBB::tbb)
+target_link_libraries(esker_python PRIVATE esker_commands pybind11::headers TBB::tbb)
 target_link_options(esker_python PRIVATE LINKER:--exclude-libs,ALL)
 # The work is done elsewhere, and this compiles much faster so.
 target_compile_options(esker_python PRIVATE -O1)

@@ -4,11 +4,11 @@
 #include "api/inside.h"
 #include "arrays.h"
 #include "call.h"
+#include "commands/reference.h"
 #include "commands/variations.h"
 #include "core/parallel.h"
-#include "engine/stamp.h"
+#include "import/file_stamps.h"
 #include "ops/registry.h"
-#include "recipe/reference.h"
 
 namespace esker::python {
 namespace {
@@ -52,6 +52,19 @@ py::tuple tuple_of(v1::Mesh made) {
     return py::array_t<T>({py::ssize_t(rows.size()), py::ssize_t(3)}, reinterpret_cast<const T*>(rows.data()), owner);
   };
   return py::make_tuple(tuple_of(mesh->origin), view(mesh->positions), view(mesh->normals), view(mesh->triangles));
+}
+
+// The kind's number, the properties' names, and for each feature its id, parts and values.
+py::tuple tuple_of(const v1::Features& features) {
+  py::list items;
+  for (const v1::Feature& item : features.items) {
+    py::list parts;
+    for (const std::vector<v1::Vector>& part : item.parts) {
+      parts.append(Doubles({py::ssize_t(part.size()), py::ssize_t(3)}, reinterpret_cast<const double*>(part.data())));
+    }
+    items.append(py::make_tuple(item.id, parts, item.values));
+  }
+  return py::make_tuple(int(features.kind), features.properties, items);
 }
 
 // Each change gives a new recipe, so that terrains and copies may share one.
@@ -147,6 +160,14 @@ void bind_terrain(py::module_& module) {
               const py::object& on_progress) {
              return tuple_of(call(
                  on_progress, [&](auto& progress) { return terrain.mesh(window_of(window), max_error, progress); }));
+           })
+      .def("feature_names", &Terrain::feature_names)
+      .def("features",
+           [](const Terrain& terrain, const std::string& name, const std::optional<Rectangle>& window,
+              const py::object& on_progress) {
+             return tuple_of(call(on_progress, [&](auto& progress) {
+               return window ? terrain.features(name, window_of(*window), progress) : terrain.features(name, progress);
+             }));
            })
       .def("write",
            [](const Terrain& terrain, const std::string& path, const py::dict& keys, const py::object& on_progress) {

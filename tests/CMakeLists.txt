@@ -6,7 +6,7 @@ list(FILTER sources EXCLUDE REGEX "/tests/(api|faults|threads|packages|portable)
 add_executable(esker_tests ${sources})
 target_include_directories(esker_tests PRIVATE .)
 target_link_libraries(esker_tests PRIVATE
-  esker_targets esker_recipe esker_mesh esker_city esker_render esker_formats GTest::gmock GTest::gtest_main)
+  esker_commands GTest::gmock GTest::gtest_main)
 find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
 target_link_libraries(esker_tests PRIVATE esker_server nlohmann_json::nlohmann_json OpenEXR::OpenEXR PNG::PNG)

@@ -2,10 +2,10 @@
 #include <fmt/ranges.h>
 
 #include "commands.h"
-#include "commands/inputs.h"
 #include "commands/picture.h"
 #include "commands/report.h"
 #include "formats/png.h"
+#include "import/inputs.h"
 #include "ops/registry.h"
 #include "recipe/sweep.h"
 #include "render/pictures/checks.h"
@@ -122,8 +122,8 @@ void run_compare(const Options& options, Console& console) {
   for (const Variant& variant : variants) recipes.push_back(load_recipe(variant.input, variant.overrides));
   InputVersions versions;
   for (const Recipe& recipe : recipes) {
-    versions.check(api::import_stamps(recipe));
-    const ProtectedInputs inputs(api::inputs_of(recipe));
+    versions.check(import_stamps(recipe));
+    const ProtectedInputs inputs(inputs_of(recipe));
     refuse_protected(options.output);
   }
 
@@ -131,7 +131,7 @@ void run_compare(const Options& options, Console& console) {
   for (std::size_t i = 0; i < variants.size(); ++i) {
     const double start = console.seconds();
     const Terrain terrain(std::move(recipes[i]), ops::registry(), console.progress());
-    versions.check(api::import_stamps(terrain.recipe()));
+    versions.check(import_stamps(terrain.recipe()));
     const auto [window, statistics, size] = measure(terrain, options, comparison.size, console);
     const double seconds = console.seconds() - start;
 

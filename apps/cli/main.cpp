@@ -3,12 +3,12 @@
 #include <cstdlib>
 
 #include "commands.h"
+#include "commands/reference.h"
 #include "core/parallel.h"
 #include "core/simd.h"
 #include "engine/layer.h"
 #include "ops/registry.h"
 #include "process.h"
-#include "recipe/reference.h"
 
 namespace esker::cli {
 namespace {

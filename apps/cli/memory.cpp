@@ -2,7 +2,7 @@
 #include <cstdlib>
 #include <new>
 
-#include "core/huge_pages.h"
+#include "platform/huge_pages.h"
 
 #ifdef __GLIBC__
 #include <malloc.h>

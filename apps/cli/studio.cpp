@@ -11,7 +11,7 @@
 #include "commands.h"
 #include "commands/report.h"
 #include "core/text.h"
-#include "formats/module.h"
+#include "platform/module.h"
 
 namespace esker::cli {
 namespace {

@@ -1,2 +1,2 @@
 add_executable(esker_reference main.cpp)
-target_link_libraries(esker_reference PRIVATE esker_recipe)
+target_link_libraries(esker_reference PRIVATE esker_commands)

@@ -10,7 +10,7 @@ endif()
 esker_folder(server EXCLUDE "/server/listener/[^/]*$" PUBLIC esker_targets PRIVATE Threads::Threads
   PRECOMPILE <engine/terrain.h>)
 find_package(nlohmann_json REQUIRED)
-target_link_libraries(esker_server PRIVATE esker_city esker_recipe esker_render nlohmann_json::nlohmann_json)
+target_link_libraries(esker_server PRIVATE esker_commands nlohmann_json::nlohmann_json)
 target_include_directories(esker_server PRIVATE ..)
 target_compile_options(esker_server PRIVATE -O1)
 esker_compile_together(esker_server)

@@ -9,8 +9,8 @@
 
 #include "core/parallel.h"
 #include "core/text.h"
-#include "formats/module.h"
-#include "formats/output_file.h"
+#include "platform/module.h"
+#include "platform/output_file.h"
 
 namespace esker::server {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <condition_variable>
 
+#include "core/cache.h"
 #include "core/parallel.h"
 #include "core/text.h"
-#include "server/byte_cache.h"
 
 namespace esker::server {
 namespace {
@@ -66,22 +66,23 @@ class TileMaker {
   std::string bytes(TileFormat format, const MapAddress& address) {
     const Terrain planet = service_.planet();
     const Hash key = map_tile_key(planet, format, address);
-    if (auto known = cache_.find(key)) return std::move(*known);
+    if (auto known = cache_.find(key)) return *known;
     const Turn turn(places_);  // So memory follows the cores, not the clients.
-    if (auto known = cache_.find(key)) return std::move(*known);
+    if (auto known = cache_.find(key)) return *known;
     const Progress& progress = service_.progress;
     progress.check();
     MapTile made;
     with_threads(service_.threads, [&] { made = make_map_tile(planet, format, address, progress); });
     const std::string warning = clipping_warning(format, made.heights.range);
     if (!warning.empty() && progress.on_warning && !warned_[int(format)].exchange(true)) progress.on_warning(warning);
-    cache_.keep(key, made.bytes);
+    cache_.put(key, std::make_shared<const std::string>(made.bytes));
     return std::move(made.bytes);
   }
 
   TileService service_;
   Turn::Places places_;
-  ByteCache cache_{kTileCacheBytes};
+  static constexpr std::size_t kEntryBytes = 192;  // Of the cache's own nodes.
+  Cache<Hash, std::string> cache_{kTileCacheBytes, [](const std::string& bytes) { return bytes.size() + kEntryBytes; }};
   std::array<std::atomic<bool>, kTileFormats.size()> warned_{};
 };
 

@@ -85,6 +85,13 @@ typedef struct esker_terrain esker_terrain;
 /* `threads` is the most that one call uses: 0 is one a core, and 1 is the caller's alone. */
 esker_status esker_terrain_new(const esker_recipe* recipe, int threads, const esker_progress* progress,
                                esker_terrain** terrain);
+/* The same on your own job system. `submit` is called from any thread, for as long as the terrain is used, and must see
+ * that esker_job_run is called once for `job`: on any thread, at any time. `threads` counts the caller's own too. */
+typedef struct esker_job esker_job;
+typedef void (*esker_submit)(void* user, esker_job* job);
+esker_status esker_terrain_new_with_executor(const esker_recipe* recipe, int threads, esker_submit submit, void* user,
+                                             const esker_progress* progress, esker_terrain** terrain);
+void esker_job_run(esker_job* job); /* It frees the job. */
 /* If `rows` is 0, `columns` is the number of samples along the longer side. */
 esker_status esker_terrain_with_resolution(const esker_terrain* terrain, int64_t columns, int64_t rows,
                                            esker_terrain** other);
@@ -138,6 +145,29 @@ esker_status esker_mesh_normals(const esker_mesh* mesh, float* out, size_t lengt
 esker_status esker_mesh_triangles(const esker_mesh* mesh, uint32_t* out, size_t length);
 void esker_mesh_free(esker_mesh* mesh);
 
+/* Lines, polygons or instances. */
+typedef struct esker_features esker_features;
+typedef enum esker_feature_kind { ESKER_LINES = 0, ESKER_POLYGONS = 1, ESKER_INSTANCES = 2 } esker_feature_kind;
+esker_status esker_terrain_feature_name_count(const esker_terrain* terrain, size_t* count);
+esker_status esker_terrain_feature_name(const esker_terrain* terrain, size_t index, esker_bytes** name);
+/* `window` is NULL for all of them. */
+esker_status esker_terrain_features(const esker_terrain* terrain, const char* name, const esker_window* window,
+                                    const esker_progress* progress, esker_features** features);
+esker_status esker_features_kind(const esker_features* features, esker_feature_kind* kind);
+/* `parts` and `points` count those of all the features together. */
+esker_status esker_features_counts(const esker_features* features, size_t* items, size_t* parts, size_t* points,
+                                   size_t* properties);
+esker_status esker_features_property_name(const esker_features* features, size_t index, esker_bytes** name);
+/* One a feature. */
+esker_status esker_features_ids(const esker_features* features, uint64_t* out, size_t length);
+esker_status esker_features_part_counts(const esker_features* features, size_t* out, size_t length);
+/* One a part, feature after feature; then the points of those parts, in the same order. */
+esker_status esker_features_point_counts(const esker_features* features, size_t* out, size_t length);
+esker_status esker_features_points(const esker_features* features, esker_vector* out, size_t length);
+/* One for each property, feature after feature. */
+esker_status esker_features_values(const esker_features* features, double* out, size_t length);
+void esker_features_free(esker_features* features);
+
 /* Level of detail. */
 typedef struct esker_selector esker_selector;
 typedef struct esker_tiles esker_tiles;
@@ -158,7 +188,7 @@ esker_status esker_tiles_morphs(const esker_tiles* tiles, size_t index, float* o
 void esker_tiles_free(esker_tiles* tiles);
 
 /* `esker build`, `esker render` and `esker info`, with options as keys: "for=unity", "tile=513".
- * `text` and `json` get the report, and either may be NULL. */
+ * `text` and `json` get the report, and either may be NULL. esker::core lacks these three. */
 esker_status esker_terrain_write(const esker_terrain* terrain, const char* output, const char* const* keys,
                                  size_t key_count, const esker_progress* progress, esker_bytes** text,
                                  esker_bytes** json);

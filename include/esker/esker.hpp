@@ -7,6 +7,9 @@
 // Lengths are metres: x runs east, y north and z up. On a planet, a Point is degrees of longitude and latitude, and a
 // Vector is planet-fixed metres. Samples are row-major with row 0 north, and a void is NaN. Text is UTF-8.
 //
+// Link esker::esker, or esker::core for all but files of heights, map projections, regions, cities, and the calls
+// `write`, `picture` and `info`.
+//
 // A later release only adds. These structs keep their members, so a program need not even be compiled again; what is
 // new comes as a key, a function or a type of its own.
 #pragma once
@@ -167,6 +170,25 @@ struct Mesh {
   std::vector<std::array<std::uint32_t, 3>> triangles;  // Counter-clockwise from above.
 };
 
+enum class FeatureKind { lines, polygons, instances };
+
+// Its points are Points with a height as z, so on a planet x and y are degrees. They run on past a wrapped world's edge
+// or the date line, with no jump.
+struct Feature {
+  std::uint64_t id = 0;  // The same in every window.
+  // A line has one part. A polygon has its outer ring, anticlockwise, then its holes; a ring ends where it began. An
+  // instance has one part, of one point.
+  std::vector<std::vector<Vector>> parts;
+  std::vector<double> values;  // One for each of `Features::properties`.
+};
+
+// The lines, polygons or instances of one layer, in the order of their ids.
+struct Features {
+  FeatureKind kind = FeatureKind::lines;
+  std::vector<std::string> properties;  // Such as "width".
+  std::vector<Feature> items;
+};
+
 // What a command would tell.
 struct Report {
   std::string text;  // For people; its wording may change.
@@ -178,11 +200,29 @@ struct TerrainOptions {
   int threads = 0;
 };
 
+// Your own job system, on which a terrain then does all its parallel work.
+class Executor {
+ public:
+  // Queues a job, to be run once on any thread. It is called from any thread, for as long as the terrain is used.
+  // A call works on its own thread too, and never waits for a job that has not started. So it may come from one of your
+  // workers, and a job may start after the call has returned: it then does nothing. A job never throws.
+  using Submit = std::function<void(std::function<void()> job)>;
+
+  // `threads` is the most that one call uses, its own included.
+  Executor(int threads, Submit submit) : threads_(threads), submit_(std::move(submit)) {}
+
+ private:
+  friend struct Inside;
+  int threads_;
+  Submit submit_;
+};
+
 // A recipe, checked and ready. It never changes, is cheap to copy, and any number of threads may use it at once.
 // Whatever is slow to make for the whole world, such as erosion, is made by the first call that needs it, and kept.
 class ESKER_API Terrain {
  public:
   explicit Terrain(const Recipe& recipe, const TerrainOptions& options = {}, const Progress& progress = {});
+  Terrain(const Recipe& recipe, const Executor& executor, const Progress& progress = {});
   Terrain(const Terrain&) = default;
   Terrain& operator=(const Terrain&) = default;
 
@@ -223,6 +263,13 @@ class ESKER_API Terrain {
 
   // Two triangles a cell or, given `max_error`, as few as stay within that many metres of every sample.
   Mesh mesh(const Window& window, std::optional<double> max_error = {}, const Progress& progress = {}) const;
+
+  // The names that `features` takes. A layer goes by its own name, and the last of each op by the op's too: "rivers".
+  std::vector<std::string> feature_names() const;
+  // All of them, or those that touch the ground between a window's first and last samples. Each is whole, and the same
+  // in any window and at any resolution.
+  Features features(const std::string& name, const Progress& progress = {}) const;
+  Features features(const std::string& name, const Window& window, const Progress& progress = {}) const;
 
   // These do what `esker build`, `esker render` and `esker info` do. Options are named as there, without the leading
   // dashes: write("out", {{"for", "unity"}, {"tile", 513}}).

@@ -7,6 +7,7 @@
 from . import _native
 from ._batch import Batch
 from ._errors import Error, InputError, SystemFailure, TerrainWarning
+from ._features import Feature
 from ._recipe import Recipe, ops
 from ._terrain import Hit, Mesh, Terrain, load
 from ._tiles import Tile, TileSelector
@@ -14,6 +15,7 @@ from ._tiles import Tile, TileSelector
 __all__ = [
     "Batch",
     "Error",
+    "Feature",
     "Hit",
     "InputError",
     "Mesh",

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ._errors import InputError
+from ._features import KINDS, Feature
 from ._native import Terrain as NativeTerrain
 from ._recipe import Recipe, replay
 from ._values import Doubles, Floats, Path, Progress, Value, Window, broadcast, plain_keys, real_array, vectors
@@ -142,6 +143,11 @@ class Terrain:
         """The names that `field=` and `field_at` take: the recipe's own, then those that every terrain has."""
         return self._native.fields()
 
+    @property
+    def feature_names(self) -> list[str]:
+        """The names that `features` takes: layers by their own names, and the last of each op by the op's."""
+        return self._native.feature_names()
+
     def with_spacing(self, metres: float) -> Terrain:
         """The same land on the coarsest grid whose samples are at most this far apart."""
         return self._regrid("with_spacing", float(metres))
@@ -211,6 +217,13 @@ class Terrain:
         if window is None and self.wrap and not self.planet:  # With the repeated edges, so that copies meet.
             window = 0, 0, self.shape[1] + 1, self.shape[0] + 1
         return Mesh(*self._native.mesh(self._rectangle(window), max_error, progress))
+
+    def features(self, name: str, window: Window | None = None, *, progress: Progress | None = None) -> list[Feature]:
+        """A layer's lines, polygons or instances: all, or those that touch a window. Each is whole."""
+        kind, keys, items = self._native.features(name, None if window is None else self._rectangle(window), progress)
+        return [
+            Feature(number, KINDS[kind], parts, dict(zip(keys, values, strict=True))) for number, parts, values in items
+        ]
 
     def write(
         self, output: Path, *, client: Any = None, progress: Progress | None = None, **options: Value | None

@@ -17,6 +17,12 @@ struct esker_recipe {
 struct esker_terrain {
   esker::v1::Terrain value;
 };
+struct esker_job {
+  std::function<void()> value;
+};
+struct esker_features {
+  esker::v1::Features value;
+};
 struct esker_mesh {
   esker::v1::Mesh value;
 };
@@ -68,6 +74,7 @@ esker_status made(Handle** out, const auto& make) noexcept {
 std::string text_of(const char* text, const char* name);
 v1::Keys keys_of(const char* const* keys, std::size_t count);
 const v1::Progress& progress_of(const esker_progress* progress);
+void check_room(const void* out, std::size_t length, std::size_t needed);
 void check_index(std::size_t index, std::size_t count);
 
 inline const v1::Terrain& terrain_of(const esker_terrain* terrain) { return the(terrain, "terrain").value; }

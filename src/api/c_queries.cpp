@@ -14,13 +14,6 @@ namespace {
 v1::Vector vector_of(esker_vector vector) { return {vector.x, vector.y, vector.z}; }
 esker_vector c_vector(v1::Vector vector) { return {vector.x, vector.y, vector.z}; }
 
-void check_room(const void* out, size_t length, size_t needed) {
-  if (length > 0) require(out, "out");
-  if (length < needed) {
-    throw esker::InputError(fmt::format("the buffer holds {} values, and must hold {}", length, needed));
-  }
-}
-
 std::vector<v1::Point> points_of(const esker_point* points, size_t count) {
   std::vector<v1::Point> result;
   for (const esker_point& point : span_of(points, count, "points")) result.push_back({point.x, point.y});

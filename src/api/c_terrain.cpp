@@ -1,4 +1,4 @@
-// The C API: errors, progress, recipes, a terrain's windows, and the commands.
+// The C API: errors, progress, recipes, and a terrain's windows.
 #include <fmt/format.h>
 
 #include <cmath>
@@ -38,18 +38,6 @@ v1::Recipe& recipe_of(esker_recipe* recipe) { return the(recipe, "recipe").value
 
 esker_point c_point(v1::Point point) { return {point.x, point.y}; }
 
-esker_status reported(esker_bytes** text, esker_bytes** json, const auto& command) {
-  if (text != nullptr) *text = nullptr;
-  if (json != nullptr) *json = nullptr;
-  return guarded([&] {
-    const v1::Report report = command();
-    auto own_text = std::make_unique<esker_bytes>(esker_bytes{report.text});
-    auto own_json = std::make_unique<esker_bytes>(esker_bytes{report.json});
-    if (text != nullptr) *text = own_text.release();
-    if (json != nullptr) *json = own_json.release();
-  });
-}
-
 }  // namespace
 
 esker_status failure() noexcept {
@@ -67,6 +55,13 @@ esker_status failure() noexcept {
     return fail(ESKER_SYSTEM_ERROR, "error: ", error.what());
   } catch (...) {
     return fail(ESKER_SYSTEM_ERROR, "error: ", "a callback threw an exception");
+  }
+}
+
+void check_room(const void* out, std::size_t length, std::size_t needed) {
+  if (length > 0) require(out, "out");
+  if (length < needed) {
+    throw InputError(fmt::format("the buffer holds {} values, and must hold {}", length, needed));
   }
 }
 
@@ -181,6 +176,21 @@ esker_status esker_terrain_new(const esker_recipe* recipe, int threads, const es
   return made(terrain, [&] { return v1::Terrain(the(recipe, "recipe").value, {threads}, progress_of(progress)); });
 }
 
+esker_status esker_terrain_new_with_executor(const esker_recipe* recipe, int threads, esker_submit submit, void* user,
+                                             const esker_progress* progress, esker_terrain** terrain) {
+  return made(terrain, [&] {
+    if (submit == nullptr) require(nullptr, "submit");
+    const v1::Executor executor(threads,
+                                [=](std::function<void()> job) { submit(user, new esker_job{std::move(job)}); });
+    return v1::Terrain(the(recipe, "recipe").value, executor, progress_of(progress));
+  });
+}
+
+void esker_job_run(esker_job* job) {
+  const std::unique_ptr<esker_job> owned(job);
+  if (owned) owned->value();
+}
+
 esker_status esker_terrain_with_resolution(const esker_terrain* terrain, int64_t columns, int64_t rows,
                                            esker_terrain** other) {
   return made(other, [&] {
@@ -264,26 +274,4 @@ esker_status esker_terrain_read_field(const esker_terrain* terrain, const char* 
     terrain_of(terrain).read_field(text_of(name, "name"), window_of(window), span_of(out, length, "out"),
                                    progress_of(progress));
   });
-}
-
-esker_status esker_terrain_write(const esker_terrain* terrain, const char* output, const char* const* keys,
-                                 size_t key_count, const esker_progress* progress, esker_bytes** text,
-                                 esker_bytes** json) {
-  return reported(text, json, [&] {
-    return terrain_of(terrain).write(text_of(output, "output"), keys_of(keys, key_count), progress_of(progress));
-  });
-}
-
-esker_status esker_terrain_picture(const esker_terrain* terrain, const char* const* keys, size_t key_count,
-                                   const esker_progress* progress, esker_bytes** png) {
-  return made(png, [&] {
-    const std::vector<std::byte> file = terrain_of(terrain).picture(keys_of(keys, key_count), progress_of(progress));
-    return std::string(reinterpret_cast<const char*>(file.data()), file.size());
-  });
-}
-
-esker_status esker_terrain_info(const esker_terrain* terrain, const char* const* keys, size_t key_count,
-                                const esker_progress* progress, esker_bytes** text, esker_bytes** json) {
-  return reported(text, json,
-                  [&] { return terrain_of(terrain).info(keys_of(keys, key_count), progress_of(progress)); });
 }

@@ -45,7 +45,7 @@ class Teller {
 
 }  // namespace
 
-void run(int threads, const v1::Progress& progress, const std::function<void(const Progress&)>& work) {
+void run(const Threads& threads, const v1::Progress& progress, const std::function<void(const Progress&)>& work) {
   const DefaultArithmetic arithmetic;
   Teller teller;
   Progress inner{.cancel = progress.cancel};
@@ -59,7 +59,11 @@ void run(int threads, const v1::Progress& progress, const std::function<void(con
   }
   try {
     inner.check();
-    with_threads(threads, [&] { work(inner); });
+    if (threads.host) {
+      with_host_threads(threads.count, *threads.host, [&] { work(inner); });
+    } else {
+      with_threads(threads.count, [&] { work(inner); });
+    }
   } catch (const Cancelled& error) {
     teller.rethrow();
     throw v1::Cancelled(error.cause());
@@ -76,3 +80,20 @@ void run(int threads, const v1::Progress& progress, const std::function<void(con
 }
 
 }  // namespace esker::api
+
+namespace esker {
+
+api::Threads v1::Inside::threads_of(const Executor& executor) {
+  if (!executor.submit_ || executor.threads_ < 1) {
+    throw InputError("error: an Executor needs a function that submits jobs, and at least 1 thread");
+  }
+  const auto submit = [to_host = executor.submit_](std::function<void()> job) {
+    to_host([job = std::move(job)] {
+      const api::DefaultArithmetic arithmetic;
+      job();
+    });
+  };
+  return {executor.threads_, std::make_shared<const Submit>(submit)};
+}
+
+}  // namespace esker

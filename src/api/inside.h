@@ -1,6 +1,7 @@
 // What the public classes hold, and the steps that every public call takes.
 #pragma once
 
+#include "core/executor.h"
 #include "engine/bake_cache.h"
 #include "engine/terrain.h"
 #include "esker/esker.hpp"
@@ -11,6 +12,14 @@ namespace esker::api {
 
 class SampleCache;
 class Plans;
+
+// Where a call's parallel work runs.
+struct Threads {
+  Threads(int most, std::shared_ptr<const Submit> on = nullptr) : count(most), host(std::move(on)) {}
+
+  int count;                           // 0 is one a core.
+  std::shared_ptr<const Submit> host;  // Null for the default executor.
+};
 
 }  // namespace esker::api
 
@@ -31,7 +40,7 @@ struct Recipe::State {
 struct Terrain::State {
   Recipe recipe;
   std::optional<Resolution> resolution;  // In place of the recipe's.
-  int threads = 0;
+  api::Threads threads;
   std::shared_ptr<BakeCache> bakes;
   esker::Terrain terrain;                     // Its world's grid is the one in use.
   std::shared_ptr<api::SampleCache> samples;  // For queries at points.
@@ -42,12 +51,13 @@ struct Terrain::State {
 struct Inside {
   static const Recipe::State& of(const Recipe& recipe) { return *recipe.state_; }
   static const Terrain::State& of(const Terrain& terrain) { return *terrain.state_; }
+  static api::Threads threads_of(const Executor& executor);
   // As if the text had been read from `path`, after which targets and pictures are named.
   static Recipe recall(std::string toml, const std::filesystem::path& path);
   // `text` is KEY=VALUE, which errors quote as --set.
   static Recipe with_setting(Recipe recipe, const std::string& text);
   // Terrains that are given the same `bakes` reuse each other's.
-  static Terrain load(const Recipe& recipe, std::optional<Resolution> resolution, int threads,
+  static Terrain load(const Recipe& recipe, std::optional<Resolution> resolution, const api::Threads& threads,
                       std::shared_ptr<BakeCache> bakes, const Progress& progress);
 };
 
@@ -55,12 +65,12 @@ struct Inside {
 
 namespace esker::api {
 
-// Runs `work` on at most `threads` threads, and turns the engine's errors into the public ones.
-void run(int threads, const v1::Progress& progress, const std::function<void(const Progress&)>& work);
+// Runs `work` on those threads, and turns the engine's errors into the public ones.
+void run(const Threads& threads, const v1::Progress& progress, const std::function<void(const Progress&)>& work);
 
 // The same, for work with a result.
 template <class Work>
-auto call(int threads, const v1::Progress& progress, Work work) {
+auto call(const Threads& threads, const v1::Progress& progress, Work work) {
   std::optional<std::invoke_result_t<Work, const Progress&>> result;
   run(threads, progress, [&](const Progress& inner) { result.emplace(work(inner)); });
   return *std::move(result);

@@ -2,11 +2,11 @@
 #include <fmt/format.h>
 
 #include "api/inside.h"
+#include "core/normal.h"
 #include "core/parallel.h"
 #include "globe/ground.h"
 #include "globe/selection.h"
-#include "targets/heightmap_export.h"
-#include "targets/mesh_tile.h"
+#include "mesh/layout.h"
 
 namespace esker {
 namespace {
@@ -61,10 +61,10 @@ void drop_voids(v1::Mesh& mesh) {
 }
 
 // `heights` has one more sample all round. A flat world's vertices are placed as in a file.
-v1::Mesh full_mesh(const MeshJob& job, ConstView heights, const Progress& progress) {
-  const Grid& grid = job.terrain.world().grid;
-  const Window& window = job.request.window;
-  const Vec2 corner = job.frame.ground.origin;
+v1::Mesh full_mesh(const Grid& grid, const Window& window, ConstView heights, const Progress& progress) {
+  const Extent ground = grid.extent_of(window);
+  const Vec2 corner = ground.origin;
+  const VertexLayout layout{ground.size, window.width, window.height};
   const Vec3 origin =
       grid.planet ? globe::vertex_position(grid, window.column + window.width / 2, window.row + window.height / 2, 0)
                   : Vec3{corner.x, corner.y, 0};
@@ -77,7 +77,7 @@ v1::Mesh full_mesh(const MeshJob& job, ConstView heights, const Progress& progre
       const float height = sample_at(heights, column, row);
       mesh.positions[r * window.width + c] = grid.planet
                                                  ? narrowed(globe::vertex_position(grid, column, row, height) - origin)
-                                                 : Float3{float(job.x(c)), float(job.y(r)), height};
+                                                 : Float3{float(layout.x(c)), float(layout.y(r)), height};
       mesh.normals[r * window.width + c] = globe::vertex_normal(grid, heights, column, row);
     }
   });
@@ -85,12 +85,19 @@ v1::Mesh full_mesh(const MeshJob& job, ConstView heights, const Progress& progre
   return mesh;
 }
 
-v1::Mesh refined_mesh(const MeshJob& job, Raster heights, const Progress& progress) {
-  const MeshTile tile(job, std::move(heights), progress);
-  Mesh made = tile.mesh_of(tile.triangulate(0), {});
-  const Vec2 corner = job.frame.ground.origin;
-  v1::Mesh mesh{{corner.x, corner.y, 0}, std::move(made.positions), std::move(made.normals)};
-  mesh.triangles.resize(made.triangles());
+// `heights` is the window, and can be read one sample past it.
+v1::Mesh refined_mesh(const Grid& grid, ConstView heights, double max_error, const Progress& progress) {
+  const Extent ground = grid.extent_of(heights.window);
+  const VertexLayout layout{ground.size, heights.width(), heights.height()};
+  const Triangulation made =
+      refined_triangulation(heights, refine_options(max_error, 0, grid.wrap, layout.rounding()), progress);
+  v1::Mesh mesh{{ground.origin.x, ground.origin.y, 0}};
+  for (const auto [c, r] : made.points) {
+    mesh.positions.push_back({float(layout.x(c)), float(layout.y(r)), heights(c, r)});
+    const Float3 normal = unit_normal(heights, c, r, grid.spacing());
+    mesh.normals.push_back(std::isnan(normal[2]) ? Float3{0, 0, 1} : normal);  // A void lies just outside the window.
+  }
+  mesh.triangles.resize(made.indices.size() / 3);
   for (std::size_t i = 0; i < made.indices.size(); ++i) mesh.triangles[i / 3][i % 3] = made.indices[i];
   return mesh;
 }
@@ -111,31 +118,28 @@ globe::Camera inner(const v1::Camera& camera) {
 v1::Mesh v1::Terrain::mesh(const Window& window, std::optional<double> max_error, const Progress& progress) const {
   return api::call(state_->threads, progress, [&](const esker::Progress& told) {
     const esker::Terrain& terrain = state_->terrain;
-    MeshExport request;
-    request.path = "mesh.obj";  // Never written: it picks the format that has normals and no colours.
-    request.window = api::checked(window, terrain.world().grid);
-    request.max_error = max_error;
-    check_mesh(terrain, request.window, max_error);
-    Raster heights = terrain.heights().read(terrain.world().grid, request.window.grown({1, 1}), told);
-    const Statistics statistics = statistics_of(heights.view().crop(request.window));
+    const esker::Grid& grid = terrain.world().grid;
+    const esker::Window part = api::checked(window, grid);
+    check_mesh(terrain, part, max_error);
+    const Raster heights = terrain.heights().read(grid, part.grown({1, 1}), told);
+    const Statistics statistics = statistics_of(heights.view().crop(part));
     check_finite(statistics);
     if (max_error && statistics.voids > 0) {
       throw esker::InputError("the window has voids, which a mesh with max_error cannot hold",
                               "fill them, avoid them, or leave out max_error");
     }
-    const MeshJob job(terrain, request, statistics.range);
-    if (max_error) return refined_mesh(job, std::move(heights), told);
-    Mesh full = full_mesh(job, heights.view(), told);
+    if (max_error) return refined_mesh(grid, heights.view().crop(part), *max_error, told);
+    Mesh full = full_mesh(grid, part, heights.view(), told);
     if (statistics.voids > 0) drop_voids(full);
     return full;
   });
 }
 
 struct v1::TileSelector::State {
-  State(const esker::Terrain& terrain, int most_threads, bool endless)
-      : threads(most_threads), tiles(globe::TileMaker(terrain, {}, endless)) {}
+  State(const esker::Terrain& terrain, api::Threads on, bool endless)
+      : threads(std::move(on)), tiles(globe::TileMaker(terrain, {}, endless)) {}
 
-  int threads;
+  api::Threads threads;
   globe::TileCache tiles;
 };
 

@@ -1,9 +1,7 @@
 // Small windows of a surface whose halos are far wider than they are, as past an erosion's bake.
 #pragma once
 
-#include <list>
-#include <mutex>
-
+#include "core/cache.h"
 #include "engine/blocks.h"
 
 namespace esker::api {
@@ -20,12 +18,13 @@ class Neighbourhoods {
                                                  floor_div(window.row, kCells) * kCells, kCells + 1, kCells + 1});
     const bool small = std::max(window.width, window.height) <= kCells / 2 + 1;
     if (!small || !square.contains(window)) return run_in_blocks(plan, out, progress);
-    auto [visits, samples] = visit(square);
-    if (visits == 2) {
+    const Corner corner{square.column, square.row};
+    const auto visits = visits_.get(corner, [] { return std::make_shared<const Visits>(); });
+    std::shared_ptr<const Raster> samples = squares_.find(corner);
+    if (++visits->count == 2 && !samples) {
       const auto made = std::make_shared<Raster>(square);
       run_in_blocks(plan, made->view(), progress);
-      const std::scoped_lock lock(mutex_);
-      latest(square).samples = samples = made;
+      squares_.put(corner, samples = made);
     }
     if (!samples) return run_in_blocks(plan, out, progress);  // Rather than wait for another thread.
     copy(samples->view().crop(window), out);
@@ -36,31 +35,13 @@ class Neighbourhoods {
   static constexpr Index kCells = 256;  // Squares share their edges, as chunks do.
   static constexpr std::size_t kMostSquares = 32;
 
-  struct Square {
-    Window window;
-    Index visits = 0;
-    std::shared_ptr<const Raster> samples;
+  using Corner = std::pair<Index, Index>;
+  struct Visits {
+    mutable std::atomic<Index> count = 0;
   };
 
-  std::pair<Index, std::shared_ptr<const Raster>> visit(const Window& window) {
-    const std::scoped_lock lock(mutex_);
-    Square& square = latest(window);
-    return {++square.visits, square.samples};
-  }
-
-  Square& latest(const Window& window) {
-    const auto found = std::ranges::find(squares_, window, &Square::window);
-    if (found != squares_.end()) {
-      squares_.splice(squares_.begin(), squares_, found);
-    } else {
-      squares_.push_front({window});
-      if (squares_.size() > kMostSquares) squares_.pop_back();
-    }
-    return squares_.front();
-  }
-
-  std::mutex mutex_;
-  std::list<Square> squares_;  // The latest used first.
+  Cache<Corner, Visits> visits_{kMostSquares};
+  Cache<Corner, Raster> squares_{kMostSquares};
 };
 
 }  // namespace esker::api

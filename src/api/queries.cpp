@@ -49,13 +49,8 @@ void at_points(const v1::Terrain& terrain, const std::string* field, std::span<c
 }  // namespace
 
 const Sampler& api::SampleCache::of(const Surface& surface, const Grid& grid, const Progress& progress) {
-  {
-    const std::scoped_lock lock(mutex_);
-    if (const auto found = samplers_.find(surface.key()); found != samplers_.end()) return *found->second;
-  }
-  auto made = std::make_unique<const Sampler>(surface, grid, progress);
-  const std::scoped_lock lock(mutex_);
-  return *samplers_.try_emplace(surface.key(), std::move(made)).first->second;
+  return *samplers_.get(
+      surface.key(), [&] { return std::make_shared<const Sampler>(surface, grid, progress); }, progress);
 }
 
 const Sampler& api::SampleCache::heights(const Terrain& terrain, const Progress& progress) {

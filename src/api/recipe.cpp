@@ -1,9 +1,10 @@
 #include <fmt/format.h>
 
 #include "api/inside.h"
-#include "formats/heightmap.h"
+#include "core/heightmap.h"
 #include "ops/registry.h"
 #include "recipe/settings.h"
+#include "recipe/tables.h"
 #include "recipe/toml_writer.h"
 
 namespace esker {
@@ -86,9 +87,13 @@ void append(Document& document, const std::string& table, const v1::Keys& keys) 
   if (table == "layer") return append_layer(document.layers, keys);
   if (table == "region") return append_layer(document.layers, joined({{"op", "region"}}, keys));
   if (table.starts_with(kField)) return append_to_field(document.fields, table.substr(kField.size()), keys);
-  if (table != "material" && table != "city") {
-    throw InputError(fmt::format("a recipe has no list of tables \"{}\"", table),
-                     suggest(table, {"layer", "region", "material", "city", "field.NAME"}));
+  if (const TableType* type = find_table_type(table, {}); type == nullptr || !type->repeats) {
+    std::vector<std::string> names{"layer", "region"};
+    for (const TableType& known : table_types()) {
+      if (known.repeats) names.push_back(known.name);
+    }
+    names.emplace_back("field.NAME");
+    throw InputError(fmt::format("a recipe has no list of tables \"{}\"", table), suggest(table, names));
   }
   std::vector<Table>& tables = document.tables[table];
   tables.push_back(table_of(fmt::format("{} {}", table, tables.size() + 1), keys));

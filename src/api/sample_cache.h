@@ -1,8 +1,7 @@
 // What a terrain keeps for queries at points.
 #pragma once
 
-#include <map>
-
+#include "core/cache.h"
 #include "engine/sampler.h"
 #include "engine/terrain.h"
 
@@ -16,8 +15,7 @@ class SampleCache {
 
  private:
   std::atomic<const Sampler*> heights_ = nullptr;
-  std::mutex mutex_;
-  std::map<Hash, std::unique_ptr<const Sampler>> samplers_;
+  Cache<Hash, Sampler> samplers_;  // It drops none.
 };
 
 }  // namespace esker::api

@@ -1,70 +1,13 @@
 #include <fmt/format.h>
 
-#include <chrono>
-#include <condition_variable>
-
 #include "api/inside.h"
-#include "api/neighbourhoods.h"
+#include "api/plans.h"
 #include "api/sample_cache.h"
-#include "commands/inputs.h"
-#include "engine/stamp.h"
 #include "ops/registry.h"
+#include "recipe/input_stamps.h"
 #include "recipe/world.h"
 
 namespace esker {
-
-// Each surface's plan on the terrain's grid, made once, so that a small window pays for its samples alone.
-class api::Plans {
- public:
-  void fill(const Surface& surface, const Grid& grid, View out, const Progress& progress) {
-    Entry& entry = planned(surface, grid, progress);
-    if (!entry.wide_halos) return run_in_blocks(*entry.plan, out, progress);
-    entry.neighbourhoods.fill(*entry.plan, grid, out, progress);
-  }
-
- private:
-  struct Entry {
-    NodePtr root;
-    std::unique_ptr<const Plan> plan;
-    bool making = false;
-    bool wide_halos = false;
-    Neighbourhoods neighbourhoods;
-  };
-
-  Entry& planned(const Surface& surface, const Grid& grid, const Progress& progress) {
-    constexpr std::chrono::milliseconds kLook(10);
-    std::unique_lock lock(mutex_);
-    Entry& entry = entries_[surface.key()];
-    // A plan may take a long bake to make. Whoever waits for it can be cancelled, and takes over if its maker is.
-    while (entry.making) {
-      made_.wait_for(lock, kLook);
-      progress.check();
-    }
-    if (entry.plan) return entry;
-    entry.making = true;
-    entry.root = surface.node();
-    lock.unlock();
-    std::unique_ptr<const Plan> plan;
-    std::exception_ptr failure;
-    try {
-      auto made = std::make_unique<const Plan>(*surface.node(), grid, progress);
-      entry.wide_halos = Neighbourhoods::suits(*made);
-      plan = std::move(made);
-    } catch (...) {
-      failure = std::current_exception();
-    }
-    lock.lock();
-    entry.making = false;
-    entry.plan = std::move(plan);
-    made_.notify_all();
-    if (failure) std::rethrow_exception(failure);
-    return entry;
-  }
-
-  std::mutex mutex_;
-  std::condition_variable made_;
-  std::map<Hash, Entry> entries_;
-};
 
 namespace {
 
@@ -118,6 +61,17 @@ v1::Terrain at_resolution(const v1::Terrain& terrain, Resolution resolution) {
   return v1::Inside::load(state.recipe, resolution, state.threads, state.bakes, {});
 }
 
+InputStamps stamps_of(const v1::Recipe& recipe) {
+  const auto& state = v1::Inside::of(recipe);
+  return stamp_inputs != nullptr ? stamp_inputs(state.document, state.folder) : InputStamps();
+}
+
+std::optional<std::filesystem::path> first_changed(const InputStamps& before, const InputStamps& now) {
+  std::vector<std::pair<std::filesystem::path, Hash>> changed;
+  std::ranges::set_symmetric_difference(before, now, std::back_inserter(changed));
+  return changed.empty() ? std::nullopt : std::optional(changed[0].first);
+}
+
 bool is_field(const Terrain& terrain, const std::string& name) {
   try {
     terrain.field(name);
@@ -131,12 +85,9 @@ bool is_field(const Terrain& terrain, const std::string& name) {
 
 void api::refuse_changed_imports(const v1::Terrain& terrain) {
   const auto& state = v1::Inside::of(terrain);
-  const auto& recipe = v1::Inside::of(state.recipe);
-  std::vector<std::pair<std::filesystem::path, Hash>> changed;
-  const auto now = import_stamps(recipe.document, recipe.folder);
-  std::ranges::set_symmetric_difference(state.import_stamps, now, std::back_inserter(changed));
-  if (changed.empty()) return;
-  throw InputError(changed[0].first.string() + " has changed since the terrain was made", "make the terrain again");
+  if (const auto file = first_changed(state.import_stamps, stamps_of(state.recipe))) {
+    throw InputError(file->string() + " has changed since the terrain was made", "make the terrain again");
+  }
 }
 
 Window api::checked(const v1::Window& window) {
@@ -177,17 +128,15 @@ v1::Point v1::Grid::position(std::int64_t column, std::int64_t row) const {
 
 v1::Window v1::Grid::whole() const { return {0, 0, inner(*this).written().width, inner(*this).written().height}; }
 
-v1::Terrain v1::Inside::load(const Recipe& recipe, std::optional<Resolution> resolution, int threads,
+v1::Terrain v1::Inside::load(const Recipe& recipe, std::optional<Resolution> resolution, const api::Threads& threads,
                              std::shared_ptr<BakeCache> bakes, const Progress& progress) {
-  if (threads < 0 || threads > kMostThreads) {
-    throw InputError(fmt::format("error: threads must be from 0 to {}, not {}", kMostThreads, threads));
+  if (threads.count < 0 || threads.count > kMostThreads) {
+    throw InputError(fmt::format("error: threads must be from 0 to {}, not {}", kMostThreads, threads.count));
   }
   return api::call(threads, progress, [&](const esker::Progress& told) {
-    InputVersions versions;
-    versions.check(api::import_stamps(of(recipe).document, of(recipe).folder));
+    const InputStamps imports = stamps_of(recipe);
     const esker::Terrain terrain(api::settle(recipe, resolution), ops::registry(), told, bakes);
-    const auto imports = api::import_stamps(of(recipe).document, of(recipe).folder);
-    versions.check(imports);
+    if (const auto file = first_changed(imports, stamps_of(recipe))) throw changed_input(*file);
     return Terrain(std::make_shared<Terrain::State>(Terrain::State{recipe, resolution, threads, bakes, terrain,
                                                                    std::make_shared<api::SampleCache>(),
                                                                    std::make_shared<api::Plans>(), imports}));
@@ -196,6 +145,9 @@ v1::Terrain v1::Inside::load(const Recipe& recipe, std::optional<Resolution> res
 
 v1::Terrain::Terrain(const Recipe& recipe, const TerrainOptions& options, const Progress& progress)
     : Terrain(Inside::load(recipe, {}, options.threads, std::make_shared<BakeCache>(), progress)) {}
+
+v1::Terrain::Terrain(const Recipe& recipe, const Executor& executor, const Progress& progress)
+    : Terrain(Inside::load(recipe, {}, Inside::threads_of(executor), std::make_shared<BakeCache>(), progress)) {}
 
 v1::Grid v1::Terrain::grid() const {
   const esker::Grid& grid = state_->terrain.world().grid;

@@ -1,1 +1,1 @@
-esker_folder(city PUBLIC esker_globe PRIVATE esker_formats PRECOMPILE <engine/terrain.h>)
+esker_folder(city PUBLIC esker_globe PRIVATE esker_import PRECOMPILE <engine/terrain.h>)

@@ -6,8 +6,8 @@
 #include "city/keys.h"
 #include "city/parts.h"
 #include "core/text.h"
-#include "engine/stamp.h"
 #include "formats/footprints.h"
+#include "import/file_stamps.h"
 
 namespace esker::city {
 namespace {

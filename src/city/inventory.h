@@ -28,11 +28,6 @@ struct Inventory {
   std::vector<std::string> credits() const;
 };
 
-const std::vector<Parameter>& city_parameters();
-
-// Throws for a fault in a [[city]]'s keys. Opens no file.
-void check_cities(const Recipe& recipe);
-
 // Reads and generates them all. Repairs and skips are also told to `progress` as warnings.
 Inventory take_inventory(const Terrain& terrain, const Progress& progress = {});
 

@@ -72,11 +72,6 @@ void CityKeys::describe(Parameters<CityKeys>& p) {
       .only_with("at");
 }
 
-const std::vector<Parameter>& city_parameters() {
-  static const std::vector<Parameter> parameters = Parameters<CityKeys>::table();
-  return parameters;
-}
-
 std::vector<CityKeys> read_city_keys(const Recipe& recipe) {
   std::vector<CityKeys> cities;
   std::set<std::string> names;
@@ -86,7 +81,7 @@ std::vector<CityKeys> read_city_keys(const Recipe& recipe) {
       throw InputError(table.where, fmt::format("the limit is {} cities", kMostCities),
                        "merge their files with ogrmerge, or use fewer and larger towns");
     }
-    refuse_unknown_keys(table, "[[city]]", city_parameters());
+    refuse_unknown_keys(table, "[[city]]", Parameters<CityKeys>::table());
     if (table.find("path") == nullptr && table.find("at") == nullptr) {
       throw InputError(table.where, R"([[city]] needs the key "path" or "at")",
                        R"(add path = "buildings.geojson" to read footprints, or at = [x, y] to generate a town)");
@@ -107,7 +102,5 @@ std::vector<CityKeys> read_city_keys(const Recipe& recipe) {
   }
   return cities;
 }
-
-void check_cities(const Recipe& recipe) { read_city_keys(recipe); }
 
 }  // namespace esker::city

@@ -8,7 +8,6 @@
 
 #include "api/inside.h"
 #include "commands/dataset_figures.h"
-#include "commands/inputs.h"
 #include "commands/outputs.h"
 #include "commands/planet_map.h"
 #include "commands/report.h"
@@ -16,8 +15,9 @@
 #include "core/parallel.h"
 #include "core/text.h"
 #include "formats/companions.h"
-#include "formats/output_file.h"
 #include "formats/provenance.h"
+#include "import/inputs.h"
+#include "platform/output_file.h"
 #include "recipe/planet.h"
 #include "targets/heightmap_export.h"
 #include "targets/journal.h"
@@ -139,7 +139,7 @@ Figures write_heights(const Surface& heights, const World& map, const Request& r
 Figures write_terrain(const v1::Terrain& terrain, Request request, const Progress& progress) {
   request.resolution.reset();  // The terrain has it already.
   commands::Job job(terrain, request, progress);
-  const ProtectedInputs inputs(api::inputs_of(job.recipe()));  // A path may be among what varies.
+  const ProtectedInputs inputs(inputs_of(job.recipe()));  // A path may be among what varies.
   const Surface heights = job.terrain().heights();
   const World& world = job.terrain().world();
   const NewFolders new_folders(request.output.parent_path());
@@ -372,7 +372,7 @@ v1::Report write_data_set(const v1::Recipe& recipe, const DataSet& set, const v1
     const auto [folder, pattern] = split_at_mark(set.request.output);
     const fs::path manifest = folder / "manifest.csv";
     const auto& source = v1::Inside::of(recipe);
-    const ProtectedInputs inputs(api::inputs_of(source.document, source.folder));
+    const ProtectedInputs inputs(inputs_of(source.document, source.folder));
     refuse_foreign_files(set, manifest);
     const NewFolders new_folders(fs::path(with_seed(set.request.output, set.seeds[0])).parent_path());
     if (!folder.empty()) make_folder(folder);

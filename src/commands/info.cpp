@@ -2,11 +2,11 @@
 
 #include "commands/city_report.h"
 #include "commands/planet_map.h"
+#include "commands/reference.h"
 #include "commands/report.h"
 #include "core/scratch.h"
 #include "formats/gis.h"
-#include "ops/import/source.h"
-#include "recipe/reference.h"
+#include "import/files.h"
 #include "targets/heightmap_export.h"
 
 namespace esker::commands {

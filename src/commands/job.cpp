@@ -1,9 +1,9 @@
 #include "commands/job.h"
 
 #include "api/inside.h"
-#include "commands/inputs.h"
 #include "commands/picture.h"
 #include "formats/png.h"
+#include "import/inputs.h"
 #include "ops/registry.h"
 
 namespace esker {
@@ -26,7 +26,7 @@ std::string title_of(const v1::Recipe& recipe) {
 Job::Job(const std::filesystem::path& input, const Overrides& overrides, Progress progress)
     : name_(input.stem()), progress_(std::move(progress)) {
   load_ = [input, overrides, versions = versions_] {
-    versions->check(api::import_stamps(load_document(input), is_recipe(input) ? input.parent_path() : ""));
+    versions->check(import_stamps(load_document(input), is_recipe(input) ? input.parent_path() : ""));
     return load_recipe(input, overrides);
   };
 }
@@ -53,9 +53,9 @@ const Recipe& Job::recipe() {
 const Terrain& Job::terrain() { return terrain_ ? *terrain_ : terrain_.emplace(variant(recipe(), progress_)); }
 
 Terrain Job::variant(Recipe recipe, const Progress& progress) const {
-  versions_->check(api::import_stamps(recipe));
+  versions_->check(import_stamps(recipe));
   Terrain terrain(std::move(recipe), ops::registry(), progress, bakes_);
-  versions_->check(api::import_stamps(terrain.recipe()));
+  versions_->check(import_stamps(terrain.recipe()));
   return terrain;
 }
 

@@ -4,8 +4,8 @@
 #include <chrono>
 
 #include "commands/request.h"
-#include "engine/stamp.h"
 #include "engine/terrain.h"
+#include "import/file_stamps.h"
 
 namespace esker::commands {
 

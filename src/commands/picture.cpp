@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "commands/inputs.h"
 #include "commands/report.h"
 #include "core/text.h"
-#include "formats/output_file.h"
 #include "formats/png.h"
 #include "formats/sidecar.h"
+#include "import/inputs.h"
+#include "platform/output_file.h"
 #include "render/pictures/map.h"
 #include "render/pictures/perspective.h"
 
@@ -66,7 +66,7 @@ Image draw(const Request& options, Job& job) {
 }
 
 v1::Report write_picture(const Request& options, Job& job) {
-  const ProtectedInputs inputs(api::inputs_of(job.recipe()));
+  const ProtectedInputs inputs(inputs_of(job.recipe()));
   refuse_protected(options.output);
   const Image image = draw(options, job);
   job.progress().check();

@@ -5,7 +5,7 @@
 #include "core/parallel.h"
 #include "core/simd.h"
 #include "formats/gis.h"
-#include "ops/import/source.h"
+#include "ops/heightmap/source.h"
 
 namespace esker::commands {
 

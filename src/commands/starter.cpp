@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "engine/layer.h"
-#include "formats/module.h"
-#include "formats/output_file.h"
 #include "ops/registry.h"
+#include "platform/module.h"
+#include "platform/output_file.h"
 #include "recipe/document.h"
 #include "targets/journal.h"
 

@@ -5,15 +5,14 @@
 #include <charconv>
 
 #include "api/inside.h"
-#include "city/inventory.h"
 #include "core/text.h"
 #include "engine/layer.h"
-#include "engine/material.h"
 #include "engine/quantity.h"
 #include "ops/registry.h"
 #include "recipe/planet.h"
 #include "recipe/settings.h"
 #include "recipe/sweep.h"
+#include "recipe/tables.h"
 #include "recipe/world.h"
 
 namespace esker::api {
@@ -49,7 +48,6 @@ struct Setting {
 
 // Applies KEY=VALUE to a copy of the document, finds where it went, and checks the value against that key alone.
 Setting try_setting(Document document, const std::string& text) {
-  static const std::vector<Parameter> material_parameters = Parameters<MaterialKeys>::table();
   apply_setting(document, text, ops::registry());
   Setting found;
   int tables = 0;
@@ -84,9 +82,8 @@ Setting try_setting(Document document, const std::string& text) {
   if (document.planet) search(*document.planet, "[planet]", planet_parameters());
   search_layers(document.layers);
   for (const FieldRecipe& field : document.fields) search_layers(field.layers);
-  for (const auto& [name, tables] : document.tables) {
-    for (const Table& table : tables)
-      search(table, "a " + name, name == "city" ? city::city_parameters() : material_parameters);
+  for (const auto& [name, named] : document.tables) {
+    for (const Table& table : named) search(table, "a " + name, find_table_type(name, {})->parameters());
   }
   return found;
 }

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
-#include "commands/inputs.h"
 #include "commands/outputs.h"
 #include "commands/planet_map.h"
 #include "commands/tiles_report.h"
 #include "formats/companions.h"
 #include "formats/heightmap.h"
+#include "import/inputs.h"
 #include "ops/registry.h"
 #include "ops/water/rivers.h"
 #include "recipe/frames.h"
@@ -184,7 +184,7 @@ void check_write(const Request& options) {
 
 v1::Report write(const Request& options, Job& job) {
   check_write(options);
-  const ProtectedInputs inputs(api::inputs_of(job.recipe()));
+  const ProtectedInputs inputs(inputs_of(job.recipe()));
   if (!options.tile && !options.has("--for")) {  // Before any work. Each output is also checked as it is opened.
     for (Index frame = 0; frame < options.frames.value_or(1); ++frame) refuse_protected(path_of(options, frame));
   }

@@ -4,8 +4,6 @@
 #include <cstdlib>
 #include <new>
 
-#include "core/huge_pages.h"
-
 namespace esker {
 namespace {
 
@@ -38,7 +36,7 @@ Scratch::Scratch(const Window& window) {
     buffer_ = {};
     buffer_.memory.reset(static_cast<float*>(std::aligned_alloc(huge ? kHugePage : kMaxLanes * sizeof(float), bytes)));
     if (!buffer_.memory) throw std::bad_alloc();
-    prefer_huge_pages(buffer_.memory.get(), least);
+    if (on_fresh_scratch != nullptr) on_fresh_scratch(buffer_.memory.get(), least);
     buffer_.capacity = Index(bytes / sizeof(float));
   }
   view_ = {buffer_.memory.get(), stride, window};

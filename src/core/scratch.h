@@ -7,6 +7,11 @@
 
 namespace esker {
 
+inline constexpr std::size_t kHugePage = std::size_t(2) << 20;  // Bytes. Larger buffers are aligned to it.
+
+// Told of each new buffer before it is filled, for advice to the operating system. It is set before `main`, if at all.
+inline void (*on_fresh_scratch)(void* memory, std::size_t bytes) = nullptr;
+
 // The widest SIMD vector, in floats.
 inline constexpr Index kMaxLanes = 16;
 

@@ -6,33 +6,21 @@
 
 #include "core/text.h"
 #include "engine/relief.h"
-#include "engine/stamp.h"
 #include "engine/terrain.h"
 
 namespace esker {
 namespace {
 
-// A folder lists its files in any order, so their keys are summed.
-Hash mix_files(Hash seed, const Value& paths) {
-  if (const auto* list = paths.as<Value::List>()) {
-    for (const Value& path : *list) seed = mix_files(seed, path);
-    return seed;
-  }
-  const std::string& path = *paths.as<std::string>();
-  std::error_code no_folder;
-  if (!std::filesystem::is_directory(path, no_folder)) return mix_stamps(seed, path);
-  Hash sum = 0;
-  for (const auto& entry : std::filesystem::directory_iterator(path, no_folder)) {
-    const std::string name = entry.path().filename();
-    if (name.starts_with('.') || (entry.is_directory(no_folder) && !is_arcinfo_folder(entry.path()))) continue;
-    sum += mix_stamps(mix_text(0, name), entry.path());
-  }
-  return mix(seed, sum);
+Hash mix_files(Hash seed, const OpType& type, const Value& paths) {
+  const auto* list = paths.as<Value::List>();
+  if (list == nullptr) return type.mix_file(seed, *paths.as<std::string>());
+  for (const Value& path : *list) seed = mix_files(seed, type, path);
+  return seed;
 }
 
 Hash mix_world(Hash seed, const World& world) {
   seed = mix_text(mix_grid(seed, {world.grid.extent, 2, 2, world.grid.wrap, world.grid.planet}), world.crs);
-  seed = mix_number(seed, world.imported_cell.value_or(0));
+  seed = mix(mix_number(seed, world.imported_cell.value_or(0)), world.draft_samples.value_or(0));
   return mix_number(mix_number(seed, world.cell), world.sea_level.value_or(kFarthest));
 }
 
@@ -72,7 +60,10 @@ const OpType& op_type_of(const Table& layer, const Registry& registry) {
   const Entry* entry = layer.find("op");
   const auto* name = entry != nullptr ? entry->value.as<std::string>() : nullptr;
   for (const OpType& type : registry) {
-    if (name != nullptr && type.name == lowercase(*name)) return type;
+    if (name != nullptr && type.name == lowercase(*name)) {
+      if (type.create != nullptr) return type;
+      throw InputError(entry->value.where, fmt::format("esker::core has no op \"{}\"", type.name), "link esker::esker");
+    }
     names.push_back(type.name);
   }
   if (name == nullptr) throw InputError(layer.place_of("op"), "a layer needs an op", "such as op = \"noise\"");
@@ -115,8 +106,8 @@ Instance instantiate(const Layer& layer, const Recipe& recipe, std::function<Ran
   for (const Parameter& parameter : type.parameters) {
     const Entry* entry = instance.arguments.find(parameter.name);
     instance.key = mix_text(instance.key, entry != nullptr ? to_text(entry->value) : "");
-    if (entry != nullptr && parameter.type == Parameter::Type::file) {
-      instance.key = mix_files(instance.key, entry->value);
+    if (entry != nullptr && parameter.type == Parameter::Type::file && type.mix_file != nullptr) {
+      instance.key = mix_files(instance.key, type, entry->value);
     }
   }
   return instance;
@@ -136,6 +127,7 @@ LayerSetting::LayerSetting(const Layer& layer, const Recipe& recipe, NodePtr inp
   crs = world.crs;
   cell = world.cell;
   imported_cell = world.imported_cell;
+  draft_samples = world.draft_samples;
   in_field = layer.in_field;
   seed = layer.mixed_seed;
 }
@@ -169,7 +161,11 @@ Subgrade LayerSetting::subgrade() const {
 
 Hash LayerSetting::key() const { return mix(*nest_.key, surface_beneath().key()); }
 
-Recipe LayerSetting::open_recipe(const std::string& path) const { return recipe_.open_recipe(path); }
+Recipe LayerSetting::open_recipe(const std::string& path) const {
+  Recipe recipe = recipe_.open_recipe(path);
+  recipe.world.draft_samples = draft_samples;
+  return recipe;
+}
 
 Terrain LayerSetting::open_terrain(const std::string& path) const {
   Terrain terrain(open_recipe(path), *nest_.registry, progress_, nest_.bakes);

@@ -187,6 +187,7 @@ class Setting {
   std::string crs;
   double cell = 1;                      // Metres between samples at the recipe's own resolution, before any override.
   std::optional<double> imported_cell;  // Metres between the samples of the file that the world is taken from.
+  std::optional<Index> draft_samples;   // See World.
   bool in_field = false;
   Hash seed = 0;  // The layer's, mixed with the recipe's.
 

@@ -33,9 +33,11 @@ struct OpType {
   Role role = Role::generator;
   std::vector<Parameter> parameters;
   std::vector<std::string> outputs;
-  std::unique_ptr<AnyOp> (*create)() = nullptr;
+  std::unique_ptr<AnyOp> (*create)() = nullptr;  // Null if this build lacks the op.
   Worlds worlds = Worlds::flat;
   Hooks hooks;
+  // Of an op that names files: mixes in what changes when the file or folder at `path` does.
+  Hash (*mix_file)(Hash seed, const std::string& path) = nullptr;
 
   bool runs_on(const Grid& grid) const { return worlds != (grid.planet ? Worlds::flat : Worlds::planets); }
   bool reads_input() const { return role == Role::filter || role == Role::measure; }

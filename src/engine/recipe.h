@@ -18,6 +18,8 @@ struct World {
   double cell = 1;  // Metres between samples at the recipe's own resolution, which an override leaves alone.
   std::optional<double> imported_cell;  // The same for the file that the first layer imports.
   bool resolution_stated = false;       // By the recipe or an override. If not, a consumer may pick one.
+  // For a quick preview: the most samples a side on which an op does work whose size does not follow the request.
+  std::optional<Index> draft_samples;
 };
 
 struct FieldRecipe {

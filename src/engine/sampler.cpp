@@ -55,7 +55,7 @@ Sampler::Sampler(Surface surface, const Grid& grid, const Progress& progress)
       grid_(grid),
       plan_(*surface_.node(), grid, progress),
       block_cells_(block_side_for(plan_, grid) - kRim),
-      shelves_(kBudget / (block_window(0, 0).samples() * sizeof(float) * kWays)) {}
+      shards_(kBudget / (block_window(0, 0).samples() * sizeof(float) * kWays)) {}
 
 double Sampler::slack(Vec2 point) const {
   const auto& [origin, size] = grid_.extent;
@@ -100,17 +100,8 @@ Window Sampler::block_window(Index column, Index row) const {
           block_cells_ + kRim};
 }
 
-Sampler::Shelf& Sampler::shelf_for(const Window& window) const {
-  return shelves_[mix(Hash(0), window.column, window.row) % shelves_.size()];
-}
-
-Sampler::BlockPointer Sampler::Shelf::take(const Window& window) {
-  for (std::size_t i = 0; i < kWays && blocks[i]; ++i) {
-    if (blocks[i]->samples.window() != window) continue;
-    std::rotate(blocks.begin(), blocks.begin() + Index(i), blocks.begin() + Index(i) + 1);
-    return blocks.front();
-  }
-  return nullptr;
+Sampler::Shard& Sampler::shard_for(const Window& window) const {
+  return shards_[mix(Hash(0), window.column, window.row) % shards_.size()];
 }
 
 Raster Sampler::read(const Window& window, const Progress& progress) const {
@@ -123,23 +114,19 @@ Raster Sampler::read(const Window& window, const Progress& progress) const {
 
 Sampler::BlockPointer Sampler::kept_block(Index column, Index row) const {
   const Window window = block_window(column, row);
-  Shelf& shelf = shelf_for(window);
-  const std::scoped_lock lock(shelf.mutex);
-  return shelf.take(window);
+  return shard_for(window).blocks.find({window.column, window.row});
 }
 
 Sampler::BlockPointer Sampler::block(Index column, Index row, const Progress& progress) const {
-  if (BlockPointer kept = kept_block(column, row)) return kept;
   const Window window = block_window(column, row);
-  Block made{read(window, progress)};
-  for (const float sample : made.samples.samples()) {
-    if (!std::isnan(sample)) made.range.include({sample, sample});
-  }
-  Shelf& shelf = shelf_for(window);
-  const std::scoped_lock lock(shelf.mutex);
-  if (BlockPointer rival = shelf.take(window)) return rival;
-  std::shift_right(shelf.blocks.begin(), shelf.blocks.end(), 1);
-  return shelf.blocks.front() = std::make_shared<const Block>(std::move(made));
+  const auto make = [&] {
+    Block made{read(window, progress)};
+    for (const float sample : made.samples.samples()) {
+      if (!std::isnan(sample)) made.range.include({sample, sample});
+    }
+    return made;
+  };
+  return shard_for(window).blocks.get({window.column, window.row}, make, progress);
 }
 
 void Sampler::visit(Index count, const std::function<Vec2(Index)>& point,

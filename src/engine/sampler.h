@@ -2,8 +2,8 @@
 #pragma once
 
 #include <array>
-#include <mutex>
 
+#include "core/cache.h"
 #include "engine/plan.h"
 #include "engine/surface.h"
 
@@ -69,25 +69,23 @@ class Sampler {
              const std::function<void(Index, const Spot&, ConstView)>& use, const Progress& progress) const;
 
  private:
+  // Blocks are dealt among many small caches, so that threads seldom wait for one lock.
   static constexpr std::size_t kWays = 8;
-  struct alignas(64) Shelf {
-    std::mutex mutex;
-    std::array<BlockPointer, kWays> blocks;  // Latest first.
-
-    BlockPointer take(const Window& window);
+  struct alignas(64) Shard {
+    Cache<std::pair<Index, Index>, Block> blocks{kWays};
   };
 
   std::optional<Spot> find(Vec2 point) const;
   BlockPointer kept_block(Index column, Index row) const;
   Window block_window(Index column, Index row) const;
-  Shelf& shelf_for(const Window& window) const;
+  Shard& shard_for(const Window& window) const;
   Raster read(const Window& window, const Progress& progress) const;
 
   Surface surface_;
   Grid grid_;
   Plan plan_;
   Index block_cells_;
-  mutable std::vector<Shelf> shelves_;
+  mutable std::vector<Shard> shards_;
 };
 
 }  // namespace esker

@@ -137,6 +137,12 @@ Statistics Surface::statistics(const Grid& grid, const Window& window, const Pro
 
 Surface Surface::error_bound() const { return Surface(error_bound_of(node_)); }
 
+void check_finite(const Statistics& statistics) {
+  if (statistics.valid > 0 && !std::isfinite(statistics.range.span())) {
+    throw InputError("the heights overflow", "lower an amplitude, or multiply fewer layers together");
+  }
+}
+
 Hash Surface::key() const { return node_->key; }
 
 void Surface::check_window(const Grid& grid, const Window& window) const {

@@ -44,4 +44,7 @@ class Surface {
   std::shared_ptr<const Node> node_;
 };
 
+// Throws if the heights have overflowed.
+void check_finite(const Statistics& statistics);
+
 }  // namespace esker

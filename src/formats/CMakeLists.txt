@@ -11,8 +11,8 @@ pkg_check_modules(geos REQUIRED IMPORTED_TARGET geos>=3.10)
 pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
 pkg_check_modules(spng REQUIRED IMPORTED_TARGET spng)
 
-esker_folder(formats EXCLUDE "/formats/gdal/[^/]*$" PUBLIC esker_core
-  PRIVATE nlohmann_json::nlohmann_json OpenEXR::OpenEXRCore PkgConfig::isal PkgConfig::spng ZLIB::ZLIB ${CMAKE_DL_LIBS}
+esker_folder(formats EXCLUDE "/formats/gdal/[^/]*$" PUBLIC esker_platform
+  PRIVATE nlohmann_json::nlohmann_json OpenEXR::OpenEXRCore PkgConfig::isal PkgConfig::spng ZLIB::ZLIB
   PRECOMPILE <formats/heightmap.h>)
 esker_optimise_lightly(geojson.cpp sidecar.cpp)
 target_include_directories(esker_formats SYSTEM PRIVATE ${ESKER_UTF8_INCLUDE_DIR})

@@ -7,7 +7,7 @@
 #include "core/parallel.h"
 #include "formats/companions.h"
 #include "formats/gis.h"
-#include "formats/output_file.h"
+#include "platform/output_file.h"
 
 namespace esker {
 namespace {

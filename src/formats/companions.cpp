@@ -7,36 +7,14 @@
 
 #include "core/text.h"
 #include "formats/gis.h"
-#include "formats/output_guards.h"
 #include "formats/provenance.h"
 #include "formats/sidecar.h"
+#include "platform/output_guards.h"
 
 namespace esker {
 namespace {
 
 namespace fs = std::filesystem;
-using Endings = std::initializer_list<std::string_view>;
-
-bool has_extension(const fs::path& path, Endings extensions) {
-  return std::ranges::count(extensions, lowercase(path.extension().string())) > 0;
-}
-
-bool has_sidecar(const fs::path& path) { return has_extension(path, {".png", ".r16", ".r32", ".exr", ".ter"}); }
-
-// The files that exist and are named `start` and one of `endings`, in lower or upper case.
-std::vector<fs::path> files_named(const fs::path& start, Endings endings) {
-  std::vector<fs::path> files;
-  for (const std::string_view ending : endings) {
-    std::string upper(ending);
-    for (char& c : upper) c = c >= 'a' && c <= 'z' ? char(c - 'a' + 'A') : c;
-    for (const std::string& spelling : {std::string(ending), upper}) {
-      fs::path file = start.string() + spelling;
-      if (std::error_code missing; is_regular_file(file, missing)) files.push_back(std::move(file));
-    }
-  }
-  return files;
-}
-
 // Other files of the same stem.
 std::vector<fs::path> siblings(const fs::path& path, Endings extensions) {
   std::vector<fs::path> files = files_named(fs::path(path).replace_extension(), extensions);
@@ -159,29 +137,6 @@ std::vector<fs::path> own_companions(const fs::path& output) {
   const fs::path sidecar = output.string() + ".json";
   if (has_sidecar(output) && is_own_sidecar(sidecar)) return {sidecar};
   return {};
-}
-
-void remove_gis_caches(const fs::path& path) {
-  if (!has_sidecar(path) && !has_extension(path, {".tif", ".tiff", ".asc", ".raw"})) return;
-  std::vector<fs::path> caches = files_named(path, {".aux.xml", ".ovr", ".msk"});
-  if (!caches.empty()) {
-    std::ranges::move(files_named(path, {".ovr.aux.xml", ".ovr.ovr", ".msk.ovr", ".msk.aux.xml"}),
-                      std::back_inserter(caches));
-  }
-  // Erdas's overviews name their raster. Other programs use these extensions too.
-  for (const fs::path& start : {path, fs::path(path).replace_extension()}) {
-    for (const fs::path& file : files_named(start, {".aux"})) {
-      const std::string head = start_of(file);
-      if (head.starts_with("EHFA_HEADER_TAG") && head.find(path.filename().string() + '\0') != std::string::npos) {
-        caches.push_back(file);
-      }
-    }
-  }
-  for (const fs::path& file : caches) {
-    std::error_code failure;
-    if (!is_protected(file)) fs::remove(file, failure);
-    if (failure) throw_unwritable(file, failure.value());
-  }
 }
 
 }  // namespace esker

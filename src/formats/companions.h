@@ -20,8 +20,4 @@ std::filesystem::path prj_path(const std::filesystem::path& grid);
 // Whether the file is a .prj of that coordinate system.
 bool states_crs(const std::filesystem::path& prj, const std::string& crs);
 
-// Deletes the overviews, mask and statistics that a GIS keeps for the raster at `path`, as GDAL does when it replaces
-// one. Does nothing for any other kind of file.
-void remove_gis_caches(const std::filesystem::path& path);
-
 }  // namespace esker

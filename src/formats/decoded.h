@@ -3,9 +3,9 @@
 
 #include <array>
 
-#include "formats/file.h"
 #include "formats/heightmap.h"
 #include "formats/terrain_rgb.h"
+#include "platform/file.h"
 
 namespace esker {
 
@@ -75,14 +75,8 @@ inline Ambiguity unknown_height_unit(
   return {"units", path.string() + " " + why, key_hint("units", {R"("ft")", R"("m")"})};
 }
 
-// What follows the file's name in the warning that `stored` was taken for a void.
-std::string undeclared_void_text(double stored);
-
 // Looks at the samples, or at patches of a large file. Values such as -32768 that stand apart from the rest become
 // voids, and coordinates with no system that can only be degrees become those.
 std::unique_ptr<HeightmapReader> vet(Decoded file, const std::filesystem::path& path);
-
-// WGS84's longitude and latitude.
-void put_in_degrees(HeightmapInfo& info);
 
 }  // namespace esker

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "formats/heightmap.h"
-#include "formats/output_file.h"
+#include "platform/output_file.h"
 
 namespace esker {
 

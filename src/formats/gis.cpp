@@ -2,9 +2,9 @@
 
 #include "core/parallel.h"
 #include "formats/gdal_module.h"
-#include "formats/module.h"
-#include "formats/output_file.h"
 #include "formats/tiff_tiles.h"
+#include "platform/module.h"
+#include "platform/output_file.h"
 
 namespace esker {
 namespace {

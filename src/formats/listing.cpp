@@ -4,7 +4,7 @@
 
 #include "core/text.h"
 #include "formats/archive.h"
-#include "formats/file.h"
+#include "platform/file.h"
 
 namespace esker {
 namespace {

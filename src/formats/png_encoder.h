@@ -6,7 +6,7 @@
 #include <memory>
 #include <vector>
 
-#include "formats/output_file.h"
+#include "platform/output_file.h"
 
 namespace esker {
 

@@ -7,9 +7,9 @@
 #include <nlohmann/json.hpp>
 
 #include "core/text.h"
-#include "formats/output_guards.h"
 #include "formats/sidecar.h"
 #include "formats/tiff_tiles.h"
+#include "platform/output_guards.h"
 
 namespace esker {
 namespace {

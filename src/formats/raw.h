@@ -1,8 +1,8 @@
 // Bare little-endian samples: .r32 is float metres, and .r16 is codes.
 #pragma once
 
-#include "formats/file.h"
 #include "formats/reading.h"
+#include "platform/file.h"
 
 namespace esker {
 

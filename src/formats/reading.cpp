@@ -6,13 +6,13 @@
 #include "formats/archive.h"
 #include "formats/exr.h"
 #include "formats/gis.h"
-#include "formats/output_guards.h"
 #include "formats/png.h"
 #include "formats/raw.h"
 #include "formats/sidecar.h"
 #include "formats/terragen.h"
 #include "formats/text_grids.h"
 #include "formats/world_file.h"
+#include "platform/output_guards.h"
 
 namespace esker {
 namespace {

@@ -107,12 +107,6 @@ class Fields {
 }  // namespace
 
 // A link shares the sidecar of the file that it leads to, unless it has its own.
-fs::path sidecar_path(const fs::path& heightmap) {
-  const fs::path own = heightmap.string() + ".json";
-  std::error_code error;
-  return fs::exists(own, error) ? own : fs::path(past_links(heightmap).string() + ".json");
-}
-
 std::optional<Sidecar> read_sidecar(const fs::path& heightmap, std::optional<bool> integer) {
   Sidecar sidecar{sidecar_path(heightmap)};
   std::error_code error;

@@ -2,11 +2,10 @@
 #pragma once
 
 #include "formats/heightmap.h"
-#include "formats/output_file.h"
+#include "platform/output_file.h"
+#include "platform/side_files.h"
 
 namespace esker {
-
-std::filesystem::path sidecar_path(const std::filesystem::path& heightmap);
 
 struct Sidecar {
   std::filesystem::path path;

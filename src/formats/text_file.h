@@ -4,7 +4,7 @@
 #include <bit>
 #include <optional>
 
-#include "formats/file.h"
+#include "platform/file.h"
 
 namespace esker {
 

@@ -1,11 +1,7 @@
 // Tiles kept within a memory budget.
 #pragma once
 
-#include <future>
-#include <list>
-#include <map>
-#include <mutex>
-
+#include "core/cache.h"
 #include "globe/tile.h"
 
 namespace esker::globe {
@@ -25,7 +21,9 @@ class TileCache {
   };
 
   explicit TileCache(TileMaker maker, std::size_t budget_bytes = kDefaultBudget)
-      : maker_(std::move(maker)), budget_(budget_bytes) {}
+      : maker_(std::move(maker)),
+        ready_(
+            budget_bytes, [](const Tile& tile) { return tile.bytes(); }, Eviction::spare_held) {}
 
   const TileMaker& maker() const { return maker_; }
   const Tiling& tiling() const { return maker_.tiling(); }
@@ -33,31 +31,15 @@ class TileCache {
   // Makes the tile if need be: once, however many ask at a time.
   TilePointer get(TileId id, const Progress& progress = {});
   // Null unless the tile is ready.
-  TilePointer find(TileId id);
+  TilePointer find(TileId id) { return ready_.find(id); }
   // A tile without its vertices, which is remembered long after the tile is dropped. Null if it is not known.
   TilePointer find_bounds(TileId id);
   Usage usage() const;
 
  private:
-  // Tiles in the order of their use.
-  struct Shelf {
-    std::list<TilePointer> recent;  // Latest first.
-    std::map<TileId, std::list<TilePointer>::iterator> places;
-
-    TilePointer touch(TileId id);
-    void add(const TilePointer& tile);
-    std::list<TilePointer>::iterator drop(std::list<TilePointer>::iterator place);
-  };
-
-  void keep(const TilePointer& tile);
-
   TileMaker maker_;
-  std::size_t budget_;
-  mutable std::mutex mutex_;
-  Shelf ready_;
-  Shelf bounds_;
-  std::map<TileId, std::shared_future<TilePointer>> making_;
-  Usage usage_;
+  Cache<TileId, Tile> ready_;
+  Cache<TileId, Tile> bounds_{kMostBounds};
 };
 
 }  // namespace esker::globe

@@ -13,7 +13,7 @@
   OP(ocean)           \
   OP(deposition)      \
   OP(import_heights)  \
-  OP(region)          \
+  OP(absent_region)   \
   OP(shape)           \
   OP(path)            \
   OP(flatten)         \
@@ -46,10 +46,33 @@ namespace esker::ops {
 #define ESKER_DECLARE(op) OpType op();
 ESKER_OPS(ESKER_DECLARE)
 
+// It keeps its place in the list for src/import to fill.
+OpType absent_region() { return {.name = "region", .role = Role::source, .worlds = Worlds::planets}; }
+
+namespace {
+
+using Makers = std::vector<OpType (*)()>;
+
+Makers& provided() {
+  static Makers makers;
+  return makers;
+}
+
+}  // namespace
+
 const Registry& registry() {
 #define ESKER_LIST(op) op(),
-  static const Registry all{ESKER_OPS(ESKER_LIST)};
+  static const Registry all = [] {
+    Registry types{ESKER_OPS(ESKER_LIST)};
+    for (const auto make : provided()) {
+      OpType type = make();
+      *std::ranges::find(types, type.name, &OpType::name) = std::move(type);
+    }
+    return types;
+  }();
   return all;
 }
+
+void provide(OpType (*make)()) { provided().push_back(make); }
 
 }  // namespace esker::ops

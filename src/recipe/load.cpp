@@ -2,14 +2,13 @@
 
 #include <fmt/format.h>
 
-#include "city/inventory.h"
 #include "core/text.h"
 #include "engine/layer.h"
-#include "formats/text_file.h"
 #include "ops/registry.h"
 #include "recipe/document.h"
 #include "recipe/planet.h"
 #include "recipe/settings.h"
+#include "recipe/tables.h"
 #include "recipe/toml_reader.h"
 #include "recipe/world.h"
 
@@ -64,17 +63,13 @@ Recipe settle(Document document, const std::filesystem::path& folder, const Over
   recipe.world = document.planet
                      ? settle_planet(*document.planet, overrides.resolution)
                      : settle_world(document.world, native_grid(recipe, ops::registry()), overrides.resolution);
-  city::check_cities(recipe);
+  for (const TableType& type : table_types()) {
+    if (type.check != nullptr) type.check(recipe);
+  }
   return recipe;
 }
 
 }  // namespace
-
-std::string read_recipe_text(const std::filesystem::path& path) {
-  TextFile file(path);
-  check_recipe_size(path.string(), file.bytes());
-  return file.read_rest();
-}
 
 const std::vector<Parameter>& top_parameters() {
   static const std::vector<Parameter> parameters = Parameters<TopKeys>::table();

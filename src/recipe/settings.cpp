@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "city/inventory.h"
 #include "core/text.h"
 #include "engine/layer.h"
 #include "recipe/slips.h"
+#include "recipe/tables.h"
 #include "recipe/world.h"
 
 namespace esker {
@@ -13,7 +13,7 @@ namespace {
 
 constexpr auto kSettingSource = "--set";
 
-// A layer, a material or a city, as `kind` says.
+// A layer, or another table that repeats, as `kind` says.
 Table& find_table(std::vector<Table>& layers, std::string_view kind, const std::string& which, const Location& where) {
   std::vector<std::string> known;
   for (std::size_t i = 0; i < layers.size(); ++i) {
@@ -116,16 +116,18 @@ void apply_setting(Document& document, Entry entry, const Registry& registry) {
     return document.planet ? document.planet->set(entry) : set_and_displace(document.world, entry, world_parameters());
   }
   if (path[0] == "layer" && path.size() == 3) return set_in_layer(document.layers, path[1]);
-  if (path[0] == "material" && path.size() == 3)
-    return find_table(document.tables["material"], "material", path[1], key_place).set(entry);
-  if (path[0] == "city" && path.size() == 3) {
-    return set_and_displace(find_table(document.tables["city"], "city", path[1], key_place), entry,
-                            city::city_parameters());
-  }
   if (path[0] == "field" && path.size() == 4) return set_in_layer(find_field(document, path[1], key_place), path[2]);
-  throw InputError(key_place, "this names no key of a recipe",
-                   "use seed, world.KEY, planet.KEY, layer.NAME.KEY, layer.NUMBER.KEY, material.NAME.KEY, "
-                   "city.NAME.KEY or field.NAME.NUMBER.KEY");
+  if (const TableType* type = find_table_type(path[0], key_place);
+      type != nullptr && path.size() == (type->repeats ? 3 : 2)) {
+    std::vector<Table>& tables = document.tables[type->name];
+    if (!type->repeats && tables.empty()) tables.push_back({.where = key_place});
+    Table& table = type->repeats ? find_table(tables, type->name, path[1], key_place) : tables[0];
+    return set_and_displace(table, entry, type->parameters());
+  }
+  std::string forms = "seed, world.KEY, planet.KEY, layer.NAME.KEY, layer.NUMBER.KEY";
+  for (const TableType& type : table_types())
+    forms += fmt::format(", {}{}.KEY", type.name, type.repeats ? ".NAME" : "");
+  throw InputError(key_place, "this names no key of a recipe", fmt::format("use {} or field.NAME.NUMBER.KEY", forms));
 }
 
 }  // namespace esker

@@ -4,6 +4,7 @@
 #include <toml++/toml.h>
 
 #include "recipe/slips.h"
+#include "recipe/tables.h"
 
 namespace esker {
 namespace {
@@ -178,15 +179,16 @@ Document read_toml(const std::shared_ptr<const SourceText>& source) {
         if (key == "region") as_region(layer);
         document.layers.push_back(std::move(layer));
       }
-    } else if (key == "material") {
-      document.tables["material"] = reader.tables(node, "material");
-    } else if (key == "city") {
-      document.tables["city"] = reader.tables(node, "city");
     } else if (key == "field") {
       document.fields = reader.fields(node);
+    } else if (const TableType* type = find_table_type(key.str(), reader.locate(key.source()))) {
+      document.tables[type->name] =
+          type->repeats ? reader.tables(node, type->name) : std::vector{reader.table(node, type->name)};
     } else if (node.is_table() || node.is_array_of_tables()) {
+      std::vector<std::string> names{"world", "planet", "layer", "region", "field"};
+      for (const TableType& known : table_types()) names.push_back(known.name);
       throw InputError(reader.locate(key.source()), fmt::format("a recipe has no table \"{}\"", key.str()),
-                       suggest(key.str(), {"world", "planet", "layer", "region", "field", "material", "city"}));
+                       suggest(key.str(), names));
     } else {
       document.top.entries.push_back(reader.entry(key, node));
     }

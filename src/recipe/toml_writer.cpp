@@ -6,6 +6,8 @@
 #include <cmath>
 #include <sstream>
 
+#include "recipe/tables.h"
+
 namespace esker {
 namespace {
 
@@ -56,8 +58,10 @@ std::string write_toml(const Document& document) {
   for (const FieldRecipe& field : document.fields) {
     for (const Table& layer : field.layers) write(fmt::format("[[field.{}]]", key_text(field.name)), layer);
   }
-  for (const auto& [name, tables] : document.tables) {
-    for (const Table& table : tables) write("[[" + name + "]]", table);
+  for (const TableType& type : table_types()) {
+    const auto found = document.tables.find(type.name);
+    if (found == document.tables.end()) continue;
+    for (const Table& table : found->second) write(type.heading(), table);
   }
   return text;
 }

@@ -6,7 +6,7 @@
 #include "engine/extremes.h"
 #include "formats/codes.h"
 #include "formats/companions.h"
-#include "formats/output_file.h"
+#include "platform/output_file.h"
 
 namespace esker {
 namespace {
@@ -48,12 +48,6 @@ void check_samples(const Statistics& statistics, const HeightmapFormat& format) 
   check_finite(statistics);
   if (format.integer && statistics.voids > 0) {
     throw InputError(fmt::format("the terrain has voids, which {} cannot hold", format.name), "write .tif or .r32");
-  }
-}
-
-void check_finite(const Statistics& statistics) {
-  if (statistics.valid > 0 && !std::isfinite(statistics.range.span())) {
-    throw InputError("the heights overflow", "lower an amplitude, or multiply fewer layers together");
   }
 }
 

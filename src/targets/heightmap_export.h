@@ -26,9 +26,6 @@ struct HeightmapReport {
 // Hands a window's samples to a sink in bands of whole rows, north first.
 using Bands = std::function<void(const std::function<void(ConstView)>& sink)>;
 
-// Throws if the heights have overflowed.
-void check_finite(const Statistics& statistics);
-
 // Throws, before any work is done, for a request that cannot be met. export_heightmap calls it.
 void check_export(const Surface& surface, const World& world, const HeightmapExport& request);
 

@@ -11,9 +11,9 @@
 
 #include "engine/node.h"
 #include "formats/companions.h"
-#include "formats/output_file.h"
-#include "formats/output_guards.h"
 #include "formats/provenance.h"
+#include "platform/output_file.h"
+#include "platform/output_guards.h"
 
 namespace esker {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "core/parallel.h"
 #include "core/text.h"
-#include "formats/output_file.h"
+#include "platform/output_file.h"
 #include "targets/heightmap_export.h"
 #include "targets/journal.h"
 #include "targets/mesh_tile.h"
@@ -160,8 +160,8 @@ MeshReport export_tiles(const Terrain& terrain, const MeshExport& request, Index
   const Index batch = std::clamp<Index>(kMostGridSide * kMostGridSide / tiles.front().window.samples(), 1, 1024);
   std::atomic<Index> done = 0;
   std::atomic<Index> kept = 0;
-  const auto make_batch = [&](const Batch& batch) {
-    for (const Index i : batch) make_tile(job, tiles[i], journal, kept, quiet);
+  const auto make_batch = [&](const Batch& parts) {
+    for (const Index i : parts) make_tile(job, tiles[i], journal, kept, quiet);
   };
   const Index shared = journal.share_out(
       "meshing", [&] { return missing_tiles(job, tiles, journal); }, make_batch, progress);

@@ -6,10 +6,10 @@
 #include "core/parallel.h"
 #include "formats/glb.h"
 #include "formats/obj.h"
-#include "formats/output_file.h"
 #include "formats/ply.h"
 #include "formats/png.h"
 #include "formats/stl.h"
+#include "platform/output_file.h"
 #include "render/color_scale.h"
 #include "render/paint.h"
 #include "targets/journal.h"
@@ -18,15 +18,7 @@ namespace esker {
 namespace {
 
 constexpr double kBaseShare = 0.02;    // A print's thickness under its lowest point, over its longer side.
-constexpr double kBorderShare = 0.9;   // Of the bound; the rest is room for rounding.
 constexpr Index kMostMapCells = 4096;  // A colour map's side, less one.
-
-// The furthest that a float is from any of `count` evenly spaced positions, in cells.
-double rounding_along(Index count, const std::function<double(Index)>& position) {
-  double most = 0;
-  for (Index i = 0; i < count; ++i) most = std::max(most, std::abs(float(position(i)) - position(i)));
-  return most / std::abs(position(1) - position(0));
-}
 
 Image colors_of(const MeshJob& job, ConstView heights, const Progress& progress) {
   const World& world = job.terrain.world();
@@ -78,19 +70,10 @@ MeshJob::MeshJob(const Terrain& source, const MeshExport& asked, Range range)
   if (format == MeshFormat::stl) {
     frame.scale = request.print_size / frame.ground.longer_side();
     frame.lift = kBaseShare * request.print_size - heights.low * frame.scale;
-    rounding.height = (heights.high + frame.lift / frame.scale) * 0x1p-24;
   }
-  rounding.columns = rounding_along(request.window.width, [&](Index column) { return x(column); });
-  rounding.rows = rounding_along(request.window.height, [&](Index row) { return y(row); });
-}
-
-double MeshJob::x(Index column) const {
-  return frame.ground.size.x * frame.scale * (double(column) / double(request.window.width - 1));
-}
-
-double MeshJob::y(Index row) const {
-  const Index cells = request.window.height - 1;
-  return frame.ground.size.y * frame.scale * (double(cells - row) / double(cells));
+  layout = {frame.ground.size * frame.scale, request.window.width, request.window.height};
+  rounding = layout.rounding();
+  if (format == MeshFormat::stl) rounding.height = (heights.high + frame.lift / frame.scale) * 0x1p-24;
 }
 
 std::optional<double> MeshJob::bound_at(Index level) const {
@@ -117,14 +100,11 @@ MeshTile::MeshTile(const MeshJob& job, Raster heights, const Progress& progress)
   if (job.format == MeshFormat::glb || job.format == MeshFormat::ply) colors_ = colors_of(job, heights_, progress);
 }
 
-// A border that meets another keeps the finest level's vertices at every level, so no two levels leave a crack.
 Triangulation MeshTile::triangulate(Index level) const {
   const bool has_neighbours = job_.request.tile || job_.terrain.world().grid.wrap;
   const std::optional<double> bound = job_.bound_at(level);
   if (!bound) return regular_triangulation(heights_, {Index(1) << level, has_neighbours, job_.rounding});
-  RefineOptions options{.max_error = *bound, .rounding = job_.rounding};
-  if (has_neighbours) options.border_error = kBorderShare * std::ldexp(*bound, -int(level));
-  return refined_triangulation(heights_, options, progress_);
+  return refined_triangulation(heights_, refine_options(*bound, level, has_neighbours, job_.rounding), progress_);
 }
 
 Mesh MeshTile::mesh_of(Triangulation triangulation, const Image& color_map) const {
@@ -140,7 +120,7 @@ Mesh MeshTile::mesh_of(Triangulation triangulation, const Image& color_map) cons
   if (format == MeshFormat::ply) mesh.colors.resize(count);
   for (Index i = 0; i < count; ++i) {
     const auto [c, r] = triangulation.points[i];
-    mesh.positions[i] = {float(job_.x(first_column + c)), float(job_.y(first_row + r)),
+    mesh.positions[i] = {float(job_.layout.x(first_column + c)), float(job_.layout.y(first_row + r)),
                          float(heights_(c, r) * job_.frame.scale + job_.frame.lift)};
     if (!mesh.normals.empty()) {
       const Float3 normal = unit_normal(heights_, c, r, spacing);

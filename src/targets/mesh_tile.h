@@ -1,14 +1,10 @@
 // The files of one tile of a mesh export.
 #pragma once
 
-#include "mesh/triangulation.h"
+#include "mesh/layout.h"
 #include "targets/mesh_export.h"
 
 namespace esker {
-
-// For one file. The grid's is what kMostTriangles allows.
-inline constexpr Index kMostGridSide = 4097;
-inline constexpr Index kMostRefinedSide = 8193;
 
 // What all the tiles share.
 struct MeshJob {
@@ -17,13 +13,11 @@ struct MeshJob {
   MeshFormat format;
   Range heights;
   MeshFrame frame;
+  VertexLayout layout;  // Of the request's window, so that all tiles agree.
   Rounding rounding;
 
   MeshJob(const Terrain& source, const MeshExport& asked, Range range);
 
-  // In the files' units, before rounding. Indices count from the request's window, so all tiles agree.
-  double x(Index column) const;
-  double y(Index row) const;
   std::optional<double> bound_at(Index level) const;
   // Of all that a tile's files depend on.
   Hash key(const Window& tile) const;

@@ -3,8 +3,8 @@
 
 #include <span>
 
-#include "formats/output_file.h"
 #include "ops/water/river.h"
+#include "platform/output_file.h"
 
 namespace esker {
 

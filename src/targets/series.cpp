@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "formats/companions.h"
-#include "formats/output_guards.h"
 #include "formats/provenance.h"
+#include "platform/output_guards.h"
 
 namespace esker {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "formats/output_file.h"
+#include "platform/output_file.h"
 #include "targets/journal.h"
 
 namespace esker {

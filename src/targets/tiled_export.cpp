@@ -2,8 +2,8 @@
 
 #include "core/parallel.h"
 #include "formats/companions.h"
-#include "formats/output_file.h"
 #include "formats/provenance.h"
+#include "platform/output_file.h"
 #include "targets/journal.h"
 #include "targets/tiles.h"
 
@@ -62,9 +62,9 @@ class TileSet {
   // Returns the statistics of the samples, halos included.
   Statistics write(const TileKind& kind) {
     const auto missing = [&] {
-      std::vector<Batch> batches = batches();
-      for (Batch& batch : batches) std::erase_if(batch, [&](Index i) { return is_ready(tiles_[i], kind); });
-      return batches;
+      std::vector<Batch> left = batches();
+      for (Batch& batch : left) std::erase_if(batch, [&](Index i) { return is_ready(tiles_[i], kind); });
+      return left;
     };
     shared_ = journal_.share_out(
         "tiles", missing, [&](const Batch& batch) { write_batch(batch, kind); }, progress_);
@@ -83,16 +83,16 @@ class TileSet {
   std::vector<Batch> batches() const {
     const Index step = std::clamp<Index>(kBatchSide / side_, 1, kMostTilesAcrossBatch);
     const auto [across, down, kept] = count();
-    std::vector<Batch> batches;
+    std::vector<Batch> all;
     for (Index top = 0; top < down; top += step) {
       for (Index left = 0; left < across; left += step) {
-        Batch& batch = batches.emplace_back();
+        Batch& batch = all.emplace_back();
         for (Index y = top; y < std::min(top + step, down); ++y) {
           for (Index x = left; x < std::min(left + step, across); ++x) batch.push_back(y * across + x);
         }
       }
     }
-    return batches;
+    return all;
   }
 
   std::vector<fs::path> files_of(const Tile& tile, const TileKind& kind) const {

@@ -10,8 +10,8 @@
 #include "core/parallel.h"
 #include "core/text.h"
 #include "formats/glb.h"
-#include "formats/output_file.h"
 #include "globe/frame.h"
+#include "platform/output_file.h"
 #include "targets/journal.h"
 #include "targets/new_folders.h"
 

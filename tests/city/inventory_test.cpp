@@ -8,8 +8,8 @@
 #include <numbers>
 
 #include "core/hash.h"
-#include "formats/file.h"
 #include "ops/registry.h"
+#include "platform/file.h"
 #include "support/program.h"
 #include "support/recipes.h"
 

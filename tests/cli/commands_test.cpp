@@ -3,8 +3,8 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
+#include "commands/reference.h"
 #include "ops/registry.h"
-#include "recipe/reference.h"
 #include "support/program.h"
 
 namespace esker::test {

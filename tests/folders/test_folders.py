@@ -9,17 +9,15 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 
 # A folder may use those on earlier rows. Among its own sub-folders any use will do, short of a cycle.
+CORE = [["src/core"], ["src/engine"], ["src/ops"], ["src/mesh", "src/globe"], ["src/recipe"], ["src/api"]]
 PROGRAM = [
-    ["src/core"],
+    *CORE,
+    ["src/platform"],
     ["src/formats"],
-    ["src/engine"],
-    ["src/ops"],
-    ["src/mesh", "src/globe"],
+    ["src/import"],
     ["src/city"],
     ["src/render"],
-    ["src/recipe"],
     ["src/targets"],
-    ["src/api"],
     ["src/commands"],
     ["apps/server"],
     ["apps/cli", "apps/reference", "python"],
@@ -36,10 +34,10 @@ PAGE = [
 
 # Uses that the order would allow: the user, the file used, and why not.
 BARRED = [
-    (r"(?!src/ops/)", r"src/ops/(?!registry\.h|import/|water/rivers?\.h)", "ops are reached through the registry"),
+    (r"(?!src/ops/|src/import/)", r"src/ops/(?!registry\.h|heightmap/|water/rivers?\.h)", "ops are reached through the registry"),
     (r"(?!src/formats/gdal/)", r"src/formats/gdal/", "that is a module, loaded on first use"),
     (r"(?!apps/server/listener/)", r"apps/server/listener/", "that is a module, loaded on first use"),
-    (r"src/globe/", r"src/formats/(?!footprints\.h|gis\.h)", "level of detail knows no pixels"),
+    (r"src/city/", r"src/formats/(?!footprints\.h|gis\.h)", "cities know no pixels"),
     (r"src/(?!api/|commands/)", PUBLIC, "the public headers are implemented in src/api"),
 ]
 
@@ -47,7 +45,7 @@ BARRED = [
 HOMES = {
     r"gdal|cpl_|ogr|geos": ("src/formats/gdal/",),
     r"httplib": ("apps/server/listener/",),
-    r"(oneapi/)?tbb/": ("src/core/", "python/"),
+    r"(oneapi/)?tbb/": ("src/core/tbb_executor.cpp", "python/"),
     r"png|spng|zlib|isa-l|[oO]pen[eE][xX][rR]|Imf": ("src/formats/",),
     r"toml": ("src/recipe/",),
     r"CLI/": ("apps/cli/",),
@@ -56,7 +54,7 @@ HOMES = {
 }
 
 # These differ from one system to another, so they may not help to make heights.
-HEIGHTS = ("src/core/", "src/engine/", "src/ops/")
+HEIGHTS = ("src/core/", "src/engine/", "src/ops/", "src/import/")
 INEXACT = re.compile(
     r"\bstd::(a?(sin|cos|tan)h?|atan2|exp(2|m1)?|log(2|10|1p)?|pow|hypot|cbrt|erfc?|lerp|fma)f?\("
     r"|\b(Neg)?Mul(Add|Sub)\(|\bApproximateReciprocal"
@@ -154,12 +152,12 @@ class Folders(unittest.TestCase):
         }
         self.assertEqual(faults_of(sound), [])
         for path, line, words in [
-            ("src/formats/new.cpp", '#include "engine/recipe.h"', "src/engine does not come before src/formats"),
+            ("src/engine/new.cpp", '#include "formats/png.h"', "src/formats does not come before src/engine"),
             ("src/core/new.cpp", "#include <formats/png.h>", "src/formats does not come before src/core"),
             ("src/core/new.cpp", '#include "../mesh/scan.h"', "src/mesh does not come before src/core"),
             ("src/globe/new.cpp", '#include "mesh/scan.h"', "src/mesh does not come before src/globe"),
             ("src/globe/new.cpp", '#include "server/http.h"', "apps/server does not come before src/globe"),
-            ("src/globe/new.cpp", '#include "formats/png.h"', "no pixels"),
+            ("src/city/new.cpp", '#include "formats/png.h"', "no pixels"),
             ("src/ops/noise/new.cpp", '#include "ops/erode/plane.h"', "cycle"),
             ("src/recipe/new.cpp", '#include "ops/noise/fractal.h"', "through the registry"),
             ("src/formats/new.cpp", '#include "formats/gdal/module.h"', "module"),

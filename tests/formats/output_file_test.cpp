@@ -1,4 +1,4 @@
-#include "formats/output_file.h"
+#include "platform/output_file.h"
 
 #include "formats/maps.h"
 

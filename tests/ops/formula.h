@@ -8,18 +8,21 @@ namespace esker::test {
 
 using Formula = std::function<double(double x, double y)>;
 
+struct FormulaOp {
+  static constexpr Hooks hooks{Hook::apply};
+  static inline Formula current;
+
+  void apply(const Block& block) const {
+    block.generate([&](Index c, Index r) { return current(block.x(c), block.y(r)); });
+  }
+};
+
 // Builds a recipe in which the op "constant" gives `height` at each position. The parser knows no other names than
 // the built-in ones.
 inline Raster build_with_formula(const Formula& height, const std::string& toml) {
-  static Formula current;
-  struct Op {
-    void apply(const Block& block) const {
-      block.generate([&](Index c, Index r) { return current(block.x(c), block.y(r)); });
-    }
-  };
-  current = height;
+  FormulaOp::current = height;
   Registry registry = ops::registry();
-  const auto create = []() -> std::unique_ptr<AnyOp> { return std::make_unique<detail::ErasedOp<Op>>(); };
+  const auto create = []() -> std::unique_ptr<AnyOp> { return std::make_unique<detail::ErasedOp<FormulaOp>>(); };
   *std::ranges::find(registry, "constant", &OpType::name) = {.name = "constant", .create = create};
   const Terrain terrain(parse_recipe(toml, "test.toml", {}), registry);
   return terrain.heights().read(terrain.world().grid, terrain.world().grid.whole());

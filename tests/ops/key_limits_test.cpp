@@ -10,6 +10,7 @@
 #include "ops/registry.h"
 #include "recipe/document.h"
 #include "recipe/planet.h"
+#include "recipe/tables.h"
 #include "recipe/world.h"
 #include "support/files.h"
 #include "support/recipes.h"
@@ -287,7 +288,7 @@ void try_city_keys(bool slow) {
       {"type": "Polygon", "coordinates": [[[1, 1], [1.001, 1], [1, 1.001], [1, 1]]]}},
     {"type": "Feature", "properties": {"building:levels": 2}, "geometry":
       {"type": "Polygon", "coordinates": [[[2, 1], [2.001, 1], [2, 1.001], [2, 1]]]}}]})");
-  const OpType type{.name = "city", .parameters = city::city_parameters()};
+  const OpType type{.name = "city", .parameters = find_table_type("city", {})->parameters()};
   Drawer drawer(type, "");
   const Table read{{{"path", {}, {file.string()}}, {"crs", {}, {std::string("world")}}}};
   const Table town{{{"at", {}, {Value::List{{60.0}, {60.0}}}}, {"radius", {}, {200.0}}, {"block", {}, {125.0}}}};

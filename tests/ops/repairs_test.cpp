@@ -1,4 +1,4 @@
-#include "ops/import/repairs.h"
+#include "ops/heightmap/repairs.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

@@ -203,6 +203,8 @@ TEST(Rivers, TheCarvedWaterLiesOnTheLinesFarFinerThanTheBake) {
 
 // Four gullies meet in pairs, the pairs meet, and a fifth joins the trunk. Beyond their walls all is void.
 struct Gullies {
+  static constexpr Hooks hooks{Hook::apply};
+
   static double height(Index c, Index r) {
     constexpr std::array<std::array<Index, 4>, 8> kFloors{{{8, 4, 1, 10},
                                                            {28, 4, -1, 10},

@@ -3,9 +3,12 @@ target_link_libraries(esker_hashes PRIVATE esker_recipe)
 esker_precompile(esker_hashes)
 # The work is done in the libraries, and this compiles faster so.
 target_compile_options(esker_hashes PRIVATE -O1)
-if(ESKER_HASHES_ALONE)
+if(ESKER_CORE_ONLY)
+  find_path(ESKER_STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
+  target_include_directories(esker_hashes SYSTEM PRIVATE ${ESKER_STB_INCLUDE_DIR})
   return()
 endif()
+target_link_libraries(esker_hashes PRIVATE esker_import esker_city)
 target_compile_definitions(esker_hashes PRIVATE ESKER_WITH_GDAL)
 add_dependencies(esker_tests esker_hashes)
 
@@ -20,8 +23,5 @@ foreach(simd scalar sse4 avx2 avx512 neon)
 endforeach()
 
 add_test(NAME Hashes.HeightsNeedNoInexactFunctionOfLibm COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-libm ${CMAKE_CXX_COMPILER}
-  $<TARGET_FILE:esker_core> $<TARGET_FILE:esker_engine> $<TARGET_FILE:esker_ops> $<TARGET_FILE:esker_recipe>)
-
-# Here it gets a compile command, for the linter.
-add_library(esker_png_only OBJECT alone/png_only.cpp)
-target_link_libraries(esker_png_only PRIVATE esker_core)
+  $<TARGET_FILE:esker_core> $<TARGET_FILE:esker_engine> $<TARGET_FILE:esker_ops> $<TARGET_FILE:esker_recipe>
+  $<TARGET_FILE:esker_import>)

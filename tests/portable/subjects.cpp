@@ -6,7 +6,7 @@
 #include <set>
 
 #include "engine/terrain.h"
-#include "ops/import/source.h"
+#include "ops/heightmap/source.h"
 #include "ops/registry.h"
 #include "recipe/load.h"
 

@@ -6,7 +6,6 @@
 
 #include <thread>
 
-#include "server/byte_cache.h"
 #include "server/tile_routes.h"
 #include "support/program.h"
 #include "support/recipes.h"
@@ -205,18 +204,6 @@ TEST(Server, SaysThatAPortIsInUse) {
       shell(folder, "timeout 20 " + kEsker + " serve p.toml --port " + std::to_string(first.port()));
   EXPECT_EQ(second.status, 2);
   EXPECT_THAT(second.err, HasSubstr("it is in use"));
-}
-
-TEST(ByteCache, DropsWhatWasUsedLongestAgoToKeepItsBudget) {
-  ByteCache cache(25000);
-  const std::string bytes(10000, 'a');
-  cache.keep(1, bytes);
-  cache.keep(2, bytes);
-  EXPECT_EQ(cache.find(1), bytes);
-  cache.keep(3, bytes);
-  EXPECT_TRUE(cache.find(1) && !cache.find(2) && cache.find(3));
-  cache.keep(4, std::string(30000, 'b'));
-  EXPECT_FALSE(cache.find(4));
 }
 
 }  // namespace

@@ -8,9 +8,9 @@
 #include <csignal>
 #include <nlohmann/json.hpp>
 
+#include "commands/reference.h"
 #include "engine/bake_cache.h"
 #include "ops/registry.h"
-#include "recipe/reference.h"
 #include "support/program.h"
 #include "support/recipes.h"
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "engine/stamp.h"
 #include "formats/provenance.h"
+#include "import/file_stamps.h"
 #include "server/studio/api.h"
 #include "targets/journal.h"
 

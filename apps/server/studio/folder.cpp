@@ -7,12 +7,13 @@
 #include "city/inventory.h"
 #include "core/text.h"
 #include "engine/typed_path.h"
-#include "formats/output_file.h"
 #include "formats/reading.h"
 #include "formats/sidecar.h"
 #include "ops/registry.h"
+#include "platform/output_file.h"
 #include "recipe/document.h"
 #include "recipe/load.h"
+#include "recipe/tables.h"
 #include "server/studio/api.h"
 #include "targets/journal.h"
 
@@ -35,7 +36,7 @@ bool holds_footprints(const fs::path& path) {
 // In a layer or a city.
 bool names_a_file(const std::string& key) {
   const auto is_it = [&](const Parameter& p) { return p.type == Parameter::Type::file && p.name == key; };
-  return std::ranges::any_of(city::city_parameters(), is_it) ||
+  return std::ranges::any_of(find_table_type("city", {})->parameters(), is_it) ||
          std::ranges::any_of(ops::registry(),
                              [&](const OpType& type) { return std::ranges::any_of(type.parameters, is_it); });
 }

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "commands/reference.h"
 #include "core/text.h"
 #include "engine/layer.h"
 #include "engine/material.h"
@@ -12,7 +13,7 @@
 #include "recipe/document.h"
 #include "recipe/frames.h"
 #include "recipe/planet.h"
-#include "recipe/reference.h"
+#include "recipe/tables.h"
 #include "recipe/world.h"
 #include "server/studio/api.h"
 #include "server/studio/flight_routes.h"
@@ -163,7 +164,7 @@ Json keys_json() {
           {"planet", keys(planet_parameters())},
           {"layer", keys(layer_parameters())},
           {"material", keys(Parameters<MaterialKeys>::table())},
-          {"city", keys(city::city_parameters())}};
+          {"city", keys(find_table_type("city", {})->parameters())}};
 }
 
 SampleRequest sample_request(const Request& request) {

@@ -8,7 +8,7 @@
 
 #include "engine/bake_cache.h"
 #include "engine/layer.h"
-#include "engine/stamp.h"
+#include "import/file_stamps.h"
 #include "ops/registry.h"
 #include "recipe/document.h"
 #include "recipe/frames.h"

@@ -19,9 +19,9 @@ constexpr std::string_view kNetworkSlot{"\0roads:", 7};  // No path has a zero b
 // Whether the layers beneath look so far that surveying the path would take many seconds. Heights depend on the answer.
 bool is_costly(const roads::Brief& brief) {
   constexpr double kMostSamples = 1 << 25;
-  constexpr double kLook = roads::Corridor::kLeastLook;
+  constexpr double kLook = roads::Swath::kLeastLook;
   const double step = Design::step_of(brief);
-  const auto halo = double(brief.subgrade.halo(brief.corridor_grid(step)));
+  const auto halo = double(brief.subgrade.halo(brief.survey_grid(step)));
   return brief.route.spline.length() / step / kLook * maths::square(kLook + 2 * halo) > kMostSamples;
 }
 
@@ -72,7 +72,7 @@ struct Path {
     shapes::warn_if_outside(setting, way.spline.line().bounds().grown(way.reach()), "a path");
     const double lift = std::array{0, 1, -1}.at(std::size_t(profile)) * height.value_or(0.4 * way.shoulder);
     const auto [each, ramps] = pins(way, setting);
-    brief_ = {way, steepest(), lift, each, ramps, !shoulder, setting.subgrade(), {}, shapes::corridor_grids(setting)};
+    brief_ = {way, steepest(), lift, each, ramps, !shoulder, setting.subgrade(), {}, shapes::survey_grids(setting)};
     if (const auto& all = brief_->subgrade.roads) {
       brief_->pins = all->each[brief_->subgrade.own].pins;
       std::shared_ptr<void>& slot = setting.open_file(std::string(kNetworkSlot) + std::to_string(all->key));

@@ -1,14 +1,14 @@
-// Heights from a file, read by window.
+// Heights from a file or an array, read by window.
 #include <fmt/format.h>
 
 #include "core/resample.h"
 #include "core/rows.h"
 #include "core/scratch.h"
 #include "engine/op_type.h"
-#include "ops/import/reprojection.h"
-#include "ops/import/sea.h"
-#include "ops/import/source.h"
-#include "ops/planet/global_map.h"
+#include "ops/heightmap/files.h"
+#include "ops/heightmap/global_map.h"
+#include "ops/heightmap/sea.h"
+#include "ops/heightmap/source.h"
 #include "ops/shapes/stamp.h"
 
 namespace esker::ops {
@@ -19,12 +19,6 @@ constexpr std::string_view kFirstImport{"\0first import", 13};  // A slot that n
 Grid grid_of(const HeightmapInfo& info, const Extent& unless_placed) {
   return {info.extent.value_or(unless_placed), info.columns, info.rows};
 }
-
-// The files as the layer lays them.
-struct Laid {
-  std::shared_ptr<const HeightmapReader> heights;
-  std::shared_ptr<const Reprojection> projected;  // The same, if they are.
-};
 
 struct Import : ReadingKeys {
   enum class SampleType { automatic, uint8, uint16, int16, float32 };
@@ -113,7 +107,7 @@ struct Import : ReadingKeys {
       if (setting.wrap) period_ = setting.extent.size;
     } else {
       grid_ = placed(info, setting);
-      if (laid.projected) finer_ = std::make_shared<Reprojection>(laid.projected->refined(3));
+      if (laid.finer) finer_ = laid.finer();
     }
     pyramid_ = std::make_shared<planet::Pyramid>(planet::Pyramid::Shape{info.columns, info.rows},
                                                  [this](View part) { file_->read(part); });
@@ -122,15 +116,15 @@ struct Import : ReadingKeys {
   void apply(const Block& block) const {
     if (globe_) return globe_->apply(block);
     // Interpolating twice at the file's own spacing would blur it unevenly.
-    const bool enlarges = finer_ && block.grid.coarsest_spacing() < grid_.coarsest_spacing() * 0.999;
+    const bool enlarges = finer_.heights && block.grid.coarsest_spacing() < grid_.coarsest_spacing() * 0.999;
     Scratch part;
     const auto samples = [&](const Window& window) -> ConstView {
       part = Scratch(window);
-      (enlarges ? *finer_ : *file_).read(part.view());
+      (enlarges ? *finer_.heights : *file_).read(part.view());
       return part.view();
     };
     if (stamp_) return stamp_->apply(samples, block);
-    Resampler{enlarges ? finer_->grid() : grid_, block.grid, Edges::continued}.apply(samples, block.out);
+    Resampler{enlarges ? finer_.grid : grid_, block.grid, Edges::continued}.apply(samples, block.out);
   }
 
   void error_bound(const Block& block) const {
@@ -190,69 +184,20 @@ struct Import : ReadingKeys {
     return std::make_shared<SeaKeeper>(file->unfilled, file->heights, SeaSetting{*setting.sea_level, file->tiled});
   }
 
-  // Whether a projected file's own metres will do.
-  bool lies_as_it_is(const HeightmapInfo& info, const Setting& setting) const {
-    if (same_crs(info.crs, setting.crs) && !at) return true;
-    const Extent extent = info.extent.value_or(Extent{});
-    if (at) {
-      if (size && size->x != size->y) return true;
-      const Distortion distortion = distortion_of(info.crs, extent);
-      return !(size ? distortion.misshapen : distortion.stretched) || same_crs(info.crs, setting.crs);
-    }
-    if (!setting.crs.empty()) return false;
-    refuse_outside(extent, setting);
-    return !distortion_of(info.crs, common_ground(extent, setting.extent)).stretched;
-  }
-
   Laid lay(const Setting& setting) const {
     const std::shared_ptr<const HeightmapReader> file = repaired(setting);
-    const HeightmapInfo& info = file->info();
-    if (setting.planet || !info.extent || info.crs.empty()) return {file};
-    if (!info.in_degrees && lies_as_it_is(info, setting)) return {file};
-    if (!at && setting.crs.empty()) {
-      setting.fail(
-          "path",
-          fmt::format("{} is {}, and the world has no place", keys().shown(),
-                      info.in_degrees ? "laid out in degrees" : "in a projection that stretches the ground"),
-          "make it the first layer, give world.center = [longitude, latitude], or make it a stamp with \"at\"");
-    }
-    const ChartedGrid from{grid_of(info, {}), Chart(info.crs)};
-    const Chart world(at ? from.chart.suitable_crs(from.middle(), from.reach()) : setting.crs);
-    const Grid grid = at ? from.grid_within(world) : lattice_for(from, world, setting);
-    const auto projected = std::make_shared<const Reprojection>(file, from, world, grid);
-    return {projected, projected};
-  }
-
-  // It holds the whole file, and is in step with the world, so that a world of the file's spacing is not resampled.
-  Grid lattice_for(const ChartedGrid& from, const Chart& world, const Setting& setting) const {
-    const Extent& extent = setting.extent;
-    const Vec2 margin = Vec2{1, 1} * std::max(extent.longer_side(), kWidestReach / 10);
-    const std::optional<Extent> whole = from.bounds_in(world);
-    const Extent bounds = whole.value_or(Extent{extent.origin - margin, extent.size + margin * 2});
-    refuse_outside(bounds, setting);
-    const Vec2 far = bounds.origin + bounds.size;
-    const Vec2 nearest{std::clamp(extent.center().x, bounds.origin.x, far.x),
-                       std::clamp(extent.center().y, bounds.origin.y, far.y)};
-    double cell = from.cell_in(world, nearest);
-    if (std::abs(setting.imported_cell.value_or(0) / cell - 1) < 0.1) cell = setting.imported_cell.value_or(0);
-    const Vec2 step =
-        extent.shorter_side() < 4 * cell ? Vec2{cell, cell} : Grid::with_spacing(extent, {cell, cell}).spacing();
-    const Vec2 away = bounds.origin - extent.origin;
-    const Vec2 origin = extent.origin + Vec2{step.x * (std::floor(away.x / step.x) - kKernelRadius),
-                                             step.y * (std::floor(away.y / step.y) - kKernelRadius)};
-    const Vec2 cells{std::ceil((far.x - origin.x) / step.x) + kKernelRadius,
-                     std::ceil((far.y - origin.y) / step.y) + kKernelRadius};
-    return {{origin, {cells.x * step.x, cells.y * step.y}}, Index(cells.x) + 1, Index(cells.y) + 1};
+    if (setting.planet || !file->info().extent || file->info().crs.empty()) return {file};
+    return file_support().lay(file, {keys().shown(), at.has_value(), size}, setting);
   }
 
   // Empty if it covers all of the world.
   Footprint part_covered(const Laid& laid, const Setting& setting) const {
-    if (laid.projected) {
+    if (laid.cover) {
       const Grid probes{setting.extent, 65, 65};
       Raster covered(probes.whole());
-      laid.projected->cover(probes, covered.view());
+      laid.cover(probes, covered.view());
       if (std::ranges::count(covered.samples(), 0) == 0) return {};
-      return [projected = laid.projected](const Block& block) { projected->cover(block.grid, block.out); };
+      return [cover = laid.cover](const Block& block) { cover(block.grid, block.out); };
     }
     const Grid file = placed(laid.heights->info(), setting);
     const Vec2 half_cell = file.spacing() * 0.5;
@@ -277,20 +222,9 @@ struct Import : ReadingKeys {
     }
   }
 
-  void refuse_outside(const Extent& file, const Setting& setting) const {
-    const Extent& world = setting.extent;
-    const Vec2 apart = file.center() - world.center();
-    if (2 * std::abs(apart.x) >= file.size.x + world.size.x || 2 * std::abs(apart.y) >= file.size.y + world.size.y) {
-      setting.fail("path",
-                   fmt::format("{} lies outside the world: its south-west corner is at [{:.10g}, {:.10g}]",
-                               keys().shown(), file.origin.x, file.origin.y),
-                   "set world.origin or world.center near there, or make it the first layer and leave both out");
-    }
-  }
-
   Grid placed(const HeightmapInfo& info, const Setting& setting) const {
     const Grid grid = grid_of(info, setting.extent);
-    refuse_outside(grid.extent, setting);
+    refuse_outside(grid.extent, keys().shown(), setting);
     return grid;
   }
 
@@ -314,8 +248,8 @@ struct Import : ReadingKeys {
   }
 
   std::shared_ptr<const HeightmapReader> file_;
-  std::shared_ptr<const Reprojection> finer_;  // For enlarging a file that is projected.
-  Grid grid_;                                  // A stamp's is in its own frame.
+  Laid::Finer finer_;  // For enlarging a file that is projected.
+  Grid grid_;          // A stamp's is in its own frame.
   std::optional<Vec2> period_;
   std::shared_ptr<const planet::Pyramid> pyramid_;  // For `error_bound`, on a flat world.
   std::shared_ptr<const planet::GlobalMap> globe_;

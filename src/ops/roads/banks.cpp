@@ -21,7 +21,7 @@ float at(ConstView view, Index i) { return view(i % Patch::kSide, i / Patch::kSi
 // One place on the centre line.
 struct Section {
   const shapes::Route& route;
-  const Corridor& ground;
+  const Swath& ground;
   std::size_t index;
   Vec2 centre;
   Vec2 ahead;  // Of unit length.
@@ -81,7 +81,7 @@ std::vector<double> daylight_of(std::vector<Ray> rays, const shapes::Route& rout
     std::vector<Vec2> ends(rays.size());
     std::ranges::transform(rays, ends.begin(),
                            [&](const Ray& ray) { return places[ray.place] + ray.outward * distance; });
-    const Corridor ground = sight(ends, distance / 4);
+    const Swath ground = sight(ends, distance / 4);
     const double rise = kBatter * (distance - route.half_width);
     std::vector<Ray> buried;
     for (std::size_t i = 0; i < rays.size(); ++i) {
@@ -115,7 +115,7 @@ Envelope face_of(const shapes::Route& route, const shapes::GradeLine& line, doub
 
 }  // namespace
 
-Banks::Banks(const shapes::Route& route, const shapes::GradeLine& line, const Corridor& ground,
+Banks::Banks(const shapes::Route& route, const shapes::GradeLine& line, const Swath& ground,
              std::span<const Vec2> places, const Sight& sight)
     : copies_(route.copies), half_width_(route.half_width), shoulders_(route.reach()), reach_(route.reach()) {
   const double period = ground.grid().wrap ? ground.grid().extent.longer_side() : HUGE_VAL;

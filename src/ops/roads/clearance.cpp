@@ -1,6 +1,6 @@
 #include "ops/roads/clearance.h"
 
-#include "ops/roads/corridor.h"
+#include "ops/roads/swath.h"
 
 namespace esker::roads {
 namespace {
@@ -17,7 +17,7 @@ std::vector<Range> above_water(const Surface& depth, const Subgrade& subgrade, c
   constexpr double kFreeboard = 1;  // Metres.
   const double radius = half_width + 0.75 * grid.coarsest_spacing();
   const Index halo = subgrade.halo(grid);
-  const Corridor water(depth, grid, halo, places, radius, progress);
+  const Swath water(depth, grid, halo, places, radius, progress);
   std::vector<std::size_t> wet;
   std::vector<Vec2> wet_places;
   for (std::size_t i = 0; i < places.size(); ++i) {
@@ -25,7 +25,7 @@ std::vector<Range> above_water(const Surface& depth, const Subgrade& subgrade, c
     wet.push_back(i);
     wet_places.push_back(places[i]);
   }
-  const Corridor ground(subgrade.ground, grid, halo, wet_places, radius, progress);
+  const Swath ground(subgrade.ground, grid, halo, wet_places, radius, progress);
   const Grid open{grid.extent, grid.columns, grid.rows};
   std::vector<Range> limits(places.size());
   for (std::size_t k = 0; k < wet.size(); ++k) {

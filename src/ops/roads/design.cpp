@@ -15,7 +15,7 @@ using shapes::GradeLine;
 double steps_along(const Brief& brief, double coarseness) {
   constexpr double kMostSteps = 1 << 16;
   constexpr double kFewestSteps = 32;
-  const double wanted = brief.corridor_grid(brief.route.reach() / 4).coarsest_spacing() * coarseness;
+  const double wanted = brief.survey_grid(brief.route.reach() / 4).coarsest_spacing() * coarseness;
   return std::clamp(std::ceil(brief.route.spline.length() / wanted), kFewestSteps, kMostSteps);
 }
 
@@ -67,10 +67,10 @@ Network::Gauge gauge_of(const Brief& brief, const Grid& surveyed, double coarsen
       unknown.push_back(i);
       places.push_back(spots[i].place);
     }
-    const Corridor corridor(subgrade.ground, grid, subgrade.halo(grid), places, 0, progress);
+    const Swath swath(subgrade.ground, grid, subgrade.halo(grid), places, 0, progress);
     for (std::size_t k = 0; k < places.size(); ++k) {
       double& height = heights[unknown[k]];
-      const double ground = corridor.height(k, places[k]);
+      const double ground = swath.height(k, places[k]);
       const bool masked_out =
           subgrade.roads->each[spots[unknown[k]].road].masked && std::abs(ground - height) > kAbsent;
       height = masked_out ? kVoid : ground;
@@ -111,9 +111,9 @@ Design::Design(const Brief& brief, double coarseness, const Progress& progress) 
   std::vector<Vec2> places;
   for (Index i = 0; i <= Index(steps); ++i) places.push_back(route.spline.position_at(double(i) * step));
 
-  const Grid grid = brief.corridor_grid(coarseness == 1 ? step : step_of(brief) * coarseness);
+  const Grid grid = brief.survey_grid(coarseness == 1 ? step : step_of(brief) * coarseness);
   const Index halo = subgrade.halo(grid);
-  const Corridor ground(subgrade.ground, grid, halo, places, brief.network ? route.reach() : 0, progress);
+  const Swath ground(subgrade.ground, grid, halo, places, brief.network ? route.reach() : 0, progress);
   std::vector<double> heights(places.size());
   for (std::size_t i = 0; i < places.size(); ++i) heights[i] = ground.height(i, places[i]) + brief.lift;
 
@@ -141,8 +141,8 @@ Design::Design(const Brief& brief, double coarseness, const Progress& progress) 
       line = {heights, step, brief.grade, brief.pins, closed, corridors, coarseness == 1};
     }
     const auto sight = [&](std::span<const Vec2> far, double spacing) {
-      const Grid coarse = brief.corridor_grid(std::max(spacing, 2 * grid.coarsest_spacing()));
-      return Corridor(subgrade.ground, coarse, subgrade.halo(coarse), far, 0, progress);
+      const Grid coarse = brief.survey_grid(std::max(spacing, 2 * grid.coarsest_spacing()));
+      return Swath(subgrade.ground, coarse, subgrade.halo(coarse), far, 0, progress);
     };
     banks.emplace(route, line, ground, places, brief.widen ? Banks::Sight(sight) : nullptr);
     const std::set<std::size_t> missed = roads_missed(brief, line, laid, coarseness == 1 ? progress : Progress{});

@@ -16,7 +16,7 @@ struct Brief {
   bool widen = false;       // Whether its banks may run past its shoulders.
   Subgrade subgrade;
   std::shared_ptr<const Network> network;  // Null unless it is a road.
-  std::function<Grid(double spacing)> corridor_grid;
+  std::function<Grid(double spacing)> survey_grid;
 };
 
 struct Design {

@@ -7,9 +7,9 @@
 
 #include "core/text.h"
 #include "formats/codes.h"
-#include "formats/output_file.h"
-#include "formats/output_guards.h"
 #include "formats/provenance.h"
+#include "platform/output_file.h"
+#include "platform/output_guards.h"
 #include "targets/heightmap_export.h"
 
 namespace esker {

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "formats/output_file.h"
+#include "platform/output_file.h"
 #include "targets/consumers/drape.h"
 #include "targets/consumers/weights.h"
 

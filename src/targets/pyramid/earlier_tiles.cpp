@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/text.h"
-#include "formats/file.h"
+#include "platform/file.h"
 
 namespace esker {
 namespace {

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "core/parallel.h"
-#include "formats/output_file.h"
+#include "platform/output_file.h"
 #include "targets/journal.h"
 #include "targets/pyramid/earlier_tiles.h"
 #include "targets/tiles.h"

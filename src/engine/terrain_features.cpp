@@ -1,0 +1,66 @@
+// Finds a layer's features by name, and keeps them by key as bakes are kept.
+#include <fmt/format.h>
+
+#include "engine/assembly.h"
+
+namespace esker {
+namespace {
+
+bool gives_features(const Layer& layer) { return layer.enabled && layer.type->hooks.has(Hook::features); }
+
+// A layer's own name wins over an op's.
+std::size_t layer_named(const std::vector<Layer>& layers, const std::string& name,
+                        const std::vector<std::string>& known) {
+  const auto own = name.empty() ? layers.end() : std::ranges::find(layers, name, &Layer::name);
+  if (own != layers.end()) {
+    if (gives_features(*own)) return own - layers.begin();
+    throw InputError(own->table->where, fmt::format("{} has no features", own->blame->label),
+                     own->type->hooks.has(Hook::features) ? "enable it" : "name a layer that draws lines or outlines");
+  }
+  for (std::size_t i = layers.size(); i-- > 0;) {
+    if (gives_features(layers[i]) && layers[i].type->name == name) return i;
+  }
+  Hint hint{known.empty() ? "add a layer that has some, such as rivers or a path" : suggest(name, known), "features"};
+  for (const std::string& other : known) hint.choices.push_back({{"features", other}});
+  throw InputError(fmt::format("the recipe has no features \"{}\"", name), hint);
+}
+
+Vec2 period_of(const Grid& world) {
+  if (world.planet) return {360, 0};
+  return world.wrap ? world.extent.size : Vec2{};
+}
+
+}  // namespace
+
+std::vector<std::string> Terrain::feature_names() const {
+  const std::vector<Layer>& layers = assembly_->layers();
+  std::vector<std::string> names;
+  for (const Layer& layer : layers) {
+    if (gives_features(layer) && !layer.name.empty()) names.push_back(layer.name);
+  }
+  for (const Layer& layer : layers) {
+    const std::string& op = layer.type->name;
+    if (gives_features(layer) && std::ranges::count(layers, op, &Layer::name) + std::ranges::count(names, op) == 0) {
+      names.push_back(op);
+    }
+  }
+  return names;
+}
+
+std::shared_ptr<const Features> Terrain::features(const std::string& name, const std::optional<Extent>& area,
+                                                  const Progress& progress) const {
+  const BoundOp& bound = *assembly_->op_of(layer_named(assembly_->layers(), name, feature_names()));
+  Hash key = bound.key;
+  if (area) key = mix_grid(key, {*area});
+  const auto make = [&] {
+    Features features = bound.op->features({area, progress});
+    if (area) {
+      std::erase_if(features.items,
+                    [&](const Feature& item) { return !touches(item, features.kind, *area, period_of(world().grid)); });
+    }
+    return features;
+  };
+  return bound.bakes->share(key, make, progress);
+}
+
+}  // namespace esker

@@ -1,0 +1,33 @@
+// Gives the core its files, regions and map projections.
+#include "import/file_stamps.h"
+#include "import/files.h"
+#include "import/inputs.h"
+#include "import/world_placement.h"
+#include "ops/registry.h"
+
+namespace esker::ops {
+
+OpType import_heights();
+
+namespace {
+
+template <OpType (*kMake)()>
+OpType stamping_files() {
+  OpType type = kMake();
+  type.mix_file = mix_file_or_folder;
+  return type;
+}
+
+bool register_imports() noexcept {
+  provide(stamping_files<import_heights>);
+  provide(stamping_files<region>);
+  provide(FileSupport{open_files, lay_projected});
+  place_on_map = place_world;
+  stamp_inputs = import_stamps;
+  return true;
+}
+
+[[maybe_unused]] const bool kRegistered = register_imports();
+
+}  // namespace
+}  // namespace esker::ops

@@ -1,0 +1,1 @@
+esker_folder(platform PUBLIC esker_core PRIVATE ${CMAKE_DL_LIBS})
