@@ -1,55 +1,17 @@
 #include "call.h"
 
 #include <oneapi/tbb/global_control.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
+#include <thread>
 
 #include "core/parallel.h"
+#include "platform/interrupt_watch.h"
 
 namespace esker::python {
 namespace {
 
-std::atomic<bool> interrupted = false;  // Cancels the main thread's calls.
-std::atomic<bool> exiting = false;      // Cancels all others.
-void (*python_handler)(int) = nullptr;
-
-void on_interrupt(int number) {
-  interrupted = true;
-  python_handler(number);
-}
-
-// Python's handler only notes a signal for the interpreter, which is not running. This also cancels the work.
-class InterruptWatch {
- public:
-  InterruptWatch() {
-    if (gettid() != getpid()) return;  // Python interrupts its main thread alone.
-    flag_ = nullptr;
-    sigaction(SIGINT, nullptr, &before_);
-    const auto handler = before_.sa_handler;
-    if (handler == SIG_DFL || handler == SIG_IGN || (before_.sa_flags & SA_SIGINFO) != 0) return;
-    flag_ = &interrupted;
-    if (handler == on_interrupt) return;  // Within a callback.
-    interrupted = false;
-    python_handler = handler;
-    struct sigaction ours = before_;
-    ours.sa_handler = on_interrupt;
-    installed_ = sigaction(SIGINT, &ours, nullptr) == 0;
-  }
-  ~InterruptWatch() {
-    if (installed_) sigaction(SIGINT, &before_, nullptr);
-  }
-  InterruptWatch(const InterruptWatch&) = delete;
-  InterruptWatch& operator=(const InterruptWatch&) = delete;
-
-  const std::atomic<bool>* flag() const { return flag_; }
-
- private:
-  struct sigaction before_ {};
-  const std::atomic<bool>* flag_ = &exiting;
-  bool installed_ = false;
-};
+std::atomic<bool> exiting = false;  // Cancels the calls of all threads but the main one.
 
 // They change only under the GIL.
 int calls_running = 0;
@@ -82,12 +44,12 @@ void before_exit() {
   exiting = true;
   for (int waited = 0; calls_running > 0 && !forked_in_call && waited < kMostMilliseconds; ++waited) {
     const py::gil_scoped_release released;
-    usleep(1000);
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
 }
 
 void end_thread_if_exiting() {
-  if (!exiting || gettid() == getpid()) return;
+  if (!exiting || is_main_thread()) return;
   PyErr_SetNone(PyExc_SystemExit);
   throw py::error_already_set();
 }
@@ -155,8 +117,8 @@ void run(const py::object& on_progress, const std::function<void(const v1::Progr
     warnings.clear();
     try {
       const RunningCall running;
-      const InterruptWatch watch;
-      progress.cancel = watch.flag();
+      std::optional<InterruptWatch> watch;  // Python interrupts its main thread alone.
+      progress.cancel = is_main_thread() ? watch.emplace().flag() : &exiting;
       const py::gil_scoped_release released;
       with_threads(usable_threads(0), [&] { work(progress); });
       done = true;
@@ -164,7 +126,7 @@ void run(const py::object& on_progress, const std::function<void(const v1::Progr
       if (raised) std::rethrow_exception(raised);
       if (PyErr_CheckSignals() != 0) throw py::error_already_set();
       end_thread_if_exiting();
-      if (!interrupted.exchange(false)) throw;
+      if (!InterruptWatch::take_interrupt()) throw;
     }
   }
   for (const std::string& warning : warnings) from_errors("warn")(text_of(warning));

@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/tests/(api|faults|threads|packages|portable)/")
+list(FILTER sources EXCLUDE REGEX "/tests/(api|core_library|faults|threads|packages|portable)/")
 add_executable(esker_tests ${sources})
 target_include_directories(esker_tests PRIVATE .)
 target_link_libraries(esker_tests PRIVATE
@@ -32,6 +32,7 @@ add_test(NAME Folders.DependOneWay COMMAND Python::Interpreter -B ${CMAKE_CURREN
 add_test(NAME Dev.NamesWhatAnOldSystemLacks COMMAND Python::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/dev/test_dev.py)
 
 add_subdirectory(api)
+add_subdirectory(core_library)
 add_subdirectory(portable)
 add_subdirectory(threads)
 if(ESKER_PYTHON)

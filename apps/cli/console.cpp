@@ -1,19 +1,18 @@
 #include "console.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 
 #include "core/text.h"
-#include "process.h"
+#include "platform/process.h"
 
 namespace esker::cli {
 
 Console::Console() {
   progress_.cancel = &catch_stop_signals();
   progress_.on_warning = [this](const std::string& warning) { warn(warning); };
-  if (isatty(STDERR_FILENO) != 0) {
+  if (errors_go_to_terminal()) {
     progress_.on_report = [this](std::string_view stage, double share) { draw(stage, share); };
   }
 }

@@ -1,4 +1,3 @@
-#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 
@@ -8,7 +7,7 @@
 #include "core/simd.h"
 #include "engine/layer.h"
 #include "ops/registry.h"
-#include "process.h"
+#include "platform/process.h"
 
 namespace esker::cli {
 namespace {
@@ -48,20 +47,21 @@ int fail(int status, const char* prefix, const char* message) {
 
 int main(int argc, char** argv) {
   using esker::cli::fail;
-  esker::cli::guard_streams();
+  esker::guard_streams();
+  esker::keep_freed_memory();
   try {
     esker::cli::run(esker::cli::parse_options(argc, argv));
     return std::ferror(stderr) != 0 ? 1 : 0;  // A warning may have been lost.
-  } catch (const esker::cli::ClosedPipe&) {
-    return 128 + SIGPIPE;
+  } catch (const esker::ClosedPipe&) {
+    return esker::closed_pipe_status();
   } catch (const esker::Cancelled& error) {
-    return fail(esker::cli::stopped_status(), "", error.cause().c_str());
+    return fail(esker::stopped_status(), "", error.cause().c_str());
   } catch (const esker::InputError& error) {
     return fail(2, "", error.what());
   } catch (const esker::Error& error) {
     return fail(1, "", error.what());
   } catch (const esker::v1::Cancelled& error) {
-    return fail(esker::cli::stopped_status(), "", error.what());
+    return fail(esker::stopped_status(), "", error.what());
   } catch (const esker::v1::InputError& error) {
     return fail(2, "", error.what());
   } catch (const esker::v1::Error& error) {

@@ -1,10 +1,6 @@
 #include "server/studio/studio.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <array>
 
@@ -12,6 +8,7 @@
 #include "commands/report.h"
 #include "core/text.h"
 #include "platform/module.h"
+#include "platform/process.h"
 
 namespace esker::cli {
 namespace {
@@ -97,27 +94,6 @@ server::Server bound_server(const Options& options, const Console& console, int&
   } catch (const InputError&) {
     return on(0);
   }
-}
-
-// In a session of its own, so that Ctrl-C here does not close the browser. If it fails, the address is on the screen.
-void open_browser(std::string url) {
-  std::string program = "xdg-open";
-  const std::array<char*, 3> words{program.data(), url.data(), nullptr};
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
-  posix_spawn_file_actions_t files;
-  posix_spawn_file_actions_init(&files);
-  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    posix_spawn_file_actions_addopen(&files, stream, "/dev/null", O_RDWR, 0);
-  }
-  posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);  // Or it would hold the port.
-  pid_t child = 0;
-  if (posix_spawnp(&child, program.c_str(), &files, &attributes, words.data(), environ) == 0) {
-    std::thread([child] { waitpid(child, nullptr, 0); }).detach();
-  }
-  posix_spawn_file_actions_destroy(&files);
-  posix_spawnattr_destroy(&attributes);
 }
 
 }  // namespace

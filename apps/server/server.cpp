@@ -1,14 +1,13 @@
 #include "server/server.h"
 
-#include <arpa/inet.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <cstring>
 #include <future>
 
 #include "core/parallel.h"
 #include "core/text.h"
+#include "platform/host_names.h"
 #include "platform/module.h"
 #include "platform/output_file.h"
 
@@ -37,18 +36,6 @@ std::string host_of(std::string_view authority) {
 
 bool is_loopback(const std::string& host) { return host == "localhost" || host == "127.0.0.1" || host == "::1"; }
 bool is_wildcard(const std::string& host) { return host == "0.0.0.0" || host == "::"; }
-
-bool is_numeric(const std::string& host) {
-  in6_addr address{};
-  return host.find('\0') == std::string::npos &&
-         (inet_pton(AF_INET, host.c_str(), &address) == 1 || inet_pton(AF_INET6, host.c_str(), &address) == 1);
-}
-
-std::string machine_name() {
-  std::array<char, 256> name{};
-  gethostname(name.data(), name.size() - 1);
-  return lowercase(name.data());
-}
 
 // As a browser would send it.
 std::string checked_origin(const std::string& typed) {
@@ -169,7 +156,7 @@ void Server::run() {
 bool Server::is_own_host(const std::string& authority) const {
   const std::string host = host_of(authority);
   if (is_loopback(host) || host == options_.host) return true;
-  return is_wildcard(options_.host) && (is_numeric(host) || host == machine_name());
+  return is_wildcard(options_.host) && (is_ip_address(host) || host == machine_name());
 }
 
 bool Server::shares_with(const std::string& origin) const {

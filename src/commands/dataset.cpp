@@ -1,7 +1,6 @@
 #include "commands/dataset.h"
 
 #include <fmt/format.h>
-#include <sys/resource.h>
 
 #include <map>
 #include <set>
@@ -18,6 +17,7 @@
 #include "formats/provenance.h"
 #include "import/inputs.h"
 #include "platform/output_file.h"
+#include "platform/process.h"
 #include "recipe/planet.h"
 #include "targets/heightmap_export.h"
 #include "targets/journal.h"
@@ -174,12 +174,6 @@ class Warnings {
   std::mutex mutex_;
   std::set<std::string> said_;
 };
-
-Index peak_bytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return Index(usage.ru_maxrss) * 1024;
-}
 
 class Builder {
  public:

@@ -1,6 +1,5 @@
 #include "formats/archive.h"
 
-#include <unistd.h>
 #include <zlib.h>
 
 #include <cstdlib>
@@ -8,6 +7,7 @@
 
 #include "core/text.h"
 #include "formats/gis.h"
+#include "platform/file_state.h"
 
 namespace esker {
 namespace {
@@ -47,7 +47,8 @@ void write_file(const fs::path& path, const auto& fill) {
 }
 
 void gunzip(const fs::path& path, std::ostream& out) {
-  const std::unique_ptr<gzFile_s, decltype(&gzclose)> in(gzdopen(dup(File::open(path).descriptor()), "rb"), gzclose);
+  const std::unique_ptr<gzFile_s, decltype(&gzclose)> in(gzdopen(duplicate_descriptor(File::open(path)), "rb"),
+                                                         gzclose);
   if (!in) throw std::bad_alloc();
   std::vector<char> bytes(1 << 18);
   for (int count = 0; out && (count = gzread(in.get(), bytes.data(), unsigned(bytes.size()))) > 0;) {

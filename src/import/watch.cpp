@@ -1,11 +1,10 @@
 #include "import/watch.h"
 
-#include <sys/stat.h>
-
 #include <array>
 
 #include "core/text.h"
 #include "import/file_stamps.h"
+#include "platform/file_state.h"
 #include "platform/output_guards.h"
 
 namespace esker::ops {
@@ -22,15 +21,13 @@ bool is_read_at_once(const fs::path& path) {
 // By name, so that a mosaic's pieces need no second descriptor each.
 struct Watched {
   fs::path shown;
-  fs::path path = absolute(shown);
-  struct stat first {};
+  fs::path path;  // Absolute.
+  FileState first;
 
   // Another file of that name has left the one that is open as it was.
   bool is_rewritten() const {
-    struct stat now {};
-    if (stat(path.c_str(), &now) != 0 || now.st_dev != first.st_dev || now.st_ino != first.st_ino) return false;
-    return now.st_size != first.st_size || now.st_mtim.tv_sec != first.st_mtim.tv_sec ||
-           now.st_mtim.tv_nsec != first.st_mtim.tv_nsec;
+    const std::optional<FileState> now = state_of(path);
+    return now && now->identity == first.identity && (now->size != first.size || now->modified != first.modified);
   }
 };
 
@@ -40,8 +37,7 @@ class WatchedReader final : public HeightmapReader {
     std::vector<fs::path> parts = data_files_of(path);
     parts.push_back(path);
     for (const fs::path& part : parts) {
-      Watched file{part};
-      if (stat(file.path.c_str(), &file.first) == 0 && S_ISREG(file.first.st_mode)) files_.push_back(std::move(file));
+      if (const auto state = state_of(part)) files_.push_back({part, absolute(part), *state});
     }
   }
 

@@ -1,7 +1,6 @@
 #include "targets/journal.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <fstream>
 #include <map>

@@ -145,6 +145,11 @@ class Library:
     def test_find_package_serves_a_project_in_c_alone(self):
         self.assert_does_the_job(consumer("c", f"-DCMAKE_PREFIX_PATH={self.prefix}") / "job")
 
+    def test_find_package_serves_the_core_alone(self):
+        program = consumer("core", f"-DCMAKE_PREFIX_PATH={self.prefix}") / "pool"
+        self.assertEqual(run(program, env=BARE), run(BUILD / "bin/esker_example_pool"))
+        self.assertNotRegex(run("ldd", program), r"libesker\.so|gdal|png|EXR|isal|libz")
+
     def test_pkg_config_serves_c(self):
         libraries = self.prefix / "lib"
         env = BARE | {"PKG_CONFIG_LIBDIR": str(libraries / "pkgconfig")}
@@ -163,7 +168,7 @@ class Prefix(Case, Command, Library):
         cls.esker = cls.prefix / "bin/esker"
 
     def test_only_the_library_is_in_the_linkers_way(self):
-        self.assertEqual({path.name.split(".")[0] for path in self.prefix.glob("lib/*.so*")}, {"libesker"})
+        self.assertEqual({path.name.split(".")[0] for path in self.prefix.glob("lib/*.so*")}, {"libesker", "libesker_core"})
 
     def test_no_file_names_the_checkout(self):
         self.assertEqual(attempt("grep", "-rlF", ROOT, self.prefix).stdout, "")

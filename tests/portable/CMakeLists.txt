@@ -1,4 +1,4 @@
-add_executable(esker_hashes main.cpp subjects.cpp)
+add_executable(esker_hashes holes.cpp main.cpp subjects.cpp)
 target_link_libraries(esker_hashes PRIVATE esker_recipe)
 esker_precompile(esker_hashes)
 # The work is done in the libraries, and this compiles faster so.
@@ -6,10 +6,10 @@ target_compile_options(esker_hashes PRIVATE -O1)
 if(ESKER_CORE_ONLY)
   find_path(ESKER_STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
   target_include_directories(esker_hashes SYSTEM PRIVATE ${ESKER_STB_INCLUDE_DIR})
+  target_compile_definitions(esker_hashes PRIVATE ESKER_CORE_ONLY)
   return()
 endif()
 target_link_libraries(esker_hashes PRIVATE esker_import esker_city)
-target_compile_definitions(esker_hashes PRIVATE ESKER_WITH_GDAL)
 add_dependencies(esker_tests esker_hashes)
 
 function(esker_check_hashes name simd)

@@ -70,7 +70,8 @@ std::vector<Subject> choose(const std::vector<Subject>& all, const std::vector<s
   });
   if (chosen.empty()) throw std::runtime_error("those words choose nothing");
   std::erase_if(chosen, [](const Subject& subject) {
-    if (!subject.hashes) fmt::print("SKIPPED: {} needs GDAL and the file that it imports\n", subject.name);
+    if (!subject.hashes)
+      fmt::print("SKIPPED: {} needs the whole library, and any file that it imports\n", subject.name);
     return !subject.hashes;
   });
   return chosen;

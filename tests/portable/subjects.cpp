@@ -6,20 +6,22 @@
 #include <set>
 
 #include "engine/terrain.h"
+#include "holes.h"
 #include "ops/heightmap/source.h"
 #include "ops/registry.h"
-#include "recipe/load.h"
+#include "recipe/document.h"
 
 namespace esker::test {
 namespace {
 
 namespace fs = std::filesystem;
 
-#ifdef ESKER_WITH_GDAL
-constexpr bool kWithGdal = true;
-#else
-constexpr bool kWithGdal = false;
-#endif
+// Whether this is esker::core alone, and a line of a recipe needs more than that.
+bool is_beyond_build(const std::string& line) {
+  static const bool kCoreOnly = std::ranges::find(ops::registry(), "region", &OpType::name)->create == nullptr;
+  const bool names_file = line.find("path = \"") != std::string::npos && line.find(kHoles) == std::string::npos;
+  return kCoreOnly && !line.starts_with('#') && (names_file || line.starts_with("[[city]]"));
+}
 
 // As 1.0.0 shipped them, so that those in examples/ are free to change.
 constexpr auto kExamples = "tests/promises/version-1/examples";
@@ -126,11 +128,12 @@ void add_example(std::vector<Subject>& all, const fs::path& path) {
   for (const std::string& line : lines_of(path)) {
     if (!line.starts_with("path = \"/")) continue;
     all.push_back({"outside", name, full});
-    if (!kWithGdal || !fs::exists(quoted_in(line))) all.back().hashes = nullptr;
+    if (is_beyond_build(line) || !fs::exists(quoted_in(line))) all.back().hashes = nullptr;
     return;
   }
   all.push_back({"full", name, full});
   all.push_back({"quick", name, [path] { return hash_example(load_with_small_bakes(path), false); }});
+  if (std::ranges::any_of(lines_of(path), is_beyond_build)) all.back().hashes = all.end()[-2].hashes = nullptr;
 }
 
 struct Stage {
@@ -154,7 +157,8 @@ Recipe case_recipe(const Stage& stage, const std::string& layer) {
       "{}\nlayer = [{{{}}}, {{{}}}]\n"
       "field.patches = [{{op = 'noise', type = 'smooth', wavelength = 1500, amplitude = 2, base = -0.5}}]\n",
       stage.world, stage.ground, layer);
-  return parse_recipe(text, "cases.txt", "tests/portable");
+  const auto source = std::make_shared<const SourceText>(SourceText{"cases.txt", text});
+  return settle_document(read_toml(source), kFolder, holes_as_array());
 }
 
 // The first world that the op runs on must take it. The others may refuse, as a wrapped one does a gradient.
@@ -219,7 +223,10 @@ std::vector<Subject> subjects() {
   std::vector<std::string> layers;
   for (const std::string& line : lines_of("tests/portable/cases.txt")) expand(line, layers);
   for (const OpType& op : ops::registry()) demand_cases(op, layers);
-  for (const std::string& layer : layers) all.push_back({"case", layer, [layer] { return hash_case(layer); }});
+  for (const std::string& layer : layers) {
+    all.push_back({"case", layer, [layer] { return hash_case(layer); }});
+    if (is_beyond_build(layer)) all.back().hashes = nullptr;
+  }
   return all;
 }
 

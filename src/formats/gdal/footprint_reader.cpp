@@ -1,6 +1,5 @@
 #include <cpl_http.h>
 #include <cpl_json.h>
-#include <dlfcn.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <ogrsf_frmts.h>
@@ -19,6 +18,7 @@
 #include "formats/gdal/module.h"
 #include "formats/gdal/outline.h"
 #include "formats/text_file.h"
+#include "platform/symbols.h"
 
 namespace esker::gdal {
 namespace {
@@ -180,7 +180,7 @@ class FootprintFile {
     std::call_once(registered, [] {
       // By name, since a build of GDAL may lack some.
       for (const char* name : {"RegisterOGRGeoJSON", "RegisterOGRGeoPackage", "RegisterOGRShape", "RegisterOGROSM"}) {
-        if (void* enrol = dlsym(RTLD_DEFAULT, name)) reinterpret_cast<void (*)()>(enrol)();
+        if (const auto enrol = find_function(name)) enrol();
       }
     });
     const std::array<const char*, 5> drivers = {"GeoJSON", "GPKG", "ESRI Shapefile", "OSM", nullptr};

@@ -1,11 +1,12 @@
 #include "formats/gdal/module.h"
 
 #include <cpl_conv.h>
-#include <dlfcn.h>
 
 #include <array>
 
 #include "formats/gdal_module.h"
+
+#include "platform/symbols.h"
 
 namespace esker {
 namespace {
@@ -21,8 +22,8 @@ constexpr std::array kDrivers = {"GTiff", "HFA",     "DTED",   "SRTMHGT", "Level
 
 // By name, since a build of GDAL may lack any driver, or keep it in a plugin.
 void register_driver(const std::string& name) {
-  if (void* built_in = dlsym(RTLD_DEFAULT, ("GDALRegister_" + (name == "AIG" ? "AIGrid" : name)).c_str())) {
-    reinterpret_cast<void (*)()>(built_in)();
+  if (const auto built_in = find_function(("GDALRegister_" + (name == "AIG" ? "AIGrid" : name)).c_str())) {
+    built_in();
     return;
   }
 #if GDAL_VERSION_NUM >= GDAL_COMPUTE_VERSION(3, 9, 0)

@@ -1,11 +1,12 @@
-// Signals and the standard streams.
+// This process: its signals, standard streams and memory. But for `peak_bytes`, a library must leave them to its host.
 #pragma once
 
 #include <atomic>
+#include <cstdint>
 #include <exception>
 #include <string>
 
-namespace esker::cli {
+namespace esker {
 
 // Comes before all else. No file that is opened later can be taken for a stream that was closed, and a write to a
 // closed pipe or past a size limit fails instead of ending the program.
@@ -18,8 +19,19 @@ int stopped_status();
 
 // Nobody reads standard output any more.
 struct ClosedPipe : std::exception {};
+int closed_pipe_status();
 
 // To standard output, at once. Throws ClosedPipe or SystemError.
 void print_out(const std::string& text);
 
-}  // namespace esker::cli
+bool errors_go_to_terminal();
+
+// Has the allocator keep freed memory for reuse, within limits.
+void keep_freed_memory();
+// The most that has been resident at once.
+std::int64_t peak_bytes();
+
+// The browser outlives this process, and a Ctrl-C here. Nothing is told if it fails.
+void open_browser(std::string url);
+
+}  // namespace esker
