@@ -18,7 +18,7 @@ using Job = std::function<void()>;
 esker::Recipe busy_recipe() {
   return esker::Recipe::parse(kEroded)
       .set("world.resolution", 600)
-      .layer("deposition", {{"particles", 2000}})
+      .layer("deposition", {{"particles", 10000}})
       .layer("rivers", {{"bake", 129}});
 }
 
