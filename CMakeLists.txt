@@ -16,7 +16,7 @@ include(cmake/Folders.cmake)
 include(cmake/Layout.cmake)
 
 # Each folder may use those before it. These are esker::core.
-foreach(folder core engine ops mesh globe recipe api)
+foreach(folder core hydrology engine ops mesh globe recipe api)
   add_subdirectory(src/${folder})
 endforeach()
 if(ESKER_CORE_ONLY)

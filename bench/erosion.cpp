@@ -53,7 +53,7 @@ double step_seconds() {
   erosion::Land land = erosion::run_multigrid(landscape, 4, given, {});
   const erosion::Plane lifted = erosion::blurred(land.heights);
   erosion::StreamPower rivers(lifted.shape(), 1, landscape.talus_slope());
-  return seconds_for([&] { rivers.step(land, lifted, {}); });
+  return seconds_for([&] { rivers.step(land.heights, lifted, land.forcing(), {}); });
 }
 
 double whole_seconds_on_two_threads() {

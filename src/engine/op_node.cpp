@@ -2,6 +2,7 @@
 
 #include "core/resample.h"
 #include "engine/error_bound.h"
+#include "engine/shared_samples.h"
 #include "engine/surface.h"
 
 namespace esker {
@@ -57,8 +58,11 @@ Step resampling_step(const Node& node, const Grid& from, const Grid& to) {
 }
 
 Baking baking_on(const BoundOp& bound, const Grid& grid, const Progress& progress) {
-  const auto sample = [&](const NodePtr& node) {
-    return node ? Surface(node).read(grid, grid.whole(), progress) : Raster();
+  const auto sample = [&](const NodePtr& node) -> Raster {
+    if (!node) return {};
+    // Many masks may measure one land.
+    if (bound.type->role == Role::measure) return *shared_samples(*bound.bakes, Surface(node), grid, progress);
+    return Surface(node).read(grid, grid.whole(), progress);
   };
   Baking baking{.grid = grid, .input = sample(bound.input), .progress = progress};
   for (const NodePtr& field : bound.fields) baking.fields.push_back(sample(field));

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "ops/water/river.h"
+#include "hydrology/river.h"
 #include "platform/output_file.h"
 
 namespace esker {

@@ -9,7 +9,15 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 
 # A folder may use those on earlier rows. Among its own sub-folders any use will do, short of a cycle.
-CORE = [["src/core"], ["src/engine"], ["src/ops"], ["src/mesh", "src/globe"], ["src/recipe"], ["src/api"]]
+CORE = [
+    ["src/core"],
+    ["src/hydrology"],
+    ["src/engine"],
+    ["src/ops"],
+    ["src/mesh", "src/globe"],
+    ["src/recipe"],
+    ["src/api"],
+]
 PROGRAM = [
     *CORE,
     ["src/platform"],
@@ -34,7 +42,11 @@ PAGE = [
 
 # Uses that the order would allow: the user, the file used, and why not.
 BARRED = [
-    (r"(?!src/ops/|src/import/)", r"src/ops/(?!registry\.h|heightmap/|water/rivers?\.h)", "ops are reached through the registry"),
+    (
+        r"(?!src/ops/|src/import/)",
+        r"src/ops/(?!registry\.h|heightmap/|water/rivers?\.h)",
+        "ops are reached through the registry",
+    ),
     (r"(?!src/formats/gdal/)", r"src/formats/gdal/", "that is a module, loaded on first use"),
     (r"(?!apps/server/listener/)", r"apps/server/listener/", "that is a module, loaded on first use"),
     (r"src/city/", r"src/formats/(?!footprints\.h|gis\.h)", "cities know no pixels"),
@@ -56,7 +68,7 @@ HOMES = {
 }
 
 # These differ from one system to another, so they may not help to make heights.
-HEIGHTS = ("src/core/", "src/engine/", "src/ops/", "src/import/")
+HEIGHTS = ("src/core/", "src/hydrology/", "src/engine/", "src/ops/", "src/import/")
 INEXACT = re.compile(
     r"\bstd::(a?(sin|cos|tan)h?|atan2|exp(2|m1)?|log(2|10|1p)?|pow|hypot|cbrt|erfc?|lerp|fma)f?\("
     r"|\b(Neg)?Mul(Add|Sub)\(|\bApproximateReciprocal"

@@ -1,5 +1,3 @@
-#include "ops/water/rivers.h"
-
 #include <gtest/gtest.h>
 
 #include <map>
@@ -9,9 +7,6 @@
 
 namespace esker::test {
 namespace {
-
-using hydrology::River;
-using hydrology::RiverPoint;
 
 struct Carved {
   Raster ground;
@@ -38,9 +33,8 @@ const std::string kEroded = R"(world = {size = 8000, resolution = 129, sea_level
 layer = [{op = "noise", wavelength = 4000}, {op = "remap", to = [0, 800]}, {op = "erode", bake = 129},
          {op = "rivers", bake = 129, width = 30, depth = 3}])";
 
-std::vector<River> lines_of(const std::string& toml) {
-  return ops::rivers_of(parse_recipe(toml, "test.toml", {}), ops::registry());
-}
+// Its properties are the order, the width and the area.
+std::vector<Feature> lines_of(const Terrain& terrain) { return terrain.features("rivers", {})->items; }
 
 TEST(Rivers, WidthIsTheRootOfTheAreaDrained) {
   const Raster water = carved(valley, "size = 1280, resolution = [1281, 1281]", ", width = 30, threshold = 0.05").water;
@@ -168,17 +162,29 @@ TEST(Rivers, AHollowSmallerThanTheSmallestLakeHoldsNone) {
 }
 
 TEST(Rivers, EveryOneRunsDownhillToAnotherOrTheSeaOrTheEdge) {
-  const std::vector<River> rivers = lines_of(kEroded);
+  const std::vector<Feature> rivers = lines_of(load(kEroded));
   ASSERT_GT(rivers.size(), 30);
-  for (const River& river : rivers) {
-    EXPECT_TRUE(std::ranges::is_sorted(river.points, std::greater(), &RiverPoint::surface));
-    EXPECT_TRUE(std::ranges::is_sorted(river.points, {}, &RiverPoint::area));
-    const RiverPoint& end = river.points.back();
-    const auto goes_on = [&](const River& other) {
-      return other.points[0].at == end.at && other.points[0].surface == end.surface && other.order >= river.order;
+  for (const Feature& river : rivers) {
+    EXPECT_TRUE(std::ranges::is_sorted(river.parts[0], std::greater(), &Vec3::z));
+    const Vec3 end = river.parts[0].back();
+    const auto goes_on = [&](const Feature& other) {
+      return other.parts[0][0] == end && other.values[0] >= river.values[0] && other.values[2] >= river.values[2];
     };
-    const bool at_edge = std::max(std::abs(end.at.x - 4000), std::abs(end.at.y - 4000)) == 4000;
-    EXPECT_TRUE(at_edge || end.surface == 100 || std::ranges::count_if(rivers, goes_on) == 1);
+    const bool at_edge = std::max(std::abs(end.x - 4000), std::abs(end.y - 4000)) == 4000;
+    EXPECT_TRUE(at_edge || end.z == 100 || std::ranges::count_if(rivers, goes_on) == 1);
+  }
+}
+
+TEST(Rivers, TheLinesOfAWindowAreWholeAndKeepTheirIds) {
+  const Terrain terrain = load(kEroded);
+  const auto part = terrain.features("rivers", Extent{{1000, 2000}, {3000, 2500}});
+  const std::vector<Feature> all = lines_of(load(kEroded));
+  EXPECT_EQ(part->properties, (std::vector<std::string>{"order", "width", "area"}));
+  EXPECT_GT(part->items.size(), 3);
+  EXPECT_LT(part->items.size(), all.size() / 2);
+  for (const Feature& river : part->items) {
+    EXPECT_EQ(river.parts, all.at(river.id).parts);
+    EXPECT_NEAR(river.values[1], 30 * std::sqrt(river.values[2]), 1e-3);
   }
 }
 
@@ -189,13 +195,13 @@ TEST(Rivers, TheCarvedWaterLiesOnTheLinesFarFinerThanTheBake) {
   const Raster water = terrain.field("water").read(fine, fine.whole());
   int points = 0;
   int astray = 0;
-  for (const River& river : lines_of(kEroded)) {
-    for (const RiverPoint& point : river.points) {
-      const Index c = std::clamp<Index>(std::lround(fine.column_at(point.at.x)), 0, 1024);
-      const Index r = std::clamp<Index>(std::lround(fine.row_at(point.at.y)), 0, 1024);
+  for (const Feature& river : lines_of(terrain)) {
+    for (const Vec3& point : river.parts[0]) {
+      const Index c = std::clamp<Index>(std::lround(fine.column_at(point.x)), 0, 1024);
+      const Index r = std::clamp<Index>(std::lround(fine.row_at(point.y)), 0, 1024);
       EXPECT_GT(water(c, r), 0);
       ++points;
-      astray += std::abs(ground(c, r) + water(c, r) - point.surface) > 3 ? 1 : 0;  // A sample is up to 5.5 m away.
+      astray += std::abs(ground(c, r) + water(c, r) - point.z) > 3 ? 1 : 0;  // A sample is up to 5.5 m away.
     }
   }
   EXPECT_LT(astray, points / 100);
@@ -232,7 +238,7 @@ TEST(Rivers, HaveStrahlersOrderOnAKnownTree) {
   const Recipe recipe = parse_recipe(
       "world.size = 640\nlayer = [{op = 'constant'}, {op = 'rivers', bake = 65, threshold = 0.004}]", "test.toml", {});
   std::map<int, int> counts;
-  for (const River& river : ops::rivers_of(recipe, registry)) ++counts[river.order];
+  for (const Feature& river : lines_of(Terrain(recipe, registry))) ++counts[int(river.values[0])];
   EXPECT_EQ(counts, (std::map<int, int>{{1, 5}, {2, 2}, {3, 2}}));
 }
 

@@ -24,4 +24,4 @@ endforeach()
 
 add_test(NAME Hashes.HeightsNeedNoInexactFunctionOfLibm COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-libm ${CMAKE_CXX_COMPILER}
   $<TARGET_FILE:esker_core> $<TARGET_FILE:esker_engine> $<TARGET_FILE:esker_ops> $<TARGET_FILE:esker_recipe>
-  $<TARGET_FILE:esker_import>)
+  $<TARGET_FILE:esker_hydrology> $<TARGET_FILE:esker_import>)

@@ -58,7 +58,7 @@ def client(cluster):
 
 @pytest.fixture(scope="module")
 def mountains():
-    """Rivers are traced as it loads, on the eroded land."""
+    """Each process traces its rivers, on eroded land that is baked once."""
     recipe = esker.Recipe(MOUNTAINS).world(resolution=129).set("layer.2.valleys", "8 km")
     return esker.Terrain(recipe.layer("rivers", bake=65).field("wet", "flow", bake=33))
 

@@ -8,7 +8,7 @@ namespace esker::erosion {
 namespace {
 
 // Large gentle rivers raise their beds, and that level spreads upstream over the feet of the hills.
-Plane sediment_depth(const Landscape& landscape, int level, const Land& land, const Drainage& drainage) {
+Plane sediment_depth(const Landscape& landscape, int level, const Land& land, const FlowGraph& drainage) {
   constexpr float kFullDepth = 0.029F;  // Reliefs.
   constexpr float kMostOfValley = 0.8F;
   constexpr float kSteepestFan = 0.4F;
@@ -56,7 +56,7 @@ void smooth_plains(int level, const Plane& flatness, Plane& heights) {
 }
 
 // Cuts the rivers back into the plains, and lets open ground swell a little between them. Lake beds stay smooth.
-void shape_plains(const Landscape& landscape, int level, const Land& land, const Drainage& drainage,
+void shape_plains(const Landscape& landscape, int level, const Land& land, const FlowGraph& drainage,
                   const Plane& flatness, const Plane& room, const Plane& lakes, Plane& heights) {
   constexpr float kBedSection = 1.2e-5F;  // Reliefs times ranges.
   constexpr float kSwell = 0.006F;        // Reliefs.
@@ -122,8 +122,8 @@ Finished finish(const Landscape& landscape, int level, const Land& land) {
   constexpr float kHillBend = 0.0033F;
   constexpr float kPlainBend = 0.0062F;
   const Shape shape = land.heights.shape();
-  std::optional<Drainage> drainage(shape);
-  drainage->route(land.heights, land.outlets, land.rain, {.key = std::uint32_t(landscape.seed)});
+  std::optional<FlowGraph> drainage(shape.rows());
+  route(shape, land.heights, land.outlets, land.rain, {.key = std::uint32_t(landscape.seed)}, *drainage);
   const Plane sediment = sediment_depth(landscape, level, land, *drainage);
   const Plane flatness = flatness_of(level, land, sediment);
   Plane heights =
@@ -146,7 +146,7 @@ Finished finish(const Landscape& landscape, int level, const Land& land) {
   Finished result{displaced(heights, east, south), displaced(sediment, east, south)};
   trim(land, result.heights);
   if (landscape.has_sea) restore_sea(landscape, land, result.heights);
-  fill_hollows(result.heights, land.outlets, kLeastDrop);  // Breaching would leave slots, which look stitched.
+  fill_hollows(shape, result.heights, land.outlets, kLeastDrop);  // Breaching would leave slots, which look stitched.
   const Plane hollows = displaced(lakes, east, south);
   shape.each_cell([z = result.heights.data(), depth = hollows.data(), sea = landscape.has_sea](Index i) {
     z[i] -= sea ? between(depth[i], 0, positive(z[i]) * 0.9F) : positive(depth[i]);  // A lake is no inland sea.

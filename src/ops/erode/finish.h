@@ -2,8 +2,8 @@
 // whose steps would straighten the bends again.
 #pragma once
 
+#include "ops/erode/land.h"
 #include "ops/erode/landscape.h"
-#include "ops/erode/stream_power.h"
 
 namespace esker::erosion {
 

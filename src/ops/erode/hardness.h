@@ -1,8 +1,8 @@
 // What a `hardness` field means, to `erode` and `thermal` alike.
 #pragma once
 
+#include "hydrology/rough_maths.h"
 #include "ops/erode/plane.h"
-#include "ops/erode/rough_maths.h"
 
 namespace esker::erosion {
 

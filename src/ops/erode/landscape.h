@@ -7,9 +7,6 @@
 
 namespace esker::erosion {
 
-// Reliefs; enough for a float to tell which way is down.
-inline constexpr float kLeastDrop = 1e-6F;
-
 enum class Purpose { warp_east, warp_south, bumps, routing, rock, broad_rock, bend_east, bend_south, mounds };
 
 struct Landscape {

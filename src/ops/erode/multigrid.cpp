@@ -41,7 +41,7 @@ Land lay_out(const Landscape& landscape, int level, const Given& given) {
   const Shape shape = Shape::of(landscape.grid(level));
   Land land{.input = plane_of(given.heights.view(), shape),
             .hardness = hardness_on(landscape, level, given.hardness),
-            .outlets = Outlets(shape),
+            .outlets = Outlets(shape.cells()),
             .cell = landscape.cell(level)};
   shape.each_row([&](Cell y) {
     for (Cell x = 0, i = y * shape.width; x < shape.width; ++x, ++i) {
@@ -65,12 +65,12 @@ void drain(const Landscape& landscape, Land& land) {
       z[i] = input[i] > 0 ? greater(z[i], kShore) : 0;
     });
   }
-  breach(land.heights, land.outlets, kLeastDrop);
+  breach(land.heights.shape(), land.heights, land.outlets, kLeastDrop);
 }
 
 // An edge cell follows the land inside it down, as far as half the input's height. Where a stream leaves, it never
 // rises again.
-void lower_edges(const Land& land, const Drainage& drainage, float sea, Plane& lifted) {
+void lower_edges(const Land& land, const FlowGraph& drainage, float sea, Plane& lifted) {
   constexpr float kSteepestOutlet = 1.6F;
   constexpr float kStreamCells = 8;
   const auto [width, height, wrap] = lifted.shape();
@@ -114,8 +114,8 @@ void erode_level(const Landscape& landscape, int level, Land& land, const std::f
       const float height = z[i] + creep * (soft(z, i, at) - z[i]) + kLift * lack[i];
       out[i] = pick(input[i] > floor, greater(height, lesser(input[i], 0)), 0.0F);
     });
-    if (step > 0) lower_edges(land, rivers.drainage(), floor, lifted);
-    rivers.step(land, lifted, routing);
+    if (step > 0) lower_edges(land, rivers.graph(), floor, lifted);
+    rivers.step(land.heights, lifted, land.forcing(), routing);
     after_step();
   }
 }

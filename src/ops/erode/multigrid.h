@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/progress.h"
+#include "ops/erode/land.h"
 #include "ops/erode/landscape.h"
-#include "ops/erode/stream_power.h"
 
 namespace esker::erosion {
 

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "core/rows.h"
+#include "hydrology/flat_solvers.h"
 
 namespace esker::erosion {
 namespace {
@@ -72,21 +73,11 @@ Range range_of(const Plane& plane) {
 }
 
 Plane blurred(const Plane& plane, int passes) {
-  const auto blur = [](const Plane& from, Plane& to) {
-    from.shape().each_around([z = from.data(), out = to.data()](Index i, Around at) { out[i] = soft(z, i, at); });
-  };
-  Plane result(plane.shape());
-  blur(plane, result);
-  Plane spare = passes > 1 ? Plane(plane.shape()) : Plane();
-  for (int pass = 1; pass < passes; ++pass) {
-    blur(result, spare);
-    std::swap(result, spare);
-  }
-  return result;
+  return {plane.shape(), hydrology::blurred(plane.shape(), plane, passes)};
 }
 
-Plane steepness_of(const Plane& plane) {
-  return per_neighbourhood(plane.shape(), [z = plane.data()](Index i, Around at) {
+Plane steepness_of(Shape shape, const Cells<float>& heights) {
+  return per_neighbourhood(shape, [z = heights.data()](Index i, Around at) {
     const float across = z[i + at.east] - z[i + at.west];
     const float down = z[i + at.south] - z[i + at.north];
     return std::sqrt(across * across + down * down) / 2;

@@ -2,7 +2,7 @@
 
 #include "core/maths.h"
 
-namespace esker::hydrology {
+namespace esker::ops {
 namespace {
 
 constexpr double kBankSlope = 0.7;
@@ -24,7 +24,7 @@ struct Beds::Sample {
   float ground = 0;   // With lakes' dams.
   float lowered = 0;  // The same, under every bank.
   float depth = 0;    // Of the deepest river here.
-  Lakes::Nearby lake;
+  LakeMap::Nearby lake;
   // Of the river that has most hold here:
   double across = 2;  // Half widths from its middle. It has no hold past 2.
   float top = 0;      // Of its water, or of its bank.
@@ -39,8 +39,8 @@ struct Beds::Place {
   std::vector<double> x;  // Of each column of the window.
 };
 
-Beds::Beds(const Flooded& land, Lakes lakes, std::vector<River> rivers)
-    : grid_(land.grid), sea_(land.sea), lakes_(std::move(lakes)), rivers_(std::move(rivers)) {
+Beds::Beds(const Grid& grid, float sea, LakeMap lakes, std::vector<River> rivers)
+    : grid_(grid), sea_(sea), lakes_(std::move(lakes)), rivers_(std::move(rivers)) {
   constexpr std::size_t kSegments = 32;
   for (std::size_t river = 0; river < rivers_.size(); ++river) {
     const std::vector<RiverPoint>& points = rivers_[river].points;
@@ -54,6 +54,12 @@ Beds::Beds(const Flooded& land, Lakes lakes, std::vector<River> rivers)
       stretches_.push_back(stretch);
     }
   }
+}
+
+std::size_t Beds::bytes() const {
+  std::size_t bytes = lakes_.bytes() + stretches_.size() * sizeof(Stretch);
+  for (const River& river : rivers_) bytes += sizeof(River) + river.points.size() * sizeof(RiverPoint);
+  return bytes;
 }
 
 double Beds::bank_width(const RiverPoint& point) const {
@@ -115,10 +121,10 @@ std::vector<Beds::Sample> Beds::survey(const Block& block) const {
   const Window& window = block.out.window;
   std::vector<Sample> samples;
   samples.reserve(window.samples());
-  std::vector<Lakes::Span> columns;
+  std::vector<LakeMap::Span> columns;
   for (Index c = 0; c < window.width && !lakes_.empty(); ++c) columns.push_back(lakes_.span_of_x(block.x(c)));
   for (Index r = 0; r < window.height; ++r) {
-    const Lakes::Span row = lakes_.empty() ? Lakes::Span() : lakes_.span_of_y(block.y(r));
+    const LakeMap::Span row = lakes_.empty() ? LakeMap::Span() : lakes_.span_of_y(block.y(r));
     for (Index c = 0; c < window.width; ++c) {
       Sample& sample = samples.emplace_back();
       sample.ground = block.input(c, r);
@@ -188,4 +194,4 @@ void Beds::carve(const Block& block) const {
   });
 }
 
-}  // namespace esker::hydrology
+}  // namespace esker::ops

@@ -2,16 +2,22 @@
 #pragma once
 
 #include "engine/op.h"
-#include "ops/water/lakes.h"
-#include "ops/water/river.h"
+#include "hydrology/lake_map.h"
+#include "hydrology/river.h"
 
-namespace esker::hydrology {
+namespace esker::ops {
 
 class Beds {
  public:
-  Beds(const Flooded& land, Lakes lakes, std::vector<River> rivers);
+  using LakeMap = hydrology::LakeMap;
+  using River = hydrology::River;
+  using RiverPoint = hydrology::RiverPoint;
+
+  // The rivers were traced on `grid`. `sea` is its level, or minus infinity.
+  Beds(const Grid& grid, float sea, LakeMap lakes, std::vector<River> rivers);
 
   const std::vector<River>& rivers() const { return rivers_; }
+  std::size_t bytes() const;
   // Writes the ground; for output 1, the depth of water on it; for output 2, 1 where that is a lake or the sea.
   void carve(const Block& block) const;
   // For the hook of that name: a bed narrower than the grid can draw is shown too shallow.
@@ -36,9 +42,9 @@ class Beds {
 
   Grid grid_;
   float sea_;
-  Lakes lakes_;
+  LakeMap lakes_;
   std::vector<River> rivers_;
   std::vector<Stretch> stretches_;
 };
 
-}  // namespace esker::hydrology
+}  // namespace esker::ops

@@ -26,15 +26,20 @@ struct Flow : WaterMeasure {
   std::optional<Range> bounds(std::size_t output) const { return Between::bounds(output).value_or(kNotNegative); }
 
   std::vector<Raster> bake(const Baking& baking) const {
-    const hydrology::Flooded land = flooded(baking);
-    hydrology::Plane fallen =
-        rain.empty() ? hydrology::Plane(land.shape, 1) : plane_of(baking.fields[0].view(), land.shape);
-    const auto cell_area = float(land.cell_area());
-    for (Index i = 0; i < land.shape.cells(); ++i) {
-      fallen[i] = land.ground[i] <= land.sea ? 0 : cell_area * erosion::positive(fallen[i]);
-    }
+    const hydrology::Shape shape = water().shape();
+    const auto measure = [&](const hydrology::Flooded& land) {
+      erosion::Plane fallen =
+          rain.empty() ? erosion::Plane(shape, 1) : erosion::plane_of(baking.fields[0].view(), shape);
+      const auto cell_area = float(water().cell_area());
+      for (Index i = 0; i < shape.cells(); ++i) {
+        fallen[i] = land.ground[i] <= land.sea ? 0 : cell_area * hydrology::positive(fallen[i]);
+      }
+      return erosion::Plane(shape, water().routed(land, baking.progress)->gathered(std::move(fallen)));
+    };
+    Hash key = mix_text(0, name);
+    for (const float fallen : baking.fields[0].samples()) key = scramble(key ^ std::bit_cast<std::uint32_t>(fallen));
     const double widest_fade = between && between->low > 0 ? between->low : kNotNegative.high;
-    return finished(hydrology::Watershed(land).gathered(std::move(fallen)), kNotNegative, widest_fade);
+    return baked(baking, key, measure, kNotNegative, widest_fade);
   }
 };
 

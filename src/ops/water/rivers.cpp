@@ -3,15 +3,34 @@
 #include "ops/water/rivers.h"
 
 #include "engine/assembly.h"
+#include "engine/lazy.h"
+#include "hydrology/river_lines.h"
 #include "ops/water/beds.h"
-#include "ops/water/network.h"
+#include "ops/water/shared_water.h"
 
 namespace esker::ops {
 namespace {
 
-struct Rivers {
-  enum class Hollows { fill, drain };
+using hydrology::Hollows;
 
+Beds traced(const SharedWater& water, const hydrology::RiverSizes& sizes, std::optional<double> smallest_lake,
+            const Progress& progress) {
+  const auto land = water.flooded(progress);
+  // A river keeps to one receiver from its source.
+  const auto graph = water.routed(*land, progress, std::min(sizes.source(), hydrology::kUsualStream));
+  progress.report("tracing rivers", 0);
+  hydrology::LakeMap lakes(water.grid(), smallest_lake
+                                             ? find_lakes(water.shape(), *land, sizes.unit_area, *smallest_lake)
+                                             : hydrology::Lakes());
+  progress.report("tracing rivers", 0.5);
+  std::vector<hydrology::River> lines = trace_rivers(water.grid(), *graph, *land, lakes, sizes);
+  progress.report("tracing rivers", 1);
+  return {water.grid(), land->sea, std::move(lakes), std::move(lines)};
+}
+
+double to_millionths(double value) { return std::round(value * 1e6) / 1e6; }
+
+struct Rivers {
   std::optional<double> threshold;
   double width = 6;
   double depth = 1;
@@ -23,7 +42,8 @@ struct Rivers {
   static constexpr auto summary = "Carves river beds that widen with their flow, and fills or drains lakes";
   static constexpr Role role = Role::filter;
   static constexpr Worlds worlds = Worlds::flat;
-  static constexpr Hooks hooks{Hook::apply, Hook::prepare, Hook::reach, Hook::error_bound, Hook::outputs};
+  static constexpr Hooks hooks{Hook::apply, Hook::prepare,  Hook::reach,  Hook::error_bound,
+                               Hook::ready, Hook::features, Hook::outputs};
   static constexpr std::array outputs{"water"};
 
   static void describe(Parameters<Rivers>& p) {
@@ -48,28 +68,44 @@ struct Rivers {
   }
 
   void prepare(const Setting& setting) {
-    const Grid grid = Grid::with_resolution(setting.extent, bake_side, setting.wrap);
-    hydrology::Flooded land(grid, setting.beneath(grid, grid.written()),
-                            setting.in_field ? std::nullopt : setting.sea_level);
+    const SharedWater water(setting, bake_side, setting.in_field ? std::nullopt : setting.sea_level, lakes);
     const double world = setting.extent.size.x * setting.extent.size.y * 1e-6;
-    if (lakes == Hollows::drain) land.drain();
-    hydrology::Lakes held;
-    if (lakes == Hollows::fill) held = {land, smallest_lake.value_or(world / 10000)};
-    std::vector<hydrology::River> lines = trace_rivers(land, held, {threshold.value_or(world / 400), width, depth});
-    beds_ = std::make_shared<const hydrology::Beds>(land, std::move(held), std::move(lines));
+    const hydrology::RiverSizes sizes{.unit_area = water.cell_area(),
+                                      .threshold = threshold.value_or(world / 400),
+                                      .width = width,
+                                      .depth = depth,
+                                      .widest = setting.extent.longer_side() / 32};
+    const auto smallest = lakes == Hollows::fill ? std::optional(smallest_lake.value_or(world / 10000)) : std::nullopt;
+    beds_ = {setting, [=](const Progress& progress) { return traced(water, sizes, smallest, progress); }};
   }
 
   // It needs no neighbours, but a point op gives no outputs.
   static Reach reach(const Grid& /*grid*/) { return Reach::local_in_world(); }
 
+  void ready(const Grid& /*grid*/, const Progress& progress) const { beds_.get(progress); }
+
   void apply(const Block& block) const { beds_->carve(block); }
 
   void error_bound(const Block& block) const { beds_->error_bound(block); }
 
-  const std::vector<hydrology::River>& lines() const { return beds_->rivers(); }
+  // A line's width and area are those at its lower end.
+  Features features(const FeatureRequest& request) const {
+    Features lines{.kind = FeatureKind::lines, .properties = {"order", "width", "area"}};
+    for (const hydrology::River& river : beds_.get(request.progress).rivers()) {
+      const hydrology::RiverPoint& end = river.points.back();
+      Feature line{.id = lines.items.size(),
+                   .values = {double(river.order), to_millionths(end.width), to_millionths(end.area)}};
+      std::vector<Vec3>& points = line.parts.emplace_back();
+      for (const hydrology::RiverPoint& point : river.points) points.push_back({point.at.x, point.at.y, point.surface});
+      lines.items.push_back(std::move(line));
+    }
+    return lines;
+  }
+
+  const std::vector<hydrology::River>& lines(const Progress& progress) const { return beds_.get(progress).rivers(); }
 
  private:
-  std::shared_ptr<const hydrology::Beds> beds_;
+  Lazy<Beds> beds_;
 };
 
 }  // namespace
@@ -86,7 +122,7 @@ std::vector<hydrology::River> rivers_of(Recipe recipe, const Registry& registry,
                           bakes ? std::move(bakes) : std::make_shared<BakeCache>());
   std::size_t last = assembly.layers().size() - 1;
   while (!carves(assembly.layers()[last])) --last;
-  return static_cast<const Rivers*>(assembly.op_of(last)->op->members())->lines();
+  return static_cast<const Rivers*>(assembly.op_of(last)->op->members())->lines(progress);
 }
 
 }  // namespace esker::ops

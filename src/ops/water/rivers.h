@@ -4,7 +4,7 @@
 #include "engine/bake_cache.h"
 #include "engine/op_type.h"
 #include "engine/recipe.h"
-#include "ops/water/river.h"
+#include "hydrology/river.h"
 
 namespace esker::ops {
 

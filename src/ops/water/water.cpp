@@ -23,9 +23,13 @@ struct Water : WaterMeasure {
   std::optional<Range> bounds(std::size_t output) const { return Between::bounds(output).value_or(kNotNegative); }
 
   std::vector<Raster> bake(const Baking& baking) const {
-    hydrology::Flooded land = flooded(baking);
-    for (Index i = 0; i < land.shape.cells(); ++i) land.level[i] -= land.ground[i];
-    return finished(land.level, kNotNegative, between && between->low > 0 ? between->low : kNotNegative.high);
+    const auto depth = [&](const hydrology::Flooded& land) {
+      return erosion::per_cell(water().shape(), [level = land.level.data(), ground = land.ground.data()](Index i) {
+        return level[i] - ground[i];
+      });
+    };
+    const double widest_fade = between && between->low > 0 ? between->low : kNotNegative.high;
+    return baked(baking, mix_text(0, name), depth, kNotNegative, widest_fade);
   }
 };
 

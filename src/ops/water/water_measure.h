@@ -3,7 +3,8 @@
 
 #include "engine/op.h"
 #include "ops/derive/between.h"
-#include "ops/water/watershed.h"
+#include "ops/erode/plane.h"
+#include "ops/water/shared_water.h"
 
 namespace esker::ops {
 
@@ -17,34 +18,28 @@ struct WaterMeasure : Between {
         .within(17, 4097);
   }
 
-  void prepare(const Setting& setting) {
-    sea_level_ = setting.sea_level;
-    grid_ = Grid::with_resolution(setting.extent, bake_side, setting.wrap);
-  }
+  void prepare(const Setting& setting) { water_.emplace(setting, bake_side, setting.sea_level); }
 
   Reach reach(const Grid& grid) const {
-    return Reach::whole(grid_.value_or(Grid::with_resolution(grid.extent, bake_side, grid.wrap)));
+    return Reach::whole(water_ ? water_->grid() : Grid::with_resolution(grid.extent, bake_side, grid.wrap));
   }
 
  protected:
   static constexpr Range kNotNegative{0, std::numeric_limits<double>::infinity()};
 
-  hydrology::Flooded flooded(const Baking& baking) const {
-    baking.progress.report("tracing water", 0);
-    return {baking.grid, baking.input, sea_level_};
-  }
+  const SharedWater& water() const { return *water_; }
 
-  // The bake: `values`, or their mask.
-  std::vector<Raster> finished(const hydrology::Plane& values, Range limits, double widest_fade) const {
+  // The bake: measure(flooded land), or its mask. Layers with the same water and `key` share the measure.
+  std::vector<Raster> baked(const Baking& baking, Hash key, auto measure, Range limits, double widest_fade) const {
+    const auto make = [&](const hydrology::Flooded& land) { return erosion::raster_of(measure(land)); };
     std::vector<Raster> result;
-    result.push_back(raster_of(values));
+    result.push_back(*water_->measure(key, make, baking.progress));
     to_mask(result[0].view(), limits, widest_fade);
     return result;
   }
 
  private:
-  std::optional<double> sea_level_;
-  std::optional<Grid> grid_;
+  std::optional<SharedWater> water_;
 };
 
 }  // namespace esker::ops

@@ -1,34 +1,41 @@
-#include "ops/erode/flow_order.h"
+#include "hydrology/flow_order.h"
 
-namespace esker::erosion {
+namespace esker::hydrology {
 namespace {
 
-// An even number, so that turns alternate round a wrapped plane too; or one. More strips need more turns.
-Cell strips_in(Shape shape) {
-  if (shape.height < 64 || shape.cells() < 1 << 13) return 1;
-  return std::min(4 * Cell(std::bit_ceil(unsigned(shape.height / 384 + 1))), 64);
+// An even number, so that turns alternate round a torus too; or one. More strips need more turns.
+Cell strips_in(const CellRows& rows) {
+  if (rows.count() < 64 || rows.cells() < 1 << 13) return 1;
+  return std::min(4 * Cell(std::bit_ceil(unsigned(rows.count() / 384 + 1))), 64);
 }
 
 }  // namespace
 
-FlowOrder::FlowOrder(Shape shape) : waiting_(shape), strips_(strips_in(shape)) {
-  constexpr Cell kSpareRows = 3;  // A queue also holds cells from either side, and is written one past its tail.
-  const auto count = Cell(strips_.size());
-  queues_ = Cells<Cell>({shape.width, shape.height + kSpareRows * count});
-  for (Cell s = 0; s < count; ++s) {
+FlowOrder::FlowOrder(CellRows rows) : rows_(std::move(rows)), waiting_(rows_.cells()), strips_(strips_in(rows_)) {
+  const auto count = Index(strips_.size());
+  const Index height = rows_.count();
+  std::vector<Cell> places{0};  // In `queues_`.
+  for (Index s = 0; s < count; ++s) {
     Strip& strip = strips_[s];
-    strip.begin = s * shape.height / count * shape.width;
-    strip.end = (s + 1) * shape.height / count * shape.width;
-    strip.below = strip.end % shape.cells();
-    strip.width = shape.width;
-    strip.queue = &queues_[strip.begin + s * kSpareRows * shape.width];
+    const Index end_row = (s + 1) * height / count;
+    strip.first_row = Cell(s * height / count);
+    strip.begin = rows_.start(strip.first_row);
+    strip.end = rows_.start(end_row);
+    strip.below = rows_.start(end_row % height);
+    strip.below_end = rows_.start(end_row % height + 1);
+    // A queue also holds cells of the rows on either side, and is written one past its tail.
+    const Index above = floor_mod(strip.first_row - 1, height);
+    const Cell spare = (rows_.start(above + 1) - rows_.start(above)) + (strip.below_end - strip.below) + 1;
+    places.push_back(places.back() + (strip.end - strip.begin) + spare);
   }
+  queues_ = Cells<Cell>(places.back());
+  for (Index s = 0; s < count; ++s) strips_[s].queue = &queues_[places[s]];
 }
 
-void FlowOrder::Strip::hand_over(Cell i) { freed[i >= below && i < below + width ? 1 : 0].push_back(i); }
+void FlowOrder::Strip::hand_over(Cell i) { freed[i >= below && i < below_end ? 1 : 0].push_back(i); }
 
 void FlowOrder::count_donors(const Cell* first, const Cell* second) {
-  std::fill_n(waiting_.data(), waiting_.shape().cells(), 1);
+  std::fill_n(waiting_.data(), waiting_.size(), 1);
   for (const Index parity : {0, 1}) {
     parallel_for((std::ssize(strips_) + 1 - parity) / 2, [&](Index k) {
       const Strip& strip = strips_[2 * k + parity];
@@ -53,9 +60,10 @@ FlowOrder::Run FlowOrder::take_turn(std::size_t s, bool scan, const Drain& drain
   Cell* const queue = strip.queue;
   if (scan) {
     std::uint8_t* const waiting = waiting_.data();
-    for (Cell i = strip.begin; i < strip.end;) {
+    for (Cell i = strip.begin, row = strip.first_row; i < strip.end;) {
       Cell tail = strip.sorted;
-      for (const Cell end = std::min(i + 4 * strip.width, strip.end); i < end; ++i) {
+      row += 4;
+      for (const Cell end = std::min(rows_.start(row), strip.end); i < end; ++i) {
         queue[tail] = i;
         tail += --waiting[i] == 0 ? 1 : 0;
       }
@@ -101,4 +109,4 @@ void FlowOrder::share(const Turn& turn, const std::function<void(Run)>& visit) {
   for (const Run run : turn) visit(run);
 }
 
-}  // namespace esker::erosion
+}  // namespace esker::hydrology

@@ -2,17 +2,20 @@
 #pragma once
 
 #include <array>
+#include <functional>
 
-#include "ops/erode/plane.h"
+#include "hydrology/topology.h"
 
-namespace esker::erosion {
+namespace esker::hydrology {
 
-// The plane is cut into strips of rows, and the even and odd ones take turns. In its turn a strip does every cell
-// that waits for no other, and may touch the rows beside it. The cut depends on the shape alone, so sums are made in
+// The mesh is cut into strips of rows, and the even and odd ones take turns. In its turn a strip does every cell
+// that waits for no other, and may touch the rows beside it. The cut depends on the rows alone, so sums are made in
 // one order on any number of threads.
 class FlowOrder {
  public:
-  explicit FlowOrder(Shape shape);
+  explicit FlowOrder(CellRows rows);
+
+  std::size_t bytes() const { return waiting_.bytes() + queues_.bytes(); }
 
   // Each cell drains to two neighbours, which may be the same; one whose `first` is itself drains nowhere, and is never
   // visited. Finds the order (Kahn 1962), and calls visit(cell) as downstream() would.
@@ -81,10 +84,11 @@ class FlowOrder {
   struct alignas(64) Strip {
     void hand_over(Cell i);
 
+    Cell first_row = 0;
     Cell begin = 0;
     Cell end = 0;
-    Cell below = 0;  // The first cell of the next strip.
-    Cell width = 0;
+    Cell below = 0;      // The cells of the next strip's first row start here,
+    Cell below_end = 0;  // and end here.
     Cell* queue = nullptr;
     Cell sorted = 0;
     std::array<std::vector<Cell>, 2> freed;  // Cells of the strips above and below, which wait no longer.
@@ -97,10 +101,11 @@ class FlowOrder {
   Run take_turn(std::size_t strip, bool scan, const Drain& drain);
   static void share(const Turn& turn, const std::function<void(Run)>& visit);
 
+  CellRows rows_;
   Cells<std::uint8_t> waiting_;  // For its donors, and for the scan.
   Cells<Cell> queues_;
   std::vector<Strip> strips_;
   std::vector<Turn> turns_;
 };
 
-}  // namespace esker::erosion
+}  // namespace esker::hydrology

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstdint>
 
-namespace esker::erosion {
+namespace esker::hydrology {
 
 // For normal x > 0.
 inline float rough_log2(float x) {
@@ -23,4 +23,4 @@ inline float rough_exp2(float x) {
   return series * std::bit_cast<float>(biased << 23);
 }
 
-}  // namespace esker::erosion
+}  // namespace esker::hydrology
