@@ -20,8 +20,14 @@ Hash mix_files(Hash seed, const OpType& type, const Value& paths) {
 
 Hash mix_world(Hash seed, const World& world) {
   seed = mix_text(mix_grid(seed, {world.grid.extent, 2, 2, world.grid.wrap, world.grid.planet}), world.crs);
-  seed = mix(mix_number(seed, world.imported_cell.value_or(0)), world.draft_samples.value_or(0));
+  seed = mix_number(seed, world.imported_cell.value_or(0));
   return mix_number(mix_number(seed, world.cell), world.sea_level.value_or(kFarthest));
+}
+
+// Other ops, erosion among them, suit their work to the request, so a draft shares their keys and bakes.
+std::optional<Index> draft_samples_of(const OpType& type, const World& world) {
+  const bool studies_world = type.hooks.has(Hook::ready) || (type.role == Role::measure && type.hooks.has(Hook::bake));
+  return studies_world ? world.draft_samples : std::nullopt;
 }
 
 void refuse_wrong_world(const Table& layer, const OpType& type, const World& world) {
@@ -102,7 +108,7 @@ Instance instantiate(const Layer& layer, const Recipe& recipe, std::function<Ran
   Instance instance{type.create(), resolve_arguments(*layer.table, type.name, type.parameters,
                                                      {recipe.folder, recipe.world.cell, std::move(relief)})};
   store_arguments(instance.arguments, type.parameters, instance.op->members());
-  instance.key = mix_world(layer.mixed_seed, recipe.world);
+  instance.key = mix(mix_world(layer.mixed_seed, recipe.world), draft_samples_of(type, recipe.world).value_or(0));
   for (const Parameter& parameter : type.parameters) {
     const Entry* entry = instance.arguments.find(parameter.name);
     instance.key = mix_text(instance.key, entry != nullptr ? to_text(entry->value) : "");
@@ -127,7 +133,7 @@ LayerSetting::LayerSetting(const Layer& layer, const Recipe& recipe, NodePtr inp
   crs = world.crs;
   cell = world.cell;
   imported_cell = world.imported_cell;
-  draft_samples = world.draft_samples;
+  draft_samples = draft_samples_of(*layer.type, world);
   in_field = layer.in_field;
   seed = layer.mixed_seed;
 }
@@ -163,7 +169,7 @@ Hash LayerSetting::key() const { return mix(*nest_.key, surface_beneath().key())
 
 Recipe LayerSetting::open_recipe(const std::string& path) const {
   Recipe recipe = recipe_.open_recipe(path);
-  recipe.world.draft_samples = draft_samples;
+  recipe.world.draft_samples = recipe_.world.draft_samples;
   return recipe;
 }
 

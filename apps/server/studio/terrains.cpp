@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <chrono>
-#include <set>
 #include <utility>
 
 #include "engine/bake_cache.h"
@@ -26,75 +25,9 @@ constexpr std::size_t kMostLoose = 4;  // Terrains that are neither pinned nor t
 constexpr std::size_t kMostChannels = 8;
 constexpr std::size_t kMostPins = 4;
 
-// The op's "bake", if it works at that size however few samples are asked for. Generators and erosion bake to suit the
-// request, and a smaller limit would change their shapes.
-const Parameter* fixed_bake(const OpType& type) {
-  const auto bake = std::ranges::find(type.parameters, "bake", &Parameter::name);
-  if (bake == type.parameters.end() || !type.reads_input()) return nullptr;
-  const Grid any = Grid::with_resolution({{}, {1000, 1000}}, LiveTerrain::kDraftSamples);
-  return type.create()->reach(any).keeps_detail ? &*bake : nullptr;
-}
-
-bool coarsen(Table& layer) {
-  const OpType& type = op_type_of(layer, ops::registry());
-  const Parameter* bake = fixed_bake(type);
-  if (bake == nullptr || unmet_condition(*bake, layer, type.parameters) != nullptr) return false;
-  if (const Entry* given = layer.find("bake")) {
-    const double* side = given->value.as<double>();
-    if (side == nullptr || *side <= LiveTerrain::kDraftSamples || *side > bake->limits.high) return false;
-  }
-  layer.set({"bake", layer.where, {double(LiveTerrain::kDraftSamples), layer.where}});
-  return true;
-}
-
-void add_words(const Value& value, std::set<std::string>& words) {
-  if (const auto* text = value.as<std::string>()) words.insert(text->substr(text->starts_with('!') ? 1 : 0));
-  if (const auto* list = value.as<Value::List>()) {
-    for (const Value& item : *list) add_words(item, words);
-  }
-}
-
-std::optional<Recipe> coarsened(Recipe recipe);
-
-Recipe open_coarsened(const fs::path& path) {
-  Recipe recipe = load_recipe(path);
-  if (recipe.world.grid.planet) return recipe.open_recipe(path);  // Which refuses it.
-  return coarsened(recipe).value_or(recipe);
-}
-
-// None if a draft would be no different.
-std::optional<Recipe> coarsened(Recipe recipe) {
-  bool changed = false;
-  std::set<std::string> words;  // All that might be the name of a field or a file.
-  std::set<std::string> taken;
-  const auto visit = [&](std::vector<Table>& tables, bool are_layers) {
-    for (Table& table : tables) {
-      for (const Entry& entry : table.entries) {
-        if (entry.key != "op") add_words(entry.value, entry.key == "name" ? taken : words);
-      }
-      if (!are_layers) continue;
-      const std::vector<std::string>& outputs = op_type_of(table, ops::registry()).outputs;
-      taken.insert(outputs.begin(), outputs.end());
-      changed |= coarsen(table);
-    }
-  };
-  visit(recipe.layers, true);
-  visit(recipe.tables["material"], false);
-  for (FieldRecipe& field : recipe.fields) {
-    visit(field.layers, true);
-    taken.insert(field.name);
-  }
-  // A measure that is used under its own name has no table to change, so it gets one.
-  for (const OpType& type : ops::registry()) {
-    if (!words.contains(type.name) || taken.contains(type.name) || !is_own_field(type, recipe.world)) continue;
-    Table layer{{{"op", {}, {type.name}}}};
-    if (!coarsen(layer)) continue;
-    recipe.fields.push_back({type.name, {}, {layer}});
-    changed = true;
-  }
-  recipe.open_recipe = open_coarsened;
-  changed |= std::ranges::any_of(words, [](const std::string& word) { return is_recipe(word); });
-  return changed ? std::optional(std::move(recipe)) : std::nullopt;
+Recipe as_draft(Recipe recipe) {
+  recipe.world.draft_samples = LiveTerrain::kDraftSamples;
+  return recipe;
 }
 
 Hash stamp_of(const std::vector<fs::path>& files) {
@@ -112,26 +45,27 @@ bool is_own_field(const OpType& type, const World& world) {
 
 LiveTerrain::LiveTerrain(Recipe recipe, std::shared_ptr<BakeCache> bakes, const Progress& progress)
     : recipe_(std::move(recipe)),
-      coarse_(coarsened(recipe_)),
       bakes_(std::move(bakes)),
-      draft_(coarse_.value_or(recipe_), ops::registry(),
+      draft_(as_draft(recipe_), ops::registry(),
              {.cancel = progress.cancel,
               .on_warning =
                   [this](const std::string& warning) {
                     if (std::ranges::count(warnings_, warning) == 0) warnings_.push_back(warning);
                   }},
-             bakes_) {}
+             bakes_),
+      draft_files_(draft_.recipe().open_files) {}
 
 Terrain LiveTerrain::exact(const Progress& progress) const {
-  if (!coarse_) return draft_;
   const std::scoped_lock lock(mutex_);
   if (exact_) return *exact_;
-  return exact_.emplace(recipe_, ops::registry(), progress, bakes_);
+  Recipe recipe = recipe_;
+  recipe.open_files = draft_files_;
+  return exact_.emplace(std::move(recipe), ops::registry(), progress, bakes_);
 }
 
-Terrain LiveTerrain::later(double share, bool as_draft, const Progress& progress) const {
-  if (share == 0 || !loop_seconds(recipe_, ops::registry())) return as_draft ? draft_ : exact(progress);
-  const Recipe& now = as_draft && coarse_ ? *coarse_ : recipe_;
+Terrain LiveTerrain::later(double share, bool drafted, const Progress& progress) const {
+  if (share == 0 || !loop_seconds(recipe_, ops::registry())) return drafted ? draft_ : exact(progress);
+  const Recipe now = drafted ? as_draft(recipe_) : recipe_;
   return {later_in_loop(now, share, ops::registry()), ops::registry(), progress, bakes_};
 }
 

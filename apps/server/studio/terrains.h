@@ -29,12 +29,12 @@ class LiveTerrain {
 
   const Recipe& recipe() const { return recipe_; }
   const std::vector<std::string>& warnings() const { return warnings_; }
-  // With coarse bakes, so that it is quick but not exact.
+  // Quick but not exact: see World::draft_samples.
   const Terrain& draft() const { return draft_; }
   // As a build would make it. The first call may bake.
   Terrain exact(const Progress& progress) const;
   // Either of those, `share` of its loop later.
-  Terrain later(double share, bool as_draft, const Progress& progress) const;
+  Terrain later(double share, bool drafted, const Progress& progress) const;
   // Roughly the lowest and highest ground.
   Range relief(const Progress& progress) const;
   // On the exact terrain. The first call reads their files and builds the tree, and only other calls to this wait.
@@ -42,10 +42,10 @@ class LiveTerrain {
 
  private:
   Recipe recipe_;
-  std::optional<Recipe> coarse_;  // The draft's, if it differs.
   std::shared_ptr<BakeCache> bakes_;
   std::vector<std::string> warnings_;
   Terrain draft_;
+  decltype(Recipe::open_files) draft_files_;  // As they were after loading, so that the exact terrain opens none again.
   mutable std::mutex mutex_;
   mutable std::optional<Terrain> exact_;
   mutable std::mutex cities_mutex_;

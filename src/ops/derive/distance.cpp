@@ -1,4 +1,5 @@
 // How far the ground is from a contour, or from the edge of a field.
+#include "engine/draft.h"
 #include "engine/op_type.h"
 #include "ops/derive/between.h"
 #include "ops/derive/contour_distance.h"
@@ -30,6 +31,7 @@ struct Distance : Between {
   }
 
   void prepare(const Setting& setting) {
+    bake_side = draft_limited(setting, bake_side);
     constexpr double kSharpestFade = 3;  // Cells. A sharper mask would ring when it is enlarged.
     contour_ = from.empty() ? level.value_or(setting.sea_level.value_or(0)) : 0.5;
     const Grid bake_grid = Grid::with_resolution(setting.extent, bake_side, setting.wrap);
