@@ -24,9 +24,10 @@ Hash mix_world(Hash seed, const World& world) {
   return mix_number(mix_number(seed, world.cell), world.sea_level.value_or(kFarthest));
 }
 
-// Other ops, erosion among them, suit their work to the request, so a draft shares their keys and bakes.
+// Only ops that study the whole world are told of a draft. The rest, erosion among them, keep their keys and bakes.
 std::optional<Index> draft_samples_of(const OpType& type, const World& world) {
-  const bool studies_world = type.hooks.has(Hook::ready) || (type.role == Role::measure && type.hooks.has(Hook::bake));
+  const bool studies_world = (type.hooks.has(Hook::ready) && !type.hooks.has(Hook::footprint)) ||
+                             (type.role == Role::measure && type.hooks.has(Hook::bake));
   return studies_world ? world.draft_samples : std::nullopt;
 }
 

@@ -186,8 +186,10 @@ TEST(Draft, PassesIntoRegionsWhoseRiversAreLazyToo) {
 
 TEST(Draft, SharesItsErosionWithTheExactTerrain) {
   Workshop shop;
-  shop.read(shop.load(kEroded, 33));
-  shop.read(shop.load(kEroded));
+  const std::string toml = kLand + "[[layer]]\nop = 'path'\nprofile = 'valley'\npoints = [[0, 0], [3000, 2000]]\n" +
+                           "[[layer]]\nop = 'erode'\nbake = 65\n";
+  shop.read(shop.load(toml, 33));
+  shop.read(shop.load(toml));
   EXPECT_EQ(shop.bakes->made(), 1);
 }
 
