@@ -179,7 +179,7 @@ TEST(Studio, ANewerEditCancelsTheWorkOfItsOwnChannelOnly) {
   EXPECT_FALSE(*again.cancel);
   const Lease newest = terrains.load({"a.toml", kHills, "edit", 4});
   EXPECT_THROW(terrains.load({"a.toml", kHills, "edit", 3}), Cancelled);
-  const Grid& grid = again.terrain().world().grid;
+  const Grid& grid = again.live->recipe().world.grid;
   EXPECT_THROW(again.terrain().heights().read(grid, grid.whole(), again.progress()), Cancelled);
   EXPECT_EQ(terrains.bakes().made(), 0);
   EXPECT_FALSE(*pinned.cancel || *other.cancel || *newest.cancel);
