@@ -1,7 +1,10 @@
 // An op's error bound: by its own hook, or by a rule for its reach.
 #include "core/resample.h"
 #include "core/scratch.h"
+#include "engine/charts.h"
 #include "engine/error_bound.h"
+#include "engine/planet_bake.h"
+#include "engine/planet_reader.h"
 
 namespace esker {
 
@@ -259,6 +262,39 @@ Step of_resampled_op(const Case& op, const Grid& own) {
   return step;
 }
 
+// The rule for a local op, on a chart. No node holds the op's result there, so the step makes that itself.
+Step of_local_op_on_chart(const Case& op) {
+  Step step = of_local_op(op);
+  step.needs.erase(step.needs.begin());
+  step.run = [own = op.own_step().run, rule = std::move(step.run)](View out, std::span<const ConstView> inputs) {
+    const Scratch result(out.window);
+    own(result.view(), inputs);
+    std::vector<ConstView> all{result.view()};
+    all.insert(all.end(), inputs.begin(), inputs.end());
+    rule(out, all);
+  };
+  return step;
+}
+
+// The op's bound on its charts, unless every finer grid has the same ones; and the input's, if its detail is kept.
+Step of_charted_op(const Case& op, const Reach& reach, bool has_hook) {
+  const Grid chart = root_grid(op.bound, op.grid);
+  const Case flat{op.self, op.bound, op.output, chart, op.progress};
+  Step step = nothing();
+  if (chart != root_grid(op.bound, finer(op.grid, kFarFiner))) {
+    step = charted_step(has_hook ? by_hook(flat) : of_local_op_on_chart(flat), mix_text(op.self->key, "error_bound"),
+                        chart, op.grid, false, *op.bound.bakes);
+  }
+  const bool keeps_detail = bakes_change(op.bound, reach);
+  step.run = [run = std::move(step.run), keeps_detail](View out, std::span<const ConstView> inputs) {
+    run(out, inputs);
+    each_sample(out,
+                [&](Index c, Index r) { return std::max(tidy(out(c, r)), keeps_detail ? inputs.back()(c, r) : 0); });
+  };
+  if (keeps_detail) need_error_bound(step, op.bound.input, {.grid = op.grid});
+  return step;
+}
+
 Edges edges_of(const Grid& baked) { return baked.wrap ? Edges::periodic : Edges::continued; }
 
 // The grid that the op is baked on for a request `times` as fine.
@@ -305,13 +341,38 @@ Raster measure_loss(const Case& op, const Reach& reach, const Grid& finest, cons
   return pooled;
 }
 
+// How far a planet's bake lies from what the map `shown` holds of it, on that map.
+Raster measure_loss_on_planet(const Case& op, const Reach& reach, const Grid& shown) {
+  const Bake bake = bake_of(op.bound, reach, *reach.grid, op.progress);
+  const Raster& best = (*bake)[op.output];
+  Raster coarse(shown.whole());
+  interpolate_map(best, shown, coarse.view());
+  Raster loss(best.window());
+  interpolate_map(coarse, *reach.grid, loss.view());
+  each_sample(loss.view(), [&](Index c, Index r) { return tidy(std::abs(loss(c, r) - best(c, r))); });
+  Pooling{*reach.grid, shown}.apply(loss.view(), coarse.view());
+  return coarse;
+}
+
+Step loss_on_planet(const Case& op, const Reach& reach) {
+  const Grid shown = planet_lattice(*op.grid.planet, op.grid.coarsest_spacing());
+  if (shown.columns >= reach.grid->columns) return nothing();
+  const Bake loss = op.bound.bakes->get(mix_grid(mix_text(op.self->key, "loss"), shown),
+                                        [&] { return std::vector{measure_loss_on_planet(op, reach, shown)}; });
+  return {.run = [loss, grid = op.grid](View out, std::span<const ConstView>) {
+    largest_in_map(loss->front(), grid, out);
+  }};
+}
+
 // The loss is measured once for each grid, and kept with the bakes.
 Step of_baked_op(const Case& op, const Reach& reach) {
   const Grid finest = reach.grid ? finest_affordable(op) : op.grid;
   const Vec2 cells{op.grid.spacing().x / finest.spacing().x, op.grid.spacing().y / finest.spacing().y};
   const bool shows_all = !reach.grid || (reach.grid == finest && std::max(cells.x, cells.y) <= 1 && !op.grows());
   Step step = nothing();
-  if (!shows_all) {
+  if (!shows_all && op.grid.planet) {
+    step = loss_on_planet(op, reach);
+  } else if (!shows_all) {
     Grid kept = finest;
     kept.columns = ceil_div(finest.columns - 1, std::max<Index>(Index(cells.x / 2), 1)) + 1;
     kept.rows = ceil_div(finest.rows - 1, std::max<Index>(Index(cells.y / 2), 1)) + 1;
@@ -337,6 +398,7 @@ Step step_for(const Case& op) {
   const Reach reach = op.bound.op->reach(op.output == 0 ? op.grid : root_grid(op.bound, op.grid));
   if (reach.kind == Reach::Kind::whole) return of_baked_op(op, reach);
   if (reach.doubles) return of_doubling_op(op);
+  if (runs_on_charts(reach, op.grid)) return of_charted_op(op, reach, has_hook);
   if (op.output == 0 && reach.grid && *reach.grid != op.grid) return of_resampled_op(op, *reach.grid);
   if (has_hook) return by_hook(op);
   return reach.kind == Reach::Kind::point && op.output == 0 ? of_point_op(op) : of_local_op(op);

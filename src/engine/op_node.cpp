@@ -1,7 +1,9 @@
 #include "engine/op_node.h"
 
 #include "core/resample.h"
+#include "engine/charts.h"
 #include "engine/error_bound.h"
+#include "engine/planet_bake.h"
 #include "engine/shared_samples.h"
 #include "engine/surface.h"
 
@@ -96,7 +98,11 @@ Step bake_step(const BoundOp& bound, std::size_t output, const Reach& reach, con
   const Resampler resampler{baked, grid, baked.wrap ? Edges::periodic : Edges::continued};
   if (output == 0 && bakes_change(bound, reach)) step.needs.push_back({bound.input.get(), grid});
   step.run = [bake, output, resampler](View out, std::span<const ConstView> inputs) {
-    resampler.apply((**bake)[output].view(), out);
+    if (resampler.from.planet) {
+      interpolate_map((**bake)[output], resampler.to, out);
+    } else {
+      resampler.apply((**bake)[output].view(), out);
+    }
     if (inputs.empty()) return;
     for (Index r = 0; r < out.height(); ++r) {
       std::transform(out.row(r), out.row(r) + out.width(), inputs[0].row(r), out.row(r), std::plus());
@@ -122,7 +128,7 @@ Reach root_reach(const BoundOp& bound, const Grid& grid) { return bound.op->reac
 
 std::shared_ptr<const Blame> first_bounded(const BoundOp& bound, const Grid& world) {
   const Reach reach = root_reach(bound, world);
-  if (reach.kind == Reach::Kind::whole && reach.grid && !reach.grid->wrap) return bound.blame;
+  if (reach.kind == Reach::Kind::whole && reach.grid && !reach.grid->wrap && !world.planet) return bound.blame;
   if (reach.world_only && !world.wrap) return bound.blame;
   if (bound.input && bound.input->bounded) return bound.input->bounded;
   for (const NodePtr& field : bound.fields) {
@@ -156,6 +162,11 @@ NodePtr op_node(const std::shared_ptr<const BoundOp>& bound, std::size_t output,
     if (output > 0)
       return Step{.run = [](View out, std::span<const ConstView>) { fill(out, 0); }};  // Nothing is baked.
     if (reach.doubles) return doubling_step(*bound, self, grid, reach.halo);
+    if (runs_on_charts(reach, grid)) {
+      const Grid chart = root_grid(*bound, grid);
+      return within(bounds, charted_step(local_step(*bound, chart, bound->op->reach(chart).halo), self.key, chart, grid,
+                                         bakes_change(*bound, reach), *bound->bakes));
+    }
     const Grid own = reach.grid.value_or(grid);
     return own == grid ? local_step(*bound, grid, reach.halo) : within(bounds, resampling_step(self, own, grid));
   };

@@ -62,8 +62,9 @@ Plan::Windows Plan::windows_for(const Window& block) const {
     const Stage& stage = stages_[s];
     for (std::size_t i = 0; i < stage.inputs.size(); ++i) {
       const auto& widen = stage.step.needs[i].window;
+      const Window& own = windows.made[s];
       Window& made = windows.made[stage.inputs[i]];
-      made = enclosing(made, windows.taken[s].emplace_back(widen ? widen(windows.made[s]) : windows.made[s]));
+      made = enclosing(made, windows.taken[s].emplace_back(widen && !own.empty() ? widen(own) : own));
       if (double(made.width) * double(made.height) > double(kMostBlockSamples)) {
         const Blame blame = stage.node->blame ? *stage.node->blame : Blame{"a layer"};
         throw InputError(blame.where,
@@ -111,12 +112,15 @@ void Plan::run_stages(View out) const {
     const Stage& stage = stages_[s];
     inputs.clear();
     for (std::size_t i = 0; i < stage.inputs.size(); ++i) {
-      inputs.push_back(results[stage.inputs[i]].view().crop(windows.taken[s][i]));
+      const Window& taken = windows.taken[s][i];
+      inputs.push_back(taken.empty() ? ConstView{.window = taken} : results[stage.inputs[i]].view().crop(taken));
     }
     // Only if its rows are whole vectors can the last step write straight to the caller's memory.
     if (s + 1 == stages_.size() && out.width() % kMaxLanes == 0) return stage.step.run(out, inputs);
-    results[s] = Scratch(windows.made[s]);
-    stage.step.run(results[s].view(), inputs);
+    if (!windows.made[s].empty()) {
+      results[s] = Scratch(windows.made[s]);
+      stage.step.run(results[s].view(), inputs);
+    }
     for (const std::size_t input : stage.inputs) {
       if (stages_[input].last_user == s) results[input] = Scratch();
     }
