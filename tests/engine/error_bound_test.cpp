@@ -134,6 +134,16 @@ TEST(ErrorBound, BoundsRandomStacksOnAPlanet) {
   }
 }
 
+TEST(ErrorBound, BoundsRasterOpsOnAPlanet) {
+  for (const std::string layer : {"op = 'blur', radius = 40", "op = 'blur', radius = 60, type = 'box'", "op = 'warp'",
+                                  "op = 'thermal', talus = 15, distance = 60", "op = 'distance', bake = 257",
+                                  "op = 'occlusion', radius = 200", "op = 'curvature', radius = 100"}) {
+    expect_bounded(
+        load("planet.radius = 3000\nlayer = [{op = 'noise', wavelength = 3000, amplitude = 700}, {" + layer + "}]"),
+        512, layer, 0.5);
+  }
+}
+
 constexpr auto kRough = "{op = 'midpoint', amplitude = 100}";
 
 Range error_bound_from(const std::string& layers, const std::string& fields = "") {

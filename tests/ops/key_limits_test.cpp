@@ -206,12 +206,13 @@ class EveryKey : public testing::TestWithParam<OpOnWorld> {
         const bool spared = !tried.insert(key.name).second && (key.conditions.empty() || kind_ == "planet");
         if (covers_planet() && unmet != nullptr && unmet->key == "at") continue;
         for (const Trial& trial : trials_of(key, drawer_)) {
-          if (slow != (spared || (trial.upper && kSlow.contains(type_.name + "." + key.name)))) continue;
+          const bool large = kSlow.contains(type_.name + "." + key.name) || (key.name == "bake" && kind_ == "planet");
+          if (slow != (spared || (trial.upper && large))) continue;
           Table layer = context;
           drawer_.give(layer, key, trial.value);
           Table world = small_world(kind_);
           // A bake counts samples along the longer side, so a strip has few.
-          if (key.name == "bake") world.set({"size", {}, {Value::List{{kSize.x}, {8.0}}}});
+          if (key.name == "bake" && kind_ != "planet") world.set({"size", {}, {Value::List{{kSize.x}, {8.0}}}});
           expect_finite_or_named(recipe(drawer_.completed(layer), world), key.name, trial.allowed);
         }
       }

@@ -1,6 +1,8 @@
 // What must hold for every op on a planet.
 #include <gtest/gtest.h>
 
+#include <map>
+
 #include "core/maths.h"
 #include "core/parallel.h"
 #include "core/simd.h"
@@ -21,9 +23,22 @@ field.patches = [{op = "noise", type = "smooth", amplitude = 3, base = -1}]
 [[layer]]
 op = "noise"
 octaves = 4
+amplitude = 3e4
 [[layer]]
 op = ")" +
          op + "\"\n" + keys;
+}
+
+// Longitudes and latitudes, of which a place takes the first: over the date line, and round each pole.
+constexpr std::array<std::array<Vec2, 3>, 3> kSites{{{{{179, 29}, {-165, 38}, {-170, 20}}},
+                                                     {{{20, 88}, {150, 80}, {-100, 83}}},
+                                                     {{{-180, -89}, {-50, -80}, {70, -84}}}}};
+
+std::string place_for(const Parameter& parameter, std::size_t site, bool two_points) {
+  Value::List points;
+  for (const Vec2 point : kSites[site]) points.push_back({Value::List{{point.x}, {point.y}}});
+  if (two_points) points.pop_back();
+  return to_text(parameter.shape == Shape::rows ? Value{points} : points[0]);
 }
 
 // A value of the parameter's shape, from `low` to `high`.
@@ -45,29 +60,59 @@ class EveryPlanetOp : public testing::TestWithParam<std::string> {
  protected:
   void TearDown() override { cap_simd(""); }
 
-  // With the keys that `given` needs, and those that the op requires.
-  std::string recipe(const Parameter* given = nullptr, const std::string& value = "") const {
-    std::string keys = given != nullptr ? given->name + " = " + value + "\n" : "";
-    for (const Parameter& other : type_.parameters) {
-      if (&other == given) continue;
-      std::string needed = other.is_required ? value_for(other, 10, 40) : "";
-      for (const auto& [key, choices] : given != nullptr ? given->conditions : decltype(given->conditions){}) {
-        if (key == other.name) needed = choices.empty() ? value_for(other, 10, 40) : to_text({choices.back()});
-      }
-      if (!needed.empty()) keys += other.name + " = " + needed + "\n";
+  // With the keys that `given` needs, those that the op then requires, and any place that it takes.
+  std::string recipe(const Parameter* given = nullptr, const std::string& value = "", std::size_t site = 0) const {
+    std::map<std::string, std::string> keys;
+    if (given != nullptr) keys[given->name] = value;
+    for (const auto& [key, choices] : given != nullptr ? given->conditions : decltype(given->conditions){}) {
+      keys[key] = choices.empty() ? value_for(parameter_named(key), 10, 40) : to_text({choices.back()});
     }
-    return on_planet(type_.name, keys);
+    for (const Parameter& other : type_.parameters) {
+      const auto holds = [&](const Parameter::Condition& condition) {
+        const bool is_given = keys.contains(condition.key);
+        const std::string chosen =
+            is_given ? keys[condition.key] : to_text(parameter_named(condition.key).default_value);
+        return condition.choices.empty() ? is_given
+                                         : std::ranges::any_of(condition.choices, [&](const std::string& choice) {
+                                             return to_text({choice}) == chosen;
+                                           });
+      };
+      if (keys.contains(other.name) || !std::ranges::all_of(other.conditions, holds)) continue;
+      if (other.type == Type::place) {
+        keys[other.name] = place_for(other, site, value == to_text({std::string("gradient")}));
+      } else if (other.is_required) {
+        keys[other.name] = value_for(other, 10, 40);
+      } else if (other.name == "bake") {
+        keys[other.name] = "65";
+      } else if (other.name == "talus") {
+        keys[other.name] = "1";  // Or nothing would slump.
+      }
+    }
+    std::string lines;
+    for (const auto& [key, text] : keys) lines.append(key).append(" = ").append(text).append("\n");
+    return on_planet(type_.name, lines);
   }
 
-  // The defaults, each other choice, and each plain number that is 0 by default.
+  const Parameter& parameter_named(const std::string& name) const {
+    return *std::ranges::find(type_.parameters, name, &Parameter::name);
+  }
+
+  // The defaults, each other choice, each plain number that is 0 by default, a reach of 60 km, and a place at each
+  // pole.
   std::vector<std::string> recipes() const {
     std::vector<std::string> all{recipe()};
+    if (std::ranges::count(type_.parameters, Type::place, &Parameter::type) > 0) {
+      all.insert(all.end(), {recipe(nullptr, "", 1), recipe(nullptr, "", 2)});
+    }
     for (const Parameter& parameter : type_.parameters) {
       for (const std::string& choice : parameter.choices) {
         if (to_text({choice}) != to_text(parameter.default_value)) all.push_back(recipe(&parameter, to_text({choice})));
       }
       if (parameter.type == Type::number && to_text(parameter.default_value) == to_text({0.0})) {
         all.push_back(recipe(&parameter, "0.3"));
+      }
+      if (parameter.name == "radius" || parameter.name == "distance" || parameter.name == "width") {
+        if (parameter.type == Type::length) all.push_back(recipe(&parameter, "6e4"));
       }
     }
     return all;
@@ -103,6 +148,11 @@ TEST_P(EveryPlanetOp, GivesTheSameBitsForAnyWindowThreadsAndTarget) {
   }
 }
 
+// These are told by the compass, which at a pole is that of each column's own meridian.
+bool is_a_direction(const std::string& recipe) {
+  return recipe.find("\"aspect\"") != std::string::npos || recipe.find("axis = ") != std::string::npos;
+}
+
 TEST_P(EveryPlanetOp, AgreesAcrossTheDateLineAndAtEachPole) {
   for (const std::string& text : recipes()) {
     SCOPED_TRACE(text);
@@ -113,12 +163,51 @@ TEST_P(EveryPlanetOp, AgreesAcrossTheDateLineAndAtEachPole) {
       for (const Index row : {Index(0), grid.rows / 3, grid.rows - 20}) {
         EXPECT_TRUE(same_bits(read({0, row, 1, 20}).view(), read({columns - 1, row, 1, 20}).view())) << columns;
       }
+      if (is_a_direction(text)) continue;
       for (const Index pole : {Index(0), grid.rows - 1}) {
         Range range = statistics_of(read({0, pole, 40, 1}).view()).range;
         range.include(statistics_of(read({columns / 3, pole, 40, 1}).view()).range);
         EXPECT_EQ(range.low, range.high) << columns;
       }
     }
+  }
+}
+
+TEST_P(EveryPlanetOp, GivesTheSameFiniteBitsForAnyWindowAtEachPoleAndAFiniteErrorBound) {
+  for (const std::string& text : recipes()) {
+    SCOPED_TRACE(text);
+    const Surface heights = load(text).heights();
+    const Surface again = load(text).heights();
+    for (const Index columns : {Index(300), (Index(1) << 18) + 1}) {
+      const Grid grid = Grid::of_planet(kSphere, columns);
+      for (const Index pole : {Index(0), grid.rows - 1}) {
+        const Window whole{columns - 12, pole - 8, 24, 17};
+        const Window part{columns - 3, pole - 2, 7, 6};
+        const Raster expected = heights.read(grid, whole);
+        EXPECT_TRUE(all_finite(expected));
+        EXPECT_TRUE(same_bits(again.read(grid, part).view(), expected.view().crop(part))) << columns;
+        EXPECT_TRUE(all_finite(heights.error_bound().read(grid, part)));
+      }
+    }
+  }
+}
+
+// A map whose own edges lie elsewhere shows the date line as any other meridian, so a seam would be a step that has no
+// like beside it.
+TEST_P(EveryPlanetOp, StepsNoMoreAcrossTheDateLineThanBesideIt) {
+  for (const std::string& text : recipes()) {
+    SCOPED_TRACE(text);
+    const Grid grid{{{172.1, -88}, {16, 176}}, 33, 89, false, kSphere};
+    const Raster z = load(text).heights().read(grid, grid.whole());
+    double across = 0;
+    double beside = 0;
+    for (Index c = 0; c + 1 < grid.columns; ++c) {
+      double steps = 0;
+      for (Index r = 0; r < grid.rows; ++r) steps += std::abs(z(c + 1, r) - z(c, r));
+      double& largest = grid.x(c) < 180 && grid.x(c + 1) > 180 ? across : beside;
+      largest = std::max(largest, steps);
+    }
+    EXPECT_LE(across, 1.5 * beside);
   }
 }
 

@@ -150,6 +150,16 @@ void lower_near_segments(const Grid& grid, const Raster& values, double level, R
 
 }  // namespace
 
+void trace_contour(const Raster& values, double level, const std::function<void(Vec2 from, Vec2 to)>& visit) {
+  for (Index r = 0; r + 1 < values.height(); ++r) {
+    for (Index c = 0; c + 1 < values.width(); ++c) {
+      const Vec2 corner{double(c), double(r)};
+      for_each_segment(values, c, r, {1, 1}, level,
+                       [&](const Segment& segment) { visit(corner + segment.from, corner + segment.to); });
+    }
+  }
+}
+
 Raster contour_distance(const Grid& grid, const Raster& values, double level, const Progress& progress) {
   Raster nearest(grid.whole(), float(length(grid.extent.size)));
   Raster aside(grid.whole());

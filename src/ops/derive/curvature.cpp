@@ -15,12 +15,13 @@ struct Curvature : Between {
   static constexpr auto summary =
       "How the ground bends, in 1/km: positive on ridges and negative in hollows; or a mask between two values";
   static constexpr Role role = Role::measure;
-  static constexpr Worlds worlds = Worlds::flat;
+  static constexpr Worlds worlds = Worlds::both;
   static constexpr Hooks hooks{Hook::apply, Hook::prepare, Hook::reach, Hook::bounds};
 
   static void describe(Parameters<Curvature>& p) {
-    p.length("radius", &Curvature::radius,
-             "Smaller features are smoothed away first, as by blur; by default 1/128 of the world")
+    p.length(
+         "radius", &Curvature::radius,
+         "Smaller features are smoothed away first, as by blur; by default 1/128 of the world, or on a planet 62.5 m")
         .at_least(1e-6);
     p.number("between", &Curvature::between, kBetweenHelp).in_unit("1/km");
     as_feather(p.number("feather", &Curvature::feather,
@@ -29,7 +30,7 @@ struct Curvature : Between {
   }
 
   void prepare(const Setting& setting) {
-    radius = radius_in(setting.extent);
+    radius = radius_within(setting, radius, kDefaultShare);
     refuse_if_too_wide(setting, radius_in(setting.extent));
   }
 
@@ -42,7 +43,9 @@ struct Curvature : Between {
   }
 
  private:
-  double radius_in(const Extent& world) const { return radius_within(world, radius, 1.0 / 128); }
+  static constexpr double kDefaultShare = 1.0 / 128;
+
+  double radius_in(const Extent& world) const { return radius_within(world, radius, kDefaultShare); }
   static Stencil stencil(double sigma) { return {sigma / 2, kGaussianCutoff * sigma}; }
 
   // A second difference is already a smoothing, with a variance of 1/6 of a sample squared.

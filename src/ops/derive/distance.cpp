@@ -3,6 +3,7 @@
 #include "engine/op_type.h"
 #include "ops/derive/between.h"
 #include "ops/derive/contour_distance.h"
+#include "ops/derive/planet_distance.h"
 
 namespace esker::ops {
 namespace {
@@ -16,7 +17,7 @@ struct Distance : Between {
   static constexpr auto summary =
       "Metres from a contour or a field's edge, positive above or inside it, or a mask between two distances";
   static constexpr Role role = Role::measure;
-  static constexpr Worlds worlds = Worlds::flat;
+  static constexpr Worlds worlds = Worlds::both;
   static constexpr Hooks hooks{Hook::bake, Hook::prepare, Hook::reach, Hook::bounds};
 
   static void describe(Parameters<Distance>& p) {
@@ -34,24 +35,30 @@ struct Distance : Between {
     bake_side = draft_limited(setting, bake_side);
     constexpr double kSharpestFade = 3;  // Cells. A sharper mask would ring when it is enlarged.
     contour_ = from.empty() ? level.value_or(setting.sea_level.value_or(0)) : 0.5;
-    const Grid bake_grid = Grid::with_resolution(setting.extent, bake_side, setting.wrap);
+    const Grid bake_grid = bake_grid_of({setting.extent, 2, 2, setting.wrap, setting.planet});
     grid_ = bake_grid;
-    feather = std::max(fade_width(setting.extent.longer_side() / 50), kSharpestFade * bake_grid.coarsest_spacing());
+    const double width = setting.extent.longer_side() * (setting.planet ? setting.planet->metres_a_degree() : 1);
+    feather = std::max(fade_width(width / 50), kSharpestFade * bake_grid.ground_spacing());
   }
 
-  Reach reach(const Grid& grid) const {
-    return Reach::whole(grid_.value_or(Grid::with_resolution(grid.extent, bake_side, grid.wrap)));
-  }
+  Reach reach(const Grid& grid) const { return Reach::whole(grid_.value_or(bake_grid_of(grid))); }
 
   std::vector<Raster> bake(const Baking& baking) const {
     std::vector<Raster> result;
-    result.push_back(contour_distance(baking.grid, from.empty() ? baking.input : baking.fields[0], float(contour_),
-                                      baking.progress));
+    const auto transform = baking.grid.planet ? planet_distance : contour_distance;
+    result.push_back(
+        transform(baking.grid, from.empty() ? baking.input : baking.fields[0], float(contour_), baking.progress));
     to_mask(result[0].view(), kUnlimited, 0);
     return result;
   }
 
  private:
+  // A planet's has an odd number of columns, so that each meridian has its opposite.
+  Grid bake_grid_of(const Grid& world) const {
+    if (world.planet) return Grid::of_planet(*world.planet, bake_side / 2 * 2 + 1);
+    return Grid::with_resolution(world.extent, bake_side, world.wrap);
+  }
+
   double contour_ = 0;
   std::optional<Grid> grid_;
 };

@@ -58,11 +58,12 @@ struct Occlusion : Between {
   static constexpr auto summary =
       "The share of the sky that nearby ground hides, from 0 on peaks and plains; or a mask between two shares";
   static constexpr Role role = Role::measure;
-  static constexpr Worlds worlds = Worlds::flat;
+  static constexpr Worlds worlds = Worlds::both;
   static constexpr Hooks hooks{Hook::apply, Hook::prepare, Hook::reach, Hook::bounds};
 
   static void describe(Parameters<Occlusion>& p) {
-    p.length("radius", &Occlusion::radius, "How far to look for the horizon; by default 1/32 of the world")
+    p.length("radius", &Occlusion::radius,
+             "How far to look for the horizon; by default 1/32 of the world, or on a planet 250 m")
         .at_least(1e-6);
     p.number("between", &Occlusion::between, kBetweenHelp).within(kShares.low, kShares.high);
     as_feather(p.number("feather", &Occlusion::feather,
@@ -71,9 +72,12 @@ struct Occlusion : Between {
   }
 
   void prepare(const Setting& setting) {
-    radius = stencil(setting.extent).radius;
+    on_planet_ = setting.planet.has_value();
+    radius = radius_within(setting, radius, kDefaultShare);
     refuse_if_too_wide(setting, stencil(setting.extent).radius);
   }
+
+  std::optional<Range> bounds(std::size_t output) const { return on_planet_ ? kShares : Between::bounds(output); }
 
   Reach reach(const Grid& grid) const { return stencil(grid.extent).reach(grid); }
 
@@ -85,10 +89,14 @@ struct Occlusion : Between {
   }
 
  private:
+  static constexpr double kDefaultShare = 1.0 / 32;
+
   Stencil stencil(const Extent& world) const {
-    const double metres = radius_within(world, radius, 1.0 / 32);
+    const double metres = radius_within(world, radius, kDefaultShare);
     return {metres / kMostSteps, metres};
   }
+
+  bool on_planet_ = false;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include "engine/op_type.h"
 #include "ops/derive/between.h"
+#include "ops/derive/gradient.h"
 
 namespace esker::ops {
 namespace {
@@ -22,15 +23,10 @@ float degrees_of_gradient(float east, float south) {
   return std::min(sum * tangent * float(360 / maths::kPi), float(kAngles.high));
 }
 
-// A pole is one point, whatever the column, so it counts as level.
-Vec2 cells_a_metre(const Grid& grid, Index row) {
-  const Vec2 spacing = grid.spacing();
-  if (!grid.planet) return {1 / spacing.x, 1 / spacing.y};
-  const double shrink = std::abs(maths::direction_degrees(grid.latitude(row)).x);
-  if (shrink == 0) return {};
-  const Vec2 metres =
-      Vec2{spacing.x * shrink, spacing.y * (grid.mercator ? shrink : 1)} * grid.planet->metres_a_degree();
-  return {1 / metres.x, 1 / metres.y};
+// Slope takes a planet for the sphere of its equator.
+Grid on_sphere(Grid grid) {
+  if (grid.planet) grid.planet->polar = grid.planet->equatorial;
+  return grid;
 }
 
 struct Slope : Between {
@@ -38,7 +34,7 @@ struct Slope : Between {
   static constexpr auto summary = "Steepness in degrees, or a mask of the ground between two angles";
   static constexpr Role role = Role::measure;
   static constexpr Worlds worlds = Worlds::both;
-  static constexpr Hooks hooks{Hook::apply, Hook::reach, Hook::bounds};
+  static constexpr Hooks hooks{Hook::apply, Hook::prepare, Hook::reach, Hook::bounds};
 
   static void describe(Parameters<Slope>& p) {
     p.angle("between", &Slope::between, kBetweenHelp).within(kAngles.low, kAngles.high);
@@ -47,16 +43,28 @@ struct Slope : Between {
                    .within(kAngles.low, kAngles.high));
   }
 
+  void prepare(const Setting& setting) { input_ = PlanetInput(setting); }
+
   static Reach reach(const Grid&) { return Reach::local({1, 1}); }
 
   // Horn's (1981) differences over the eight neighbours.
   void apply(const Block& block) const {
+    const Grid grid = on_sphere(block.grid);
+    const Metric metric(grid, block.out.window);
+    Gradients gradients(block, input_);
     for (Index r = 0; r < block.height(); ++r) {
-      const Vec2 per_metre = cells_a_metre(block.grid, block.out.window.row + r);
+      float* out = block.out.row(r);
+      if (const auto falls = gradients.crowded() ? gradients.near_pole(r) : std::span<const Gradients::Fall>();
+          !falls.empty()) {
+        for (Index c = 0; c < block.width(); ++c) out[c] = degrees_of_gradient(float(falls[c].steepness), 0);
+        continue;
+      }
+      // On a coarse map, the pole's own row counts as level.
+      const Vec2 cell = metric.cell(r);
+      const Vec2 per_metre = cell.x == 0 ? Vec2{} : Vec2{1 / cell.x, 1 / cell.y};
       const auto per_x = float(per_metre.x / 8);
       const auto per_y = float(per_metre.y / 8);
       const ConstView in = block.input;
-      float* out = block.out.row(r);
       for (Index c = 0; c < block.width(); ++c) {
         const auto across = [&](Index row) { return in(c + 1, row) - in(c - 1, row); };
         const auto down = [&](Index column) { return in(column, r + 1) - in(column, r - 1); };
@@ -67,6 +75,9 @@ struct Slope : Between {
     }
     to_mask(block.out, kAngles, 5);
   }
+
+ private:
+  PlanetInput input_;
 };
 
 }  // namespace

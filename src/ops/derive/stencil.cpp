@@ -4,6 +4,7 @@
 
 #include "core/resample.h"
 #include "core/scratch.h"
+#include "engine/charts.h"
 #include "ops/filter/smoothing.h"
 
 namespace esker::ops {
@@ -16,6 +17,8 @@ Halo halo_on(const Grid& grid, double radius) {
 }  // namespace
 
 Reach Stencil::reach(const Grid& grid) const {
+  constexpr double kMostEnlargedOnCharts = 4;  // Their halos are dearer.
+  if (grid.planet) return Reach::local_on(coarsened(chart_grid(grid), step / kMostEnlargedOnCharts));
   // Past this ratio the halo would outweigh the block, and the engine enlarges the finished mask the rest of the way.
   constexpr double kMostEnlarged = 16;
   if (const Grid finest = coarsened(grid, step / kMostEnlarged); finest != grid) return Reach::local_on(finest);
@@ -42,11 +45,22 @@ double radius_within(const Extent& world, std::optional<double> given, double sh
   return given.value_or(std::min(share * world.longer_side(), world.shorter_side()));
 }
 
+double radius_within(const Setting& setting, std::optional<double> given, double share) {
+  if (!setting.planet) return radius_within(setting.extent, given, share);
+  constexpr double kDefaultWorld = 8000;  // Metres.
+  return given.value_or(share * std::min(kDefaultWorld, setting.planet->equatorial));
+}
+
+double widest_radius(const Setting& setting) {
+  if (setting.planet) return setting.planet->equatorial;
+  return std::min(setting.extent.longer_side(), 4 * setting.extent.shorter_side());
+}
+
 void refuse_if_too_wide(const Setting& setting, double radius) {
-  const double most = std::min(setting.extent.longer_side(), 4 * setting.extent.shorter_side());
+  const double most = widest_radius(setting);
   if (radius <= most) return;
   setting.fail("radius", fmt::format("a radius of {:g} m is too wide for this world", radius),
-               fmt::format("use {:g} m or less", most));
+               fmt::format("use {:.10g} m or less", most));
 }
 
 }  // namespace esker::ops

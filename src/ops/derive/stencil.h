@@ -18,6 +18,10 @@ struct Stencil {
 
 // A measure's "radius": as given, or else `share` of the world.
 double radius_within(const Extent& world, std::optional<double> given, double share);
+// The same for `prepare`. A planet takes the default of a flat world of the default size.
+double radius_within(const Setting& setting, std::optional<double> given, double share);
+// Metres that a stencil may look.
+double widest_radius(const Setting& setting);
 void refuse_if_too_wide(const Setting& setting, double radius);
 
 }  // namespace esker::ops

@@ -1,6 +1,7 @@
 // Smooths the land, or filters it with any kernel.
 #include <fmt/format.h>
 
+#include "engine/charts.h"
 #include "engine/op_type.h"
 #include "ops/filter/kernel.h"
 #include "ops/filter/smoothing.h"
@@ -19,7 +20,7 @@ struct Blur {
   static constexpr auto name = "blur";
   static constexpr auto summary = "Smooths away small features, or filters with any kernel";
   static constexpr Role role = Role::filter;
-  static constexpr Worlds worlds = Worlds::flat;
+  static constexpr Worlds worlds = Worlds::both;
   static constexpr Hooks hooks{Hook::apply, Hook::prepare, Hook::reach, Hook::error_bound};
 
   static void describe(Parameters<Blur>& p) {
@@ -39,13 +40,14 @@ struct Blur {
 
   void prepare(const Setting& setting) {
     if (!kernel.empty()) return prepare_kernel(setting);
-    if (const double most = widest_radius(setting.extent); radius > most) {
+    if (const double most = widest_radius(setting); radius > most) {
       setting.fail("radius", fmt::format("a radius of {:g} m is too wide for this world", radius),
-                   fmt::format("use {:g} m or less", most));
+                   fmt::format("use {:.10g} m or less", most));
     }
   }
 
   Reach reach(const Grid& grid) const {
+    if (grid.planet) return reach_on_planet(grid);
     const Grid coarse = kernel.empty() ? grid_for_shape(grid) : coarsened(grid, cell.value_or(0) / kWidestWeight);
     if (coarse != grid) return Reach::local_on(coarse);
     if (!kernel.empty()) return Reach::local(kernel_.halo(grid.spacing()));
@@ -53,6 +55,7 @@ struct Blur {
   }
 
   void apply(const Block& block) const {
+    if (block.grid.planet) return copy(block.input, block.out);
     const Vec2 spacing = block.grid.spacing();
     if (!kernel.empty()) return kernel_.apply(block.input, spacing, block.out);
     smooth(block.input, weights(spacing.x), weights(spacing.y), block.out);
@@ -61,6 +64,7 @@ struct Blur {
   // The detail that the input lacks is shorter than two cells, so a wide blur leaves little of it. Some is a bias,
   // which no blur removes: finer ground is steeper, and so wears more of a slope mask.
   void error_bound(const Block& block) const {
+    if (block.grid.planet) return copy(block.fields[0], block.out);
     if (!kernel.empty())
       return block.generate([&, gain = kernel_gain()](Index c, Index r) { return gain * block.fields[0](c, r); });
     const Vec2 spacing = block.grid.spacing();
@@ -97,8 +101,17 @@ struct Blur {
   }
 
   // No grid is coarser than one cell to a side of the world, so past that size the cost grows with the radius.
-  static double widest_radius(const Extent& world) {
-    return std::min(8 * world.longer_side(), 256 * world.shorter_side());
+  static double widest_radius(const Setting& setting) {
+    if (setting.planet) return setting.planet->equatorial;
+    return std::min(8 * setting.extent.longer_side(), 256 * setting.extent.shorter_side());
+  }
+
+  Reach reach_on_planet(const Grid& grid) const {
+    if (kernel.empty() && too_small_to_chart(radius, grid)) return Reach::point();
+    Reach reach = Reach::local_on(chart_grid(grid));
+    // A wider blur leaves none of what falls between a chart's samples.
+    reach.keeps_detail = (kernel.empty() ? radius : cell.value_or(0)) < grid.ground_spacing();
+    return reach;
   }
 
   void prepare_kernel(const Setting& setting) {
@@ -113,7 +126,7 @@ struct Blur {
       setting.fail("kernel", "every weight of \"kernel\" is zero", "give at least one another value");
     }
     const double width = cell.value_or(setting.cell);
-    const double most = 2 * widest_radius(setting.extent) / double(std::max(kernel.size(), kernel[0].size()));
+    const double most = 2 * widest_radius(setting) / double(std::max(kernel.size(), kernel[0].size()));
     if (width > most) {
       setting.fail("cell", fmt::format("with a cell of {:g} m, the kernel is too wide for this world", width),
                    fmt::format("use a cell of {:g} m or less", most));

@@ -1,8 +1,11 @@
 // Moves the land sideways: each sample takes the height from a place that noise picks nearby.
 #include <fmt/format.h>
 
+#include "core/metric.h"
 #include "core/scratch.h"
 #include "engine/op_type.h"
+#include "engine/planet_reader.h"
+#include "ops/filter/bends.h"
 #include "ops/noise/fractal.h"
 
 namespace esker::ops {
@@ -32,23 +35,29 @@ struct Warp {
   static constexpr auto name = "warp";
   static constexpr auto summary = "Bends the land sideways, so that regular shapes look natural";
   static constexpr Role role = Role::filter;
-  static constexpr Worlds worlds = Worlds::flat;
-  static constexpr Hooks hooks{Hook::apply, Hook::prepare, Hook::reach, Hook::reads};
+  static constexpr Worlds worlds = Worlds::both;
+  static constexpr Hooks hooks{Hook::apply, Hook::prepare, Hook::reach, Hook::reads, Hook::error_bound};
 
   static void describe(Parameters<Warp>& p) {
     p.length("distance", &Warp::distance, "The farthest that any ground moves; by default 1/5 of the wavelength");
-    p.length("wavelength", &Warp::wavelength, "Width of the largest bends; by default 1/5 of the world's shorter side")
+    p.length("wavelength", &Warp::wavelength,
+             "Width of the largest bends; by default 1/5 of the world's shorter side, or of the way from pole to pole")
         .at_least(1e-3);
     p.number("octaves", &Warp::octaves, "Levels of ever smaller bends").within(1, esker::noise::kMaxOctaves);
   }
 
   void prepare(const Setting& setting) {
-    const double cell = wavelength_in(setting.extent);
-    distance = distance_in(setting.extent);
-    if (const double most = setting.extent.longer_side(); *distance > most) {
+    const Extent world{{}, setting.extent.size * (setting.planet ? setting.planet->metres_a_degree() : 1)};
+    const double cell = wavelength_in(world);
+    wavelength = cell;
+    distance = distance_in(world);
+    if (const double most = world.longer_side(); *distance > most) {
       setting.fail("distance", fmt::format("a distance of {:g} m is more than the width of the world", *distance),
                    fmt::format("use {:g} m or less; by default it follows the wavelength", most));
     }
+    seed_ = setting.seed;
+    input_ = PlanetInput(setting);
+    if (setting.planet) return;
     for (const int axis : {0, 1}) {
       noises_.emplace_back(esker::noise::Settings{
           .wavelength = {cell, cell},
@@ -60,11 +69,13 @@ struct Warp {
   }
 
   Reach reach(const Grid& grid) const {
+    if (grid.planet) return Reach::local({});
     const auto samples = [&](double spacing) { return Index(std::ceil(distance_in(grid.extent) / spacing)) + 2; };
     return Reach::local({samples(grid.spacing().x), samples(grid.spacing().y)});
   }
 
   Window reads(const Grid& grid, const Window& window) const {
+    if (grid.planet) return {window.column, window.row, 0, 0};  // It has a reader of its own.
     const Offsets offsets = offsets_in(grid, window);
     Range columns;
     Range rows;
@@ -83,6 +94,23 @@ struct Warp {
   }
 
   void apply(const Block& block) const {
+    if (!block.grid.planet) return move(block.input, block);
+    PlanetReader ground = input_.heights(block.grid);
+    move_on_planet(block, [&](Vec2 place) { return ground.at(place); });
+  }
+
+  // The input's, moved with it.
+  void error_bound(const Block& block) const {
+    if (block.grid.planet) {
+      PlanetReader bounds = input_.error_bound(block.grid);
+      return move_on_planet(block, [&](Vec2 place) { return bounds.largest_at(place); });
+    }
+    move(block.fields[0], block);
+    block.generate([out = block.out](Index c, Index r) { return std::abs(out(c, r)); });
+  }
+
+ private:
+  void move(ConstView from, const Block& block) const {
     const Offsets offsets = offsets_in(block.grid, block.out.window);
     block.generate([&](Index c, Index r) {
       const float across = offsets.columns.view()(c, r);
@@ -90,14 +118,32 @@ struct Warp {
       const float left = std::floor(across);
       const float top = std::floor(down);
       const auto along = [&](Index row) {
-        const float* at = &block.input(c + Index(left), r + Index(top) + row);
+        const float* at = &from(c + Index(left), r + Index(top) + row);
         return cubic(at[-1], at[0], at[1], at[2], across - left);
       };
       return cubic(along(-1), along(0), along(1), along(2), down - top);
     });
   }
 
- private:
+  // The noise vector's part along the ground is shortened as in `offsets_in`, and followed along a great circle.
+  void move_on_planet(const Block& block, auto value_at) const {
+    const Metric metric = block.metric();
+    std::vector<Vec3> sources(block.width());
+    std::vector<Vec2> places(block.width());
+    Bends bends(*wavelength, octaves, block.grid.ground_spacing(), seed_);
+    for (Index r = 0; r < block.height(); ++r) {
+      const double radians = *distance / radii_of_curvature(*block.grid.planet, metric.up(0, r).z).x;
+      for (Index c = 0; c < block.width(); ++c) {
+        const Vec3 up = metric.up(c, r);
+        const Vec3 noise = bends.at(up * block.grid.planet->equatorial);
+        const Vec3 along = noise - up * dot(noise, up);
+        sources[c] = turned(up, along * (radians / std::sqrt(1 + dot(along, along))));
+      }
+      std::ranges::transform(sources, places.begin(), degrees_of);
+      std::ranges::transform(places, block.out.row(r), value_at);
+    }
+  }
+
   double wavelength_in(const Extent& world) const { return wavelength.value_or(world.shorter_side() / 5); }
   double distance_in(const Extent& world) const { return distance.value_or(wavelength_in(world) / 5); }
 
@@ -121,6 +167,8 @@ struct Warp {
   }
 
   std::vector<Fractal> noises_;
+  Hash seed_ = 0;
+  PlanetInput input_;
 };
 
 }  // namespace
