@@ -82,6 +82,23 @@ struct Resolver {
     return result;
   }
 
+  // The first or second number of a place on a planet.
+  Value in_degrees(const Value& value, bool is_latitude) const {
+    const std::string hint = "on a planet, a place is [longitude, latitude] in degrees";
+    const auto* text = value.as<std::string>();
+    if (text == nullptr && value.as<double>() == nullptr) fail(value, "a number", hint);
+    const auto [number, kind] =
+        text != nullptr ? parse_quantity(*text, value.where) : Quantity{*value.as<double>(), Quantity::Kind::plain};
+    if (kind != Quantity::Kind::plain && kind != Quantity::Kind::degrees) fail(value, "in degrees", hint);
+    if (!(std::abs(number) <= (is_latitude ? 90 : 360))) {
+      throw InputError(value.where,
+                       fmt::format("\"{}\" must be on the planet, and {} is not a {}", parameter.name, number,
+                                   is_latitude ? "latitude" : "longitude"),
+                       {hint, parameter.name});
+    }
+    return {number, value.where};
+  }
+
   std::string words(const Value& value) const {
     const auto* text = value.as<std::string>();
     if (text == nullptr) fail(value, "text in quotes");
@@ -123,7 +140,13 @@ struct Resolver {
     }
     Value::List resolved;
     for (const Value& item : *items) {
-      resolved.push_back(of_rows ? list(item, parameter.row_length, false) : single(item));
+      if (of_rows) {
+        resolved.push_back(list(item, parameter.row_length, false));
+      } else if (bearings.planet && parameter.type == Type::place && resolved.size() < 2) {
+        resolved.push_back(in_degrees(item, resolved.size() == 1));
+      } else {
+        resolved.push_back(single(item));
+      }
     }
     return {std::move(resolved), value.where};
   }

@@ -13,6 +13,7 @@ struct Bearings {
   std::filesystem::path folder;
   double cell = 1;                // Metres; 0 until the world is settled, NaN where cells mean nothing.
   std::function<Range()> relief;  // Asked only for a percentage. If empty, a valid number stands in.
+  bool planet = false;            // Places are then [longitude, latitude] in degrees.
 };
 
 // Throws at the first key that is in neither list. `owner` names the table in the message.

@@ -270,17 +270,18 @@ void Assembly::add_material(const Table& table, const Progress& progress) {
 void Assembly::lay(const Layer& layer, Pile& pile, const Asker& asker) {
   const std::shared_ptr<const BoundOp> bound = bind(layer, pile, asker);
   std::vector<Mask> masks = masks_of(layer.mask, *layer.table, asker);
-  NodePtr top = op_node(bound, 0, recipe_.world.grid);
-  if (const NodePtr footprint = footprint_of(layer, asker.progress); bound->op->regrades()) {
-    top = regraded_node(bound, pile.top, top, footprint);
-  } else if (footprint) {
-    masks.push_back({footprint});
-  }
-  pile.top = blend_node(pile.top, top, layer.blend, std::move(masks), layer.opacity);
-  pile.ops.push_back(bound);
-  const bool bare = layer.blend == Blend::replace && layer.mask.empty() && layer.opacity == 1;
+  const NodePtr top = op_node(bound, 0, recipe_.world.grid);
+  const NodePtr footprint = footprint_of(layer, asker.progress);
   const std::vector<std::size_t>& roads = roads_.at(pile.layers.data())->layers;
   const bool is_road = std::ranges::binary_search(roads, std::size_t(&layer - pile.layers.data()));
+  if (is_road) {
+    pile.top = road_node(bound, layer, pile.top, top, footprint, std::move(masks));
+  } else {
+    if (footprint) masks.push_back({footprint});
+    pile.top = blend_node(pile.top, top, layer.blend, std::move(masks), layer.opacity);
+  }
+  pile.ops.push_back(bound);
+  const bool bare = layer.blend == Blend::replace && layer.mask.empty() && layer.opacity == 1;
   if (is_road) pile.roads.push_back(bound);
   if (!is_road || !bare) pile.first_bare = pile.roads.size();
 }

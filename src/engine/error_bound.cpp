@@ -1,6 +1,8 @@
 // The error bounds of blends, masks and footprints.
 #include "engine/error_bound.h"
 
+#include "core/maths.h"
+#include "core/metric.h"
 #include "core/scratch.h"
 
 namespace esker {
@@ -112,13 +114,25 @@ void bound_in_blend(View out, std::span<const ConstView> inputs, Blend blend, st
 
 // A footprint narrower than a cell shows as a faint crest, which may be at full strength on a finer grid. A crest is
 // known by how sharply it bends for its height; the foot of a wide fade bends too, but has higher ground beside it.
-float hidden_in_crest(ConstView cover, Index c, Index r) {
+// `stretch` turns second differences along a row and a column into those over the grid's ground_spacing, which is what
+// a footprint is smoothed to, even where a planet's cells are narrower.
+float hidden_in_crest(ConstView cover, Index c, Index r, Vec2 stretch) {
   constexpr float kBluntest = 0.3F;
   const float here = cover(c, r);
-  const float across = cover(c - 1, r) + cover(c + 1, r);
-  const float down = cover(c, r - 1) + cover(c, r + 1);
+  const float across = (2 * here - (cover(c - 1, r) + cover(c + 1, r))) * float(stretch.x);
+  const float down = (2 * here - (cover(c, r - 1) + cover(c, r + 1))) * float(stretch.y);
   const float highest = std::max({here, cover(c - 1, r), cover(c + 1, r), cover(c, r - 1), cover(c, r + 1)});
-  return clamped((2 * here - std::min(across, down)) / highest / kBluntest - 1) * std::max(here, 1 - here);
+  return clamped(std::max(across, down) / highest / kBluntest - 1) * std::max(here, 1 - here);
+}
+
+std::vector<Vec2> stretches_of_rows(const Grid& grid, const Window& window) {
+  constexpr double kMost = 1e6;  // Any more, and the rounding of a float would pass for a crest.
+  std::vector<Vec2> stretches(window.height, {1, 1});
+  if (!grid.planet) return stretches;
+  const Metric metric(grid, window);
+  const auto of = [&](double cell) { return std::min(maths::square(grid.ground_spacing() / cell), kMost); };
+  for (Index r = 0; r < window.height; ++r) stretches[r] = {of(metric.cell(r).x), of(metric.cell(r).y)};
+  return stretches;
 }
 
 }  // namespace
@@ -162,9 +176,10 @@ NodePtr error_bound_of_blend(const NodePtr& self, const NodePtr& below, const No
 
 NodePtr error_bound_of_footprint(const NodePtr& self) {
   return derived_node(self, [node = self.get()](const Grid& grid, const Progress&) {
-    return Step{.needs = {with_rim(node, grid)}, .run = [](View out, std::span<const ConstView> inputs) {
-                  each_sample(out, [cover = inputs[0].crop(out.window)](Index c, Index r) {
-                    return cover(c, r) > 0 ? hidden_in_crest(cover, c, r) : 0;
+    return Step{.needs = {with_rim(node, grid)}, .run = [grid](View out, std::span<const ConstView> inputs) {
+                  const std::vector<Vec2> stretches = stretches_of_rows(grid, out.window);
+                  each_sample(out, [&, cover = inputs[0].crop(out.window)](Index c, Index r) {
+                    return cover(c, r) > 0 ? hidden_in_crest(cover, c, r, stretches[r]) : 0;
                   });
                 }};
   });

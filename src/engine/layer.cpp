@@ -31,6 +31,10 @@ std::optional<Index> draft_samples_of(const OpType& type, const World& world) {
   return studies_world ? world.draft_samples : std::nullopt;
 }
 
+Bearings bearings_of(const Recipe& recipe, std::function<Range()> relief) {
+  return {recipe.folder, recipe.world.cell, std::move(relief), recipe.world.grid.planet.has_value()};
+}
+
 void refuse_wrong_world(const Table& layer, const OpType& type, const World& world) {
   if (type.runs_on(world.grid)) return;
   if (!world.grid.planet) {
@@ -92,7 +96,7 @@ std::vector<Layer> read_stack(std::span<const Table> tables, const std::string& 
     layer.blend = type.role == Role::generator ? Blend::add : Blend::replace;
     store_arguments(resolve_arguments(table, type.name, layer_parameters(), {}), layer_parameters(),
                     static_cast<LayerKeys*>(&layer));
-    resolve_arguments(table, type.name, type.parameters, {recipe.folder, recipe.world.cell});
+    resolve_arguments(table, type.name, type.parameters, bearings_of(recipe, {}));
 
     const std::int64_t number = ++seen[layer.type];
     layer.mixed_seed = mix(mix_text(mix_text(recipe.seed, field), type.name), layer.seed.value_or(number));
@@ -107,7 +111,7 @@ std::vector<Layer> read_stack(std::span<const Table> tables, const std::string& 
 Instance instantiate(const Layer& layer, const Recipe& recipe, std::function<Range()> relief) {
   const OpType& type = *layer.type;
   Instance instance{type.create(), resolve_arguments(*layer.table, type.name, type.parameters,
-                                                     {recipe.folder, recipe.world.cell, std::move(relief)})};
+                                                     bearings_of(recipe, std::move(relief)))};
   store_arguments(instance.arguments, type.parameters, instance.op->members());
   instance.key = mix(mix_world(layer.mixed_seed, recipe.world), draft_samples_of(type, recipe.world).value_or(0));
   for (const Parameter& parameter : type.parameters) {

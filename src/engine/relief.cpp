@@ -21,7 +21,7 @@ Range ReliefGauge::measure(const Node& node, const Grid& grid, const Progress& p
 
 float common_rise(const NodePtr& before, const NodePtr& after, const Grid& world, const Progress& progress) {
   constexpr Index kSamples = 65;
-  const Grid grid{world.extent, kSamples, kSamples, world.wrap};
+  const Grid grid{world.extent, kSamples, kSamples, world.wrap, world.planet};
   const Raster then = Surface(before).read(grid, grid.whole(), progress);
   Raster rise = Surface(after).read(grid, grid.whole(), progress);
   std::ranges::transform(rise.samples(), then.samples(), rise.samples().begin(), std::minus());

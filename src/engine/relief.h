@@ -15,7 +15,7 @@ class ReliefGauge {
   Plan::Known last_;
 };
 
-// How far all of a flat world has risen, or sunk if negative, as a coarse grid shows it. 0 if only part of it has.
+// How far all of the world has risen, or sunk if negative, as a coarse grid shows it. 0 if only part of it has.
 float common_rise(const NodePtr& before, const NodePtr& after, const Grid& world, const Progress& progress);
 
 }  // namespace esker

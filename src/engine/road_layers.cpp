@@ -7,6 +7,25 @@
 #include "engine/water.h"
 
 namespace esker {
+namespace {
+
+// The result of the op's `regrade` hook: `below` with the layer on it at full strength.
+NodePtr regraded_node(const std::shared_ptr<const BoundOp>& bound, const NodePtr& below, const NodePtr& top,
+                      const NodePtr& footprint) {
+  const NodePtr blended = blend_node(below, top, Blend::replace, {{footprint}}, 1);
+  const auto on = [=](const Node&, const Grid& grid, const Progress&) {
+    // The op is made ready through `blended`, after the roads beneath it.
+    return Step{.needs = {{below.get(), grid}, {blended.get(), grid}, {footprint.get(), grid}},
+                .run = [op = bound->op.get(), grid](View out, std::span<const ConstView> inputs) {
+                  op->regrade({grid, out, inputs[0], inputs.subspan(1)});
+                }};
+  };
+  const auto error_bound = [blended](const NodePtr&) { return error_bound_of(blended); };
+  return std::make_shared<const Node>(
+      Node{mix_text(blended->key, "regraded"), on, bound->blame, blended->bounded, error_bound});
+}
+
+}  // namespace
 
 Roads roads_of(std::span<const Layer> stack, const Recipe& recipe, const Progress& progress) {
   Roads roads;
@@ -68,19 +87,24 @@ Index halo_of(std::span<const std::shared_ptr<const BoundOp>> ops, const Grid& g
   return Index(std::min(metres / grid.coarsest_spacing(), 1e9));
 }
 
-NodePtr regraded_node(const std::shared_ptr<const BoundOp>& bound, const NodePtr& below, const NodePtr& top,
-                      const NodePtr& footprint) {
-  const NodePtr blended = blend_node(below, top, Blend::replace, {{footprint}}, 1);
-  const auto on = [=](const Node&, const Grid& grid, const Progress& progress) {
-    bound->op->ready(grid, progress);
-    return Step{.needs = {{below.get(), grid}, {blended.get(), grid}, {footprint.get(), grid}},
-                .run = [op = bound->op.get(), grid](View out, std::span<const ConstView> inputs) {
-                  op->regrade({grid, out, inputs[0], inputs.subspan(1)});
+// Whether the road has banks of its own is known only once it is designed. If it has none, its footprint is one more
+// mask, which rounds differently from a second blend.
+NodePtr road_node(const std::shared_ptr<const BoundOp>& bound, const Layer& layer, const NodePtr& below,
+                  const NodePtr& top, const NodePtr& footprint, std::vector<Mask> masks) {
+  const NodePtr regraded = regraded_node(bound, below, top, footprint);
+  NodePtr banked = blend_node(below, regraded, layer.blend, masks, layer.opacity);
+  if (banked == regraded) return banked;
+  masks.push_back({footprint});
+  const NodePtr plain = blend_node(below, top, layer.blend, std::move(masks), layer.opacity);
+  const auto on = [=](const Node&, const Grid& grid, const Progress&) {
+    return Step{.needs = {{banked.get(), grid}, {plain.get(), grid}},
+                .run = [op = bound->op.get()](View out, std::span<const ConstView> inputs) {
+                  copy(inputs[op->regrades() ? 0 : 1], out);
                 }};
   };
-  const auto error_bound = [blended](const NodePtr&) { return error_bound_of(blended); };
+  const auto error_bound = [plain](const NodePtr&) { return error_bound_of(plain); };
   return std::make_shared<const Node>(
-      Node{mix_text(blended->key, "regraded"), on, bound->blame, blended->bounded, error_bound});
+      Node{mix(banked->key, plain->key), on, bound->blame, plain->bounded, error_bound});
 }
 
 }  // namespace esker

@@ -22,8 +22,8 @@ Roads lifted(Roads roads, std::span<const std::size_t> order, std::span<const No
 // See Subgrade::halo.
 Index halo_of(std::span<const std::shared_ptr<const BoundOp>> ops, const Grid& grid);
 
-// The result of the op's `regrade` hook: `below` with the layer on it at full strength.
-NodePtr regraded_node(const std::shared_ptr<const BoundOp>& bound, const NodePtr& below, const NodePtr& top,
-                      const NodePtr& footprint);
+// `below` with a road laid on it, banks and all. `top` is the result of the layer's op.
+NodePtr road_node(const std::shared_ptr<const BoundOp>& bound, const Layer& layer, const NodePtr& below,
+                  const NodePtr& top, const NodePtr& footprint, std::vector<Mask> masks);
 
 }  // namespace esker

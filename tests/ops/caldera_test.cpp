@@ -60,8 +60,9 @@ TEST(Caldera, WarnsIfItSwallowsAFarHigherPeak) {
   const auto warnings = [](const std::string& at) {
     std::string all;
     const std::string toml = R"(layer = [{op = "deposition"}, {op = "caldera", depth = 100, at = )" + at + "}]";
-    const Terrain terrain(parse_recipe(toml, "test.toml", {}), ops::registry(),
-                          {.on_warning = [&](const std::string& warning) { all += warning; }});
+    const Terrain terrain = load(toml);
+    terrain.heights().read(terrain.world().grid, {0, 0, 1, 1},
+                           {.on_warning = [&](const std::string& warning) { all += warning; }});
     return all;
   };
   EXPECT_EQ(warnings("[4000, 4000]"), "");

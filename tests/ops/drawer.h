@@ -25,7 +25,8 @@ inline void for_each_number(Value& value, const std::function<void(double&)>& vi
 // Makes valid layers of one op, with moderate values.
 class Drawer {
  public:
-  Drawer(const OpType& type, std::string heightmap) : type_(type), heightmap_(std::move(heightmap)) {}
+  Drawer(const OpType& type, std::string heightmap, bool on_planet = false)
+      : type_(type), heightmap_(std::move(heightmap)), places_(on_planet ? 0.1 : kSize.y) {}
 
   Index between(Index low, Index high) { return low + Index(random() * double(high - low + 1)); }
 
@@ -146,7 +147,7 @@ class Drawer {
 
   // From the i-th of n equal parts of the usual range, so that lists rise.
   double number(const Parameter& parameter, int i, int n) {
-    if (parameter.type == Type::place) return fit(parameter, kSize.y * (0.1 + 0.8 * random()));
+    if (parameter.type == Type::place) return fit(parameter, places_ * (0.1 + 0.8 * random()));
     Range usual{0.1, 4};
     if (parameter.type == Type::integer) usual = {1, 8};
     if (parameter.type == Type::angle) usual = {5, 85};
@@ -170,6 +171,7 @@ class Drawer {
 
   const OpType& type_;
   std::string heightmap_;
+  double places_;  // Their span, in metres or degrees.
   int draws_ = 0;
 };
 

@@ -157,7 +157,7 @@ class EveryKey : public testing::TestWithParam<OpOnWorld> {
     writer->commit();
   }
 
-  // On a planet, an import is a map of all of it, and never a stamp.
+  // On a planet, an import is a map of all of it, unless it is a stamp.
   bool covers_planet() const { return kind_ == "planet" && type_.name == "import"; }
 
   std::string recipe(const Table& layer, const Table& world) const {
@@ -204,7 +204,6 @@ class EveryKey : public testing::TestWithParam<OpOnWorld> {
         if (unmet != nullptr && !unmet->choices.empty()) continue;  // Another context makes that choice.
         // The quick run spares some of the pairs of a key and a choice.
         const bool spared = !tried.insert(key.name).second && (key.conditions.empty() || kind_ == "planet");
-        if (covers_planet() && unmet != nullptr && unmet->key == "at") continue;
         for (const Trial& trial : trials_of(key, drawer_)) {
           const bool large = kSlow.contains(type_.name + "." + key.name) || (key.name == "bake" && kind_ == "planet");
           if (slow != (spared || (trial.upper && large))) continue;
@@ -223,7 +222,7 @@ class EveryKey : public testing::TestWithParam<OpOnWorld> {
   const OpType& type_ = *std::ranges::find(ops::registry(), GetParam().first, &OpType::name);
   std::string kind_ = GetParam().second;
   TempFolder folder_;
-  Drawer drawer_{type_, (folder_ / "hills.r32").string()};
+  Drawer drawer_{type_, (folder_ / "hills.r32").string(), kind_ == "planet"};
 };
 
 TEST_P(EveryKey, OfTheOpGivesFiniteHeightsAtItsLimitsAndIsNamedPastThem) { try_own_keys(false); }

@@ -42,7 +42,8 @@ double grade_along(const Raster& land, const Places& places) {
   const shapes::Spline spline(places, false);
   double most = 0;
   for (int s = 0; s + 2 <= spline.length(); ++s) {
-    most = std::max(most, std::abs(bilinear(land, spline.position_at(s + 2)) - bilinear(land, spline.position_at(s))));
+    most = std::max(most, std::abs(bilinear(land, spline.position_at(s + 2).ground()) -
+                                   bilinear(land, spline.position_at(s).ground())));
   }
   return most / 2;
 }
@@ -244,14 +245,17 @@ TEST(Roads, AnEnvelopeIsTheLowestOfItsCones) {
   std::vector<roads::Envelope::Span> spans;
   for (int i = 0; i <= 40; ++i) points.push_back({100 * unit(mix(1, i)), 100 * unit(mix(2, i))});
   for (int i = 0; i < 40; ++i) spans.push_back({60 * unit(mix(3, i)), 60 * unit(mix(4, i))});
-  const roads::Envelope envelope(points, spans, 0.7, HUGE_VAL);
+  std::vector<Vec3> line;
+  for (const Vec2 point : points) line.push_back({point.x, point.y});
+  const roads::Envelope envelope(line, spans, 0.7, HUGE_VAL);
   const Grid grid{{{}, {100, 100}}, 20, 20};
   Raster out(grid.whole());
   shapes::for_each_patch({grid, out.view()}, [&](const shapes::Patch& patch) {
     shapes::Patch::Array<roads::Envelope::Lowest> samples;
     samples.fill({.height = 1000});
     envelope.lower(patch, {}, samples);
-    patch.each([&](Index i, Vec2 position, float&) {
+    patch.each([&](Index i, auto sample, float&) {
+      const Vec2 position{sample.x, sample.y};
       double lowest = HUGE_VAL;
       for (int k = 0; k < 40 * 201; ++k) {
         const int s = k / 201;

@@ -96,6 +96,7 @@ test("a list keeps its layout and comments as points move, come and go", () => {
     setKey(text, layer(0), "points", studio.withPoints(read(text).layer[0].points, points, around.extent));
   assert.equal(withPoints([1500, 2], [3, 5.123456]), text.replace("1 km", "1.5 km").replace("4,", "5.12,"));
   assert.equal(withPoints([1000, 2], [7, 7], [3, 4]), text.replace("  [3", "  [7, 7],\n  [3"));
+  assert.deepEqual(studio.withPoints([0, 0], [[7.1234567, 95]], around.extent, true), [7.123457, 90]);
   assert.equal(withPoints([3, 4]), text.replace('  ["1 km", 2], # start\n', ""));
 });
 

@@ -1,9 +1,14 @@
-// Sinks a summit by mirroring it about a level cut. A grid over the whole world decides only which ground belongs to
-// that summit; each sample is mirrored by itself, so the rim is as sharp as the output.
+// Sinks a summit by mirroring it about a level cut. A grid over the whole world, or over a planet's tangent plane,
+// decides only which ground belongs to that summit; each sample is mirrored by itself, so the rim is as sharp as the
+// output.
 #include <fmt/format.h>
 
 #include "core/maths.h"
+#include "engine/draft.h"
+#include "engine/lazy.h"
 #include "engine/op_type.h"
+#include "ops/shapes/deferred.h"
+#include "ops/shapes/survey.h"
 
 namespace esker::ops {
 namespace {
@@ -39,6 +44,16 @@ class Territory {
 
   // The highest ground that is joined to the summit.
   float top() const { return top_; }
+
+  const Grid& grid() const { return grid_; }
+  std::size_t bytes() const { return owners_.size(); }
+  bool reaches_edge() const {
+    const auto owned = [&](Index c, Index r) { return owners_[r * width_ + c] == Owner::summit; };
+    bool reaches = false;
+    for (Index c = 0; c < width_; ++c) reaches |= owned(c, 0) || owned(c, height_ - 1);
+    for (Index r = 0; r < height_; ++r) reaches |= owned(0, r) || owned(width_ - 1, r);
+    return reaches;
+  }
 
   // 1 on the summit and 0 away from it, with no step between.
   double share(Vec2 position) const {
@@ -84,6 +99,22 @@ class Territory {
   float top_ = 0;
 };
 
+struct Crater {
+  float summit;
+  float cut;
+  Territory territory;
+  std::optional<shapes::TangentPlane> plane;  // On a planet, that of the territory.
+
+  std::size_t bytes() const { return territory.bytes(); }
+};
+
+Index highest_sample(const Raster& ground) {
+  const auto lower = [](float a, float b) { return std::isnan(a) ? !std::isnan(b) : a < b; };
+  return std::ranges::max_element(ground.samples(), lower) - ground.samples().begin();
+}
+
+Vec2 position_of(Index sample, const Grid& grid) { return grid.position(sample % grid.columns, sample / grid.columns); }
+
 struct Caldera {
   std::optional<Vec2> at;
   std::optional<double> depth;
@@ -92,8 +123,8 @@ struct Caldera {
   static constexpr auto name = "caldera";
   static constexpr auto summary = "Turns one summit into a crater, by mirroring it about a level cut";
   static constexpr Role role = Role::filter;
-  static constexpr Worlds worlds = Worlds::flat;
-  static constexpr Hooks hooks{Hook::apply, Hook::prepare};
+  static constexpr Worlds worlds = Worlds::both;
+  static constexpr Hooks hooks{Hook::apply, Hook::prepare, Hook::ready};
 
   static void describe(Parameters<Caldera>& p) {
     p.place("at", &Caldera::at, "The summit; by default the highest ground");
@@ -105,32 +136,109 @@ struct Caldera {
   }
 
   void prepare(const Setting& setting) {
-    const Grid grid = Grid::with_resolution(setting.extent, bake_side, setting.wrap);
-    const Raster ground = setting.beneath(grid, grid.written());
-    const Index start = at ? nearest_sample(grid, setting) : highest_sample(ground);
-    const float top = ground.samples()[start];
-    if (std::isnan(top)) setting.fail("at", "the ground at the summit is a void", "move `at`, or fill the voids");
-    cut_ = float(top - (depth ? *depth : 0.2 * setting.relief().span()));
-    const float joined = territory_.emplace(grid, ground, start, cut_).top();
-    if (joined - top > top - cut_) {
-      setting.warn(fmt::format(
+    bake_side = draft_limited(setting, bake_side);
+    world_ = Grid::with_resolution(setting.extent, bake_side, setting.wrap);
+    world_.planet = setting.planet;
+    if (at && !setting.planet) start_ = nearest_sample(world_, setting);
+    beneath_ = setting.surface_beneath();
+    fault_ = {setting, "at"};
+    crater_ = {setting,
+               [this](const Progress& progress) { return world_.planet ? on_planet(progress) : flat(progress); }};
+  }
+
+  void ready(const Grid& /*grid*/, const Progress& progress) const {
+    const Crater& crater = crater_.get(progress);
+    if (const float more = crater.territory.top() - crater.summit; more > crater.summit - crater.cut) {
+      const std::string warning = fmt::format(
           "the caldera also takes in ground {:.4g} m higher than its `at`; use less depth, or move `at` to the summit",
-          joined - top));
+          more);
+      warnings_.tell({&warning, 1}, progress);
     }
   }
 
   void apply(const Block& block) const {
-    block.generate([&](Index c, Index r) {
-      const double height = block.input(c, r);
-      if (!(height > cut_)) return height;
-      return height - 2 * (height - cut_) * territory_->share({block.x(c), block.y(r)});
+    const Crater& crater = *crater_;
+    const auto mirrored = [cut = crater.cut](double height, auto share) {
+      return height > cut ? height - 2 * (height - cut) * share() : height;
+    };
+    if (!crater.plane) {
+      return block.generate([&](Index c, Index r) {
+        return mirrored(block.input(c, r), [&] { return crater.territory.share({block.x(c), block.y(r)}); });
+      });
+    }
+    const shapes::Box reach =
+        shapes::in_world(shapes::Box::around({}, crater.territory.grid().extent.size * 0.5), crater.plane);
+    shapes::for_each_patch(block, [&](const shapes::Patch& patch) {
+      copy(block.input.crop(patch.out.window), patch.out);
+      if (!patch.box().meets(reach)) return;
+      patch.each([&](Index, auto position, float& out) {
+        out = float(mirrored(out, [&] { return crater.territory.share(local_in(crater.plane, position)); }));
+      });
     });
   }
 
  private:
-  static Index highest_sample(const Raster& ground) {
-    const auto lower = [](float a, float b) { return std::isnan(a) ? !std::isnan(b) : a < b; };
-    return std::ranges::max_element(ground.samples(), lower) - ground.samples().begin();
+  static constexpr Index kProbeSide = 65;  // Samples.
+
+  // As Setting::relief, but when it is needed. Empty if `depth` is given.
+  Range relief(const Progress& progress) const {
+    constexpr Index kSamples = 257;
+    const Grid grid{world_.extent, kSamples, kSamples, world_.wrap, world_.planet};
+    return depth ? Range{} : beneath_->statistics(grid, grid.whole(), progress).range;
+  }
+
+  Crater crater_at(Index start, const Grid& grid, const Raster& ground, Range relief) const {
+    const float top = ground.samples()[start];
+    if (std::isnan(top)) fault_.fail("the ground at the summit is a void", "move `at`, or fill the voids");
+    if (world_.planet) relief.include({top, top});  // A whole planet's grid misses any one mountain.
+    const auto cut = float(top - depth.value_or(relief.empty() ? 0 : 0.2 * relief.span()));
+    return {top, cut, {grid, ground, start, cut}};
+  }
+
+  Crater flat(const Progress& progress) const {
+    const Raster ground = beneath_->read(world_, world_.written(), progress);
+    return crater_at(start_ ? *start_ : highest_sample(ground), world_, ground, relief(progress));
+  }
+
+  // A square of a tangent plane, with a sample on its origin.
+  std::pair<Grid, Raster> square(const shapes::TangentPlane& plane, double half, Index side,
+                                 const Progress& progress) const {
+    const Grid grid{{{-half, -half}, {2 * half, 2 * half}}, side | 1, side | 1};
+    const Window all = grid.whole();
+    const Sampler sampler(*beneath_, shapes::respaced(world_, grid.ground_spacing()), progress);
+    return {grid, shapes::read_plane(sampler, plane, grid, {&all, 1}, progress)};
+  }
+
+  // The highest ground of the planet's map, then of ever smaller squares round it.
+  Vec2 highest_place(const Progress& progress) const {
+    constexpr int kSquares = 3;
+    Vec2 place = position_of(highest_sample(beneath_->read(world_, world_.whole(), progress)), world_);
+    double cell = world_.ground_spacing();
+    for (int i = 0; i < kSquares; ++i) {
+      const shapes::TangentPlane plane(*world_.planet, place);
+      const auto [grid, ground] = square(plane, 2 * cell, kProbeSide, progress);
+      place = shapes::Datum(world_.planet).place(plane.point(position_of(highest_sample(ground), grid)));
+      cell = grid.ground_spacing();
+    }
+    return place;
+  }
+
+  // The square doubles until it holds all of the summit, or all of the planet.
+  Crater on_planet(const Progress& progress) const {
+    constexpr int kDoublings = 18;
+    const shapes::TangentPlane plane(*world_.planet, at ? *at : highest_place(progress));
+    const Range all = relief(progress);
+    const auto within = [&](double half, Index side) {
+      const auto [grid, ground] = square(plane, half, side, progress);
+      return crater_at(ground.window().samples() / 2, grid, ground, all);
+    };
+    for (int halvings = kDoublings;; --halvings) {
+      const double half = std::ldexp(maths::kPi * plane.radius(), -halvings);
+      if (halvings > 0 && within(half, kProbeSide).territory.reaches_edge()) continue;
+      Crater crater = within(half, bake_side);
+      crater.plane = plane;
+      if (halvings == 0 || !crater.territory.reaches_edge()) return crater;
+    }
   }
 
   Index nearest_sample(const Grid& grid, const Setting& setting) const {
@@ -144,8 +252,12 @@ struct Caldera {
     return floor_mod(row, all.height) * all.width + floor_mod(column, all.width);
   }
 
-  float cut_ = 0;
-  std::optional<Territory> territory_;
+  Grid world_;
+  std::optional<Index> start_;  // The sample of a flat world that is nearest to `at`.
+  std::optional<Surface> beneath_;
+  shapes::DeferredFault fault_;
+  shapes::DeferredWarnings warnings_;
+  Lazy<Crater> crater_;
 };
 
 }  // namespace

@@ -1,11 +1,13 @@
 // A road, ridge or valley. The op gives the height of the line abreast of each sample, and the footprint blends it in.
 #include <fmt/format.h>
 
-#include <mutex>
-
+#include "core/cache.h"
 #include "engine/op_type.h"
 #include "ops/roads/design.h"
+#include "ops/shapes/deferred.h"
 #include "ops/shapes/outline.h"
+#include "ops/shapes/survey.h"
+#include "ops/shapes/trace.h"
 
 namespace esker::ops {
 namespace {
@@ -38,8 +40,8 @@ struct Path {
   static constexpr auto name = "path";
   static constexpr auto summary = "A road, ridge or valley along a smooth curve";
   static constexpr Role role = Role::source;
-  static constexpr Worlds worlds = Worlds::flat;
-  static constexpr Hooks hooks{Hook::apply, Hook::prepare, Hook::footprint, Hook::ready, Hook::road};
+  static constexpr Worlds worlds = Worlds::both;
+  static constexpr Hooks hooks{Hook::apply, Hook::prepare, Hook::footprint, Hook::ready, Hook::features, Hook::road};
 
   static void describe(Parameters<Path>& p) {
     p.place("points", &Path::points, "Places to pass through: [x, y] follows the ground, and [x, y, z] pins the height")
@@ -50,8 +52,9 @@ struct Path {
     p.length("width", &Path::width, "Width of the level part; by default 8 m for a road, otherwise none");
     p.length("shoulder", &Path::shoulder,
              "Width of the slope on each side; by default 3 widths for a road, or more to keep its banks within 45°, "
-             "and otherwise 1/10 of the world's shorter side");
-    p.rise("height", &Path::height, "A ridge's height or a valley's depth; by default 0.4 of the shoulder")
+             "and otherwise 1/10 of the world's shorter side, or of a planet's radius");
+    p.rise("height", &Path::height,
+           "A ridge's height or a valley's depth; by default 0.4 of the shoulder, up to 1/1000 of a planet's radius")
         .at_least(0)
         .only_with("profile", {"ridge", "valley"});
     p.number("grade", &Path::grade, "The steepest rise over run along it; by default 0.1 for a road, otherwise 1")
@@ -64,53 +67,68 @@ struct Path {
     if (profile != Profile::road) return {};
     const Route way = route(setting);
     if (way.half_width == 0) return {};
-    return Road{knots().places, way.spline.line().closed(), way.half_width, steepest(), pins(way, setting).each};
+    return Road{knots(setting).places, way.spline.line().closed(), way.half_width, steepest(), pins(way, setting).each};
   }
 
   void prepare(const Setting& setting) {
     const Route way = route(setting);
     shapes::warn_if_outside(setting, way.spline.line().bounds().grown(way.reach()), "a path");
-    const double lift = std::array{0, 1, -1}.at(std::size_t(profile)) * height.value_or(0.4 * way.shoulder);
+    const double lift =
+        std::array{0, 1, -1}.at(std::size_t(profile)) * height.value_or(shapes::modest(0.4 * way.shoulder, setting));
     const auto [each, ramps] = pins(way, setting);
     brief_ = {way, steepest(), lift, each, ramps, !shoulder, setting.subgrade(), {}, shapes::survey_grids(setting)};
     if (const auto& all = brief_->subgrade.roads) {
       brief_->pins = all->each[brief_->subgrade.own].pins;
       std::shared_ptr<void>& slot = setting.open_file(std::string(kNetworkSlot) + std::to_string(all->key));
       const auto period = setting.wrap ? std::optional(setting.extent.size) : std::nullopt;
-      if (!slot) slot = std::make_shared<roads::Network>(all, period);
+      if (!slot) slot = std::make_shared<roads::Network>(all, period, way.spline.datum());
       brief_->network = std::static_pointer_cast<const roads::Network>(slot);
     }
-    deferred_ = is_costly(*brief_);
-    if (deferred_) return;
-    try {
-      designs_[1] = std::make_unique<Design>(*brief_, 1, setting.progress());
-    } catch (const InputError& error) {
-      if (error.where().source) throw;
-      setting.fail("points", error.cause(), error.hint());
-    }
+    fault_ = {setting, "points"};
+    cell_ = setting.planet ? 0 : setting.cell;
+    coarsens_ = setting.planet || is_costly(*brief_);
   }
 
   void ready(const Grid& grid, const Progress& progress) const {
-    if (!deferred_) return;
-    const std::scoped_lock making(making_);
-    const double coarseness = coarseness_for(grid);
-    if (designs_.contains(coarseness)) return;
-    auto design = std::make_unique<Design>(*brief_, coarseness, progress);
-    const std::scoped_lock reading(reading_);
-    designs_[coarseness] = std::move(design);
+    design(coarseness_for(grid.ground_spacing()), progress);
   }
 
   void apply(const Block& block) const { design_for(block.grid).earthworks->apply(block); }
 
-  bool regrades() const { return brief_->network && (deferred_ || !designs_.at(1)->banks->idle()); }
+  Features features(const FeatureRequest& request) const {
+    const Route& way = brief_->route;
+    const shapes::Spline& spline = way.spline;
+    const double coarseness = coarseness_for(cell_);
+    const shapes::GradeLine& line = design(coarseness, request.progress).earthworks->line();
+    shapes::Traceable centre{[&](double station) { return spline.position_at(station); },
+                             [&](double station) { return line.at(station); },
+                             {0},
+                             std::max(way.reach() / 500, 0.01)};
+    const double step = Design::step_of(*brief_) * coarseness;
+    for (Index i = 0; i < spline.line().segments(); ++i) {
+      const double from = spline.station_of_joint(i);
+      const double to = spline.station_of_joint(i + 1);
+      const double parts = std::ceil((to - from) / step);
+      for (Index k = 1; k < Index(parts); ++k) centre.stops.push_back(maths::lerp(from, to, double(k) / parts));
+      centre.stops.push_back(to);
+    }
+    return {FeatureKind::lines,
+            {"width", "shoulder"},
+            {{.parts = {shapes::trace_line(centre, spline.datum(), points[0][0])},
+              .values = {2 * way.half_width, way.shoulder}}}};
+  }
+
+  bool regrades() const { return coarsens_ || !designs_.find(1)->banks->idle(); }
   void regrade(const Block& block) const { design_for(block.grid).banks->apply(block); }
   std::optional<double> road_height(double station) const {
-    if (deferred_) return {};
-    return designs_.at(1)->earthworks->line().at(station);
+    if (coarsens_) return {};
+    return design(1, {}).earthworks->line().at(station);
   }
   CutAndFill cut_and_fill(const Grid& grid) const {
-    CutAndFill greatest = design_for(grid).banks->cut_and_fill();
-    greatest.estimated = coarseness_for(grid) > 1;
+    // A planet's own grid is far too coarse for a road, so there it is of the finest design that has been made.
+    const double coarseness = grid.planet ? designs_.held().begin()->first : coarseness_for(grid.ground_spacing());
+    CutAndFill greatest = designs_.find(coarseness)->banks->cut_and_fill();
+    greatest.estimated = coarseness > 1;
     return greatest;
   }
 
@@ -125,32 +143,41 @@ struct Path {
     std::vector<bool> ramps;  // See Brief::ramps.
   };
 
-  Knots knots() const {
-    constexpr double kSamePlace = 1e-6;  // Metres.
+  static bool same_place(Vec2 a, Vec2 b, const Setting& setting) {
+    const shapes::Datum datum(setting.planet);
+    return length(datum.point(a) - datum.point(b)) <= shapes::kSamePlace;
+  }
+
+  Knots knots(const Setting& setting) const {
     Knots all;
     for (const std::vector<double>& point : points) {
       const Vec2 place{point[0], point[1]};
-      if (all.places.empty() || length(place - all.places.back()) > kSamePlace) all.places.push_back(place);
+      if (all.places.empty() || !same_place(place, all.places.back(), setting)) all.places.push_back(place);
       all.of_point.push_back(all.places.size() - 1);
     }
     return all;
   }
 
   Route route(const Setting& setting) const {
-    const std::vector<Vec2> places = knots().places;
+    const std::vector<Vec2> places = knots(setting).places;
     for (const std::vector<double>& point : points) {
       if (point.size() == 3 && std::abs(point[2]) > kHighest) {
         setting.fail("points", fmt::format("heights in \"points\" must be within {:g} m of zero", kHighest), "");
       }
     }
     if (places.size() < 2) setting.fail("points", "a path needs at least 2 different points", "move one");
+    shapes::check_legs(places, setting);
     const Vec2 gap = places.back() - places.front();
     const Vec2 world = setting.extent.size;
     const bool laps = setting.wrap && gap != Vec2{} && std::fmod(gap.x, world.x) == 0 && std::fmod(gap.y, world.y) == 0;
     const bool is_road = profile == Profile::road;
     const double level = width.value_or(is_road ? 8 : 0);
-    Route way{shapes::Spline(places, laps || (gap == Vec2{} && places.size() > 3)), level / 2,
-              shoulder.value_or(is_road ? 3 * level : setting.extent.shorter_side() / 10)};
+    const double side = shoulder.value_or(is_road ? 3 * level : shapes::scale_of(setting) / 10);
+    const bool returns = setting.planet ? same_place(places.back(), places.front(), setting) : gap == Vec2{};
+    // A road's is the same as in its Network.
+    const double detail = is_road && level > 0 ? level / 2 : (level / 2 + side) / 10;
+    Route way{shapes::Spline(places, laps || (returns && places.size() > 3), shapes::Datum(setting.planet), detail),
+              level / 2, side};
     way.copies = shapes::Copies(setting, way.spline.line().bounds().grown(way.reach()), "points");
     return way;
   }
@@ -158,7 +185,7 @@ struct Path {
   double steepest() const { return grade.value_or(profile == Profile::road ? 0.1 : 1); }
 
   Pins pins(const Route& way, const Setting& setting) const {
-    const std::vector<std::size_t> knot_of = knots().of_point;
+    const std::vector<std::size_t> knot_of = knots(setting).of_point;
     Pins all;
     std::vector<std::size_t> numbers;
     const auto check = [&](double run, double rise, std::size_t from, std::size_t to) {
@@ -186,24 +213,34 @@ struct Path {
   }
 
   // 1, or a power of two where the true design is costly and the path is narrower than a cell.
-  double coarseness_for(const Grid& grid) const {
-    const double cell = grid.coarsest_spacing();
+  double coarseness_for(double cell) const {
     double coarseness = 1;
-    if (!deferred_ || cell <= 2 * brief_->route.reach()) return coarseness;
+    if (!coarsens_ || cell <= 2 * brief_->route.reach()) return coarseness;
     for (const double step = Design::step_of(*brief_); 2 * coarseness * step <= cell;) coarseness *= 2;
     return coarseness;
   }
 
-  const Design& design_for(const Grid& grid) const {
-    const std::scoped_lock reading(reading_);
-    return *designs_.at(coarseness_for(grid));
+  const Design& design(double coarseness, const Progress& progress) const {
+    try {
+      const auto make = [&] { return std::make_shared<const Design>(*brief_, coarseness, progress); };
+      const Design& made = *designs_.get(coarseness, make, progress);
+      warnings_.tell(made.warnings, progress);
+      return made;
+    } catch (const InputError& error) {
+      if (error.where().source) throw;
+      fault_.fail(error.cause(), error.hint().text);
+    }
   }
 
+  // Once it is `ready`.
+  const Design& design_for(const Grid& grid) const { return *designs_.find(coarseness_for(grid.ground_spacing())); }
+
   std::optional<roads::Brief> brief_;
-  bool deferred_ = false;  // Designs are then made as grids ask for them.
-  mutable std::mutex making_;
-  mutable std::mutex reading_;
-  mutable std::map<double, std::unique_ptr<const Design>> designs_;  // By coarseness.
+  bool coarsens_ = false;  // Whether coarse grids get coarse designs.
+  double cell_ = 0;        // Of the grid whose design the features show. A planet has none of its own.
+  shapes::DeferredFault fault_;
+  shapes::DeferredWarnings warnings_;
+  mutable Cache<double, Design> designs_;  // By coarseness. It drops none.
 };
 
 }  // namespace

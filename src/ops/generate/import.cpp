@@ -60,7 +60,8 @@ struct Import : ReadingKeys {
     p.choice("byte_order", &Import::byte_order, {"auto", "little", "big"}, "A bare raw file's; by default little");
     p.place("at", &Import::at, "Makes the file a stamp, with its centre here");
     p.length("size", &Import::size,
-             "The stamp's longer side, or two unequal sides; by default the file's own, or else half the world")
+             "The stamp's longer side, or two unequal sides; by default the file's own, or else half the world, or of "
+             "a planet's radius")
         .at_least(1e-3)
         .only_with("at");
     p.angle("rotation", &Import::rotation, "Turns the stamp anticlockwise").only_with("at");
@@ -80,7 +81,7 @@ struct Import : ReadingKeys {
 
   // A file that covers only part of the world leaves the rest as it was.
   Footprint footprint(const Setting& setting) const {
-    if (setting.planet) return {};
+    if (setting.planet && !at) return {};
     const Laid laid = lay(setting);
     if (at) {
       return [stamp = stamp_at(*at, laid.heights->info(), setting)](const Block& block) { stamp.cover(block); };
@@ -97,14 +98,13 @@ struct Import : ReadingKeys {
     file_ = laid.heights;
     const HeightmapInfo& info = file_->info();
     for (const std::string& warning : source(setting)->heights->info().warnings) setting.warn(warning);
-    if (setting.planet) return prepare_globe(info, setting);
+    if (setting.planet && !at) return prepare_globe(info, setting);
     warn_of_place(laid, setting);
     if (at) {
       stamp_ = stamp_at(*at, info, setting);
       shapes::warn_if_outside(setting, stamp_->bounds(), "a stamp");
       const Vec2 sides = stamp_sides(info, setting);
       grid_ = {{sides * -0.5, sides}, info.columns, info.rows};
-      if (setting.wrap) period_ = setting.extent.size;
     } else {
       grid_ = placed(info, setting);
       if (laid.finer) finer_ = laid.finer();
@@ -129,24 +129,29 @@ struct Import : ReadingKeys {
 
   void error_bound(const Block& block) const {
     if (globe_) return globe_->error_bound(block);
-    const shapes::Rectangle frame{at.value_or(Vec2{}), {}, maths::direction_degrees(rotation)};
+    std::vector<float*> samples;
     std::vector<Vec2> places;
-    for (Index r = 0; r < block.height(); ++r) {
-      for (Index c = 0; c < block.width(); ++c) {
-        const Vec2 own = frame.local(nearest_copy({block.x(c), block.y(r)}));
-        places.push_back({std::clamp(grid_.column_at(own.x), 0.0, double(grid_.columns - 1)),
-                          std::clamp(grid_.row_at(own.y), 0.0, double(grid_.rows - 1))});
+    const auto add = [&](Vec2 own, float& sample) {
+      samples.push_back(&sample);
+      places.push_back({std::clamp(grid_.column_at(own.x), 0.0, double(grid_.columns - 1)),
+                        std::clamp(grid_.row_at(own.y), 0.0, double(grid_.rows - 1))});
+    };
+    if (stamp_) {
+      stamp_->each_covered(block, add);
+    } else {
+      for (Index r = 0; r < block.height(); ++r) {
+        for (Index c = 0; c < block.width(); ++c) add({block.x(c), block.y(r)}, block.out(c, r));
       }
     }
-    const double spacing = block.grid.coarsest_spacing();
+    if (places.empty()) return;
+    const double spacing = block.grid.ground_spacing();
     const std::vector<float> bounds =
         pyramid_->error_bound(places, {spacing / grid_.spacing().x, spacing / grid_.spacing().y});
-    block.generate([&](Index c, Index r) { return bounds[r * block.width() + c]; });
+    for (std::size_t i = 0; i < samples.size(); ++i) *samples[i] = std::max(stamp_ ? *samples[i] : 0, bounds[i]);
   }
 
  private:
   void prepare_globe(const HeightmapInfo& info, const Setting& setting) {
-    if (at) setting.fail("at", "a planet takes no stamp", "lay the file on it as a [[region]]");
     // A picture's pixels cover the planet; one with a sample to spare each way has samples on its edges.
     const Vec2 cell =
         info.columns == 2 * info.rows - 1 ? Vec2{} : Vec2{360 / double(info.columns), 180 / double(info.rows)};
@@ -154,16 +159,9 @@ struct Import : ReadingKeys {
     const planet::Pyramid::Shape shape = planet::shape_in_degrees(extent, info.columns, info.rows);
     if (!(info.in_degrees || info.crs.empty()) || !shape.north_pole || !shape.south_pole) {
       setting.fail("path", fmt::format("{} is not a map in degrees of the whole planet", keys().shown()),
-                   "lay it on the planet as a [[region]]");
+                   "lay it on the planet as a [[region]], or make it a stamp with \"at\"");
     }
     globe_ = std::make_shared<planet::GlobalMap>(extent, shape, [this](View part) { file_->read(part); });
-  }
-
-  // On a wrapped world, the same place as near to the stamp as it can be.
-  Vec2 nearest_copy(Vec2 place) const {
-    if (!period_ || !at) return place;
-    const Vec2 away = place - *at;
-    return place - Vec2{period_->x * std::round(away.x / period_->x), period_->y * std::round(away.y / period_->y)};
   }
 
   SourceKeys keys() const {
@@ -186,7 +184,7 @@ struct Import : ReadingKeys {
 
   Laid lay(const Setting& setting) const {
     const std::shared_ptr<const HeightmapReader> file = repaired(setting);
-    if (setting.planet || !file->info().extent || file->info().crs.empty()) return {file};
+    if ((setting.planet && !at) || !file->info().extent || file->info().crs.empty()) return {file};
     return file_support().lay(file, {keys().shown(), at.has_value(), size}, setting);
   }
 
@@ -233,7 +231,7 @@ struct Import : ReadingKeys {
     if (size && size->x != size->y) {
       sides = *size;
     } else if (size || !info.extent) {
-      sides = sides * ((size ? size->x : setting.extent.shorter_side() / 2) / std::max(sides.x, sides.y));
+      sides = sides * ((size ? size->x : shapes::scale_of(setting) / 2) / std::max(sides.x, sides.y));
     }
     return sides;
   }
@@ -248,10 +246,9 @@ struct Import : ReadingKeys {
   }
 
   std::shared_ptr<const HeightmapReader> file_;
-  Laid::Finer finer_;  // For enlarging a file that is projected.
-  Grid grid_;          // A stamp's is in its own frame.
-  std::optional<Vec2> period_;
-  std::shared_ptr<const planet::Pyramid> pyramid_;  // For `error_bound`, on a flat world.
+  Laid::Finer finer_;                               // For enlarging a file that is projected.
+  Grid grid_;                                       // A stamp's is in its own frame.
+  std::shared_ptr<const planet::Pyramid> pyramid_;  // For `error_bound`, unless it is a globe.
   std::shared_ptr<const planet::GlobalMap> globe_;
   std::optional<shapes::Stamp> stamp_;
 };

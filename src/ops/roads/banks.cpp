@@ -23,8 +23,9 @@ struct Section {
   const shapes::Route& route;
   const Swath& ground;
   std::size_t index;
-  Vec2 centre;
-  Vec2 ahead;  // Of unit length.
+  Vec3 centre;
+  Vec3 ahead;  // Of unit length, as is the next.
+  Vec3 left;
   double height;
   double grade;
 
@@ -32,21 +33,21 @@ struct Section {
   Range depths() const {
     Range range;
     for (const double side : {-1, 0, 1}) {
-      const double depth = ground.height(index, centre + Vec2{-ahead.y, ahead.x} * (side * route.half_width)) - height;
+      const double depth = ground.height(index, centre + left * (side * route.half_width)) - height;
       if (!std::isnan(depth)) range.include({depth, depth});
     }
     return range;
   }
 
   // Whether the blended shoulder is too steep in a direction, and steeper than the ground was.
-  bool too_steep(Vec2 outward) const {
+  bool too_steep(Vec3 outward) const {
     constexpr int kSteps = 8;
     for (int step = 1; step < kSteps; ++step) {
       const double t = double(step) / kSteps;
-      const Vec2 place = centre + outward * (route.half_width + t * route.shoulder);
-      const Vec2 natural = ground.gradient(index, place);
+      const Vec3 place = centre + outward * (route.half_width + t * route.shoulder);
+      const Vec3 natural = ground.gradient(index, place);
       const double share = maths::smoothstep(t);
-      const Vec2 slope = natural * share + ahead * (grade * (1 - share)) +
+      const Vec3 slope = natural * share + ahead * (grade * (1 - share)) +
                          outward * (6 * t * (1 - t) / route.shoulder * (ground.height(index, place) - height));
       if (length(slope) > std::max(kSteepest, length(natural) + kTaper)) return true;
     }
@@ -54,8 +55,7 @@ struct Section {
   }
 
   // The ways in which its banks run. `end` is 1 at the road's last place, -1 at its first, and otherwise 0.
-  std::vector<Vec2> outwards(double end) const {
-    const Vec2 left{-ahead.y, ahead.x};
+  std::vector<Vec3> outwards(double end) const {
     if (end == 0) return {left, left * -1};
     const double diagonal = std::sqrt(0.5);
     return {left, left * -1, ahead * end, (ahead * end + left) * diagonal, (ahead * end - left) * diagonal};
@@ -65,7 +65,7 @@ struct Section {
 // A line down a batter, from the centre of the road.
 struct Ray {
   std::size_t place;
-  Vec2 outward;
+  Vec3 outward;
   double height;
   double farthest;  // Metres.
   int sign = 0;     // 1 in a cut and -1 on a fill, once that is known.
@@ -73,12 +73,12 @@ struct Ray {
 
 // For each place, a distance by which its batters have met the ground; 0 where it has none. Ground that rises above
 // them again farther off is no part of the bank.
-std::vector<double> daylight_of(std::vector<Ray> rays, const shapes::Route& route, std::span<const Vec2> places,
+std::vector<double> daylight_of(std::vector<Ray> rays, const shapes::Route& route, std::span<const Vec3> places,
                                 const Banks::Sight& sight) {
   constexpr double kGrowth = 1.3;
   std::vector<double> distances(places.size());
   for (double distance = route.reach(); !rays.empty(); distance *= kGrowth) {
-    std::vector<Vec2> ends(rays.size());
+    std::vector<Vec3> ends(rays.size());
     std::ranges::transform(rays, ends.begin(),
                            [&](const Ray& ray) { return places[ray.place] + ray.outward * distance; });
     const Swath ground = sight(ends, distance / 4);
@@ -99,12 +99,12 @@ std::vector<double> daylight_of(std::vector<Ray> rays, const shapes::Route& rout
 }
 
 // Cones that stand on the edge of the level part, at `sign` times the road's height.
-Envelope face_of(const shapes::Route& route, const shapes::GradeLine& line, double sign, double period) {
-  constexpr double kMostSegments = 1 << 17;
+Envelope face_of(const shapes::Route& route, const shapes::GradeLine& line, double sign, double period,
+                 double most_segments) {
   const double length = route.spline.length();
-  const double count = std::clamp(std::ceil(2 * length / route.half_width), 1.0, kMostSegments);
+  const double count = std::clamp(std::ceil(2 * length / route.half_width), 1.0, most_segments);
   const auto apex = [&](Index i) { return sign * line.at(length * double(i) / count) - kBatter * route.half_width; };
-  std::vector<Vec2> points{route.spline.position_at(0)};
+  std::vector<Vec3> points{route.spline.position_at(0)};
   std::vector<Envelope::Span> spans;
   for (Index i = 1; i <= Index(count); ++i) {
     points.push_back(route.spline.position_at(length * double(i) / count));
@@ -116,7 +116,7 @@ Envelope face_of(const shapes::Route& route, const shapes::GradeLine& line, doub
 }  // namespace
 
 Banks::Banks(const shapes::Route& route, const shapes::GradeLine& line, const Swath& ground,
-             std::span<const Vec2> places, const Sight& sight)
+             std::span<const Vec3> places, const Sight& sight)
     : copies_(route.copies), half_width_(route.half_width), shoulders_(route.reach()), reach_(route.reach()) {
   const double period = ground.grid().wrap ? ground.grid().extent.longer_side() : HUGE_VAL;
   const shapes::Polyline& centre = route.spline.line();
@@ -129,23 +129,25 @@ Banks::Banks(const shapes::Route& route, const shapes::GradeLine& line, const Sw
   for (std::size_t i = 0; i <= last; ++i) {
     const std::size_t before = std::max<std::size_t>(i, 1) - 1;
     const std::size_t after = std::min(i + 1, last);
-    const Vec2 chord = places[after] - places[before];
+    const Vec3 chord = places[after] - places[before];
+    const Vec3 ahead = chord * (1 / std::max(length(chord), 1e-100));
     const double rise = line.at(double(after) * step) - line.at(double(before) * step);
     const Section section{route,
                           ground,
                           i,
                           places[i],
-                          chord * (1 / std::max(length(chord), 1e-100)),
+                          ahead,
+                          route.spline.datum().left(places[i], ahead),
                           line.at(double(i) * step),
                           rise / (double(after - before) * step)};
     const Range depths = section.depths();
     greatest_ = {std::max(greatest_.cut, depths.high), std::max(greatest_.fill, -depths.low)};
     if (!sight || depths.empty()) continue;
-    const std::vector<Vec2> outwards = section.outwards(centre.closed() ? 0 : int(i == last) - int(i == 0));
+    const std::vector<Vec3> outwards = section.outwards(centre.closed() ? 0 : int(i == last) - int(i == 0));
     // The margin is for detail that is finer than the survey.
     const double depth = std::max(depths.high, -depths.low) + kTaper * 2 * shoulders_;
-    for (const Vec2 outward : outwards) rays.push_back({i, outward, section.height, depth / kTaper});
-    if (std::ranges::none_of(outwards, [&](Vec2 outward) { return section.too_steep(outward); })) continue;
+    for (const Vec3 outward : outwards) rays.push_back({i, outward, section.height, depth / kTaper});
+    if (std::ranges::none_of(outwards, [&](Vec3 outward) { return section.too_steep(outward); })) continue;
     widens_ = true;
     for (std::size_t segment = before; segment < after; ++segment) {
       steep[segment] = {0, 0};
@@ -163,19 +165,23 @@ Banks::Banks(const shapes::Route& route, const shapes::GradeLine& line, const Sw
   daylight_ = {{places.begin(), places.end()}, std::move(daylight), kClosing, period};
   steep_ = {{places.begin(), places.end()}, std::move(steep), 1, period};
   allowance_ = {{places.begin(), places.end()}, std::move(allowance), kTaper, period};
-  cut_ = face_of(route, line, 1, period);
-  fill_ = face_of(route, line, -1, period);
+  // A planet's roads have a design for each level of detail, so the coarse ones must be small.
+  constexpr double kMostSegments = 1 << 17;
+  const double most = route.spline.datum().planet() ? std::min(4 * double(last), kMostSegments) : kMostSegments;
+  cut_ = face_of(route, line, 1, period, most);
+  fill_ = face_of(route, line, -1, period, most);
 }
 
 // `ceiling` is of a sample's place in a Patch::Array and its value.
 Banks::Samples Banks::lowest(const Envelope& envelope, const Patch& patch, auto ceiling) const {
   Samples samples(Patch::kSide * patch.out.height());
-  patch.each([&](Index i, Vec2, float& out) { samples[i].height = ceiling(i, out); });
+  patch.each_sample([&](Index i, float& out) { samples[i].height = ceiling(i, out); });
   envelope.lower(patch, copies_, samples);
   return samples;
 }
 
 void Banks::apply(const Block& block) const {
+  if (idle()) return copy(block.fields[0].crop(block.out.window), block.out);
   shapes::for_each_patch(block, [&](const Patch& patch) {
     copy(block.fields[0].crop(patch.out.window), patch.out);
     if (widens_) batter(block, patch);
@@ -221,7 +227,7 @@ void Banks::batter(const Block& block, const Patch& patch) const {
   const Samples under_fills = opposed(cut_, cuts, fills);
   const Samples over_cuts = opposed(fill_, fills, cuts);
 
-  patch.each([&](Index i, Vec2, float& out) {
+  patch.each_sample([&](Index i, float& out) {
     if (!bound(i) && !steeps[i].found()) return;
     const double from = start(i, out);
     const Envelope::Lowest cut = cuts[i].found() ? cuts[i] : under_fills[i];
@@ -238,7 +244,7 @@ void Banks::batter(const Block& block, const Patch& patch) const {
     const double hug = verges[i].found() ? maths::smoothstep(1 - verges[i].height / half_width_) : 0;
     const double most = std::max(allowed, hug * std::abs(from - out));
     // Earthworks that are narrower than a cell grow faint, as the road does.
-    const double shown = std::min((shoulders_ + allowed) / block.grid.coarsest_spacing(), 1.0);
+    const double shown = std::min((shoulders_ + allowed) / block.grid.ground_spacing(), 1.0);
     out = float(maths::lerp<double>(out, std::clamp(banked, from - most, from + most), shown));
   });
 }
@@ -255,7 +261,7 @@ void Banks::spare_roads(const Block& block, const Patch& patch) const {
   if (!any) return;
   Samples theirs(Patch::kSide * patch.out.height());
   double farthest = -HUGE_VAL;
-  patch.each([&](Index i, Vec2, float& out) {
+  patch.each_sample([&](Index i, float& out) {
     if (std::abs(change(i, out)) > 0) theirs[i].height = std::abs(change(i, out)) / kFastest;
     farthest = std::max(farthest, theirs[i].height);
   });
@@ -264,7 +270,7 @@ void Banks::spare_roads(const Block& block, const Patch& patch) const {
   }
   const Samples own = lowest(verge_, patch, [&](Index i, float) { return theirs[i].found() ? reach_ : -HUGE_VAL; });
 
-  patch.each([&](Index i, Vec2, float& out) {
+  patch.each_sample([&](Index i, float& out) {
     if (!theirs[i].found()) return;
     const double to_theirs = std::max(theirs[i].height, 0.0);
     const double apart = std::max(to_theirs + std::max(own[i].height, 0.0), 1e-9);

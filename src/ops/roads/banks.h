@@ -11,11 +11,11 @@ namespace esker::roads {
 class Banks {
  public:
   // Surveys the ground at places beyond the shoulders, with about that many metres between samples.
-  using Sight = std::function<Swath(std::span<const Vec2> places, double spacing)>;
+  using Sight = std::function<Swath(std::span<const Vec3> places, double spacing)>;
 
   // `ground` is surveyed out to the route's reach, round places that divide it evenly. With no `sight`, the banks are
   // left as they are blended.
-  Banks(const shapes::Route& route, const shapes::GradeLine& line, const Swath& ground, std::span<const Vec2> places,
+  Banks(const shapes::Route& route, const shapes::GradeLine& line, const Swath& ground, std::span<const Vec3> places,
         const Sight& sight);
 
   const CutAndFill& cut_and_fill() const { return greatest_; }

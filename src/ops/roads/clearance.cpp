@@ -13,27 +13,25 @@ void raise(std::vector<Range>& limits, std::size_t place, double least) {
 }
 
 std::vector<Range> above_water(const Surface& depth, const Subgrade& subgrade, const Grid& grid,
-                               std::span<const Vec2> places, double half_width, const Progress& progress) {
+                               std::span<const Vec3> places, double half_width, const Progress& progress) {
   constexpr double kFreeboard = 1;  // Metres.
-  const double radius = half_width + 0.75 * grid.coarsest_spacing();
+  const double radius = half_width + 0.75 * grid.ground_spacing();
   const Index halo = subgrade.halo(grid);
   const Swath water(depth, grid, halo, places, radius, progress);
   std::vector<std::size_t> wet;
-  std::vector<Vec2> wet_places;
+  std::vector<Vec3> wet_places;
   for (std::size_t i = 0; i < places.size(); ++i) {
     if (!(statistics_of(water.around(i)).range.high > 0)) continue;
     wet.push_back(i);
     wet_places.push_back(places[i]);
   }
   const Swath ground(subgrade.ground, grid, halo, wet_places, radius, progress);
-  const Grid open{grid.extent, grid.columns, grid.rows};
   std::vector<Range> limits(places.size());
   for (std::size_t k = 0; k < wet.size(); ++k) {
     const ConstView depths = water.around(wet[k]);
     for (Index r = 0; r < depths.height(); ++r) {
       for (Index c = 0; c < depths.width(); ++c) {
-        const Vec2 position = open.position(depths.window.column + c, depths.window.row + r);
-        if (!(depths(c, r) > 0) || length(position - wet_places[k]) > radius) continue;
+        if (!(depths(c, r) > 0) || water.distance(wet[k], wet_places[k], c, r) > radius) continue;
         raise(limits, wet[k], double(ground.around(k)(c, r)) + depths(c, r) + kFreeboard);
       }
     }
@@ -44,7 +42,7 @@ std::vector<Range> above_water(const Surface& depth, const Subgrade& subgrade, c
 }  // namespace
 
 std::vector<Range> clearances(const Network& network, const Subgrade& subgrade, const Grid& grid,
-                              std::span<const Vec2> places, const Progress& progress) {
+                              std::span<const Vec3> places, const Progress& progress) {
   constexpr double kMostSteps = 1 << 16;
   constexpr double kLanding = 2;  // Of the two roads' half widths together: how far a junction is level each way.
   if (!subgrade.water) return std::vector<Range>(places.size());
@@ -59,8 +57,8 @@ std::vector<Range> clearances(const Network& network, const Subgrade& subgrade, 
     const Road& other = subgrade.roads->each[meeting.other];
     const shapes::Spline& spline = network.spline_of(meeting.other);
     if (!later.contains(meeting.other)) {
-      const double count = std::min(std::ceil(spline.length() / grid.coarsest_spacing()), kMostSteps);
-      std::vector<Vec2> along;
+      const double count = std::min(std::ceil(spline.length() / grid.ground_spacing()), kMostSteps);
+      std::vector<Vec3> along;
       for (Index i = 0; i <= Index(count); ++i)
         along.push_back(spline.position_at(spline.length() * double(i) / count));
       later.emplace(meeting.other,

@@ -8,6 +8,6 @@ namespace esker::roads {
 // At each of `places`, which divide the subgrade's own road evenly, the heights that keep it dry, and let the later
 // roads that it meets stay dry. A range is empty where any height will do. The subgrade has water.
 std::vector<Range> clearances(const Network& network, const Subgrade& subgrade, const Grid& grid,
-                              std::span<const Vec2> places, const Progress& progress);
+                              std::span<const Vec3> places, const Progress& progress);
 
 }  // namespace esker::roads

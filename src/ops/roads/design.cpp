@@ -5,6 +5,7 @@
 #include <set>
 
 #include "ops/roads/clearance.h"
+#include "ops/shapes/survey.h"
 
 namespace esker::roads {
 namespace {
@@ -15,7 +16,7 @@ using shapes::GradeLine;
 double steps_along(const Brief& brief, double coarseness) {
   constexpr double kMostSteps = 1 << 16;
   constexpr double kFewestSteps = 32;
-  const double wanted = brief.survey_grid(brief.route.reach() / 4).coarsest_spacing() * coarseness;
+  const double wanted = brief.survey_grid(brief.route.reach() / 4).ground_spacing() * coarseness;
   return std::clamp(std::ceil(brief.route.spline.length() / wanted), kFewestSteps, kMostSteps);
 }
 
@@ -50,16 +51,15 @@ Network::Gauge gauge_of(const Brief& brief, const Grid& surveyed, double coarsen
   constexpr double kCellsInHalfWidth = 2.5;
   constexpr double kAbsent = 0.02;  // Metres from where a masked road was laid.
   const Subgrade& subgrade = brief.subgrade;
-  double spacing = surveyed.coarsest_spacing();
+  double spacing = surveyed.ground_spacing();
   for (std::size_t i = 0; i < subgrade.own && coarseness == 1; ++i) {
     spacing = std::min(spacing, subgrade.roads->each[i].half_width / kCellsInHalfWidth);
   }
-  spacing = std::max(spacing, surveyed.extent.longer_side() * 0x1p-24);
-  return [&subgrade, &progress, grid = Grid::with_spacing(surveyed.extent, {spacing, spacing}, surveyed.wrap)](
-             std::span<const Network::Spot> spots) {
+  if (!surveyed.planet) spacing = std::max(spacing, surveyed.extent.longer_side() * 0x1p-24);
+  return [&subgrade, &progress, grid = shapes::respaced(surveyed, spacing)](std::span<const Network::Spot> spots) {
     std::vector<double> heights(spots.size());
     std::vector<std::size_t> unknown;
-    std::vector<Vec2> places;
+    std::vector<Vec3> places;
     for (std::size_t i = 0; i < spots.size(); ++i) {
       const std::optional<double> laid = subgrade.road_height(spots[i].road, spots[i].station);
       heights[i] = laid.value_or(kVoid);
@@ -81,7 +81,7 @@ Network::Gauge gauge_of(const Brief& brief, const Grid& surveyed, double coarsen
 
 // The earlier roads that pins keep this one from meeting, each with a warning.
 std::set<std::size_t> roads_missed(const Brief& brief, const GradeLine& line, std::span<const Network::Meeting> laid,
-                                   const Progress& progress) {
+                                   std::vector<std::string>& warnings) {
   constexpr double kNearEnough = 0.5;  // Metres.
   const std::vector<Road>& roads = brief.subgrade.roads->each;
   const std::size_t own = brief.subgrade.own;
@@ -89,11 +89,13 @@ std::set<std::size_t> roads_missed(const Brief& brief, const GradeLine& line, st
   for (const Network::Meeting& meeting : laid) {
     const double gap = line.at(brief.network->station_of(own, meeting.post)) - meeting.height;
     if (!meeting.overlaps || !(std::abs(gap) > kNearEnough) || !missed.insert(meeting.other).second) continue;
-    if (!progress.on_warning) continue;
-    progress.on_warning(fmt::format(
+    const shapes::Datum& datum = brief.route.spline.datum();
+    const Vec2 place = datum.place(meeting.foot);
+    const double steps = datum.planet() ? 1e5 : 1;  // In a unit: each is about a metre.
+    warnings.push_back(fmt::format(
         R"({} passes {:.3g} m {} {} at [{:.10g}, {:.10g}]: to let them meet, pin fewer points or raise "grade")",
         roads[own].label, std::abs(gap), gap > 0 ? "above" : "below", roads[meeting.other].label,
-        std::round(meeting.foot.x), std::round(meeting.foot.y)));
+        std::round(place.x * steps) / steps, std::round(place.y * steps) / steps));
   }
   return missed;
 }
@@ -108,7 +110,7 @@ Design::Design(const Brief& brief, double coarseness, const Progress& progress) 
   const bool closed = route.spline.line().closed();
   const double steps = steps_along(brief, coarseness);
   const double step = route.spline.length() / steps;
-  std::vector<Vec2> places;
+  std::vector<Vec3> places;
   for (Index i = 0; i <= Index(steps); ++i) places.push_back(route.spline.position_at(double(i) * step));
 
   const Grid grid = brief.survey_grid(coarseness == 1 ? step : step_of(brief) * coarseness);
@@ -140,12 +142,13 @@ Design::Design(const Brief& brief, double coarseness, const Progress& progress) 
       corridors.push_back(*corridor);
       line = {heights, step, brief.grade, brief.pins, closed, corridors, coarseness == 1};
     }
-    const auto sight = [&](std::span<const Vec2> far, double spacing) {
-      const Grid coarse = brief.survey_grid(std::max(spacing, 2 * grid.coarsest_spacing()));
+    const auto sight = [&](std::span<const Vec3> far, double spacing) {
+      const Grid coarse = brief.survey_grid(std::max(spacing, 2 * grid.ground_spacing()));
       return Swath(subgrade.ground, coarse, subgrade.halo(coarse), far, 0, progress);
     };
     banks.emplace(route, line, ground, places, brief.widen ? Banks::Sight(sight) : nullptr);
-    const std::set<std::size_t> missed = roads_missed(brief, line, laid, coarseness == 1 ? progress : Progress{});
+    const std::set<std::size_t> missed = roads_missed(brief, line, laid, warnings);
+    if (coarseness > 1) warnings.clear();
     for (std::size_t other = 0; other < subgrade.own; ++other) {
       const bool absent =
           subgrade.roads->each[other].masked && std::ranges::count(laid, other, &Network::Meeting::other) == 0;

@@ -29,6 +29,7 @@ struct Design {
 
   std::optional<shapes::Earthworks> earthworks;
   std::optional<Banks> banks;  // A road's.
+  std::vector<std::string> warnings;
 };
 
 }  // namespace esker::roads

@@ -23,9 +23,9 @@ class Envelope {
 
   Envelope() = default;
   // One span for each segment between `points`. `period` is the longer side of a wrapped world, or else infinite.
-  Envelope(std::vector<Vec2> points, std::vector<Span> spans, double slope, double period);
+  Envelope(std::vector<Vec3> points, std::vector<Span> spans, double slope, double period);
   // The distance from a strip along a line: negative on it.
-  static Envelope verge(const std::vector<Vec2>& points, double half_width, double period);
+  static Envelope verge(const std::vector<Vec3>& points, double half_width, double period);
 
   // False if it is nowhere under `ceiling` in the patch.
   bool dips_under(const shapes::Patch& patch, const shapes::Copies& copies, double ceiling) const;
@@ -34,23 +34,27 @@ class Envelope {
 
  private:
   struct Branch {
-    shapes::Box box{{HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL}};
+    shapes::Box box = shapes::Box::empty();
     double height = HUGE_VAL;  // The least.
   };
+  template <class Point>
   struct Search {
-    Vec2 position;
+    Point position;
     Lowest lowest;
     std::size_t leaf = 0;  // That gives it; 0 if none.
   };
 
-  double least(std::size_t node, const shapes::Box& box) const;
+  template <class Point>
+  double least(std::size_t node, Point low, Point high) const;
   bool reaches(std::size_t node, const shapes::Box& box, double ceiling) const;
   void each_copy(const shapes::Patch& patch, const shapes::Copies& copies, double ceiling,
                  const shapes::PatchVisitor& visit) const;
-  void try_cone(std::size_t leaf, Search& search) const;
-  void descend(std::size_t node, Search& search) const;
+  template <class Point>
+  void try_cone(std::size_t leaf, Search<Point>& search) const;
+  template <class Point>
+  void descend(std::size_t node, Search<Point>& search) const;
 
-  std::vector<Vec2> points_;
+  std::vector<Vec3> points_;
   std::vector<Span> spans_;
   std::vector<Branch> tree_;  // Node n holds 2n and 2n + 1, and the second half are the segments.
   double slope_ = 1;

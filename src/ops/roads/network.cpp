@@ -11,24 +11,24 @@ using shapes::Box;
 constexpr Index kLanding = 2;  // Posts on each side of an overlap that share its heights, so that the curve is level.
 constexpr Index kRun = 32;     // Posts that are tested against another road together.
 
-Box box_of(std::span<const Vec2> places) {
-  Box box{places[0], places[0]};
-  for (const Vec2 place : places) box = box.with({place, place});
+Box box_of(std::span<const Vec3> places) {
+  Box box = Box::empty();
+  for (const Vec3 place : places) box = box.with(Box::at(place));
   return box;
 }
 
-std::span<const Vec2> run_at(const std::vector<Vec2>& posts, Index first) {
+std::span<const Vec3> run_at(const std::vector<Vec3>& posts, Index first) {
   return std::span(posts).subspan(first, std::min(kRun + 1, std::ssize(posts) - first));
 }
 
 }  // namespace
 
-Network::Network(std::shared_ptr<const Roads> roads, std::optional<Vec2> period)
+Network::Network(std::shared_ptr<const Roads> roads, std::optional<Vec2> period, const shapes::Datum& datum)
     : roads_(std::move(roads)), period_(period) {
   constexpr double kFewestPitches = 8;
   constexpr double kMostPitches = 1 << 16;
   for (const Road& road : roads_->each) {
-    Line& line = lines_.emplace_back(Line{shapes::Spline(road.knots, road.closed)});
+    Line& line = lines_.emplace_back(Line{shapes::Spline(road.knots, road.closed, datum, road.half_width)});
     const double count = std::clamp(std::ceil(line.spline.length() / road.half_width), kFewestPitches, kMostPitches);
     line.pitch = line.spline.length() / count;
     for (Index i = 0; i <= Index(count); ++i) line.posts.push_back(line.spline.position_at(double(i) * line.pitch));
@@ -53,13 +53,13 @@ Network::Network(std::shared_ptr<const Roads> roads, std::optional<Vec2> period)
 }
 
 // Calls visit with each whole number of periods that brings `box` onto `bounds` when it is taken away.
-void Network::each_shift(const Box& box, const Box& bounds, const std::function<void(Vec2)>& visit) const {
+void Network::each_shift(const Box& box, const Box& bounds, const std::function<void(Vec3)>& visit) const {
   if (!period_) {
     if (box.meets(bounds)) visit({});
     return;
   }
-  const Vec2 least = box.low - bounds.high;
-  const Vec2 most = box.high - bounds.low;
+  const Vec3 least = box.low - bounds.high;
+  const Vec3 most = box.high - bounds.low;
   for (auto j = Index(std::ceil(least.y / period_->y)); double(j) * period_->y <= most.y; ++j) {
     for (auto i = Index(std::ceil(least.x / period_->x)); double(i) * period_->x <= most.x; ++i) {
       visit({double(i) * period_->x, double(j) * period_->y});
@@ -74,7 +74,7 @@ bool Network::passes_near(std::size_t road, std::size_t other, double distance) 
   bool near = false;
   for (Index first = 0; first < std::ssize(lines_[road].posts) && !near; first += kRun) {
     const Box box = box_of(run_at(lines_[road].posts, first)).grown(distance);
-    each_shift(box, centre.bounds(), [&](Vec2 shift) {
+    each_shift(box, centre.bounds(), [&](Vec3 shift) {
       near |= !centre.near({box.low - shift, box.high - shift}).empty();
     });
   }
@@ -93,24 +93,25 @@ void Network::find_meetings(std::size_t road, std::size_t other) {
   if (!period_ && !line.spline.line().bounds().grown(range).meets(centre.bounds())) return;
 
   std::vector<Meeting> found;
-  const auto try_post = [&](Index post, Vec2 position, std::span<const Index> nearby) {
+  const auto try_post = [&](Index post, Vec3 position, std::span<const Index> nearby) {
     const Index after = std::min(post + 1, std::ssize(line.posts) - 1);
-    const Vec2 heading = line.posts[after] - line.posts[after - 1];
+    const Vec3 heading = line.posts[after] - line.posts[after - 1];
     centre.pulls(position, nearby, {0, range}, [&](double strength, Index segment, double share) {
-      const Vec2 along = centre.step(segment);
-      const Vec2 foot = centre.points()[segment] + along * share;
+      const Vec3 along = centre.step(segment);
+      const Vec3 foot = centre.points()[segment] + along * share;
       const double station = spline.station_abreast(foot, segment, share);
       double apart = std::abs(station - station_of(road, post));
       if (centre.closed()) apart = std::min(apart, spline.length() - apart);
       if (strength < 0 || (road == other && apart < kTightestLoop * overlap)) return;
-      const bool crosses = std::abs(cross(heading, along)) > kShallowest * length(heading) * length(along);
+      const bool crosses =
+          std::abs(dot(spline.datum().left(foot, heading), along)) > kShallowest * length(heading) * length(along);
       found.push_back({post, other, station, foot, crosses, length(position - foot) < overlap});
     });
   };
   for (Index first = 0; first < std::ssize(line.posts); first += kRun) {
-    const std::span<const Vec2> run = run_at(line.posts, first);
+    const std::span<const Vec3> run = run_at(line.posts, first);
     const Box box = box_of(run).grown(range);
-    each_shift(box, centre.bounds(), [&](Vec2 shift) {
+    each_shift(box, centre.bounds(), [&](Vec3 shift) {
       const std::vector<Index> nearby = centre.near({box.low - shift, box.high - shift});
       for (Index k = 0; k < std::min(kRun, std::ssize(run)); ++k) try_post(first + k, run[k] - shift, nearby);
     });

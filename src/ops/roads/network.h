@@ -21,7 +21,7 @@ class Network {
     Index post = 0;
     std::size_t other = 0;
     double other_station = 0;
-    Vec2 foot;              // The nearest place on the other's centre line.
+    Vec3 foot;              // The nearest place on the other's centre line.
     bool crosses = false;   // At an angle, so that both must be level.
     bool overlaps = false;  // If not, the post is on the landing that leads to those that do.
     double height = 0;      // Of the other, once it is laid.
@@ -34,13 +34,13 @@ class Network {
   struct Spot {
     std::size_t road = 0;
     double station = 0;
-    Vec2 place;
+    Vec3 place;
   };
   // The road's height at each; NaN where it is absent.
   using Gauge = std::function<std::vector<double>(std::span<const Spot>)>;
 
   // `period` is the size of a wrapped world.
-  Network(std::shared_ptr<const Roads> roads, std::optional<Vec2> period);
+  Network(std::shared_ptr<const Roads> roads, std::optional<Vec2> period, const shapes::Datum& datum);
 
   // `wanted` is the road's line if it were alone, and `floor` the least that it should be at each station.
   Junctions junctions_of(std::size_t road, const shapes::GradeLine& wanted, const std::function<double(double)>& floor,
@@ -59,7 +59,7 @@ class Network {
   struct Line {
     shapes::Spline spline;
     double pitch = 0;  // Metres between posts.
-    std::vector<Vec2> posts;
+    std::vector<Vec3> posts;
     Envelope verge;
     std::vector<Meeting> meetings;
     std::map<double, std::size_t> nodes;  // By station.
@@ -72,7 +72,7 @@ class Network {
   };
   using Heights = std::map<std::size_t, double>;  // By node.
 
-  void each_shift(const shapes::Box& box, const shapes::Box& bounds, const std::function<void(Vec2)>& visit) const;
+  void each_shift(const shapes::Box& box, const shapes::Box& bounds, const std::function<void(Vec3)>& visit) const;
   void find_meetings(std::size_t road, std::size_t other);
   std::size_t node_at(std::size_t road, double station);
   void connect(std::size_t a, std::size_t b, double climb);

@@ -15,7 +15,7 @@ struct Edge {
   double width;
 
   Edge(double full, double none, const Grid& grid)
-      : middle((full + none) / 2), width(std::max(none - full, kNarrowest * grid.coarsest_spacing())) {}
+      : middle((full + none) / 2), width(std::max(none - full, kNarrowest * grid.ground_spacing())) {}
 
   double start() const { return middle - width / 2; }
   double end() const { return middle + width / 2; }
@@ -25,7 +25,7 @@ struct Edge {
 };
 
 // How far past its soft edge a shape can show on a grid.
-inline double fringe(const Grid& grid) { return Edge::kNarrowest * grid.coarsest_spacing(); }
+inline double fringe(const Grid& grid) { return Edge::kNarrowest * grid.ground_spacing(); }
 
 // Metres on each side of an outline over which a shape fades.
 struct Feather {

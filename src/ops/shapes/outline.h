@@ -1,8 +1,7 @@
 // Circles, rectangles and polygons, and the keys that describe them.
 #pragma once
 
-#include "ops/shapes/edge.h"
-#include "ops/shapes/polyline.h"
+#include "ops/shapes/polygon.h"
 
 namespace esker::shapes {
 
@@ -32,25 +31,33 @@ class Outline {
  public:
   enum class Fade { inward, outward };
 
-  // `type` is not a gradient. A shape given no size spans `share` of the world's shorter side.
+  // `type` is not a gradient. A shape given no size spans `share` of the world's scale_of.
   Outline(OutlineKeys::Type type, const OutlineKeys& keys, Fade fade, double share, const Setting& setting);
 
-  // Without the feather.
+  // On a planet, the plane that its own coordinates are in.
+  const std::optional<TangentPlane>& plane() const { return plane_; }
+  // The same with no feather, and on a planet as a flat shape in that plane.
+  Outline sharp_and_flat() const;
+  // In its own coordinates, without the feather.
   Box bounds() const { return bounds(0); }
   Box feathered_bounds() const { return bounds(feather_.outward); }
   // Of the largest circle inside.
   double width() const { return 2 * depth_; }
   // Writes 0 to 1.
   void operator()(const Block& block) const;
+  // One polygon at that height, without the feather, which is its property.
+  Features features(double height) const;
 
  private:
   Box bounds(double margin) const;
   void cover(const Patch& patch, const Grid& grid) const;
-  void cover_polygon(const Patch& patch, const Grid& grid) const;
 
   OutlineKeys::Type type_;
-  Rectangle frame_;  // Also a circle's centre and radius.
-  Polyline polygon_;
+  Datum datum_;
+  std::optional<TangentPlane> plane_;
+  double longitude_ = 0;  // As the recipe gives it.
+  Rectangle frame_;       // Also a circle's centre and radius.
+  Polygon polygon_;
   double depth_ = 0;
   Feather feather_;
   Copies copies_;

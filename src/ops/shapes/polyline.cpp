@@ -4,11 +4,11 @@
 
 namespace esker::shapes {
 
-Polyline::Polyline(std::vector<Vec2> points, bool closed) : points_(std::move(points)), closed_(closed) {
+Polyline::Polyline(std::vector<Vec3> points, bool closed) : points_(std::move(points)), closed_(closed) {
   const std::size_t leaves = std::bit_ceil(std::size_t(segments()));
-  boxes_.assign(2 * leaves, {{HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL}});
+  boxes_.assign(2 * leaves, Box::empty());
   for (Index i = 0; i < segments(); ++i) {
-    boxes_[leaves + i] = Box{points_[i], points_[i]}.with({points_[i + 1], points_[i + 1]});
+    boxes_[leaves + i] = Box::at(points_[i]).with(Box::at(points_[i + 1]));
   }
   for (std::size_t node = leaves - 1; node > 0; --node) boxes_[node] = boxes_[2 * node].with(boxes_[2 * node + 1]);
 }
@@ -22,15 +22,12 @@ std::vector<Index> Polyline::near(const Box& box) const {
 // A segment has no pull on a box that lies wholly ahead of it, or wholly behind. Rounding keeps the order of dot
 // products, so the corners decide exactly as `pulls` would.
 std::vector<Index> Polyline::pulling(const Box& box, double range) const {
-  const std::array<Vec2, 4> corners{box.low, {box.low.x, box.high.y}, {box.high.x, box.low.y}, box.high};
   std::vector<Index> found = near(box.grown(range));
   std::erase_if(found, [&](Index i) {
     if (i == 0 || i + 1 == segments()) return false;
     const auto lies_on = [&](double side) {
-      return std::ranges::all_of(corners, [&](Vec2 corner) {
-        return side * dot(corner - points_[i], step(i - 1)) > 0 && side * dot(corner - points_[i], step(i)) > 0 &&
-               side * dot(corner - points_[i + 1], step(i)) > 0;
-      });
+      const auto past = [&](Vec3 from, Vec3 way) { return side * dot(box.corner(way * -side) - from, way) > 0; };
+      return past(points_[i], step(i - 1)) && past(points_[i], step(i)) && past(points_[i + 1], step(i));
     };
     return lies_on(1) || lies_on(-1);
   });
@@ -44,5 +41,13 @@ void Polyline::collect(std::size_t node, const Box& box, std::vector<Index>& fou
   collect(2 * node, box, found);
   collect(2 * node + 1, box, found);
 }
+
+Nearby::Nearby(const Polyline& line, const Box& patch, double range)
+    : line_(line),
+      range_(range),
+      shared_(line.pulling(patch, range)),
+      apart_(shared_.size() > 64 && length(patch.size()) > 8 * range) {}
+
+const std::vector<Index>& Nearby::search(Vec3 position) { return own_ = line_.near(Box::at(position).grown(range_)); }
 
 }  // namespace esker::shapes

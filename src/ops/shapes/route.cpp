@@ -24,9 +24,10 @@ void paint(const Route& route, const Block& block, double margin, auto gather, a
     route.copies.each(patch, line.bounds().grown(margin), [&](const Patch& seen) {
       if (line.near(seen.box().grown(margin)).empty()) return;
       sums.resize(Patch::kSide * Patch::kSide);
-      gather(seen, line.pulling(seen.box(), margin), sums);
+      Nearby nearby(line, seen.box(), margin);
+      gather(seen, nearby, sums);
     });
-    if (!sums.empty()) patch.each([&](Index i, Vec2, float& out) { out = float(finish(sums[i])); });
+    if (!sums.empty()) patch.each_sample([&](Index i, float& out) { out = float(finish(sums[i])); });
   });
 }
 
@@ -34,29 +35,37 @@ void paint(const Route& route, const Block& block, double margin, auto gather, a
 
 void Route::operator()(const Block& block) const {
   const Edge edge(half_width, reach(), block.grid);
-  const Pull pull{edge.start(), edge.end()};
-  const auto gather = [&](const Patch& seen, std::span<const Index> nearby, std::span<double> sums) {
-    seen.each([&](Index i, Vec2 position, float&) {
-      spline.line().pulls(position, nearby, pull, [&](double strength, Index, double) { sums[i] += strength; });
+  const Datum& datum = spline.datum();
+  const Pull pull = Pull::between(edge.start(), edge.end(), datum);
+  const auto gather = [&](const Patch& seen, Nearby& nearby, std::span<double> sums) {
+    seen.each([&](Index i, auto position, float&) {
+      spline.line().pulls(position, nearby.at(position), pull,
+                          [&](double strength, Index, double) { sums[i] += strength; });
     });
   };
   paint<double>(*this, block, pull.end + fringe(block.grid), gather,
-                [&](double sum) { return sum > 0 ? edge.across(std::max(pull.distance(sum), 0.0)) : 0; });
+                [&](double sum) { return sum > 0 ? edge.across(std::max(datum.arc(pull.distance(sum)), 0.0)) : 0; });
 }
 
-Earthworks::Earthworks(Route route, GradeLine line) : route_(std::move(route)), line_(std::move(line)) {
+// In order. A planet's paths are too long for any fixed number of posts, so there they thin out with the grid.
+std::vector<Earthworks::Post> Earthworks::posts_in(const Box& box, const Grid& grid) const {
   constexpr double kPostsPerReach = 16;
   constexpr double kMostPosts = 1 << 18;
+  constexpr double kMostPerCell = 8;
   const double length = route_.spline.length();
-  const double count = std::ceil(length / std::max(route_.reach() / kPostsPerReach, length / kMostPosts));
-  std::vector<Vec2> places;
-  for (Index i = 0; i < Index(count); ++i) {
-    const double station = length * (double(i) + 0.5) / count;
-    places.push_back(route_.spline.position_at(station));
-    post_heights_.push_back(line_.at(station));
+  const double closest = grid.planet ? grid.ground_spacing() / kMostPerCell : length / kMostPosts;
+  const double count = std::ceil(length / std::max(route_.reach() / kPostsPerReach, closest));
+  std::vector<Post> posts;
+  Index i = 0;
+  for (const Range stretch : route_.spline.stretches_in(box)) {
+    const Index end = std::min(Index(stretch.high / length * count) + 1, Index(count));
+    for (i = std::max(i, Index(stretch.low / length * count)); i < end; ++i) {
+      const double station = length * (double(i) + 0.5) / count;
+      const Vec3 position = route_.spline.position_at(station);
+      if (box.meets(Box::at(position))) posts.push_back({position, line_.at(station)});
+    }
   }
-  places.push_back(route_.spline.position_at(length));
-  posts_ = Polyline(std::move(places), false);
+  return posts;
 }
 
 void Earthworks::apply(const Block& block) const {
@@ -69,27 +78,29 @@ void Earthworks::apply(const Block& block) const {
   };
   const Spline& spline = route_.spline;
   const Edge edge(route_.half_width, route_.reach(), block.grid);
-  const Pull pull{edge.start(), edge.end()};
+  const Pull pull = Pull::between(edge.start(), edge.end(), spline.datum());
   const Pull post_pull{pull.start, pull.end * kPostReach};
   const double margin = post_pull.end + fringe(block.grid);
 
-  const auto gather = [&](const Patch& seen, std::span<const Index> nearby, std::span<Sum> sums) {
-    const std::vector<Index> posts = posts_.near(seen.box().grown(margin));
-    seen.each([&](Index i, Vec2 position, float&) {
-      spline.line().pulls(position, nearby, pull, [&](double strength, Index segment, double share) {
+  const auto gather = [&](const Patch& seen, Nearby& nearby, std::span<Sum> sums) {
+    const std::vector<Post> posts = posts_in(seen.box().grown(margin), block.grid);
+    seen.each([&](Index i, auto position, float&) {
+      spline.line().pulls(position, nearby.at(position), pull, [&](double strength, Index segment, double share) {
         sums[i].abreast.add(strength, line_.at(spline.station_abreast(position, segment, share)));
       });
-      for (const Index post : posts) {
-        const Vec2 offset = position - posts_.points()[post];
+      if (sums[i].abreast.weight <= 0 && !route_.copies.many()) return;
+      for (const Post& post : posts) {
+        const auto offset = position - as<decltype(position)>(post.position);
         if (dot(offset, offset) >= maths::square(post_pull.end)) continue;
-        sums[i].posts.add(post_pull.at(length(offset)), post_heights_[post]);
+        sums[i].posts.add(post_pull.at(length(offset)), post.height);
       }
     });
   };
   paint<Sum>(route_, block, margin, gather, [&](Sum sum) {
     if (sum.abreast.weight <= 0) return 0.0;
     sum.posts.add(kTrace, sum.abreast.value());
-    const double out = (pull.distance(sum.abreast.weight) - pull.start) / edge.width - Pull::kNearest * 2;
+    const double out =
+        (spline.datum().arc(pull.distance(sum.abreast.weight)) - edge.start()) / edge.width - Pull::kNearest * 2;
     return maths::lerp(sum.abreast.value(), sum.posts.value(), maths::smoothstep(out / kHandover));
   });
 }

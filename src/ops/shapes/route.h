@@ -22,17 +22,22 @@ struct Route {
 // step at the centre of each bend, so they take a mean of posts along the centre, weighted by nearness.
 class Earthworks {
  public:
-  Earthworks(Route route, GradeLine line);
+  Earthworks(Route route, GradeLine line) : route_(std::move(route)), line_(std::move(line)) {}
 
   const GradeLine& line() const { return line_; }
   // Writes the heights wherever the route covers the block.
   void apply(const Block& block) const;
 
  private:
+  struct Post {
+    Vec3 position;
+    double height = 0;
+  };
+
+  std::vector<Post> posts_in(const Box& box, const Grid& grid) const;
+
   Route route_;
   GradeLine line_;
-  Polyline posts_;  // Each starts a segment.
-  std::vector<double> post_heights_;
 };
 
 }  // namespace esker::shapes

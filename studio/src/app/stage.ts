@@ -98,7 +98,7 @@ export class Stage {
     const { recipe, selection, surroundings } = editor;
     const old = tableAt(recipe, selection)?.values.get(key);
     if (old === undefined) return;
-    const value = withPoints(old, points, surroundings.extent);
+    const value = withPoints(old, points, surroundings.extent, surroundings.planet);
     editor.edit((text) => setKey(text, selection, key, value), { gesture: { name: `handles ${key}`, kind: "drag" } });
     if (done) editor.endGesture();
   }

@@ -23,9 +23,9 @@ import { createForm, type Form } from "./form.ts";
 const APART = ["op", "name", "enabled", "version"];
 const HINT = "Point at a setting to see what it does. Numbers take units, such as 2 km or 15%.";
 
-/** A city's place is there a longitude and a latitude. */
+/** A place is there a longitude and a latitude. */
 const onPlanet = (key: Parameter): Parameter =>
-  key.type === "place" ? { ...key, type: "angle", unit: "degrees" } : key;
+  key.type === "place" && key.shape === "pair" ? { ...key, type: "angle", unit: "degrees" } : key;
 
 interface Naming {
   label: string;
@@ -121,13 +121,14 @@ export function createInspector(editor: Editor, showMap: () => void): HTMLElemen
       return [heading(titleOf(at.stack)), keep(tableName(editor, at)), error, form(at, parameters)];
     }
     const op = opOf(editor.session, table);
+    const parameters = op?.parameters ?? [];
     const name = keep(at.stack === "layer" ? tableName(editor, at) : fieldName(editor, at));
     return [
       heading(titleOf(opName(table)) || "Layer"),
       make("p", { class: "summary" }, op ? `${op.summary}.` : ""),
       name,
       error,
-      form(at, op?.parameters ?? []),
+      form(at, isPlanet(editor.recipe) ? parameters.map(onPlanet) : parameters),
       make("h3", {}, "How it is applied"),
       form(at, keys.layer),
     ];

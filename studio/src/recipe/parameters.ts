@@ -64,6 +64,9 @@ export function firstValue(parameter: Parameter, around: Surroundings): Value | 
   if (type === "angle" && parameter.name === "center") return [0, 0];
   if (shape === "pair" && (type === "place" || type === "angle")) return middleOf(around);
   if (shape === "rows" && type === "place") {
+    // A polygon must fit in a hemisphere.
+    if (around.planet)
+      return [placeAt(around, [0.44, 0.44]), placeAt(around, [0.5, 0.58]), placeAt(around, [0.56, 0.46])];
     return [placeAt(around, [0.2, 0.3]), placeAt(around, [0.5, 0.7]), placeAt(around, [0.8, 0.35])];
   }
   if (shape === "rows" && type === "level") return [0, 50, 100].map((old) => [`${old}%`, `${old ** 2 / 100}%`]);

@@ -35,8 +35,12 @@ export function handlesOf(parameters: Parameter[], values: Values): Handles[] {
   });
 }
 
+/** A longitude or a latitude that a recipe takes, to a tenth of a metre on Earth. */
+const onGlobe = (degrees: number, axis: number): number =>
+  roundTo(axis === 0 ? degrees % 360 : Math.min(Math.max(degrees, -90), 90), 1e-6);
+
 /** Points that have not moved keep their text; those that have keep their units, and their height. */
-export function withPoints(value: Value, points: Pair[], { size }: Extent): Value {
+export function withPoints(value: Value, points: Pair[], { size }: Extent, planet = false): Value {
   const rows = rowsOf(value);
   const isAt = (row: Value[], point: Pair) => point.every((number, axis) => inMetres(row[axis]) === number);
   const moved = points.map((point, i) => {
@@ -45,6 +49,7 @@ export function withPoints(value: Value, points: Pair[], { size }: Extent): Valu
       if (inMetres(row[axis]) === number) return row[axis];
       const like = readQuantity(row[axis]) ?? bare(0);
       const factor = like.factor ?? 1;
+      if (planet) return inUnitOf(like, onGlobe(number, axis));
       return inUnitOf(like, roundTo(number / factor, Math.min(1, size[axis] / 1e5) / factor));
     });
     return [...place, ...row.slice(2)];
