@@ -111,6 +111,26 @@ test("the engine", async (t) => {
     );
   });
 
+  await t.test("takes each op that has places as it is added to a planet", async () => {
+    const planet = { extent: { origin: [-180, -90], size: [360, 180] }, planet: true, files: [], fields: [] };
+    const at = { stack: "layer", index: 1 };
+    for (const name of ["shape", "flatten", "path", "caldera"]) {
+      const op = session.ops.find((each) => each.name === name);
+      let text = studio.addLayer("[planet]\n[[layer]]\nop = 'noise'\n", at, op, planet);
+      for (const choice of op.parameters.find((key) => key.name === "type")?.choices ?? [null]) {
+        text = studio.changeKey(text, session, at, "type", choice, planet);
+        assert.equal(await faultOf(text), undefined, text);
+      }
+    }
+  });
+
+  await t.test("warns of roads that do not meet as soon as they are drawn", async () => {
+    const body = `layer = [{ op = "path", points = [[900, 1000, 0], [1100, 1000, 0]] },
+      { op = "path", points = [[1000, 900, 50], [1000, 1100, 50]] }]`;
+    const { warnings } = await (await fetch(`${url}api/terrains?path=new.toml`, { method: "POST", body })).json();
+    assert.match(warnings[0], /m above layer 1/);
+  });
+
   await t.test("takes a flat recipe as it is added to a planet", async () => {
     const planet = { extent: { origin: [-180, -90], size: [360, 180] }, planet: true, files: ["layers.toml"] };
     const op = session.ops.find(({ name }) => name === "region");

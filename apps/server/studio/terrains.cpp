@@ -36,6 +36,14 @@ Hash stamp_of(const std::vector<fs::path>& files) {
   return stamp;
 }
 
+Progress noting(std::vector<std::string>& warnings, const Progress& progress) {
+  return {.cancel = progress.cancel,
+          .on_warning = [&warnings, mutex = std::make_shared<std::mutex>()](const std::string& warning) {
+            const std::scoped_lock lock(*mutex);
+            if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
+          }};
+}
+
 }  // namespace
 
 bool is_own_field(const OpType& type, const World& world) {
@@ -46,14 +54,15 @@ bool is_own_field(const OpType& type, const World& world) {
 LiveTerrain::LiveTerrain(Recipe recipe, std::shared_ptr<BakeCache> bakes, const Progress& progress)
     : recipe_(std::move(recipe)),
       bakes_(std::move(bakes)),
-      draft_(as_draft(recipe_), ops::registry(),
-             {.cancel = progress.cancel,
-              .on_warning =
-                  [this](const std::string& warning) {
-                    if (std::ranges::count(warnings_, warning) == 0) warnings_.push_back(warning);
-                  }},
-             bakes_),
-      draft_files_(draft_.recipe().open_files) {}
+      draft_(as_draft(recipe_), ops::registry(), noting(warnings_, progress), bakes_),
+      draft_files_(draft_.recipe().open_files) {
+  // Some layers study the ground only once it is sampled, and the page shows the warnings that come with an edit.
+  const auto warns_late = [](const Table& layer) {
+    const OpType& type = op_type_of(layer, ops::registry());
+    return type.hooks.has(Hook::ready) && type.outputs.empty();
+  };
+  if (std::ranges::any_of(recipe_.layers, warns_late)) relief(noting(warnings_, progress));
+}
 
 Terrain LiveTerrain::exact(const Progress& progress) const {
   const std::scoped_lock lock(mutex_);
