@@ -19,16 +19,14 @@ import threading
 import time
 import uuid
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
 from . import _native
 from ._errors import InputError, SystemFailure
-from ._values import Floats, Path, Window
-
-if TYPE_CHECKING:
-    from ._terrain import Terrain
+from ._recipe import Recipe
+from ._values import Floats, Path
 
 T = TypeVar("T")
 Bake: TypeAlias = list[tuple[int, int, Floats]]
@@ -55,13 +53,13 @@ class Source:
     fingerprint: int
 
     @classmethod
-    def of(cls, terrain: Terrain, resolution: tuple[int, int] | None = None) -> Source:
+    def of(cls, recipe: Recipe, terrain: _native.Terrain, resolution: tuple[int, int] | None = None) -> Source:
         from dask.base import tokenize
 
-        version, fingerprint = _native.version(), _native.fingerprint(terrain._native)
-        resolution = resolution or _native.resolution(terrain._native)
-        token = tokenize(version, terrain._recipe.__getstate__(), resolution, fingerprint)
-        return cls(f"esker-bake-{token}", version, pickle.dumps(terrain._recipe), resolution, fingerprint)
+        version, fingerprint = _native.version(), _native.fingerprint(terrain)
+        resolution = resolution or _native.resolution(terrain)
+        token = tokenize(version, recipe.__getstate__(), resolution, fingerprint)
+        return cls(f"esker-bake-{token}", version, pickle.dumps(recipe), resolution, fingerprint)
 
     def load(self, cache: _native.BakeCache) -> _native.Terrain:
         worker = f"the worker on {socket.gethostname()}"
@@ -207,16 +205,13 @@ def _bake_late(resident: Resident, job: Job[object], wanted: tuple[int, ...]) ->
     return resident._cache.held()[key]
 
 
-def to_dask(terrain: Terrain, chunks: Any, window: Window | None, field: str | None) -> Any:
+def to_dask(source: Source, chunks: Any, rectangle: tuple[int, int, int, int], field: str | None) -> Any:
     import dask.array
     from dask.base import tokenize
     from dask.highlevelgraph import HighLevelGraph
 
-    column, row, width, height = rectangle = terrain._rectangle(window)
-    if field is not None and "." not in field and field not in terrain.fields:
-        terrain.read((0, 0, 1, 1), field=field)  # Raises the error that suggests a name.
+    column, row, width, height = rectangle
     chunks = dask.array.core.normalize_chunks(chunks, (height, width), dtype=np.float32)
-    source = Source.of(terrain)
     name = f"esker-read-{tokenize(source.key, field, rectangle, chunks)}"
     tops, lefts = (
         list(itertools.accumulate(sides, initial=start)) for sides, start in zip(chunks, (row, column), strict=True)
@@ -252,13 +247,20 @@ class _Batch:
         return b"".join(resident.run(dataclasses.replace(self, parts=[part])) for part in self.parts)
 
 
-def write(terrain: Terrain, path: Path, options: dict[str, object], client: Any, local: Callable[[], T]) -> T:
+def write(
+    recipe: Recipe,
+    terrain: _native.Terrain,
+    path: Path,
+    options: dict[str, object],
+    client: Any,
+    local: Callable[[], T],
+) -> T:
     """Runs `local`, which writes `path` with these options, and has the client's workers make its parts."""
     import distributed
 
     if not isinstance(client, distributed.Client) or client.asynchronous:
         raise TypeError(f"client takes a blocking distributed.Client, not {client!r}")
-    source = Source.of(terrain, _native.check_shared(os.fsencode(path), options))
+    source = Source.of(recipe, terrain, _native.check_shared(os.fsencode(path), options))
     output = os.path.join(os.getcwdb(), os.fsencode(path))
     for_workers = {key: value for key, value in options.items() if key != "resolution"}  # The source has it.
     resident = functools.cache(lambda: client.submit(_bake, source, key=source.key))

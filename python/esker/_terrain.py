@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from . import _cluster
 from ._errors import InputError
 from ._features import KINDS, Feature
 from ._native import Terrain as NativeTerrain
@@ -239,9 +240,7 @@ class Terrain:
 
         if client is None:
             return local()
-        from . import _cluster
-
-        return _cluster.write(self, output, keys, client, local)
+        return _cluster.write(self._recipe, self._native, output, keys, client, local)
 
     def picture(self, *, progress: Progress | None = None, **options: Value | None) -> bytes:
         """The PNG file that `esker render` draws: picture(view="perspective", size=(800, 450))."""
@@ -273,9 +272,10 @@ class Terrain:
 
     def to_dask(self, window: Window | None = None, *, chunks: Any = 2048, field: str | None = None) -> Any:
         """What `read` gives, as a lazy dask.array.Array."""
-        from . import _cluster
-
-        return _cluster.to_dask(self, chunks, window, field)
+        rectangle = self._rectangle(window)
+        if field is not None and "." not in field and field not in self.fields:
+            self.read((0, 0, 1, 1), field=field)  # Raises the error that suggests a name.
+        return _cluster.to_dask(_cluster.Source.of(self._recipe, self._native), chunks, rectangle, field)
 
     def _sample(self, field: str | None, x: ArrayLike, y: ArrayLike, progress: Progress | None) -> Floats:
         at = points(x, y)

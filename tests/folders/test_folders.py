@@ -1,5 +1,6 @@
 """Folders depend one way, and each library stays where it belongs. It reads the sources, and needs no build."""
 
+import ast
 import graphlib
 import posixpath
 import re
@@ -44,7 +45,7 @@ PAGE = [
 BARRED = [
     (
         r"(?!src/ops/|src/import/)",
-        r"src/ops/(?!registry\.h|heightmap/|water/rivers?\.h)",
+        r"src/ops/(?!registry\.h|heightmap/)",
         "ops are reached through the registry",
     ),
     (r"(?!src/formats/gdal/)", r"src/formats/gdal/", "that is a module, loaded on first use"),
@@ -140,6 +141,49 @@ def faults_of(sources):
     except graphlib.CycleError as error:
         faults.append("folders form a cycle: " + " is used by ".join(error.args[1]))
     return faults
+
+
+def import_cycle(modules):
+    """Among the Python package's modules, given as text by name. An import in a function, or for types, counts too."""
+    graph = graphlib.TopologicalSorter()
+    for name, text in modules.items():
+        for node in ast.walk(ast.parse(text)):
+            if isinstance(node, ast.Import):
+                paths = [alias.name for alias in node.names]
+            elif isinstance(node, ast.ImportFrom):
+                origin = f"esker.{node.module or ''}".rstrip(".") if node.level else node.module
+                paths = [f"{origin}.{alias.name}" for alias in node.names]
+            else:
+                continue
+            for package, _, rest in (path.partition(".") for path in paths):
+                used = rest.partition(".")[0]
+                if package == "esker" and used != "_native":
+                    graph.add(name, used if used in modules else "__init__")
+    try:
+        graph.prepare()
+    except graphlib.CycleError as error:
+        return set(error.args[1])
+    return set()
+
+
+class PythonPackage(unittest.TestCase):
+    def test_no_module_imports_one_that_imports_it(self):
+        modules = {path.stem: path.read_text("utf-8") for path in (ROOT / "python/esker").glob("*.py")}
+        self.assertIn("_terrain", modules)
+        self.assertEqual(import_cycle(modules), set())
+
+    def test_each_form_of_import_is_seen(self):
+        sound = {"__init__": "from ._a import A", "_a": "from . import _b, _native", "_b": "import os"}
+        self.assertEqual(import_cycle(sound), set())
+        for line in [
+            "from ._a import A",
+            "def late():\n    from . import _a",
+            "if TYPE_CHECKING:\n    from esker._a import A",
+            "import esker._a",
+            "from . import A",
+        ]:
+            with self.subTest(line=line):
+                self.assertLessEqual({"_a", "_b"}, import_cycle(sound | {"_b": line}))
 
 
 class Folders(unittest.TestCase):
