@@ -30,6 +30,8 @@ gtest_discover_tests(esker_tests DISCOVERY_MODE PRE_TEST)
 find_package(Python REQUIRED COMPONENTS Interpreter)
 add_test(NAME Folders.DependOneWay COMMAND Python::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/folders/test_folders.py)
 add_test(NAME Dev.NamesWhatAnOldSystemLacks COMMAND Python::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/dev/test_dev.py)
+add_test(NAME Dev.FailsOnAnUnexpectedSkip COMMAND Python::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/dev/test_skips.py
+  CTest)
 
 add_subdirectory(api)
 add_subdirectory(core_library)

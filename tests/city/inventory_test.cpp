@@ -200,7 +200,7 @@ TEST_F(Cities, CourtyardsOnALatticeLeaveTheRightArea) {
 
 TEST_F(Cities, AllOfAtlantaIsReadWithItsAreas) {
   const auto path = test::real_data("cities/atlanta.geojson");
-  if (!exists(path)) GTEST_SKIP();
+  if (!exists(path)) GTEST_SKIP() << "needs " << path;
   const Inventory found = inventory(fmt::format("path = '{}'", path.string()));
   const auto features = nlohmann::json::parse(test::bytes_of(path))["features"];
   ASSERT_EQ(found.buildings.size(), 1446);

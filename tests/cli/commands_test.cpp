@@ -112,7 +112,7 @@ TEST(Build, CtrlCLeavesNoPartialFile) {
 
 TEST(Build, ARealModelComesBackExactlyAndKeepsItsPlaceWhenEnlarged) {
   const std::string model = real_data("dems/big_tujunga.tif");
-  if (!std::filesystem::exists(model)) GTEST_SKIP() << "no real elevation data";
+  if (!std::filesystem::exists(model)) GTEST_SKIP() << "needs " << model;
   const TempFolder folder;
   folder.write("a.toml", "[[layer]]\nop = 'import'\npath = '" + model + "'\n[[layer]]\nop = 'noise'\namplitude = '3%'");
   ASSERT_EQ(esker(folder, "build '" + model + "' -o same.tif").status, 0);

@@ -138,7 +138,7 @@ TEST(Exr, WhatIsNoHeightmapIsRefusedWithItsCause) {
 }
 
 TEST(Exr, OtherProgramsFilesHaveTheirKnownHeights) {
-  if (!exists(real_data("formats/exr"))) GTEST_SKIP();
+  if (!exists(real_data("formats/exr"))) GTEST_SKIP() << "needs " << real_data("formats/exr");
   EXPECT_NEAR(statistics_of(load(real_data("formats/exr/peak1.exr")).view()).mean(), 0.0502395886, 1e-7);
   EXPECT_NEAR(statistics_of(load(real_data("formats/exr/mountain1.exr")).view()).mean(), 0.1637428294, 1e-7);
 }
@@ -225,7 +225,7 @@ TEST(Cog, ItHasOverviewsAndPassesGdalsValidator) {
   const std::string info = run(folder, "gdalinfo a.cog.tif");
   EXPECT_THAT(info, HasSubstr("LAYOUT=COG"));
   EXPECT_THAT(info, HasSubstr("Overviews: 515x300, 258x150, 129x75\n"));
-  if (shell(folder, "/usr/bin/python3 -c 'import osgeo_utils'").status != 0) GTEST_SKIP();
+  if (shell(folder, "/usr/bin/python3 -c 'import osgeo_utils'").status != 0) GTEST_SKIP() << "needs python3-gdal";
   EXPECT_THAT(run(folder, validate + "--full-check=yes a.cog.tif"), Not(HasSubstr("warning")));
 }
 

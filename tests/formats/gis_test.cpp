@@ -199,7 +199,7 @@ TEST_F(Gis, AnAsciiGridThatLacksManyRowsIsRefused) {
 
 TEST(RealFiles, ReadAsOtherDecodersReadThem) {
   const auto list = real_data("formats/expected.json");
-  if (!std::filesystem::exists(list)) GTEST_SKIP() << "no " << list;
+  if (!std::filesystem::exists(list)) GTEST_SKIP() << "needs " << list;
   auto files = nlohmann::json::parse(bytes_of(list));
   // The list has this file's indices. These are the greys of its palette, by Pillow.
   files["png/basn3p08.png"].update(

@@ -408,7 +408,8 @@ TEST_F(Region, APolarCapInDegreesHasNoSeam) {
 
 TEST_F(Region, TheFrontRangeIsInItsTruePlaceOnEarth) {
   const fs::path file = real_data("dems/raw_geographic_front_range.tif");
-  if (!fs::exists(file) || !fs::exists(kEtopo5)) GTEST_SKIP() << "needs real elevation models";
+  if (!fs::exists(file)) GTEST_SKIP() << "needs " << file;
+  if (!fs::exists(kEtopo5)) GTEST_SKIP() << "needs the package ferret-datasets";
   const Surface heights = open(fmt::format("[planet]\n[[layer]]\nop = 'import'\npath = '{}'\n[[region]]\npath = '{}'",
                                            kEtopo5, file.string()))
                               .heights();

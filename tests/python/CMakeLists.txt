@@ -11,7 +11,7 @@ file(GLOB files CONFIGURE_DEPENDS test_*.py)
 foreach(file ${files})
   cmake_path(GET file STEM stem)
   string(REPLACE test_ Python. name ${stem})
-  add_test(NAME ${name} COMMAND ${ESKER_PYTHON_COMMAND} -m pytest -v -p no:cacheprovider
+  add_test(NAME ${name} COMMAND ${ESKER_PYTHON_COMMAND} -m pytest -v -rfEs -p no:cacheprovider
     -o faulthandler_timeout=120 ${file})  # A test that hangs shows where.
   set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "${environment}")
 endforeach()
@@ -20,7 +20,8 @@ endforeach()
 set(second ${PROJECT_SOURCE_DIR}/build/conda/numpy2-python${Python_VERSION_MAJOR}.${Python_VERSION_MINOR}/bin/python)
 if(NOT CMAKE_CXX_FLAGS MATCHES "sanitize")
   add_test(NAME Python.AlsoUnderNumPy2 WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
-    COMMAND ./second-numpy ${second} -m pytest -v -p no:cacheprovider test_arrays.py test_recipes.py test_terrains.py)
+    COMMAND ./second-numpy ${second} -m pytest -v -rfEs -p no:cacheprovider
+      test_arrays.py test_recipes.py test_terrains.py)
   set_tests_properties(Python.AlsoUnderNumPy2 PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77
     ENVIRONMENT "${environment};PYTHONPATH=${PROJECT_BINARY_DIR}/python")
 endif()

@@ -274,7 +274,7 @@ TEST(Tileset, ItsBoxesSuitAPlanetOfAnySize) {
 
 TEST(Tileset, AtlantaIsTrueToItsFootprints) {
   const fs::path file = real_data("cities/atlanta.geojson");
-  if (!exists(file)) GTEST_SKIP() << "no " << file;
+  if (!exists(file)) GTEST_SKIP() << "needs " << file;
   EXPECT_EQ(expect_true_to_source(Json::parse(bytes_of(file))["features"]).buildings.size(), 1446);
 }
 
