@@ -1,3 +1,4 @@
+// libtiff takes over 4 times as long for these tiles, and Debian's build of it would link in JBIG-KIT, which is GPL.
 #include "formats/tiff_tiles.h"
 
 #include <isa-l/igzip_lib.h>
