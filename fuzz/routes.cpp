@@ -4,6 +4,7 @@
 
 #include <cctype>
 
+#include "commands/request.h"
 #include "core/text.h"
 #include "ops/registry.h"
 #include "recipe/load.h"
@@ -116,13 +117,10 @@ Files lay_out_files() {
 }
 
 // In place of `esker build`.
-void check_export(const std::vector<std::string>& arguments, const Progress& /*progress*/,
-                  const studio::Builder::Say& /*say*/) {
-  require(is_below(arguments.at(0), yard() / "project"), "an export's recipe is in the folder");
-  require(is_below(arguments.at(1).substr(arguments[1].find('=') + 1), yard() / "project"), "so is its output");
-  for (std::size_t i = 2; i < arguments.size(); ++i) {
-    require(arguments[i].starts_with("--for=") || arguments[i].starts_with("--tile="), "only known options pass");
-  }
+void check_export(const fs::path& recipe, const commands::Request& request, const Progress& /*progress*/,
+                  const studio::Say& /*say*/) {
+  require(is_below(recipe, yard() / "project"), "an export's recipe is in the folder");
+  require(is_below(request.output, yard() / "project"), "so is its output");
 }
 
 Terrain terrain_of(const char* text) { return {parse_recipe(text, "fuzz.toml", scratch("recipe")), ops::registry()}; }
@@ -135,8 +133,7 @@ class Site {
     static const auto tileset = std::make_shared<const Tileset>(city::CityTree(flat, {}), flat.world());
     add_tile_routes(server_, {.planet = [] { return planet; }, .threads = 1});
     add_tileset_routes(server_, tileset);
-    const studio::Builder builder{{{.label = "PNG", .extension = ".png", .options = {{"tile"}}}}, check_export};
-    studio_.emplace(server_, studio::StudioOptions{yard() / "project", "", yard() / "data", "0", builder});
+    studio_.emplace(server_, studio::StudioOptions{yard() / "project", "", yard() / "data", "0", check_export});
     flat_ = load("flat", kFlat);
     planet_ = load("planet", kPlanet);
   }

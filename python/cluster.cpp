@@ -4,7 +4,6 @@
 #include "api/inside.h"
 #include "arrays.h"
 #include "call.h"
-#include "commands/job.h"
 #include "commands/outputs.h"
 #include "targets/cluster.h"
 
@@ -77,20 +76,8 @@ Hash fingerprint(const v1::Terrain& outer) {
 Sides check_shared(const std::string& output, const py::dict& options) {
   const v1::Keys keys = keys_of(options);
   return api::call(1, {}, [&](const Progress&) {
-    using commands::OutputKind;
     const commands::Request request = commands::parse_request(commands::Verb::write, keys, output);
-    commands::check_write(request);
-    const OutputKind kind = commands::output_kind(request);
-    const bool can_tile = (kind == OutputKind::raster || kind == OutputKind::mesh) && !request.frames;
-    if (can_tile && !request.tile) {
-      throw InputError("a cluster shares out tiles, and this is one file", "add tile=2048, or leave out client");
-    }
-    if (!can_tile && kind != OutputKind::pyramid) {
-      throw InputError(
-          "a cluster writes only tiled heightmaps, normal maps and meshes, without frames, and pyramids for cesium, "
-          "terrain-rgb or terrarium",
-          "leave out client");
-    }
+    commands::check_shareable(request);
     return sides_of(request.resolution);
   });
 }

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "core/text.h"
 #include "platform/process.h"
 
 namespace esker::cli {
@@ -17,11 +16,6 @@ Console::Console() {
   }
 }
 
-Console::Console(Progress progress, std::function<void(const std::string&)> listener)
-    : progress_(std::move(progress)), listener_(std::move(listener)) {
-  progress_.on_warning = [this](const std::string& warning) { warn(warning); };
-}
-
 Console::~Console() { erase_bar(); }
 
 double Console::seconds() const {
@@ -29,10 +23,6 @@ double Console::seconds() const {
 }
 
 void Console::say(const std::string& line) {
-  if (listener_) {
-    for (const std::string& part : split(line, '\n')) listener_(part);
-    return;
-  }
   const std::scoped_lock lock(mutex_);
   erase_bar();
   std::fputs((line + "\n").c_str(), stderr);

@@ -12,8 +12,6 @@ namespace esker::cli {
 class Console {
  public:
   Console();
-  // For work in the background: it leaves signals and the terminal alone, and hands each line to `listener`.
-  Console(Progress progress, std::function<void(const std::string&)> listener);
   Console(const Console&) = delete;
   Console& operator=(const Console&) = delete;
   ~Console();
@@ -30,7 +28,6 @@ class Console {
   void draw(std::string_view stage, double share);
 
   Progress progress_;
-  std::function<void(const std::string&)> listener_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::mutex mutex_;
   double next_draw_ = 0.3;  // Seconds. Short work shows no bar.

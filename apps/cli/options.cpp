@@ -24,7 +24,7 @@ CLI::Option* add_value(CLI::App& command, const std::string& name, const std::st
 
 CLI::Option* add_option(CLI::App& command, Options& options, const commands::Option& option) {
   return add_value(command, "--" + std::string(option.name), std::string(option.form), std::string(option.help),
-                   [&](const std::string& text) { option.parse(options, text); });
+                   [&](const std::string& text) { option.set(options, text); });
 }
 
 CLI::App& add_command(CLI::App& app, Options& options, Options::Command which, const std::string& name,
@@ -83,7 +83,8 @@ void add_commands(CLI::App& app, Options& options) {
   CLI::App& build =
       add_command(app, options, Command::build, "build", "Write a heightmap, a mesh or an engine's files");
   add_input(build, options);
-  add_output(build, options, Verb::write, std::string("For ") + commands::kOutputs);
+  add_output(build, options, Verb::write, fmt::format("For {}; with --for, a folder", commands::extensions_text()));
+  build.get_option("--for")->description("For " + commands::targets_text());
   build.add_option("--seeds", options.seeds, "A terrain for each seed, where the output has {seed}, and manifest.csv")
       ->type_name("FIRST-LAST,...");
   add_value(build, "--vary", "KEY=LOW..HIGH|A,B,C", "With --seeds, draw a key from each seed; repeatable",

@@ -1,7 +1,7 @@
+// A folder for each of the engines and simulators in targets/consumers.
 #include <fmt/format.h>
 
 #include "commands/outputs.h"
-#include "commands/planet_map.h"
 #include "commands/report.h"
 #include "targets/consumers/consumer.h"
 
@@ -54,23 +54,38 @@ void tell(const ConsumerRequest& request, const ConsumerReport& report, Job& job
   }
 }
 
-}  // namespace
-
-void check_for_consumer(const Request& options) {
-  std::vector<std::string> others = pyramid_targets();
-  others.emplace_back(kTilesetTarget);
-  check_consumer(options.target, others);
-  refuse_unused(options, {"--for", "--resolution", "--window", "--range", "--tile"}, "a build for " + options.target);
-}
-
 v1::Report write_for_consumer(const Request& options, Job& job) {
   const Terrain& terrain = job.terrain();
-  refuse_planet(terrain.world(), "a build for " + options.target);
   const ConsumerRequest request{options.target, options.output, job.name(),
                                 options.window, options.range,  options.tile};
   const ConsumerReport report = export_for_consumer(terrain, request, job.progress());
   tell(request, report, job);
   return report_of(job, json_of(request, report));
+}
+
+// A consumer may have picked another grid of the same ground.
+GridWindow consumer_samples(const World& world, const Request& options, const v1::Report& report) {
+  const auto json = Json::parse(report.json);
+  Grid grid = world.grid;
+  grid.columns = std::llround(grid.extent.size.x / json["spacing"][0].get<double>()) + 1;
+  grid.rows = std::llround(grid.extent.size.y / json["spacing"][1].get<double>()) + 1;
+  return {grid, options.window.value_or(Window{0, 0, json["columns"].get<Index>(), json["rows"].get<Index>()})};
+}
+
+}  // namespace
+
+std::vector<OutputKind> consumer_outputs() {
+  std::vector<OutputKind> kinds;
+  for (const Consumer& consumer : consumers()) {
+    kinds.push_back({.name = "a build for " + consumer.name,
+                     .label = consumer.title,
+                     .group = consumer.group,
+                     .keys = {{"for", consumer.name}},
+                     .options = consumer.options,
+                     .write = write_for_consumer,
+                     .samples = consumer_samples});
+  }
+  return kinds;
 }
 
 }  // namespace esker::commands

@@ -27,7 +27,6 @@ namespace esker::api {
 namespace {
 
 namespace fs = std::filesystem;
-using commands::OutputKind;
 using commands::Request;
 
 // A terrain of more samples than this keeps all threads busy by itself, and is built alone.
@@ -73,35 +72,19 @@ void check(const DataSet& set) {
     const std::string stem = (output.has_filename() ? output : output.parent_path()).string();
     throw InputError(fmt::format("{} does not say what to write for each seed", output.string()),
                      fmt::format("for a file each, add an extension such as .png, .tif or .glb: -o '{}.png'; for a "
-                                 "folder each, add a target: --for mujoco, gazebo, unity, unreal or godot",
+                                 "folder each, add a target, such as --for mujoco",
                                  stem));
   }
-  commands::check_write(set.request);
+  commands::checked_kind(set.request);
 }
 
-// The grid and the samples of it that an output holds.
-std::pair<Grid, Window> sampling_of(const World& world, const Request& request, const v1::Report& report) {
-  Grid grid = world.grid;
-  switch (commands::output_kind(request)) {
-    case OutputKind::raster:
-      grid = commands::map_of(world, request).grid;
-      return {grid, request.window.value_or(grid.written())};
-    case OutputKind::mesh: return {grid, request.window.value_or(grid.whole())};
-    case OutputKind::consumer: {  // It may have picked another grid of the same ground.
-      const auto json = commands::Json::parse(report.json);
-      grid.columns = std::llround(grid.extent.size.x / json["spacing"][0].get<double>()) + 1;
-      grid.rows = std::llround(grid.extent.size.y / json["spacing"][1].get<double>()) + 1;
-      return {grid, request.window.value_or(Window{0, 0, json["columns"].get<Index>(), json["rows"].get<Index>()})};
-    }
-    default:
-      if (request.bounds) {
-        grid = part_of_planet(world, *request.bounds, Resolution{kSurveySide}).grid;
-      } else {
-        grid = grid.planet ? Grid::of_planet(*grid.planet, kSurveySide)
-                           : Grid::with_resolution(grid.extent, kSurveySide, grid.wrap);
-      }
-      return {grid, grid.whole()};
-  }
+// The samples that stand for an output which is no grid.
+commands::GridWindow survey_samples(const World& world, const Request& request) {
+  const Grid& own = world.grid;
+  const Grid grid = request.bounds ? part_of_planet(world, *request.bounds, Resolution{kSurveySide}).grid
+                    : own.planet   ? Grid::of_planet(*own.planet, kSurveySide)
+                                   : Grid::with_resolution(own.extent, kSurveySide, own.wrap);
+  return {grid, grid.whole()};
 }
 
 // The commonest output, one file of heights, is measured from the samples on their way to it.
@@ -144,11 +127,13 @@ Figures write_terrain(const v1::Terrain& terrain, Request request, const Progres
   const World& world = job.terrain().world();
   const NewFolders new_folders(request.output.parent_path());
   make_folder(request.output.parent_path());
-  if (commands::output_kind(request) == OutputKind::raster && request.field.empty() && !request.tile &&
-      !request.frames) {
+  const commands::OutputKind& kind = commands::checked_kind(request, &job.recipe());
+  if (commands::is_plain_heightmap(request)) {
     return write_heights(heights, commands::map_of(world, request), request, progress);
   }
-  const auto [grid, window] = sampling_of(world, request, commands::write(request, job));
+  const v1::Report report = commands::write(request, job);
+  const auto [grid, window] =
+      kind.samples != nullptr ? kind.samples(world, request, report) : survey_samples(world, request);
   FigureAccumulator accumulator(grid, window);
   heights.stream(
       grid, window, [&](ConstView band) { accumulator.add(band); }, progress);
@@ -323,13 +308,14 @@ bool is_own_manifest(const fs::path& path) {
 void refuse_foreign_files(const DataSet& set, const fs::path& manifest) {
   if (has_content(manifest) && !is_own_manifest(manifest)) throw_foreign(manifest);
   const Request& request = set.request;
-  const bool one_file = !request.tile && !request.frames && !request.has("--for");
+  const commands::OutputKind& kind = commands::checked_kind(request);
+  const bool one_file = !request.tile && !request.frames && !kind.is_folder();
   for (const std::int64_t seed : set.seeds) {
     const fs::path output = with_seed(request.output, seed);
     refuse_protected(output);
     if (!one_file) continue;
-    refuse_foreign(output);
-    if (!commands::may_be_normal_map(request)) refuse_foreign_sidecar(output);
+    if (has_content(output) && !kind.is_own(output)) throw_foreign(output);
+    if (kind.gives_way == nullptr) refuse_foreign_sidecar(output);  // Otherwise the kind is not yet sure.
   }
 }
 

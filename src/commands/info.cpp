@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "commands/city_report.h"
 #include "commands/planet_map.h"
@@ -22,6 +23,7 @@ struct Description {
   std::string crs;
   std::optional<Ellipsoid> planet;
   std::vector<LayerSummary> layers;
+  std::vector<std::string> features;  // Their names.
   std::vector<city::CityReport> cities;
 };
 
@@ -43,6 +45,7 @@ Description describe_terrain(const Request& options, Job& job) {
           .crs = terrain.world().crs,
           .planet = grid.planet,
           .layers = terrain.layers(),
+          .features = terrain.feature_names(),
           .cities = city::take_inventory(terrain, job.progress()).cities};
 }
 
@@ -85,6 +88,7 @@ Json to_json(const Description& terrain) {
                                 {"enabled", layer.enabled},
                                 {"reach", reach_name(layer.reach.kind)}});
   }
+  report["features"] = terrain.features;
   report["cities"] = cities_json(terrain.cities);
   return report;
 }
@@ -133,6 +137,7 @@ v1::Report tell(const Description& terrain, Job& job) {
     job.say(fmt::format("layer {:<2} {}{}: {}", ++number, layer.op, layer.name.empty() ? "" : " \"" + layer.name + "\"",
                         layer.enabled ? reach_text(layer.reach) : "disabled"));
   }
+  if (!terrain.features.empty()) job.say(fmt::format("features {}", fmt::join(terrain.features, ", ")));
   for (const city::CityReport& city : terrain.cities) job.say(fmt::format("city     {}", city_text(city)));
   return report_of(job, to_json(terrain));
 }

@@ -63,7 +63,4 @@ v1::Report info(const Request& options, Job& job);
 // Of a heightmap as it is stored, which need not be fit for a world.
 v1::Report info_as_stored(const std::filesystem::path& path, Job& job);
 
-// Throws for each fault of a request to `write` that shows without a terrain. It touches no file.
-void check_write(const Request& options);
-
 }  // namespace esker::commands

@@ -1,16 +1,13 @@
+// A mesh in each of the mesh formats: as one file or as tiles, with coarser levels.
 #include <fmt/format.h>
 
 #include "commands/outputs.h"
-#include "commands/planet_map.h"
 #include "commands/report.h"
 #include "targets/mesh_export.h"
 #include "targets/series.h"
 
 namespace esker::commands {
 namespace {
-
-// In the order of MeshFormat.
-constexpr std::array kFormatNames{"binary glTF", "Wavefront OBJ", "binary PLY", "binary STL"};
 
 // East, north and up.
 std::array<double, 3> print_millimetres(const MeshReport& report) {
@@ -26,7 +23,7 @@ Json report_json(const MeshExport& request, MeshFormat format, const MeshReport&
                 {"max_error", level.bound ? Json(*level.bound) : Json()},
                 {"error", level.error}};
   };
-  Json json{{"output", request.path.string()}, {"format", kFormatNames[int(format)]}};
+  Json json{{"output", request.path.string()}, {"format", kMeshFormats[int(format)].name}};
   json.update(samples_json(request.window.width, request.window.height, report.statistics));
   const auto& [ground, scale, lift] = report.frame;
   json["origin"] = {ground.origin.x, ground.origin.y};
@@ -63,19 +60,8 @@ void say_report(const MeshExport& request, MeshFormat format, const MeshReport& 
                       range_text(report.statistics.range, "m"), effort_text(job.seconds())));
 }
 
-}  // namespace
-
-void check_meshes(const Request& options) {
-  const MeshFormat format = mesh_format_of(options.output).value();
-  refuse_unused(
-      options,
-      {"--resolution", "--window", "--tile", "--max-error", "--lods", format == MeshFormat::stl ? "--print-size" : ""},
-      fmt::format("a mesh in {}", options.output.extension().string()));
-}
-
 v1::Report write_meshes(const Request& options, Job& job) {
   const MeshFormat format = mesh_format_of(options.output).value();
-  refuse_planet(job.recipe().world, "a mesh");
   const Series::Name level_name = [&](Index level) { return level_path(options.output, level); };
   std::optional<Series> levels;
   if (!options.tile && (options.lods || Series::is_recorded(level_name))) {
@@ -97,6 +83,29 @@ v1::Report write_meshes(const Request& options, Job& job) {
   }
   say_report(request, format, report, job);
   return report_of(job, report_json(request, format, report));
+}
+
+}  // namespace
+
+std::vector<OutputKind> mesh_outputs() {
+  std::vector<OutputKind> kinds;
+  for (const auto& [format, extension, name] : kMeshFormats) {
+    kinds.push_back({.name = fmt::format("a mesh in {}", extension),
+                     .label = name,
+                     .group = "Meshes",
+                     .extensions = {extension},
+                     .options = {"resolution", "max-error", "lods", "tile", "window"},
+                     .parts = OutputKind::Parts::with_tile,
+                     .write = write_meshes,
+                     .samples = [](const World& world, const Request& options, const v1::Report&) {
+                       return GridWindow{world.grid, options.window.value_or(world.grid.whole())};
+                     }});
+    if (format == MeshFormat::stl) {
+      kinds.back().label += ", for printing";
+      kinds.back().options.emplace_back("print-size");
+    }
+  }
+  return kinds;
 }
 
 }  // namespace esker::commands

@@ -1,23 +1,16 @@
+// A normal map: --field normal, in a PNG.
 #include <fmt/format.h>
 
 #include "commands/outputs.h"
-#include "commands/planet_map.h"
 #include "commands/tiles_report.h"
-#include "core/text.h"
 
 namespace esker::commands {
+namespace {
 
-bool may_be_normal_map(const Request& options) {
-  return options.field == "normal" && lowercase(options.output.extension().string()) == ".png";
-}
-
-v1::Report write_normal_map(const Window& window, const Request& options, Job& job) {
-  refuse_planet(job.recipe().world, "a normal map");
-  if (options.range) throw InputError("a normal map has a fixed scale, so a range has no effect", "leave out --range");
-  if (options.frames) throw InputError("a normal map cannot be written in frames", "leave out --frames");
-  refuse_unused(options, {"--field", "--normals", "--resolution", "--tile", "--window"}, "a normal map");
+v1::Report write_normal_map(const Request& options, Job& job) {
   const Terrain& terrain = job.terrain();
   const Grid& grid = terrain.world().grid;
+  const Window window = options.window.value_or(grid.written());
   const NormalMapExport request{options.output, window, options.green_south.value_or(false)};
   std::optional<TileCount> tiles;
   if (options.tile) {
@@ -35,6 +28,26 @@ v1::Report write_normal_map(const Window& window, const Request& options, Job& j
               {"normals", request.green_south ? "directx" : "opengl"}};
   if (tiles) report.update(tiles_json(*tiles));
   return report_of(job, report);
+}
+
+}  // namespace
+
+std::vector<OutputKind> normal_map_outputs() {
+  return {{.name = "a normal map",
+           .label = "Normal map",
+           .group = "Heightmaps",
+           .extensions = {".png"},
+           .keys = {{"field", "normal"}},
+           .options = {"resolution", "normals", "tile", "window"},
+           .parts = OutputKind::Parts::with_tile,
+           .write = write_normal_map,
+           // A recipe's own field of that name is written as a heightmap.
+           .gives_way =
+               [](const Recipe& recipe) { return std::ranges::count(recipe.fields, "normal", &FieldRecipe::name) > 0; },
+           .samples =
+               [](const World& world, const Request& options, const v1::Report&) {
+                 return GridWindow{world.grid, options.window.value_or(world.grid.written())};
+               }}};
 }
 
 }  // namespace esker::commands

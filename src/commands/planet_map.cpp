@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "core/text.h"
 #include "recipe/planet.h"
 #include "recipe/world.h"
 
@@ -11,33 +10,25 @@ namespace esker::commands {
 World map_of(const World& world, const Request& options) {
   if (!world.grid.planet) {
     if (!options.bounds) return world;
-    throw InputError("--bounds is in degrees, and this world is flat", "use --window COLUMN,ROW,WIDTH,HEIGHT");
+    throw InputError("--bounds is in degrees, and this world is flat",
+                     {"use --window COLUMN,ROW,WIDTH,HEIGHT", "bounds"});
   }
-  if (options.frames) throw InputError("nothing on a planet moves, so it has no frames", "leave out --frames");
-  if (lowercase(options.output.extension().string()) == ".ter") {
-    throw InputError("a Terragen file is laid out in metres, and a planet's map in degrees",
-                     "write .tif, .exr or .png");
-  }
+  if (options.frames)
+    throw InputError("nothing on a planet moves, so it has no frames", {"leave out --frames", "frames"});
   World map = options.bounds ? part_of_planet(world, *options.bounds, options.resolution) : world;
   if (!options.window && std::max(map.grid.columns, map.grid.rows) > kMostSamplesASide) {
     throw InputError(fmt::format("the map would have {} x {} samples, and the limit is {} a side", map.grid.columns,
                                  map.grid.rows, kMostSamplesASide),
-                     "use a lower --resolution, or a --window");
+                     {"use a lower --resolution, or a --window", "resolution"});
   }
   if (options.window) {
     constexpr double kPole = 90 + 1e-9;
     if (map.grid.y(options.window->row) > kPole || map.grid.y(options.window->end_row() - 1) < -kPole) {
-      throw InputError("the window passes a pole", fmt::format("keep it within the map's {} rows", map.grid.rows));
+      throw InputError("the window passes a pole",
+                       {fmt::format("keep it within the map's {} rows", map.grid.rows), "window"});
     }
   }
   return map;
-}
-
-void refuse_planet(const World& world, std::string_view output) {
-  if (!world.grid.planet) return;
-  throw InputError(fmt::format("{} needs a flat world, and this is a planet", output),
-                   "build a region's own recipe; or write a .tif with --bounds, project it with gdalwarp -t_srs, "
-                   "and build that");
 }
 
 }  // namespace esker::commands

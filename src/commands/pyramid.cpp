@@ -1,7 +1,11 @@
+// A planet's map tiles, as a folder.
 #include <fmt/format.h>
 
 #include "commands/outputs.h"
 #include "commands/report.h"
+#include "platform/output_guards.h"
+#include "targets/cluster.h"
+#include "targets/journal.h"
 #include "targets/pyramid/pyramid.h"
 
 namespace esker::commands {
@@ -20,24 +24,12 @@ Pyramid pyramid_of(const Request& options) {
                         : Pyramid::within(kTilesByDefault, format, options.bounds);
 }
 
-}  // namespace
-
-std::vector<std::string> pyramid_targets() {
-  std::vector<std::string> names(kTileFormats.size());
-  std::ranges::transform(kTileFormats, names.begin(), name_of);
-  return names;
-}
-
-void check_pyramid(const Request& options) {
-  const Pyramid pyramid = pyramid_of(options);
-  refuse_unused(options, {"--for", "--levels", "--bounds"}, "map tiles");
-  check_count(pyramid);
-}
-
 v1::Report write_pyramid(const Request& options, Job& job) {
+  // Pyramids of two formats have a journal each, but may have the same names for their tiles.
+  std::optional<NameLock> lock;
+  if (!Cluster::is_worker()) lock.emplace(options.output / "pyramid", "to " + options.output.string());
   const Pyramid pyramid = pyramid_of(options);
   const Recipe& recipe = job.recipe();
-  check_planet(recipe.world);
   const Terrain& planet = job.terrain();
   const auto tiles = [](Index count) { return fmt::format("{} tile{}", count, count == 1 ? "" : "s"); };
   const bool widened = options.levels && options.levels->first > pyramid.first_level();
@@ -61,6 +53,25 @@ v1::Report write_pyramid(const Request& options, Job& job) {
                          {"bytes", report.bytes},
                          {"min", report.heights.low},
                          {"max", report.heights.high}});
+}
+
+}  // namespace
+
+std::vector<OutputKind> pyramid_outputs() {
+  const auto kind = [](TileFormat format, const char* label) {
+    return OutputKind{.name = "a folder of map tiles",
+                      .label = label,
+                      .group = "Map tiles",
+                      .keys = {{"for", name_of(format)}},
+                      .options = {"levels", "bounds"},
+                      .flat = false,
+                      .planet = true,
+                      .parts = OutputKind::Parts::always,
+                      .write = write_pyramid,
+                      .check = [](const Request& options) { check_count(pyramid_of(options)); }};
+  };
+  return {kind(TileFormat::cesium, "Cesium"), kind(TileFormat::terrain_rgb, "Terrain-RGB"),
+          kind(TileFormat::terrarium, "Terrarium")};
 }
 
 }  // namespace esker::commands

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "commands/option_values.h"
+#include "core/hints.h"
 #include "core/text.h"
 #include "recipe/world.h"
 #include "render/pictures/map.h"
@@ -38,16 +39,21 @@ constexpr auto kOptions = std::to_array<Option>({
      [](Request& to, Text text) { to.resolution = parse_sides("--resolution", text, 2, kMostSamplesASide); }, 'x'},
     {"window", kAll, "COLUMN,ROW,WIDTH,HEIGHT", "Part of the world's grid, from its north-west corner",
      [](Request& to, Text text) { to.window = parse_window(text); }},
-    {"bounds", kAll, "W,S,E,N", "Part of a planet, in degrees",
-     [](Request& to, Text text) { to.bounds = parse_bounds(text); }},
+    {.name = "bounds",
+     .verb = kAll,
+     .form = "W,S,E,N",
+     .help = "Part of a planet, in degrees",
+     .parse = [](Request& to, Text text) { to.bounds = parse_bounds(text); },
+     .flat = false},
     {"field", kAll, "NAME", "A field instead of the heights, such as slope",
      [](Request& to, Text text) { to.field = text; }},
 
     {"range", Verb::write, "LOW,HIGH", "The metres at an integer format's lowest and highest code",
      [](Request& to, Text text) { to.range = parse_range(text); }},
-    {"for", Verb::write, "TARGET",
-     "unreal, unity, godot, mujoco or gazebo; for a planet, cesium, terrain-rgb or terrarium; for cities, 3dtiles",
-     [](Request& to, Text text) { to.target = lowercase(text); }},
+    {"for", Verb::write, "TARGET", "What a folder is written for",
+     [](Request& to, Text text) { to.texts["for"] = to.target = lowercase(text); }},
+    {"features", Verb::write, "NAME", "A layer's lines, polygons or instances; esker info lists the names",
+     [](Request& to, Text text) { to.features = text; }},
     {"levels", Verb::write, "FIRST-LAST", "The levels of a planet's map tiles",
      [](Request& to, Text text) { to.levels = parse_levels(text); }, '-'},
     {"tile", Verb::write, "N", "A file for each N x N samples",
@@ -59,8 +65,12 @@ constexpr auto kOptions = std::to_array<Option>({
     {"print-size", Verb::write, "MILLIMETRES", "The longer side of an .stl",
      [](Request& to, Text text) { to.print_size = parse_print_size(text); }},
     {"normals", Verb::write, "opengl|directx", "Whether a normal map's green points north or south", parse_normals},
-    {"frames", Verb::write, "N", "Write N frames of one loop, numbered where the name has {frame}",
-     [](Request& to, Text text) { to.frames = parse_whole("--frames", text, 1, kMostFrames); }},
+    {.name = "frames",
+     .verb = Verb::write,
+     .form = "N",
+     .help = "Write N frames of one loop, numbered where the name has {frame}",
+     .parse = [](Request& to, Text text) { to.frames = parse_whole("--frames", text, 1, kMostFrames); },
+     .planet = false},
 
     {"range", Verb::picture, "LOW,HIGH", "The values at the ends of the colour scale",
      [](Request& to, Text text) { to.range = parse_range(text); }},
@@ -88,6 +98,15 @@ std::string text_of(const v1::Value& value, char separator) {
 
 }  // namespace
 
+void Option::set(Request& request, const std::string& text) const {
+  request.texts[std::string(name)] = text;
+  try {
+    parse(request, text);
+  } catch (const InputError& error) {
+    throw about_key(std::string(name), error);
+  }
+}
+
 std::span<const Option> option_table() { return kOptions; }
 
 const Option& option_named(Verb verb, std::string_view name) {
@@ -112,18 +131,9 @@ Request parse_request(Verb verb, const v1::Keys& keys, const std::filesystem::pa
     const Option& option = option_named(verb, name);
     if (request.has("--" + name)) throw InputError(fmt::format("the option \"{}\" is given twice", name));
     request.given.push_back("--" + name);
-    option.parse(request, text_of(key.value, option.separator));
+    option.set(request, text_of(key.value, option.separator));
   }
   return request;
-}
-
-void refuse_unused(const Request& request, std::initializer_list<std::string_view> used, std::string_view output) {
-  for (const std::string& name : request.given) {
-    const bool in_table = std::ranges::count(kOptions, std::string_view(name).substr(2), &Option::name) > 0;
-    if (in_table && std::ranges::count(used, name) == 0) {
-      throw InputError(fmt::format("{} has no effect on {}", name, output), "leave it out");
-    }
-  }
 }
 
 }  // namespace esker::commands

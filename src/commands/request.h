@@ -1,6 +1,8 @@
 // What write, picture and info are asked for, and the one table of their options.
 #pragma once
 
+#include <map>
+
 #include "esker/esker.hpp"
 #include "recipe/load.h"
 #include "render/camera.h"
@@ -15,8 +17,9 @@ struct Request {
   std::optional<Window> window;
   std::optional<Range> range;
   std::string field;
+  std::string features;
   std::optional<Index> frames;
-  std::string target;  // The consumer that --for names.
+  std::string target;  // What follows --for.
   std::optional<Index> tile;
   std::optional<double> max_error;            // Metres.
   std::optional<Index> lods;                  // Coarser meshes.
@@ -28,7 +31,8 @@ struct Request {
   std::optional<Resolution> size;  // A picture's, in pixels.
   std::optional<Camera> camera;
   std::optional<Bearing> sun;
-  std::vector<std::string> given;  // The options that were set, such as "--max-error".
+  std::vector<std::string> given;            // The options that were set, such as "--max-error".
+  std::map<std::string, std::string> texts;  // The value of each that is in the table, by its name without dashes.
 
   bool has(std::string_view option) const { return std::ranges::count(given, option) > 0; }
 };
@@ -40,8 +44,13 @@ struct Option {
   std::optional<Verb> verb;  // The only one that takes it, if not all do.
   std::string_view form;
   std::string_view help;
-  void (*parse)(Request& request, const std::string& text) = nullptr;  // Throws InputError.
-  char separator = ',';                                                // Between the items of a list, in that text.
+  void (*parse)(Request& request, const std::string& text) = nullptr;
+  char separator = ',';  // Between the items of a list, in that text.
+  bool flat = true;      // The worlds that it has a meaning on.
+  bool planet = true;
+
+  // Parses a value into the request. Throws InputError, whose hint has the option as its key.
+  void set(Request& request, const std::string& text) const;
 };
 
 std::span<const Option> option_table();
@@ -50,8 +59,5 @@ const Option& option_named(Verb verb, std::string_view name);
 
 // Names may have - or _. A value is natural, as 513 and {0, 100} are, or the command line's text. Throws InputError.
 Request parse_request(Verb verb, const v1::Keys& keys, const std::filesystem::path& output = {});
-
-// Throws if an option was given that is not among `used`. `output` is what is being written.
-void refuse_unused(const Request& request, std::initializer_list<std::string_view> used, std::string_view output);
 
 }  // namespace esker::commands

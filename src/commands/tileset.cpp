@@ -1,3 +1,4 @@
+// A recipe's cities, as 3D Tiles.
 #include <fmt/format.h>
 
 #include "commands/city_report.h"
@@ -40,8 +41,6 @@ city::Inventory survey_with_buildings(const Terrain& terrain, const Progress& pr
   return inventory;
 }
 
-}  // namespace
-
 v1::Report write_tileset(const Request& options, Job& job) {
   const Progress& progress = job.progress();
   const Terrain& terrain = job.terrain();
@@ -65,6 +64,18 @@ v1::Report write_tileset(const Request& options, Job& job) {
                          {"file_count", report.files},
                          {"kept", report.kept},
                          {"bytes", report.bytes}});
+}
+
+}  // namespace
+
+std::vector<OutputKind> tileset_outputs() {
+  return {{.name = "3D Tiles",
+           .label = "3D Tiles",
+           .group = "Cities",
+           .keys = {{"for", "3dtiles"}},
+           .planet = true,
+           .needs_cities = true,
+           .write = write_tileset}};
 }
 
 }  // namespace esker::commands

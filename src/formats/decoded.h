@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "core/hints.h"
 #include "formats/heightmap.h"
 #include "formats/terrain_rgb.h"
 #include "platform/file.h"
@@ -66,6 +67,12 @@ inline std::string key_hint(const std::string& key, const std::vector<std::strin
   std::string first = values.front();
   std::erase(first, '"');
   return "add " + key + " = " + choices + " beside its path; for a bare file, --set layer.1." + key + "=" + first;
+}
+
+// For a file that cannot be read until `key` is given one of `values`.
+inline InputError needs_key(const std::filesystem::path& path, const std::string& why, const std::string& key,
+                            const std::vector<std::string>& values) {
+  return about_key(key, unreadable(path, why, key_hint(key, values)));
 }
 
 // For heights that may not be metres. `why` follows the file's name.

@@ -1,20 +1,13 @@
-// Lines with heights and properties, as GeoJSON.
+// Features as GeoJSON, one a line of text.
 #pragma once
 
-#include <array>
-#include <span>
-#include <string>
-#include <variant>
-#include <vector>
+#include "core/features.h"
+#include "formats/byte_stream.h"
 
 namespace esker {
 
-struct LineFeature {
-  std::vector<std::array<double, 3>> points;  // East, north and up, in metres; written to the millimetre.
-  std::vector<std::pair<std::string, std::variant<int, double>>> properties;
-};
-
-// `crs` is WKT, or empty if there is none.
-std::string geojson_text(std::span<const LineFeature> lines, const std::string& crs);
+// Positions are written to about a millimetre, and one whose height is a void has none. `crs` is WKT, or empty to state
+// none. If x and y are `degrees`, what crosses the date line is cut there, as RFC 7946 asks.
+void write_geojson(const Features& features, const std::string& crs, bool degrees, const ByteSink& sink);
 
 }  // namespace esker

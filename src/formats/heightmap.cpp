@@ -10,6 +10,7 @@
 #include "formats/companions.h"
 #include "formats/exr.h"
 #include "formats/gis.h"
+#include "formats/heightmap_formats.h"
 #include "formats/png.h"
 #include "formats/raw.h"
 #include "formats/sidecar.h"
@@ -26,6 +27,7 @@ struct Format {
   bool integer;
   decltype(&plan_heightmap) plan;
   decltype(&create_heightmap) create;
+  bool degrees = true;
 };
 
 FilePlan alone(const fs::path& path, const HeightmapLayout& layout) { return {{path}, layout.range}; }
@@ -40,7 +42,7 @@ constexpr std::array kFormats = {
     Format{".r16", "16-bit raw", true, with_sidecar, create_r16},
     Format{".r32", "32-bit float raw", false, with_sidecar, create_r32},
     Format{".exr", "32-bit float EXR", false, with_sidecar, create_exr},
-    Format{".ter", "Terragen terrain", true, plan_terragen, create_terragen},
+    Format{".ter", "Terragen terrain", true, plan_terragen, create_terragen, false},
     Format{".asc", "Esri ASCII grid", false, plan_ascii_grid, create_ascii_grid},
     Format{".cog.tif", "Cloud-Optimized GeoTIFF", false, alone, create_cog},
     Format{".cog.tiff", "Cloud-Optimized GeoTIFF", false, alone, create_cog},
@@ -89,6 +91,16 @@ class CheckedWriter final : public HeightmapWriter {
 };
 
 }  // namespace
+
+std::vector<ListedFormat> heightmap_formats() {
+  std::vector<ListedFormat> listed;
+  for (const Format& format : kFormats) {
+    if (listed.empty() || listed.back().name != format.name)
+      listed.push_back({format.name, {}, format.integer, format.degrees});
+    listed.back().extensions.emplace_back(format.extension);
+  }
+  return listed;
+}
 
 HeightmapFormat writable_format(const fs::path& path) {
   const Format& format = format_to_write(path);

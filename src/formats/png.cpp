@@ -206,8 +206,9 @@ std::unique_ptr<HeightmapReader> open_png(const fs::path& path, const std::optio
   Range range{0, kTopCode};
   if (const auto sidecar = read_sidecar(path, decoder.may_hold_encoding() ? std::nullopt : std::optional(true))) {
     if (sidecar->range.empty()) {
-      throw unreadable(path, "it is in colour, and neither it nor its sidecar says how colours hold heights",
-                       R"(import it with encoding = "terrain-rgb" or "terrarium")");
+      throw about_key("encoding",
+                      unreadable(path, "it is in colour, and neither it nor its sidecar says how colours hold heights",
+                                 R"(import it with encoding = "terrain-rgb" or "terrarium")"));
     }
     if (sidecar->info.columns != info.columns || sidecar->info.rows != info.rows || decoder.bits() != 16) {
       throw disagreement(path, *sidecar, decoder.shape());

@@ -27,10 +27,15 @@ bool is_own_ascii_grid(std::string_view start) {
          start.substr(0, kLongestHeader).find("\nNODATA_value -99999.0\n") != std::string_view::npos;
 }
 
+// One feature a line, its properties first, and positions with three or eight decimals.
 bool is_own_geojson(std::string_view start) {
   const auto has = [&](std::string_view text) { return start.find(text) != std::string_view::npos; };
-  return start.starts_with(R"({"type":"FeatureCollection",)") &&
-         (has("\"features\":[\n{\"type\":\"Feature\",\"properties\":{\"order\":") || has("\"features\":[\n]}"));
+  if (!start.starts_with(R"({"type":"FeatureCollection",)")) return false;
+  if (has("\"features\":[\n]}")) return true;
+  const std::size_t comma = start.find(',', start.find(R"("coordinates":[)"));
+  if (comma == std::string_view::npos) return false;
+  return has("\"features\":[\n{\"type\":\"Feature\",\"properties\":{") &&
+         (start[comma - 4] == '.' || start[comma - 9] == '.');
 }
 
 // The tags of the first directory whose values fit in their entries (TIFF 6.0, section 2; BigTIFF's are wider).

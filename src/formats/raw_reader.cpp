@@ -121,7 +121,7 @@ Type only_type_that_fits(const File& file, const ReadOptions& known) {
     fitting.push_back(type);
     names.push_back(fmt::format("\"{}\"", facts_of(type).name));
   }
-  if (fitting.size() > 1) throw unreadable(file.name(), "it may be " + choices, key_hint("sample_type", names));
+  if (fitting.size() > 1) throw needs_key(file.name(), "it may be " + choices, "sample_type", names);
   return fitting.empty() ? Type::uint16 : fitting[0];
 }
 
@@ -176,10 +176,10 @@ void refuse_false_square(const File& file, const HeightmapInfo& info, const Stor
     }
   }
   if (!likeliest) return;
-  throw unreadable(
+  throw needs_key(
       file.name(),
       fmt::format("it could be {} samples square, but looks like land with {} columns", info.columns, *likeliest),
-      key_hint("columns", {std::to_string(*likeliest), std::to_string(info.columns)}));
+      "columns", {std::to_string(*likeliest), std::to_string(info.columns)});
 }
 
 // A key that was not given, with which the samples would be far more like land; empty if there is none.
@@ -236,7 +236,7 @@ std::unique_ptr<HeightmapReader> open_raw(const fs::path& path, const ReadOption
   Storage storage{stated ? *stated : only_type_that_fits(file, known), options.byte_order.value_or(Order::little)};
   const TypeFacts facts = facts_of(storage.type);
   const auto shape = shape_of(file.size(), facts.bytes, known);
-  if (!shape && !sidecar) throw misfit(file, storage.type, options);
+  if (!shape && !sidecar) throw about_key("columns", misfit(file, storage.type, options));
   if (sidecar && (!shape || (facts.codes.empty() && !sidecar->range.empty()))) {
     const Index bytes = sidecar->info.columns * sidecar->info.rows * (shape ? 2 : facts.bytes);
     throw disagreement(path, *sidecar, fmt::format("{} bytes, not {}", file.size(), bytes));
@@ -248,9 +248,11 @@ std::unique_ptr<HeightmapReader> open_raw(const fs::path& path, const ReadOption
   const bool named = type_by_name(path).has_value();
   if (const std::string key = named && sidecar ? "" : likelier_key(file, info, storage, options); !key.empty()) {
     if (!named || !has_few_levels(file, info, storage)) {
-      throw unreadable(path, "its samples look like noise, and like land with " + key,
-                       R"(import it with that, or state "sample_type" and "byte_order" as they are; for a bare file, )"
-                       "as in --set layer.1.byte_order=big");
+      throw about_key(
+          key.substr(0, key.find(' ')),
+          unreadable(path, "its samples look like noise, and like land with " + key,
+                     R"(import it with that, or state "sample_type" and "byte_order" as they are; for a bare file, )"
+                     "as in --set layer.1.byte_order=big"));
     }
     info.warnings.push_back(fmt::format("{} looks like noise, and like land if imported with {}", path.string(), key));
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/hints.h"
 #include "core/parallel.h"
 #include "core/text.h"
 #include "platform/output_file.h"
@@ -29,12 +30,14 @@ void check_request(const Terrain& terrain, const MeshExport& request) {
   const Index height = std::min(window.height, request.tile.value_or(window.height));
   const Index side = request.max_error ? kMostRefinedSide : kMostGridSide;
   if (width * height > side * side || std::max(width, height) > kMostMeshSide) {
+    const Index tile = request.max_error ? 2049 : 1025;
+    Hint hint(fmt::format("cut it up with --tile {}", tile), "tile", {option_choice("tile", tile)});
+    if (!request.max_error)
+      hint.text += fmt::format(", or add --max-error, which takes up to {0} x {0}", kMostRefinedSide);
     throw InputError(
         fmt::format("{} x {} samples are too many for one mesh: the limit is as many as {} x {}, and {} a side", width,
                     height, side, side, kMostMeshSide),
-        request.max_error ? "cut it up with --tile 2049"
-                          : fmt::format("cut it up with --tile 1025, or add --max-error, which takes up to {0} x {0}",
-                                        kMostRefinedSide));
+        hint);
   }
   if (request.lods > 0 && request.max_error == 0) {
     throw InputError("each level doubles the error, so with --max-error 0 all would be the same",
@@ -190,11 +193,8 @@ fs::path level_path(const fs::path& path, Index level) {
 
 std::optional<MeshFormat> mesh_format_of(const fs::path& path) {
   const std::string extension = lowercase(path.extension().string());
-  if (extension == ".glb") return MeshFormat::glb;
-  if (extension == ".obj") return MeshFormat::obj;
-  if (extension == ".ply") return MeshFormat::ply;
-  if (extension == ".stl") return MeshFormat::stl;
-  return {};
+  const auto* found = std::ranges::find(kMeshFormats, extension, &NamedMeshFormat::extension);
+  return found == kMeshFormats.end() ? std::nullopt : std::optional(found->format);
 }
 
 MeshReport export_meshes(const Terrain& terrain, const MeshExport& request, const Progress& progress) {

@@ -1,11 +1,25 @@
 // Writes a terrain as meshes: one file, or tiles, with coarser levels if wanted.
 #pragma once
 
+#include <array>
+
 #include "engine/terrain.h"
 
 namespace esker {
 
 enum class MeshFormat { glb, obj, ply, stl };
+
+struct NamedMeshFormat {
+  MeshFormat format;
+  const char* extension;
+  const char* name;
+};
+
+// In the order of MeshFormat.
+inline constexpr std::array<NamedMeshFormat, 4> kMeshFormats{{{MeshFormat::glb, ".glb", "binary glTF"},
+                                                              {MeshFormat::obj, ".obj", "Wavefront OBJ"},
+                                                              {MeshFormat::ply, ".ply", "binary PLY"},
+                                                              {MeshFormat::stl, ".stl", "binary STL"}}};
 
 // By the extension.
 std::optional<MeshFormat> mesh_format_of(const std::filesystem::path& path);

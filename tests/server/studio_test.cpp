@@ -79,9 +79,9 @@ class Page {
   Server server{{}};
   // Its builds run until they are cancelled.
   Studio studio{server,
-                {in, "", source_file(""), "1", {{}, [](const auto&, const Progress& progress, const auto&) {
-                                                  comes_true([&] { return progress.report("waiting", 0.5), false; });
-                                                }}}};
+                {in, "", source_file(""), "1", [](const auto&, const auto&, const Progress& progress, const auto&) {
+                   comes_true([&] { return progress.report("waiting", 0.5), false; });
+                 }}};
 };
 
 TEST(Studio, TheSessionHasTheOpsOfTheCommandLineAndEveryExample) {
@@ -494,33 +494,60 @@ TEST(Studio, AnExportHasTheBytesOfTheCommandLines) {
   EXPECT_THAT(program.build("new.toml", "a.png", {{"lods", "2"}})["fault"].dump(), HasSubstr("no effect"));
 }
 
+const Words kExportValues{
+    {"resolution", "129"}, {"range", "-9000,9000"}, {"tile", "129"},    {"window", "0,0,129,129"}, {"levels", "0-0"},
+    {"bounds", "0,0,9,9"}, {"field", "slope"},      {"frames", "1"},    {"max-error", "9"},        {"lods", "1"},
+    {"print-size", "50"},  {"normals", "directx"},  {"features", "way"}};
+
+std::string output_for(const Json& kind, int number) {
+  return std::to_string(number) + (kind["extensions"].empty() ? "" : kind["extensions"][0].get<std::string>());
+}
+
 TEST(Studio, EveryKindOfExportTakesTheOptionsThatItOffers) {
   const TempFolder folder;
-  const std::string town = "[[city]]\nat = [80, 60]\nradius = 200\nsteepest = 60\n";
+  const std::string rest =
+      "[[layer]]\nop = 'path'\nname = 'way'\npoints = [[1, 1], [8, 8]]\n"
+      "[[city]]\nat = [80, 60]\nradius = 200\nsteepest = 60\n";
   folder.write("flat.toml",
-               "[world]\nresolution = 129\nwrap = true\n[[layer]]\nop = 'ocean'\nloop = 9\nbake = 65\n" + town);
-  folder.write("planet.toml", "[planet]\n[[layer]]\nop = 'noise'\nwavelength = '3000 km'\n" + town);
-  const Words values{{"resolution", "129"}, {"range", "-9000,9000"}, {"tile", "129"},     {"window", "0,0,129,129"},
-                     {"levels", "0-0"},     {"bounds", "0,0,9,9"},   {"field", "slope"},  {"frames", "1"},
-                     {"max-error", "9"},    {"lods", "1"},           {"print-size", "50"}};
+               "[world]\nresolution = 129\nwrap = true\n[[layer]]\nop = 'ocean'\nloop = 9\nbake = 65\n" + rest);
+  folder.write("planet.toml", "[planet]\n[[layer]]\nop = 'noise'\nwavelength = '3000 km'\n" + rest);
   const Program program(folder, "");
   const Json session = program.ask("GET /api/session");
   int count = 0;
   for (const Json& kind : session["exports"]) {
-    Words options;
-    if (kind["target"].is_string()) options["for"] = kind["target"];
-    for (const Json& option : kind["options"]) {
-      if (option["name"] != "normals") options[option["name"]] = values.at(option["name"]);
+    for (const std::string world : {"flat", "planet"}) {
+      Words options = kind["keys"];
+      for (const Json& option : kind["options"]) {
+        if (option[world]) options[option["name"]] = kExportValues.at(option["name"]);
+      }
+      if (kind["label"] == "Unreal") options["tile"] = "127", options["window"] = "0,0,127,127";
+      if (kind["label"] == "Godot") options["tile"] = "128";
+      if (options.empty() && kind[world]) continue;
+      const Json state = program.build(world + ".toml", output_for(kind, ++count), options);
+      EXPECT_EQ(state["state"], kind[world] ? "done" : "failed") << kind["label"] << world << state["fault"];
+      if (!kind[world]) {
+        EXPECT_THAT(state["fault"].dump(), HasSubstr(world == "flat" ? "needs a planet" : "needs a flat world"));
+      }
     }
-    if (kind["target"] == "unreal") options["tile"] = "127", options["window"] = "0,0,127,127";
-    if (kind["target"] == "godot") options["tile"] = "128";
-    const std::string output =
-        std::to_string(++count) + (kind["target"].is_string() ? "" : kind["extension"].get<std::string>());
-    if (options.empty()) continue;
-    const Json state = program.build(kind["planet"] ? "planet.toml" : "flat.toml", output, options);
-    EXPECT_EQ(state["state"], "done") << kind["label"] << state["fault"];
   }
-  EXPECT_GT(count, 20);
+  EXPECT_GT(count, 40);
+}
+
+TEST(Studio, AFaultHasItsOptionAndItsWaysOutAsData) {
+  const TempFolder folder;
+  folder.write("a.toml", kHills);
+  const Program program(folder, "");
+  const Words asked{{"for", "unity"}, {"resolution", "100"}};
+  const Json fault = program.build("a.toml", "game", asked)["fault"];
+  EXPECT_EQ(fault["key"], "resolution");
+  EXPECT_EQ(fault["hint"], "use --resolution 65 or --resolution 129");
+  ASSERT_EQ(fault["choices"].dump(), R"([[["resolution","65"]],[["resolution","129"]]])");
+  const Json tiled =
+      program.build("a.toml", "game", {{"for", "godot"}, {"resolution", "513"}, {"tile", "100"}})["fault"];
+  EXPECT_EQ(tiled["choices"].dump(), R"([[["tile","64"]],[["tile","128"]]])");
+  EXPECT_EQ(program.build("a.toml", "a.png", {{"lods", "2"}})["fault"]["key"], "lods");
+  const Json request{{"path", "a.toml"}, {"output", "a.png"}, {"options", {{"tile", "many"}}}};
+  EXPECT_EQ(program.ask("POST /api/exports", request.dump())["key"], "tile");
 }
 
 }  // namespace

@@ -202,6 +202,37 @@ test("editing in the studio", async (t) => {
     assert.equal(await field("File").inputValue(), "island.v2.png");
   });
 
+  await t.test("exports a layer's features by name, where there are any", async (t) => {
+    const radio = page.getByRole("radio", { name: "A layer, as GeoJSON" });
+    await open(t, hills);
+    await button("Export…").click();
+    await page.getByRole("radio", { name: "Rivers, as GeoJSON" }).waitFor();
+    assert.equal(await radio.count(), 0);
+
+    const way = (name, y) => `\n[[layer]]\nop = "path"\nname = "${name}"\npoints = [[100, ${y}], [900, ${y}]]\n`;
+    const { folder, read } = await open(t, hills + way("lane", 200) + way("road", 700));
+    await button("Export…").click();
+    await radio.check();
+    await field("Features").selectOption("lane");
+    assert.equal(await exportAs("ways"), "Exported");
+    esker(folder, "build", "land.toml", "--features", "lane", "-o", "typed.geojson");
+    assert.equal(read("ways.geojson"), read("typed.geojson"));
+    assert.equal(JSON.parse(read("ways.geojson")).features[0].geometry.coordinates[0][1], 200);
+  });
+
+  await t.test("marks the option that an export refuses, and writes a normal map", async (t) => {
+    const { folder } = await open(t, hills);
+    await button("Export…").click();
+    await page.getByRole("radio", { name: "Normal map" }).check();
+    await field("Resolution").fill("many");
+    assert.match(await exportAs("bumps"), /--resolution takes/);
+    assert.equal(await field("Resolution").getAttribute("aria-invalid"), "true");
+    await field("Resolution").fill("17");
+    assert.equal(await exportAs("bumps"), "Exported");
+    esker(folder, "build", "land.toml", "--field", "normal", "--resolution", 17, "-o", "typed.png");
+    assert.deepEqual(readFileSync(join(folder, "bumps.png")), readFileSync(join(folder, "typed.png")));
+  });
+
   await t.test("asks before an export replaces the user's own heightmap, but not its own", async (t) => {
     const { folder, read, write } = await open(t, hills);
     const survey = "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 10\n1 2\n3 4\n";

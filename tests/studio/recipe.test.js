@@ -243,7 +243,7 @@ test("moving a material and back, or adding a layer and deleting it, restores ev
 
 test("an export's name ends as its kind does", async () => {
   const { withExtension } = await source("dialogs/export-options.ts");
-  const kinds = [".png", ".tif", ".cog.tif", null].map((extension) => ({ extension }));
+  const kinds = [[".png"], [".tif", ".tiff"], [".cog.tif", ".cog.tiff"], []].map((extensions) => ({ extensions }));
   const [png, tif, cog, folder] = kinds;
   for (const [typed, kind, name] of [
     ["land", png, "land.png"],

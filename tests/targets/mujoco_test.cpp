@@ -113,7 +113,6 @@ TEST(Mujoco, ANameNeverBecomesMarkup) {
 }
 
 TEST(Mujoco, RefusesWhatItCannotTake) {
-  EXPECT_THAT(refusal(kLevel, {.consumer = "mujoco", .range = Range{0, 1}}), HasSubstr("leave out --range"));
   EXPECT_THAT(refusal(ramp("resolution = 20000"), {"mujoco"}), HasSubstr("--resolution 16385"));
 }
 

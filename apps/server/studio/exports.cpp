@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "commands/job.h"
+#include "core/text.h"
 #include "formats/provenance.h"
 #include "import/file_stamps.h"
 #include "server/studio/api.h"
@@ -24,6 +26,17 @@ std::map<std::filesystem::path, Hash> stamps_of(const std::filesystem::path& out
 
 }  // namespace
 
+void build_export(const std::filesystem::path& recipe, const commands::Request& request, const Progress& progress,
+                  const Say& say) {
+  Progress told = progress;
+  told.on_warning = [&](const std::string& warning) { say("warning: " + warning); };
+  commands::Job job(recipe, {.resolution = request.resolution}, told);
+  job.on_note = say;
+  for (const std::string& line : split(commands::write(request, job).text, '\n')) {
+    if (!line.empty()) say(line);
+  }
+}
+
 // A file that has the form of an export may since have been sculpted, or come from another terrain.
 bool Exports::would_lose_work(const std::filesystem::path& output) const {
   const auto last = exported_.find(output);
@@ -33,7 +46,7 @@ bool Exports::would_lose_work(const std::filesystem::path& output) const {
   });
 }
 
-std::vector<std::string> Exports::arguments_for(const ExportRequest& request) const {
+commands::Request Exports::checked(const ExportRequest& request) const {
   const std::filesystem::path recipe = folder_.locate_recipe(request.path);
   const std::filesystem::path output = folder_.locate_output(request.output);
   const Document document =
@@ -45,41 +58,32 @@ std::vector<std::string> Exports::arguments_for(const ExportRequest& request) co
                        "give it another name");
     }
   }
-  std::vector<std::string> arguments{recipe, "--output=" + output.string()};
-  for (const auto& option : request.options) {
-    const bool allowed = option.first == "for" || std::ranges::any_of(kinds(), [&](const ExportKind& kind) {
-                           return std::ranges::count(kind.options, option.first, &ExportKind::Option::name) > 0;
-                         });
-    if (!allowed) throw InputError(fmt::format("an export has no option \"{}\"", option.first));
-    // With no value, an option would take the next for its own.
-    if (option.second.empty() || option.second.front() == '\0') continue;
-    arguments.push_back(fmt::format("--{}={}", option.first, option.second));
+  v1::Keys keys;
+  for (const auto& [name, value] : request.options) {
+    if (!value.empty()) keys.push_back({name, value});
   }
+  commands::Request parsed = commands::parse_request(commands::Verb::write, keys, output);
   // Tiles and frames have names of their own, which a build refuses to take from a user's files.
-  const bool is_set = std::ranges::any_of(arguments, [](const std::string& argument) {
-    return argument.starts_with("--tile=") || argument.starts_with("--frames=");
-  });
-  if (!request.replace && !is_set && would_lose_work(output)) {
+  if (!request.replace && !parsed.tile && !parsed.frames && would_lose_work(output)) {
     throw Refusal(Refusal::unconfirmed,
                   fmt::format("{} is already there, and is not as the studio last exported it", request.output),
                   "give the export another name");
   }
   make_folder(output.parent_path());
-  return arguments;
+  return parsed;
 }
 
 std::string Exports::start(const ExportRequest& request) {
   const std::scoped_lock lock(mutex_);
   if (state_.running) throw Refusal(Refusal::conflict, "another export is running", "wait for it, or cancel it");
-  std::vector<std::string> arguments = arguments_for(request);
+  commands::Request parsed = checked(request);
   cancel_ = false;
-  work_ =
-      std::async(std::launch::async, &Exports::run, this, std::move(arguments), folder_.locate_output(request.output));
+  work_ = std::async(std::launch::async, &Exports::run, this, folder_.locate_recipe(request.path), std::move(parsed));
   state_ = {};
   return std::to_string(++started_);
 }
 
-void Exports::run(const std::vector<std::string>& arguments, const std::filesystem::path& output) {
+void Exports::run(const std::filesystem::path& recipe, const commands::Request& request) {
   const auto report = [this](std::string_view stage, double share) {
     const std::scoped_lock lock(mutex_);
     state_.stage = stage;
@@ -91,7 +95,7 @@ void Exports::run(const std::vector<std::string>& arguments, const std::filesyst
   };
   std::exception_ptr failure;
   try {
-    builder_.build(arguments, {report, &cancel_}, say);
+    builder_(recipe, request, {report, &cancel_}, say);
   } catch (...) {
     failure = std::current_exception();
   }
@@ -100,7 +104,7 @@ void Exports::run(const std::vector<std::string>& arguments, const std::filesyst
   state_.failure = failure;
   if (failure) return;
   state_.share = 1;
-  exported_[output] = stamps_of(output);
+  exported_[request.output] = stamps_of(request.output);
 }
 
 void Exports::check(const std::string& id) const {

@@ -8,38 +8,25 @@
 #include "core/progress.h"
 #include "server/studio/folder.h"
 
+namespace esker::commands {
+struct Request;
+}
+
 namespace esker::server::studio {
 
-// A consumer's folder, or one kind of file.
-struct ExportKind {
-  struct Option {
-    std::string name;  // Without its dashes.
-    std::string form;
-    std::string help;
-  };
+using Say = std::function<void(const std::string& line)>;
+using Builder =
+    std::function<void(const std::filesystem::path& recipe, const commands::Request&, const Progress&, const Say&)>;
 
-  std::string label;
-  std::string group;
-  std::string target;     // For --for; empty for a file.
-  std::string extension;  // Empty for a folder.
-  bool planet = false;    // It is for planets, and not for flat worlds.
-  std::vector<Option> options;
-  bool needs_cities = false;
-};
-
-struct Builder {
-  using Say = std::function<void(const std::string& line)>;
-
-  std::vector<ExportKind> kinds;  // No option but theirs is let through.
-  // Takes what would follow `esker build`.
-  std::function<void(const std::vector<std::string>& arguments, const Progress&, const Say&)> build;
-};
+// What `esker build` does. It says each line that the command would.
+void build_export(const std::filesystem::path& recipe, const commands::Request& request, const Progress& progress,
+                  const Say& say);
 
 struct ExportRequest {
   std::string path;
   std::string output;
-  std::map<std::string, std::string> options;
-  bool replace = false;  // The user has agreed to lose what is at `output`.
+  std::map<std::string, std::string> options;  // Those of Terrain::write. An empty one is left out.
+  bool replace = false;                        // The user has agreed to lose what is at `output`.
 };
 
 struct ExportState {
@@ -58,16 +45,15 @@ class Exports {
   Exports& operator=(const Exports&) = delete;
   ~Exports() { cancel_ = true; }
 
-  const std::vector<ExportKind>& kinds() const { return builder_.kinds; }
   // Returns its id. The one before it is forgotten.
   std::string start(const ExportRequest& request);
   ExportState state(const std::string& id);
   void cancel(const std::string& id);
 
  private:
-  std::vector<std::string> arguments_for(const ExportRequest& request) const;
+  commands::Request checked(const ExportRequest& request) const;
   bool would_lose_work(const std::filesystem::path& output) const;
-  void run(const std::vector<std::string>& arguments, const std::filesystem::path& output);
+  void run(const std::filesystem::path& recipe, const commands::Request& request);
   void check(const std::string& id) const;
 
   const Folder& folder_;

@@ -7,7 +7,6 @@
 #include "formats/gis.h"
 #include "formats/reading.h"
 #include "formats/sidecar.h"
-#include "ops/registry.h"
 #include "recipe/document.h"
 #include "recipe/load.h"
 #include "server/studio/api.h"
@@ -77,17 +76,6 @@ std::string copy_in(const fs::path& file, const std::string& path, Folder& folde
   return folder.add(path, bytes, share);
 }
 
-// The error can be fixed by a key of the layer that imports the file.
-bool names_a_key(const InputError& error) {
-  const auto import = std::ranges::find(ops::registry(), "import", &OpType::name);
-  return std::ranges::any_of(import->parameters, [&](const Parameter& key) {
-    const auto says = [&](const std::string& words) {
-      return (error.cause() + error.hint().text).find(words) != std::string::npos;
-    };
-    return says('"' + key.name + '"') || says(key.name + " = ");
-  });
-}
-
 bool covers_a_planet(const HeightmapInfo& info) {
   if (!info.extent) return false;
   Vec2 degrees = info.extent->size;
@@ -117,8 +105,8 @@ std::string recipe_importing(const fs::path& file) {
     if (parts.size() > 1) return version + import;  // A mosaic, whose tiles give its size.
     info = open_heightmap(parts[0])->info();
   } catch (const InputError& error) {
-    if (!names_a_key(error)) throw;
-    return version + import;  // The page shows the error beside the form that fixes it.
+    if (error.hint().key.empty()) throw;  // No key of the layer can mend it.
+    return version + import;              // The page shows the error beside the form that fixes it.
   }
   if (covers_a_planet(info)) return version + planet_table(info.crs) + import;
   std::string text = version;

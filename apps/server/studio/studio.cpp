@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "commands/outputs.h"
 #include "commands/reference.h"
 #include "core/text.h"
 #include "engine/layer.h"
@@ -45,6 +46,13 @@ std::optional<std::string> given(const Request& request, const std::string& name
 
 bool flag_in(const Request& request, const std::string& name) { return given(request, name) == "true"; }
 
+// Pairs of a name and a value, since an object would lose their order.
+Json json_of(const Choice& choice) {
+  Json pairs = Json::array();
+  for (const auto& [name, value] : choice) pairs.push_back(Json::array({name, value}));
+  return pairs;
+}
+
 struct Failure {
   int status = 500;
   Json fault;
@@ -53,7 +61,9 @@ struct Failure {
 // The text that the page sent has a relative name. A place in any other is spelt out.
 Failure failure_of(const std::exception_ptr& thrown) {
   const auto failure = [](int status, const Error& error) {
-    Json fault{{"cause", error.cause()}, {"hint", error.hint().text}, {"line", nullptr}, {"column", nullptr}};
+    Json fault{{"cause", error.cause()},   {"hint", error.hint().text}, {"key", or_null(error.hint().key)},
+               {"choices", Json::array()}, {"line", nullptr},           {"column", nullptr}};
+    for (const Choice& choice : error.hint().choices) fault["choices"].push_back(json_of(choice));
     const Location& where = error.where();
     const std::filesystem::path name = where.source ? where.source->name : "";
     if (name.is_absolute()) {
@@ -94,15 +104,32 @@ Response reply(const RecipeFile& file) {
   }
 }
 
-Json json_of(const ExportKind& kind) {
+// A key that takes any value is offered as an option that must be given.
+Json json_of(const commands::OutputKind& kind) {
   Json options = Json::array();
-  for (const auto& [name, form, help] : kind.options)
-    options.push_back({{"name", name}, {"form", form}, {"help", help}});
+  const auto offer = [&](const std::string& name, bool required) {
+    const commands::Option& option = commands::option_named(commands::Verb::write, name);
+    options.push_back({{"name", name},
+                       {"form", option.form},
+                       {"help", option.help},
+                       {"required", required},
+                       {"flat", option.flat},
+                       {"planet", option.planet}});
+  };
+  Json keys = Json::object();
+  for (const auto& [name, value] : kind.keys) {
+    if (value.empty()) {
+      offer(name, true);
+    } else {
+      keys[name] = value;
+    }
+  }
+  for (const std::string& name : kind.options) offer(name, false);
   return {{"label", kind.label},
           {"group", kind.group},
-          {"target", or_null(kind.target)},
-          {"extension", or_null(kind.extension)},
-          {"flat", !kind.planet},
+          {"keys", keys},
+          {"extensions", kind.extensions},
+          {"flat", kind.flat},
           {"planet", kind.planet},
           {"needs_cities", kind.needs_cities},
           {"options", options}};
@@ -137,6 +164,7 @@ Json json_of(const Lease& lease) {
           {"sea_level", or_null(world.sea_level)},
           {"loop", or_null(loop_seconds(live.recipe(), ops::registry()))},
           {"fields", field_names(live)},
+          {"features", live.draft().feature_names()},
           {"overlays", json_of(overlays_of(live))},
           {"has_cities", std::ranges::any_of(live.recipe().tables_of("city"), is_enabled)},
           {"warnings", live.warnings()}};
@@ -244,7 +272,9 @@ void Studio::add_session_routes(Server& server) {
                                   {"keys", keys_json()},         {"exports", Json::array()},
                                   {"examples", Json::array()}};
                      session["companions"] = kCompanionEndings;
-                     for (const ExportKind& kind : exports_.kinds()) session["exports"].push_back(json_of(kind));
+                     for (const commands::OutputKind& kind : commands::output_kinds()) {
+                       if (kind.in_studio) session["exports"].push_back(json_of(kind));
+                     }
                      for (const auto& [name, summary, planet] : gallery_.examples()) {
                        session["examples"].push_back({{"name", name}, {"summary", summary}, {"planet", planet}});
                      }

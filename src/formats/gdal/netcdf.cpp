@@ -85,8 +85,8 @@ std::string choose(const fs::path& path, const std::string& wanted, const std::v
   for (const std::string& name : variables)
     names.push_back({name, attribute(array_named(root, name), "standard_name")});
   if (const auto clear = clear_elevation(names)) return variables[*clear];
-  throw unreadable(path, fmt::format("any of its variables may be the height: {}", fmt::join(variables, ", ")),
-                   key_hint("variable", {'"' + variables[0] + '"'}));
+  throw needs_key(path, fmt::format("any of its variables may be the height: {}", fmt::join(variables, ", ")),
+                  "variable", {'"' + variables[0] + '"'});
 }
 
 struct Axis {

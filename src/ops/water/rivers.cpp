@@ -1,9 +1,7 @@
 // Carves rivers and holds lakes. A grid over the whole world decides only where they lie; each sample is carved by
 // itself, so banks and shores are as sharp as the output.
-#include "ops/water/rivers.h"
-
-#include "engine/assembly.h"
 #include "engine/lazy.h"
+#include "engine/op_type.h"
 #include "hydrology/river_lines.h"
 #include "ops/water/beds.h"
 #include "ops/water/shared_water.h"
@@ -102,8 +100,6 @@ struct Rivers {
     return lines;
   }
 
-  const std::vector<hydrology::River>& lines(const Progress& progress) const { return beds_.get(progress).rivers(); }
-
  private:
   Lazy<Beds> beds_;
 };
@@ -111,18 +107,5 @@ struct Rivers {
 }  // namespace
 
 OpType rivers() { return op_type<Rivers>(); }
-
-std::vector<hydrology::River> rivers_of(Recipe recipe, const Registry& registry, const Progress& progress,
-                                        std::shared_ptr<BakeCache> bakes) {
-  const auto carves = [](const Layer& layer) { return layer.enabled && layer.op == Rivers::name; };
-  if (std::ranges::none_of(read_stack(recipe.layers, "", recipe, registry), carves)) {
-    recipe.layers.push_back({{{"op", {}, {std::string(Rivers::name)}}}});
-  }
-  const Assembly assembly(std::move(recipe), registry, progress,
-                          bakes ? std::move(bakes) : std::make_shared<BakeCache>());
-  std::size_t last = assembly.layers().size() - 1;
-  while (!carves(assembly.layers()[last])) --last;
-  return static_cast<const Rivers*>(assembly.op_of(last)->op->members())->lines(progress);
-}
 
 }  // namespace esker::ops

@@ -41,8 +41,18 @@ struct ConsumerReport {
   std::string next_step;
 };
 
-// Throws unless `name` is a consumer's. The message may suggest one of `others` instead.
-void check_consumer(const std::string& name, std::vector<std::string> others);
+class ExportContext;
+
+// Each is declared at the end of its own file, which one line of consumer.cpp names.
+struct Consumer {
+  std::string name;                  // What follows --for.
+  std::string title;                 // "Unreal"
+  std::string group;                 // Its heading in menus and help.
+  std::vector<std::string> options;  // Those of `esker build` that it takes, without dashes.
+  void (*write)(ExportContext& context) = nullptr;
+};
+
+const std::vector<Consumer>& consumers();
 
 ConsumerReport export_for_consumer(const Terrain& terrain, const ConsumerRequest& request,
                                    const Progress& progress = {});

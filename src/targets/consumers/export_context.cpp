@@ -141,12 +141,6 @@ void ExportContext::report_codes(Range range) {
   }
 }
 
-void ExportContext::refuse_range() const {
-  if (!request.range) return;
-  throw InputError(fmt::format("heights for {} are not integers, so a range has no effect", report.title),
-                   "leave out --range");
-}
-
 std::vector<std::string> ExportContext::material_stems() const {
   std::vector<std::string> stems;
   for (const Material& material : terrain.materials()) {

@@ -39,8 +39,6 @@ class ExportContext {
   Range full_scale() const;
   // Reports that the 16-bit codes span `range`, and warns if that clips.
   void report_codes(Range range);
-  // For heights in floating point, which have no range.
-  void refuse_range() const;
 
   // Safe names: the terrain's, and a distinct one for each material.
   std::string stem() const { return safe_name(request.name, "terrain"); }

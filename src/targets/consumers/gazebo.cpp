@@ -1,11 +1,11 @@
-#include "targets/consumers/gazebo.h"
-
+// Gazebo: a model folder with heightmaps, and a world that holds it.
 #include <fmt/format.h>
 
 #include "formats/codes.h"
 #include "formats/png.h"
 #include "formats/png_encoder.h"
 #include "targets/consumers/drape.h"
+#include "targets/consumers/export_context.h"
 #include "targets/consumers/weights.h"
 
 namespace esker {
@@ -117,8 +117,6 @@ double brightest_code(const std::filesystem::path& path) {
 
 std::string text_of(Vec2 pair) { return fmt::format("{} {}", pair.x, pair.y); }
 
-}  // namespace
-
 void write_gazebo(ExportContext& context) {
   const std::optional<Index> side = context.request.tile;
   const Sampling& sampling = context.plan(size_rule(side.has_value()));
@@ -187,6 +185,12 @@ void write_gazebo(ExportContext& context) {
                   {"world.sdf", fmt::format(kDocument, fmt::format(kWorld, stem, model))}});
   context.report.south_west = sampling.extent().size * -0.5;
   context.report.next_step = "run gz sim on its world.sdf, or <include> the folder in your world";
+}
+
+}  // namespace
+
+Consumer gazebo_consumer() {
+  return {"gazebo", "Gazebo", "Simulators", {"resolution", "range", "tile", "window"}, write_gazebo};
 }
 
 }  // namespace esker

@@ -1,11 +1,12 @@
-#include "targets/consumers/godot.h"
-
+// Godot's Terrain3D: heights, a control map and an editor script.
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
+#include "core/hints.h"
 #include "core/parallel.h"
 #include "formats/exr.h"
+#include "targets/consumers/export_context.h"
 #include "targets/consumers/weights.h"
 
 namespace esker {
@@ -69,19 +70,21 @@ void check_cells(const Grid& grid) {
   const Window nearest = nearest_grid(grid).whole();
   throw InputError(fmt::format("Terrain3D needs square cells of {} to {} m, and this world's are {:.6g} x {:.6g} m",
                                kSpacings.low, kSpacings.high, grid.spacing().x, grid.spacing().y),
-                   fmt::format("use --resolution {}", longer(nearest)));
+                   use_options({option_choice("resolution", longer(nearest))}));
 }
 
 // An import replaces whole regions, so no two tiles may share one.
 Index region_side(const Window& window, std::optional<Index> tile) {
   if (longer(window) > kRegionsASide * kMostRegion) {
+    const Choice most{{"resolution", std::to_string(kRegionsASide * kMostRegion)},
+                      {"tile", std::to_string(kMostRegion)}};
     throw InputError(
         fmt::format("Terrain3D takes at most {} samples a side, not {}", kRegionsASide * kMostRegion, longer(window)),
-        fmt::format("use --resolution {} --tile {}, or a --window", kRegionsASide * kMostRegion, kMostRegion));
+        use_options({most}, ", or a --window"));
   }
   if (std::min(longer(window), tile.value_or(longer(window))) > kMostImageSide) {
     throw InputError(fmt::format("Godot reads images of at most {} samples a side", kMostImageSide),
-                     fmt::format("use --tile {}", kMostRegion));
+                     use_options({option_choice("tile", kMostRegion)}));
   }
   Index least = kLeastRegion;
   while (least * kRegionsASide < longer(window)) least *= 2;
@@ -89,8 +92,8 @@ Index region_side(const Window& window, std::optional<Index> tile) {
     const Index below = *tile / least * least;
     throw InputError(fmt::format("Terrain3D needs tiles of whole regions, here a multiple of {} samples a side, not {}",
                                  least, *tile),
-                     below > 0 ? fmt::format("use --tile {} or --tile {}", below, below + least)
-                               : fmt::format("use --tile {}", least));
+                     below > 0 ? use_options({option_choice("tile", below), option_choice("tile", below + least)})
+                               : use_options({option_choice("tile", least)}));
   }
   Index side = std::max(least, kUsualRegion);
   while (tile && *tile % side != 0) side /= 2;
@@ -150,10 +153,7 @@ std::string materials_text(const std::vector<Material>& materials) {
   return materials.empty() ? line("ground", {128, 128, 128}) : text;
 }
 
-}  // namespace
-
 void write_godot(ExportContext& context) {
-  context.refuse_range();
   const Sampling& sampling = context.plan(size_rule(context.terrain.world(), context.request));
   const auto& [grid, window, tiles, tiled] = sampling;
   check_cells(grid);
@@ -215,5 +215,9 @@ void write_godot(ExportContext& context) {
       "put the folder in a Godot 4 project with Terrain3D, open a 3D scene, then open {} and choose File > Run",
       script);
 }
+
+}  // namespace
+
+Consumer godot_consumer() { return {"godot", "Godot", "Engines", {"resolution", "tile", "window"}, write_godot}; }
 
 }  // namespace esker

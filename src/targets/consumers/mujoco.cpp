@@ -1,11 +1,11 @@
-#include "targets/consumers/mujoco.h"
-
+// MuJoCo: height fields, and a model that holds them.
 #include <fmt/format.h>
 
 #include <array>
 
 #include "platform/output_file.h"
 #include "targets/consumers/drape.h"
+#include "targets/consumers/export_context.h"
 #include "targets/consumers/weights.h"
 
 namespace esker {
@@ -56,10 +56,7 @@ Range range_in(const std::filesystem::path& path, const Window& window) {
   return range;
 }
 
-}  // namespace
-
 void write_mujoco(ExportContext& context) {
-  context.refuse_range();
   const Sampling& sampling = context.plan(size_rule());
   const std::string stem = context.stem();
   const std::string model = stem + ".xml";
@@ -113,6 +110,12 @@ void write_mujoco(ExportContext& context) {
                                       stem, assets, geoms)}});
   context.report.south_west = sampling.extent().size * -0.5;
   context.report.next_step = fmt::format("load {} in MuJoCo, or <include> it in your model", model);
+}
+
+}  // namespace
+
+Consumer mujoco_consumer() {
+  return {"mujoco", "MuJoCo", "Simulators", {"resolution", "tile", "window"}, write_mujoco};
 }
 
 }  // namespace esker

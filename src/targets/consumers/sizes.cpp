@@ -4,6 +4,8 @@
 
 #include <set>
 
+#include "core/hints.h"
+
 namespace esker {
 namespace {
 
@@ -83,30 +85,22 @@ std::vector<Size> in_whole_tiles(Size size, Index tile) {
   return {rounded(floor_div), rounded(ceil_div)};
 }
 
-std::string choices(const std::vector<std::string>& options) {
-  std::string text = "use ";
-  for (std::size_t i = 0; i < options.size(); ++i) {
-    text += (i == 0 ? "" : i + 1 == options.size() ? " or " : ", ") + options[i];
-  }
-  return text;
-}
-
 void check_tile(const SizeRule& rule, Index tile, const std::string& title) {
-  if (!rule.tiles) throw InputError(fmt::format("{} takes no tiles", title), "leave out --tile");
+  if (!rule.tiles) throw InputError(fmt::format("{} takes no tiles", title), {"leave out --tile", "tile"});
   if (tile < 2) throw InputError(fmt::format("a tile needs at least 2 samples a side, not {}", tile));
   if (rule.tiles == TileEdges::apart || fits(rule, {tile, tile})) return;
-  std::vector<std::string> options;
-  for (const Size size : nearest(rule, {tile, tile}, {1, 1})) options.push_back(fmt::format("--tile {}", size.rows));
-  throw InputError(fmt::format("{} needs {}, and a tile has {}", title, rule.needs, tile), choices(options));
+  std::vector<Choice> options;
+  for (const Size size : nearest(rule, {tile, tile}, {1, 1})) options.push_back(option_choice("tile", size.rows));
+  throw InputError(fmt::format("{} needs {}, and a tile has {}", title, rule.needs, tile), use_options(options));
 }
 
 // The option that gives `size`. `unwritten` is the grid's repeated edge, if files leave it out.
-std::string option_for(Size size, const World& world, const std::optional<Window>& window, Index unwritten) {
-  if (window) return fmt::format("--window {},{},{},{}", window->column, window->row, size.columns, size.rows);
+Choice option_for(Size size, const World& world, const std::optional<Window>& window, Index unwritten) {
+  if (window) return {{"window", fmt::format("{},{},{},{}", window->column, window->row, size.columns, size.rows)}};
   size = {size.columns + unwritten, size.rows + unwritten};
   const Grid plain = Grid::with_resolution(world.grid.extent, size.longer());
-  return size == Size{plain.columns, plain.rows} ? fmt::format("--resolution {}", size.longer())
-                                                 : fmt::format("--resolution {}x{}", size.columns, size.rows);
+  if (size == Size{plain.columns, plain.rows}) return option_choice("resolution", size.longer());
+  return {{"resolution", fmt::format("{}x{}", size.columns, size.rows)}};
 }
 
 // The samples a side of tiles that are no wider than the rule allows; none if the whole needs no tiles.
@@ -124,12 +118,14 @@ std::optional<Index> tile_within_width(const World& world, const ConsumerRequest
   const std::string cause = fmt::format(
       "{} takes terrains of at most {:g} km a side, and a tile of {} samples spans {:.4g} km", title,
       rule.longest_side.value_or(0) / 1000, sides.empty() ? least : asked, width(sides.empty() ? least : asked) / 1000);
-  if (!sides.empty()) throw InputError(cause, fmt::format("use --tile {}", sides.back()));
+  if (!sides.empty()) throw InputError(cause, use_options({option_choice("tile", sides.back())}));
   if (request.window) throw InputError(cause, "use a higher --resolution, and that grid's --window");
   Index finer = 2;
   while (width(least) / double(finer) > rule.longest_side) finer *= 2;
   const Size size{(whole.window.width - 1) * finer + 1, (whole.window.height - 1) * finer + 1};
-  throw InputError(cause, fmt::format("use {} --tile {}", option_for(size, world, std::nullopt, 0), least));
+  Choice both = option_for(size, world, std::nullopt, 0);
+  both.emplace_back("tile", std::to_string(least));
+  throw InputError(cause, use_options({both}));
 }
 
 }  // namespace
@@ -156,11 +152,11 @@ Sampling choose_sampling(const World& world, const ConsumerRequest& request, con
       shared ? in_whole_tiles(size, *request.tile) : nearest(rule, size, grid.extent_of(window).size);
   if (shared ? sizes.front() != size : !fits(rule, size)) {
     if (world.resolution_stated || request.window) {
-      std::vector<std::string> options;
+      std::vector<Choice> options;
       options.reserve(sizes.size());
       for (const Size other : sizes) options.push_back(option_for(other, world, request.window, unwritten));
       if (!request.tile && rule.tiles == TileEdges::shared && size.longer() > sizes.back().longer()) {
-        options.push_back(fmt::format("--tile {}", sizes.back().longer()));
+        options.push_back(option_choice("tile", sizes.back().longer()));
       }
       const std::string needs =
           shared ? fmt::format("whole tiles that share their edges, so a multiple of {} samples a side and 1 more",
@@ -168,7 +164,7 @@ Sampling choose_sampling(const World& world, const ConsumerRequest& request, con
                  : rule.needs;
       throw InputError(fmt::format("{} needs {}, and this {} has {}", title, needs, request.window ? "window" : "world",
                                    size.text()),
-                       choices(options));
+                       use_options(options));
     }
     const Size pick = !shared ? picked(rule, size, world) : world.imported_cell ? sizes.back() : sizes.front();
     window = {0, 0, pick.columns, pick.rows};

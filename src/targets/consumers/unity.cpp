@@ -1,12 +1,12 @@
+// Unity terrains: raw 16-bit heights, RGBA splat maps, and an editor script.
 // X is east, Y up and Z north, in metres. Heights go south row first; splat maps are ordinary images, north up.
-#include "targets/consumers/unity.h"
-
 #include <fmt/format.h>
 
 #include <deque>
 
 #include "formats/codes.h"
 #include "formats/png_encoder.h"
+#include "targets/consumers/export_context.h"
 #include "targets/consumers/manifest.h"
 #include "targets/consumers/weights.h"
 
@@ -153,8 +153,6 @@ void note_limits(ExportContext& context, const Sampling& sampling) {
   }
 }
 
-}  // namespace
-
 void write_unity(ExportContext& context) {
   const Sampling& sampling = context.plan({.needs = "a square of 2^n + 1 samples a side, from 33 to 4097",
                                            .families = {powers_of_two_plus_one(33, 4097)},
@@ -225,6 +223,12 @@ void write_unity(ExportContext& context) {
                                   {"layers", layers_of(context)},
                                   {"tiles", tiles}}),
                   {class_name + ".cs", script_for(class_name)}});
+}
+
+}  // namespace
+
+Consumer unity_consumer() {
+  return {"unity", "Unity", "Engines", {"resolution", "range", "tile", "window"}, write_unity};
 }
 
 }  // namespace esker

@@ -1,6 +1,5 @@
+// An Unreal Engine 5 landscape: 16-bit heights, a weight map for each material, and an editor script.
 // X is east and Y south, in centimetres, so images go in north row first.
-#include "targets/consumers/unreal.h"
-
 #include <fmt/format.h>
 
 #include <array>
@@ -8,6 +7,7 @@
 
 #include "formats/codes.h"
 #include "formats/png_encoder.h"
+#include "targets/consumers/export_context.h"
 #include "targets/consumers/manifest.h"
 #include "targets/consumers/weights.h"
 
@@ -134,8 +134,6 @@ void warn_of_padding(const Sampling& sampling, const Progress& progress) {
                   first.width - last.width, first.height - last.height));
 }
 
-}  // namespace
-
 void write_unreal(ExportContext& context) {
   const Sampling& sampling = context.plan(size_rule());
   const Window& window = sampling.window;
@@ -213,6 +211,12 @@ void write_unreal(ExportContext& context) {
                                   {"layers", layers},
                                   {"tiles", tiles}}),
                   {kScriptFile, kScript}});
+}
+
+}  // namespace
+
+Consumer unreal_consumer() {
+  return {"unreal", "Unreal", "Engines", {"resolution", "range", "tile", "window"}, write_unreal};
 }
 
 }  // namespace esker

@@ -229,10 +229,13 @@ std::string Pyramid::index(const World& world, const std::string& base) const {
 void check_count(const Pyramid& pyramid) {
   if (pyramid.count() <= kMostTiles) return;
   const int last = pyramid[kMostTiles].level - 1;
-  const std::string fewer =
-      last >= pyramid.first_level() ? fmt::format("stop at level {}", last) : "use lower --levels";
-  throw InputError(fmt::format("that would be {} tiles, and the limit is {}", pyramid.count(), kMostTiles),
-                   fewer + ", narrow it with --bounds, or let esker serve make tiles on demand");
+  Hint hint("use lower --levels", "levels");
+  if (last >= pyramid.first_level()) {
+    hint.text = fmt::format("stop at level {}", last);
+    hint.choices = {Choice{{"levels", fmt::format("{}-{}", pyramid.first_level(), last)}}};
+  }
+  hint.text += ", narrow it with --bounds, or let esker serve make tiles on demand";
+  throw InputError(fmt::format("that would be {} tiles, and the limit is {}", pyramid.count(), kMostTiles), hint);
 }
 
 PyramidReport export_pyramid(const Terrain& planet, const Pyramid& asked, const fs::path& folder,

@@ -50,8 +50,8 @@ export function isCancelled(error: unknown): boolean {
   return error instanceof DOMException && error.name === "AbortError";
 }
 
-function plainFault(cause: string, hint = ""): Fault {
-  return { cause, hint, line: null, column: null };
+export function plainFault(cause: string, hint = ""): Fault {
+  return { cause, hint, key: null, choices: [], line: null, column: null };
 }
 
 type Query = Record<string, string | number | boolean | null | undefined>;

@@ -43,18 +43,29 @@ export interface Op {
   parameters: Parameter[];
 }
 
-/** A kind of output: a consumer's folder, or one file. */
+/** An option of `esker build`, without its dashes. `flat` and `planet` are the worlds that it has a meaning on. */
+export interface ExportOption {
+  name: string;
+  form: string;
+  help: string;
+  required: boolean;
+  flat: boolean;
+  planet: boolean;
+}
+
+/** A kind of output: a folder, or one file. */
 export interface ExportKind {
   label: string;
   group: string;
-  target: string | null;
-  extension: string | null;
+  /** The options that choose it, such as `for`. */
+  keys: Record<string, string>;
+  /** The usual one first; none for a folder. */
+  extensions: string[];
   flat: boolean;
   planet: boolean;
   /** It writes buildings. */
   needs_cities: boolean;
-  /** The options of `esker build` that it takes, without their dashes. */
-  options: { name: string; form: string; help: string }[];
+  options: ExportOption[];
 }
 
 export interface Example {
@@ -93,6 +104,10 @@ export interface RecipeFile {
 export interface Fault {
   cause: string;
   hint: string;
+  /** The recipe's key or the option that is at fault or missing. */
+  key: string | null;
+  /** Each is some options, as a name and a value, that together would get past the fault. */
+  choices: [string, string][][];
   line: number | null;
   column: number | null;
 }
@@ -126,6 +141,8 @@ export interface Terrain {
   loop: number | null;
   /** All that can be asked for as a field. */
   fields: string[];
+  /** The names that `--features` takes. */
+  features: string[];
   /** For each field, the layers that read it and then the finished land. */
   overlays: Overlay[];
   has_cities: boolean;
@@ -179,7 +196,7 @@ export interface ExportRequest {
   /** The recipe, which is read from disk. */
   path: string;
   output: string;
-  /** By the names in ExportKind, and `for`; the values as they would be typed. */
+  /** By the names of an ExportKind's keys and options; the values as they would be typed. */
   options: Record<string, string>;
 }
 

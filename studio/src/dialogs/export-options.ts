@@ -1,20 +1,26 @@
-// An export as a command: its default name, its command line, and the options that fix its faults.
-import type { ExportKind, ExportRequest, Fault } from "../api/types.ts";
+// An export as a command: the kinds that suit a terrain, its default name, and its command line.
+import type { ExportKind, ExportRequest, Terrain } from "../api/types.ts";
 
-export function defaultOutput(recipe: string, kind: ExportKind): string {
+export function suits(kind: ExportKind, { planet, has_cities, features }: Terrain): boolean {
+  const needsFeatures = kind.options.some(({ name, required }) => required && name === "features");
+  return (
+    (planet ? kind.planet : kind.flat) && (has_cities || !kind.needs_cities) && (features.length > 0 || !needsFeatures)
+  );
+}
+
+export function defaultOutput(recipe: string, { keys, extensions }: ExportKind): string {
   const stem = recipe.replace(/\.toml$/i, "");
-  if (!kind.extension) return `${stem}-${kind.target}`;
   // Never the bare stem, which is the name of the heightmap that the recipe may import.
-  return `${stem}-export${kind.extension}`;
+  return `${stem}-${Object.values(keys).join("-") || "export"}${extensions[0] ?? ""}`;
 }
 
 /** The name as it writes this kind: the extension picks the format, so that of another kind gives way. */
-export function withExtension(name: string, { extension }: ExportKind, kinds: ExportKind[]): string {
-  if (!extension || name === "") return name;
-  const lower = name.toLowerCase().replace(/\.tiff$/, ".tif");
-  const known = kinds.flatMap((kind) => (kind.extension && lower.endsWith(kind.extension) ? [kind.extension] : []));
+export function withExtension(name: string, { extensions }: ExportKind, kinds: ExportKind[]): string {
+  if (extensions.length === 0 || name === "") return name;
+  const known = kinds.flatMap((kind) => kind.extensions).filter((extension) => name.toLowerCase().endsWith(extension));
   const [typed = ""] = known.toSorted((a, b) => b.length - a.length);
-  return typed === extension ? name : name.slice(0, lower.length - typed.length).replace(/\.$/, "") + extension;
+  if (extensions.includes(typed)) return name;
+  return name.slice(0, name.length - typed.length).replace(/\.$/, "") + extensions[0];
 }
 
 const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
@@ -26,12 +32,4 @@ export function commandLine({ path, output, options }: ExportRequest): string {
     ([name, value]) => `--${name}${value.startsWith("-") ? "=" : " "}${quoted(value)}`,
   );
   return ["esker build", file(path), ...words, "-o", file(output)].join(" ");
-}
-
-/** Each way out that a hint such as "use --resolution 2049 or --resolution 4097 --tile 1025" gives. */
-export function choicesOf({ hint }: Fault, kind: ExportKind): Record<string, string>[] {
-  const runs = hint.match(/(--[a-z-]+ -?\d[\d.,x-]*\b ?)+/g) ?? [];
-  return runs
-    .map((run) => Object.fromEntries([...run.matchAll(/--(\S+) (\S+)/g)].map(([, name, value]) => [name, value])))
-    .filter((options) => Object.keys(options).every((name) => kind.options.some((option) => option.name === name)));
 }

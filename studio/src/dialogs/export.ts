@@ -4,7 +4,7 @@ import type { ExportKind, ExportRequest, ExportState, Fault, Session, Terrain } 
 import { hasStatus } from "../state/disk.ts";
 import { faultOf } from "../state/editor.ts";
 import { make } from "../widgets/dom.ts";
-import { commandLine, defaultOutput, choicesOf, withExtension } from "./export-options.ts";
+import { commandLine, defaultOutput, suits, withExtension } from "./export-options.ts";
 import { action, capitalised, faultNote, holdOpen, labelled, openDialog } from "./parts.ts";
 
 export interface Exportable {
@@ -14,8 +14,8 @@ export interface Exportable {
   save(): Promise<boolean>;
 }
 
-const upFront = ["resolution", "levels", "bounds", "max-error", "print-size"];
-const labels: Record<string, string | undefined> = { lods: "Coarser meshes", tile: "Tile size", normals: "Normal map" };
+const upFront = ["resolution", "levels", "bounds", "max-error", "print-size", "normals"];
+const labels: Record<string, string | undefined> = { lods: "Coarser meshes", tile: "Tile size", normals: "Convention" };
 const hints: Record<string, string | undefined> = {
   bounds: "west, south, east, north",
   levels: "first-last, as in 0-5",
@@ -58,10 +58,7 @@ class ExportDialog {
     private readonly session: Session,
     private readonly recipe: Exportable,
   ) {
-    const { planet, has_cities } = recipe.terrain;
-    const kinds = session.exports.filter(
-      (kind) => (planet ? kind.planet : kind.flat) && (has_cities || !kind.needs_cities),
-    );
+    const kinds = session.exports.filter((kind) => suits(kind, recipe.terrain));
     this.kind = kinds.find((kind) => kind === last?.kind) ?? kinds[0];
     for (const group of new Set(kinds.map((kind) => kind.group))) {
       const choices = kinds.filter((kind) => kind.group === group).map((kind) => this.choiceOf(kind));
@@ -96,39 +93,41 @@ class ExportDialog {
   private choiceOf(kind: ExportKind): HTMLElement {
     const radio = make("input", { type: "radio", name: "kind", checked: kind === this.kind });
     radio.onchange = () => this.choose(kind);
-    return make("label", {}, radio, kind.label);
+    return make("label", {}, radio, capitalised(kind.label));
   }
 
   private choose(kind: ExportKind): void {
-    const { path } = this.recipe;
+    const { path, terrain } = this.recipe;
     const earlier = last?.kind === kind && last.request.path === path ? last.request : null;
     this.kind = kind;
     this.output.value = earlier?.output ?? defaultOutput(path, kind);
     this.controls = new Map();
-    const front = [labelled(kind.extension ? "File" : "Folder", this.output, `In ${this.session.folder}`)];
+    const front = [labelled(kind.extensions.length > 0 ? "File" : "Folder", this.output, `In ${this.session.folder}`)];
     const more = make("details", {}, make("summary", {}, "More options"));
-    for (const { name, form, help } of kind.options) {
+    for (const { name, form, help, required, flat, planet } of kind.options) {
+      if (!(terrain.planet ? planet : flat)) continue;
       const control = this.controlFor(name, form);
       if (earlier?.options[name]) control.value = earlier.options[name];
       this.controls.set(name, control);
       const entry = labelled(labels[name] ?? capitalised(name.replaceAll("-", " ")), control, help);
-      if (upFront.includes(name)) front.push(entry);
+      if (required || upFront.includes(name)) front.push(entry);
       else more.append(entry);
     }
     more.hidden = more.childElementCount === 1;
-    this.entries.replaceChildren(make("h3", {}, kind.label), ...front, more);
+    this.entries.replaceChildren(make("h3", {}, capitalised(kind.label)), ...front, more);
     this.outcome.replaceChildren();
     this.showCommand();
   }
 
   private controlFor(name: string, form: string): HTMLInputElement | HTMLSelectElement {
-    const { fields, columns, rows, planet } = this.recipe.terrain;
+    const { fields, features, columns, rows, planet } = this.recipe.terrain;
     const options = (values: string[]) => values.map((value) => new Option(value));
     if (name === "field") return make("select", {}, new Option("None: the heights", ""), ...options(fields));
+    if (name === "features") return make("select", {}, ...options(features));
     if (/^[a-z]+(\|[a-z]+)+$/.test(form))
-      return make("select", {}, new Option("None", ""), ...options(form.split("|")));
+      return make("select", {}, new Option("Default", ""), ...options(form.split("|")));
     const sides = columns === rows ? columns : `${columns}x${rows}`;
-    const own = `The recipe's ${sides}${this.kind.target ? ", or a size near it that fits" : ""}`;
+    const own = `The recipe's ${sides}${this.kind.keys.for ? ", or a size near it that fits" : ""}`;
     const placeholder =
       name === "resolution" && !planet ? own : (hints[name] ?? form.toLowerCase().replaceAll(",", ", "));
     return make("input", { placeholder, spellcheck: "false" });
@@ -136,7 +135,7 @@ class ExportDialog {
 
   private request(): ExportRequest {
     const given = [...this.controls].map(([name, { value }]) => [name, value.trim().replace(/\s*,\s*/g, ",")]);
-    const options = Object.fromEntries([["for", this.kind.target], ...given].filter(([, value]) => value));
+    const options = Object.fromEntries([...Object.entries(this.kind.keys), ...given].filter(([, value]) => value));
     const output = withExtension(this.output.value.trim(), this.kind, this.session.exports);
     return { path: this.recipe.path, output, options };
   }
@@ -161,6 +160,7 @@ class ExportDialog {
   private async run(agreed?: string): Promise<void> {
     const request = this.request();
     this.output.value = request.output;
+    for (const control of this.controls.values()) control.ariaInvalid = null;
     const running = new AbortController();
     last = { kind: this.kind, request };
     this.outcome.replaceChildren();
@@ -213,8 +213,10 @@ class ExportDialog {
   }
 
   private withChoices(fault: Fault): HTMLElement {
-    const choices = choicesOf(fault, this.kind).map((options) => {
-      const settings = Object.entries(options);
+    const blamed = this.controls.get(fault.key ?? "");
+    if (blamed?.value) blamed.ariaInvalid = "true";
+    const offered = fault.choices.filter((settings) => settings.every(([name]) => this.controls.has(name)));
+    const choices = offered.map((settings) => {
       return action(`Export with ${settings.map((setting) => setting.join(" ")).join(" and ")}`, () => {
         for (const [name, value] of settings) this.controls.get(name)!.value = value;
         this.showCommand();

@@ -1,4 +1,5 @@
 // The open recipe and its history, and all else that the parts of the page share.
+import { plainFault } from "../api/client.ts";
 import type { Fault, Listing, RecipeFile, Session, Terrain } from "../api/types.ts";
 import {
   fieldNames,
@@ -31,7 +32,7 @@ interface Step {
 }
 
 export const faultOf = (error: unknown): Fault =>
-  (error as { fault?: Fault }).fault ?? { cause: (error as Error).message, hint: "", line: null, column: null };
+  (error as { fault?: Fault }).fault ?? plainFault((error as Error).message);
 
 export function describe({ cause, hint }: Fault): string {
   const sentence = (words: string) => words.charAt(0).toUpperCase() + words.slice(1) + (/[.?]$/.test(words) ? "" : ".");
