@@ -153,7 +153,7 @@ TEST(LazyRivers, TracingCanBeCancelledAtEachStageAndThenDoneAgain) {
 }
 
 TEST(Draft, LimitsEachOpWhoseWorkDoesNotFollowTheRequest) {
-  for (const std::string op : {"rivers", "flow", "wetness", "water", "distance"}) {
+  for (const std::string op : {"rivers", "flow", "wetness", "water", "distance", "caldera"}) {
     const auto recipe = [&](int bake) { return fmt::format("{}[[layer]]\nop = '{}'\nbake = {}\n", kLand, op, bake); };
     Workshop shop;
     const Terrain draft = shop.load(recipe(97), 65);
