@@ -117,7 +117,7 @@ void Beds::cut(const Block& block, const RiverPoint& from, const RiverPoint& to,
   }
 }
 
-std::vector<Beds::Sample> Beds::survey(const Block& block) const {
+std::vector<Beds::Sample> Beds::samples_of(const Block& block) const {
   const Window& window = block.out.window;
   std::vector<Sample> samples;
   samples.reserve(window.samples());
@@ -162,7 +162,7 @@ std::vector<Beds::Sample> Beds::survey(const Block& block) const {
 }
 
 void Beds::error_bound(const Block& block) const {
-  const std::vector<Sample> samples = survey(block);
+  const std::vector<Sample> samples = samples_of(block);
   block.generate([&](Index c, Index r) {
     const Sample& sample = samples[r * block.width() + c];
     const float unshown = sample.across < 1 ? 1 - sample.shown : 0;
@@ -171,7 +171,7 @@ void Beds::error_bound(const Block& block) const {
 }
 
 void Beds::carve(const Block& block) const {
-  const std::vector<Sample> samples = survey(block);
+  const std::vector<Sample> samples = samples_of(block);
   block.generate([&](Index c, Index r) {
     const Sample& sample = samples[r * block.width() + c];
     const float still = sample.lake.share > 0.5 ? std::max(sample.lake.level, sea_) : sea_;

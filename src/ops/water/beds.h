@@ -35,7 +35,7 @@ class Beds {
   struct Sample;
   struct Place;
 
-  std::vector<Sample> survey(const Block& block) const;
+  std::vector<Sample> samples_of(const Block& block) const;
   double bank_width(const RiverPoint& point) const;
   void cut(const Block& block, const RiverPoint& from, const RiverPoint& to, const Place& place,
            std::span<Sample> samples) const;
