@@ -123,9 +123,14 @@ void check_options_taken(const OutputKind& kind, const Request& request) {
 
 void check_world_taken(const OutputKind& kind, const World& world) {
   if (world.grid.planet && !kind.planet) {
-    throw InputError(fmt::format("{} needs a flat world, and this is a planet", kind.name),
-                     "build a region's own recipe; or write a .tif with --bounds, project it with gdalwarp -t_srs, "
-                     "and build that");
+    std::string hint =
+        "build a region's own recipe; or write a .tif with --bounds, project it with gdalwarp -t_srs, and build that";
+    for (const OutputKind& other : output_kinds()) {
+      if (other.planet && other.extensions == kind.extensions && other.keys.size() > kind.keys.size()) {
+        hint = fmt::format("add {}; or {}", options_text(other.keys), hint);
+      }
+    }
+    throw InputError(fmt::format("{} needs a flat world, and this is a planet", kind.name), hint);
   }
   if (!world.grid.planet && !kind.flat) {
     throw InputError(fmt::format("{} needs a planet, and this world is flat", kind.name),

@@ -130,6 +130,7 @@ radius = "200 km"
   for (const char* bounds : {"170,0,179,20", "-179,0,-170,20", "179.9,9,-179.9,11"}) {
     EXPECT_EQ(features_of(folder, std::string("pad --bounds=") + bounds), all) << bounds;
   }
+  EXPECT_THAT(esker(folder, "build a.toml -o b.geojson").err, HasSubstr("add --features"));
   EXPECT_TRUE(features_of(folder, "pad --bounds=-170,0,170,20").empty());
 }
 

@@ -210,10 +210,10 @@ test("editing in the studio", async (t) => {
     assert.equal(await radio.count(), 0);
 
     const way = (name, y) => `\n[[layer]]\nop = "path"\nname = "${name}"\npoints = [[100, ${y}], [900, ${y}]]\n`;
-    const { folder, read } = await open(t, hills + way("lane", 200) + way("road", 700));
+    const { folder, read } = await open(t, hills + way("road", 700) + way("lane", 200));
     await button("Export…").click();
     await radio.check();
-    await field("Features").selectOption("lane");
+    await page.getByRole("combobox", { name: "Features" }).selectOption("lane");
     assert.equal(await exportAs("ways"), "Exported");
     esker(folder, "build", "land.toml", "--features", "lane", "-o", "typed.geojson");
     assert.equal(read("ways.geojson"), read("typed.geojson"));
