@@ -20,7 +20,7 @@ def expected_reasons():
     """Patterns of whole reasons. A package that ./dev installs is never one."""
     reasons = {
         # Real elevation data is not in the repository. Where the variable says where it is, all of it must be there.
-        r'needs ".*/\.\./shared/.*"': "ESKER_TEST_DATA" not in os.environ,
+        r"needs .*/\.\./shared/.*": "ESKER_TEST_DATA" not in os.environ,
         # No CPU has them all. ./dev test --portable emulates another.
         r"this CPU cannot run (sse4|avx2|avx512|neon)": True,
         # ./dev test --slow runs these.
