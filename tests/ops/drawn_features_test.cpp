@@ -138,6 +138,22 @@ TEST(DeferredWork, LoadingErodesNothing) {
   EXPECT_GT(bakes->made(), 0);
 }
 
+// Only the full design warns.
+TEST(DeferredWork, APlanetsRoadsAreDesignedOnlyForGroundNearThem) {
+  const Terrain terrain = load(R"(planet = {}
+    layer = [{op = "path", points = [[9.999, 20, 0], [10.001, 20, 0]]},
+             {op = "path", points = [[10, 19.999, 50], [10, 20.001, 50]]}])");
+  const Grid grid = Grid::of_planet(Ellipsoid::wgs84(), (Index(1) << 24) + 1);
+  const auto warnings_at = [&](double longitude) {
+    std::string all;
+    terrain.heights().read(grid, {Index(grid.column_at(longitude)), Index(grid.row_at(20)), 8, 8},
+                           {.on_warning = [&](const std::string& warning) { all += warning; }});
+    return all;
+  };
+  EXPECT_EQ(warnings_at(11), "");
+  EXPECT_THAT(warnings_at(10), HasSubstr("m above layer 1 (path) at [10, 20]"));
+}
+
 TEST(DeferredWork, AFaultInTheGroundStillNamesItsLine) {
   for (const std::string layer : {"op = 'flatten'", "op = 'caldera'", "op = 'path'\npoints = [[9, 9], [90, 90]]"}) {
     const std::string toml = "world = {size = 100, resolution = 17}\n[[layer]]\nop = 'constant'\n[[layer]]\n" + layer;

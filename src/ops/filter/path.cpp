@@ -3,6 +3,7 @@
 
 #include "core/cache.h"
 #include "engine/op_type.h"
+#include "engine/reader.h"
 #include "ops/roads/design.h"
 #include "ops/shapes/deferred.h"
 #include "ops/shapes/outline.h"
@@ -85,20 +86,22 @@ struct Path {
       brief_->network = std::static_pointer_cast<const roads::Network>(slot);
     }
     fault_ = {setting, "points"};
-    cell_ = setting.planet ? 0 : setting.cell;
+    cell_ = setting.cell;
     coarsens_ = setting.planet || is_costly(*brief_);
   }
 
   void ready(const Grid& grid, const Progress& progress) const {
-    design(coarseness_for(grid.ground_spacing()), progress);
+    if (!grid.planet) design(coarseness_for(grid.ground_spacing()), progress);
   }
 
-  void apply(const Block& block) const { design_for(block.grid).earthworks->apply(block); }
+  void apply(const Block& block) const {
+    if (const Design* near = design_for(block)) near->earthworks->apply(block);
+  }
 
   Features features(const FeatureRequest& request) const {
     const Route& way = brief_->route;
     const shapes::Spline& spline = way.spline;
-    const double coarseness = coarseness_for(cell_);
+    const double coarseness = spline.datum().planet() ? 1 : coarseness_for(cell_);
     const shapes::GradeLine& line = design(coarseness, request.progress).earthworks->line();
     shapes::Traceable centre{[&](double station) { return spline.position_at(station); },
                              [&](double station) { return line.at(station); },
@@ -119,15 +122,21 @@ struct Path {
   }
 
   bool regrades() const { return coarsens_ || !designs_.find(1)->banks->idle(); }
-  void regrade(const Block& block) const { design_for(block.grid).banks->apply(block); }
+  void regrade(const Block& block) const {
+    if (const Design* near = design_for(block)) return near->banks->apply(block);
+    copy(block.fields[0].crop(block.out.window), block.out);
+  }
   std::optional<double> road_height(double station) const {
     if (coarsens_) return {};
     return design(1, {}).earthworks->line().at(station);
   }
   CutAndFill cut_and_fill(const Grid& grid) const {
-    // A planet's own grid is far too coarse for a road, so there it is of the finest design that has been made.
-    const double coarseness = grid.planet ? designs_.held().begin()->first : coarseness_for(grid.ground_spacing());
-    CutAndFill greatest = designs_.find(coarseness)->banks->cut_and_fill();
+    double coarseness = coarseness_for(grid.ground_spacing());
+    if (grid.planet) {  // It is of the finest design that has been needed, or else of one for a map of the planet.
+      const auto held = designs_.held();
+      coarseness = held.empty() ? coarseness_for(cell_) : held.begin()->first;
+    }
+    CutAndFill greatest = design(coarseness, {}).banks->cut_and_fill();
     greatest.estimated = coarseness > 1;
     return greatest;
   }
@@ -232,12 +241,24 @@ struct Path {
     }
   }
 
-  // Once it is `ready`.
-  const Design& design_for(const Grid& grid) const { return *designs_.find(coarseness_for(grid.ground_spacing())); }
+  // Most of a planet is far from any path, so there a design waits for a block that it may change. For any other block
+  // this is null, and the block is set to 0.
+  const Design* design_for(const Block& block) const {
+    const double cell = block.grid.ground_spacing();
+    if (!block.grid.planet) return designs_.find(coarseness_for(cell)).get();
+    const Route& way = brief_->route;
+    // Banks are measured from chords of the path, which are a step or a cell long.
+    const double range = roads::Banks::farthest_on_planet(way) + Design::step_of(*brief_) + 4 * cell;
+    bool near = false;
+    shapes::for_each_patch(block, [&](const shapes::Patch& patch) {
+      near = near || !way.spline.line().near(patch.box().grown(range)).empty();
+    });
+    return near ? &design(coarseness_for(cell), ReaderScope::nested()) : nullptr;
+  }
 
   std::optional<roads::Brief> brief_;
   bool coarsens_ = false;  // Whether coarse grids get coarse designs.
-  double cell_ = 0;        // Of the grid whose design the features show. A planet has none of its own.
+  double cell_ = 0;        // Setting::cell.
   shapes::DeferredFault fault_;
   shapes::DeferredWarnings warnings_;
   mutable Cache<double, Design> designs_;  // By coarseness. It drops none.

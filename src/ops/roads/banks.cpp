@@ -158,7 +158,8 @@ Banks::Banks(const shapes::Route& route, const shapes::GradeLine& line, const Sw
   const std::vector<double> distances = daylight_of(std::move(rays), route, places, sight);
   std::vector<Envelope::Span> daylight(last);
   for (std::size_t i = 0; i < last; ++i) {
-    const double distance = kLeeway * std::max(distances[i], distances[i + 1]);
+    double distance = kLeeway * std::max(distances[i], distances[i + 1]);
+    if (route.spline.datum().planet()) distance = std::min(distance, farthest_on_planet(route));
     if (distance > 0) daylight[i] = {-kClosing * distance, -kClosing * distance};
     reach_ = std::max({reach_, distance, kFade * shoulders_});
   }
@@ -170,6 +171,11 @@ Banks::Banks(const shapes::Route& route, const shapes::GradeLine& line, const Sw
   const double most = route.spline.datum().planet() ? std::min(4 * double(last), kMostSegments) : kMostSegments;
   cut_ = face_of(route, line, 1, period, most);
   fill_ = face_of(route, line, -1, period, most);
+}
+
+double Banks::farthest_on_planet(const shapes::Route& route) {
+  constexpr double kWidestBank = 20e3;  // Metres.
+  return kFade * route.reach() + kWidestBank;
 }
 
 // `ceiling` is of a sample's place in a Patch::Array and its value.

@@ -21,6 +21,8 @@ class Banks {
   const CutAndFill& cut_and_fill() const { return greatest_; }
   // Metres from the centre line within which ground may change.
   double reach() const { return reach_; }
+  // The most that that can be on a planet, whatever the ground.
+  static double farthest_on_planet(const shapes::Route& route);
   // Leaves alone the level part of the road whose verge this is. The verge must outlive the banks.
   void spare(const Envelope& verge) { spared_.push_back(&verge); }
   bool idle() const { return !widens_ && spared_.empty(); }
