@@ -96,7 +96,7 @@ void Network::find_meetings(std::size_t road, std::size_t other) {
   const auto try_post = [&](Index post, Vec3 position, std::span<const Index> nearby) {
     const Index after = std::min(post + 1, std::ssize(line.posts) - 1);
     const Vec3 heading = line.posts[after] - line.posts[after - 1];
-    centre.pulls(position, nearby, {0, range}, [&](double strength, Index segment, double share) {
+    const auto meet = [&](double strength, Index segment, double share) {
       const Vec3 along = centre.step(segment);
       const Vec3 foot = centre.points()[segment] + along * share;
       const double station = spline.station_abreast(foot, segment, share);
@@ -106,7 +106,9 @@ void Network::find_meetings(std::size_t road, std::size_t other) {
       const bool crosses =
           std::abs(dot(spline.datum().left(foot, heading), along)) > kShallowest * length(heading) * length(along);
       found.push_back({post, other, station, foot, crosses, length(position - foot) < overlap});
-    });
+    };
+    if (spline.datum().planet()) return centre.pulls(position, nearby, {0, range}, meet);
+    centre.pulls(position.ground(), nearby, {0, range}, meet);
   };
   for (Index first = 0; first < std::ssize(line.posts); first += kRun) {
     const std::span<const Vec3> run = run_at(line.posts, first);
