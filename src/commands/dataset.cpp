@@ -104,14 +104,14 @@ Figures write_heights(const Surface& heights, const World& map, const Request& r
     check_samples(accumulator.statistics(), format);
   }
   const HeightmapLayout layout = layout_of(map, window, request.range.value_or(accumulator.statistics().range));
-  const Bands surveyed = [&](const auto& sink) {
+  const Bands measured = [&](const auto& sink) {
     bands([&](ConstView band) {
       accumulator.add(band);
       sink(band);
     });
   };
   const HeightmapReport plan = planned_report(request.output, layout);
-  const Range range = write_heightmap(request.output, layout, needs_extremes ? bands : surveyed, progress).range;
+  const Range range = write_heightmap(request.output, layout, needs_extremes ? bands : measured, progress).range;
   for (const std::string& warning : plan.warnings) progress.on_warning(warning);
   if (request.range && plan.range && (range.low < plan.range->low || range.high > plan.range->high)) {
     progress.on_warning(fmt::format("the values run from {}, so --range clips some", commands::range_text(range, "m")));

@@ -42,7 +42,7 @@ struct OutputKind {
   void (*check)(const Request& request) = nullptr;
   // Whether, with this recipe, its keys mean something else, so that the next best kind takes the request.
   bool (*gives_way)(const Recipe& recipe) = nullptr;
-  // What a data set's manifest measures, given the report of `write`. By default, a survey of the world.
+  // What a data set's manifest measures, given the report of `write`. By default, a coarse grid over the world.
   GridWindow (*samples)(const World& world, const Request& request, const v1::Report& report) = nullptr;
   // Whether a file is as esker wrote it, so that a data set may replace it.
   bool (*is_own)(const std::filesystem::path& file) = is_own_output;

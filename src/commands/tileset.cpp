@@ -28,7 +28,7 @@ std::string counts_text(const city::Inventory& inventory) {
                      not_buildings > 0 ? fmt::format(", {} left out as no building", not_buildings) : "");
 }
 
-city::Inventory survey_with_buildings(const Terrain& terrain, const Progress& progress) {
+city::Inventory inventory_with_buildings(const Terrain& terrain, const Progress& progress) {
   city::Inventory inventory = city::take_inventory(terrain, progress);
   if (inventory.cities.empty()) {
     throw InputError("3D Tiles hold buildings, and this recipe has no enabled [[city]]",
@@ -44,7 +44,8 @@ city::Inventory survey_with_buildings(const Terrain& terrain, const Progress& pr
 v1::Report write_tileset(const Request& options, Job& job) {
   const Progress& progress = job.progress();
   const Terrain& terrain = job.terrain();
-  const Tileset tileset(city::CityTree(survey_with_buildings(terrain, progress), terrain, progress), terrain.world());
+  const Tileset tileset(city::CityTree(inventory_with_buildings(terrain, progress), terrain, progress),
+                        terrain.world());
   const TilesetReport report = export_tileset(tileset, options.output, progress);
 
   const auto& planet = terrain.world().grid.planet;

@@ -50,8 +50,9 @@ auto blaming(const Layer& layer, auto hook) {
 
 }  // namespace
 
-Assembly::Assembly(Recipe recipe, const Registry& registry, const Progress& progress, std::shared_ptr<BakeCache> bakes)
-    : recipe_(std::move(recipe)), registry_(registry), bakes_(std::move(bakes)), ground_{level_ground()} {
+Assembly::Assembly(Recipe recipe, const Registry& registry, const Progress& progress, std::shared_ptr<BakeCache> bakes,
+                   Run run)
+    : recipe_(std::move(recipe)), registry_(registry), bakes_(std::move(bakes)), run_(run), ground_{level_ground()} {
   layers_ = read_stack(recipe_.layers, "", recipe_, registry_);
   for (const FieldRecipe& field : recipe_.fields) {
     stacks_[field.name] = read_stack(field.layers, field.name, recipe_, registry_);
@@ -66,7 +67,7 @@ Assembly::Assembly(Recipe recipe, const Registry& registry, const Progress& prog
   ops_.resize(layers_.size());
   Pile pile{layers_};
   for (const std::size_t i : order_) {
-    if (const std::size_t laid = ground_.size() - 1; laid > 0 && i < order_[laid - 1]) {
+    if (const std::size_t laid = ground_.size() - 1; run_ == Run::real && laid > 0 && i < order_[laid - 1]) {
       roads_[layers_.data()] =
           std::make_shared<const Roads>(lifted(roads(), order_, ground_, recipe_.world.grid, progress));
     }
@@ -204,7 +205,8 @@ NodePtr Assembly::footprint_of(const Layer& layer, const Progress& progress) {
 }
 
 Subgrade Assembly::subgrade_of(const Layer& layer, const Pile& pile, const Asker& asker) {
-  Subgrade subgrade{Surface(pile.top), [ops = pile.ops](const Grid& grid) { return halo_of(ops, grid); }};
+  Subgrade subgrade{Surface(run_ == Run::dry ? level_ground() : pile.top),
+                    [ops = pile.ops](const Grid& grid) { return halo_of(ops, grid); }};
   const std::shared_ptr<const Roads>& roads = roads_.at(pile.layers.data());
   const auto own = std::ranges::find(roads->layers, std::size_t(&layer - pile.layers.data()));
   if (own == roads->layers.end()) return subgrade;
@@ -214,7 +216,7 @@ Subgrade Assembly::subgrade_of(const Layer& layer, const Pile& pile, const Asker
     return laid[road]->op->road_height(station);
   };
   subgrade.first_bare = pile.first_bare;
-  if (NodePtr water = layer.in_field ? nullptr : output_field(std::string(kWater), asker)) {
+  if (NodePtr water = layer.in_field || run_ == Run::dry ? nullptr : output_field(std::string(kWater), asker)) {
     subgrade.water = Surface(std::move(water));
   }
   return subgrade;
@@ -225,7 +227,7 @@ std::shared_ptr<const BoundOp> Assembly::bind(const Layer& layer, const Pile& pi
   const NodePtr input = type.role == Role::measure ? ground_[asker.depth] : pile.top;
   BoundOp bound{.type = &type, .blame = layer.blame, .bakes = bakes_};
   const LayerSetting setting(
-      layer, recipe_, input, asker.progress,
+      layer, recipe_, run_ == Run::dry ? nullptr : input, asker.progress,
       {&registry_, bakes_, &gauge_, [&] { return subgrade_of(layer, pile, asker); }, &bound.key});
   Instance instance = instantiate(layer, recipe_, [&] { return setting.relief(); });
   bound.op = std::move(instance.op);

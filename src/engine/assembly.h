@@ -16,7 +16,11 @@ inline constexpr std::size_t kDeepestFields = 32;  // Fields that use fields.
 // Safe from many threads once made.
 class Assembly {
  public:
-  Assembly(Recipe recipe, const Registry& registry, const Progress& progress, std::shared_ptr<BakeCache> bakes);
+  // In a dry run, whatever looks at the ground beneath a layer finds it level. That checks a recipe at no cost.
+  enum class Run { real, dry };
+
+  Assembly(Recipe recipe, const Registry& registry, const Progress& progress, std::shared_ptr<BakeCache> bakes,
+           Run run = Run::real);
 
   const Recipe& recipe() const { return recipe_; }
   const std::vector<Layer>& layers() const { return layers_; }
@@ -60,6 +64,7 @@ class Assembly {
   const Recipe recipe_;
   const Registry& registry_;
   std::shared_ptr<BakeCache> bakes_;
+  Run run_;
   std::vector<Layer> layers_;
   std::map<std::string, std::vector<Layer>> stacks_;
   std::map<const Layer*, std::shared_ptr<const Roads>> roads_;  // Of each stack, by where it starts.

@@ -5,8 +5,7 @@
 
 namespace esker {
 
-// `samples` a side, or fewer in a draft. Only a measure that bakes, or an op with `ready` and no footprint, is told of
-// one.
+// `samples` a side, or fewer in a draft. The op must list Hook::drafts.
 inline int draft_limited(const Setting& setting, int samples) {
   return int(std::min<Index>(samples, setting.draft_samples.value_or(samples)));
 }

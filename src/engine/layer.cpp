@@ -5,6 +5,7 @@
 #include <map>
 
 #include "core/text.h"
+#include "engine/deferred.h"
 #include "engine/relief.h"
 #include "engine/terrain.h"
 
@@ -24,11 +25,9 @@ Hash mix_world(Hash seed, const World& world) {
   return mix_number(mix_number(seed, world.cell), world.sea_level.value_or(kFarthest));
 }
 
-// Only ops that study the whole world are told of a draft. The rest, erosion among them, keep their keys and bakes.
+// Other ops, erosion among them, keep their keys in a draft, and so share their bakes with the exact terrain.
 std::optional<Index> draft_samples_of(const OpType& type, const World& world) {
-  const bool studies_world = (type.hooks.has(Hook::ready) && !type.hooks.has(Hook::footprint)) ||
-                             (type.role == Role::measure && type.hooks.has(Hook::bake));
-  return studies_world ? world.draft_samples : std::nullopt;
+  return type.hooks.has(Hook::drafts) ? world.draft_samples : std::nullopt;
 }
 
 Bearings bearings_of(const Recipe& recipe, std::function<Range()> relief) {
@@ -178,10 +177,10 @@ Recipe LayerSetting::open_recipe(const std::string& path) const {
   return recipe;
 }
 
-Terrain LayerSetting::open_terrain(const std::string& path) const {
-  Terrain terrain(open_recipe(path), *nest_.registry, progress_, nest_.bakes);
-  opened_ = mix(opened_, terrain.heights().key());
-  return terrain;
+std::function<Terrain(const Progress&)> LayerSetting::open_terrain(const std::string& path) const {
+  DeferredTerrain terrain = defer_terrain(open_recipe(path), path, *nest_.registry, progress_, nest_.bakes);
+  opened_ = mix(opened_, terrain.key);
+  return std::move(terrain.make);
 }
 
 void LayerSetting::warn(const std::string& warning) const {

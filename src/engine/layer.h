@@ -80,8 +80,9 @@ class LayerSetting final : public Setting {
   std::shared_ptr<BakeCache> bakes() const override { return nest_.bakes; }
   std::shared_ptr<void>& open_file(const std::string& path) const override { return recipe_.open_files[path]; }
   Recipe open_recipe(const std::string& path) const override;
-  Terrain open_terrain(const std::string& path) const override;
+  std::function<Terrain(const Progress&)> open_terrain(const std::string& path) const override;
   const Progress& progress() const override { return progress_; }
+  Location place_of(std::string_view key) const override { return layer_.table->place_of(key); }
   void warn(const std::string& warning) const override;
   [[noreturn]] void fail(std::string_view key, const std::string& cause, const Hint& hint) const override;
 

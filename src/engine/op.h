@@ -13,14 +13,15 @@
 //
 //   void prepare(const Setting&);                        checks keys together; slow work waits in a Lazy
 //   Reach reach(const Grid&) const;                      point if absent; must also work before `prepare`
-//   Window reads(const Grid&, const Window&) const;      a local op's input for one block, if less than its halo
-//   std::optional<Range> bounds(std::size_t output) const;   what resampling may not overshoot; 0 is the result
+//   Window reads(const Grid&, const Window&) const;      a local op's input for one block, if not its halo; may be
+//   empty std::optional<Range> bounds(std::size_t output) const;   what resampling may not overshoot; 0 is the result
 //   Footprint footprint(const Setting&) const;           where the layer acts; called without `prepare`
 //   std::optional<Georeference> native_grid(const Setting&) const;   the world's default if this layer is first
 //   void error_bound(const Block&) const;                how far its own result on any finer grid may lie from this one
 //   void ready(const Grid&, const Progress&) const;      work for one grid, done before any of its blocks
 //   Features features(const FeatureRequest&) const;      its lines, polygons or instances
 //   static constexpr std::array outputs{"foam", ...};    more fields that a whole or local op offers
+//   static constexpr bool drafts = true;                 it has a quicker form for previews: see engine/draft.h
 //
 // An op that lays roads lists Hook::road, and has five more:
 //
@@ -71,6 +72,7 @@ enum class Hook {
   ready,
   features,
   outputs,
+  drafts,
   road,
 };
 
@@ -101,7 +103,8 @@ struct Reach {
   static Reach local(Halo halo) { return {Kind::local, halo, {}}; }
   // For an op that has studied the world in `prepare`, and knows nothing past its edges.
   static Reach local_in_world() { return {.kind = Kind::local, .world_only = true}; }
-  // The engine runs the op on `other`, whose own reach must be local, and resamples the result.
+  // The engine runs the op on `other`, whose own reach must be local, and resamples the result. On a planet,
+  // `other` may be a flat chart: see engine/charts.h.
   static Reach local_on(const Grid& other) { return {Kind::local, {}, other}; }
   // The engine bakes the op once on `bake`, and resamples it. If that grid wraps, the bake repeats without end.
   static Reach whole(const Grid& bake) { return {Kind::whole, {}, bake}; }
@@ -187,7 +190,7 @@ class Setting {
   std::string crs;
   double cell = 1;                      // Metres between samples at the recipe's own resolution, before any override.
   std::optional<double> imported_cell;  // Metres between the samples of the file that the world is taken from.
-  std::optional<Index> draft_samples;   // See World.
+  std::optional<Index> draft_samples;   // See World. Only for an op that `drafts`.
   bool in_field = false;
   Hash seed = 0;  // The layer's, mixed with the recipe's.
 
@@ -204,10 +207,13 @@ class Setting {
   virtual std::shared_ptr<BakeCache> bakes() const = 0;
   // A slot that lasts as long as the recipe, so that each hook need not open the same file again.
   virtual std::shared_ptr<void>& open_file(const std::string& path) const = 0;
-  // Another recipe, which must be flat. Its terrain can be had in `prepare` only.
+  // Another recipe, which must be flat.
   virtual Recipe open_recipe(const std::string& path) const = 0;
-  virtual Terrain open_terrain(const std::string& path) const = 0;
+  // In `prepare` only. It checks that recipe, and returns what makes its terrain, which may have to erode.
+  virtual std::function<Terrain(const Progress&)> open_terrain(const std::string& path) const = 0;
   virtual const Progress& progress() const = 0;
+  // Of the key's value, or of the layer if the key was not given: for an error that comes after `prepare`.
+  virtual Location place_of(std::string_view key) const = 0;
   virtual void warn(const std::string& warning) const = 0;
   // Throws an error that points at `key`, or at the layer if the key was not given.
   [[noreturn]] virtual void fail(std::string_view key, const std::string& cause, const Hint& hint) const = 0;

@@ -36,7 +36,8 @@ concept IsOp =
     (kLists<Op, Hook::ready> == requires(const Op op, const Grid& grid) { op.ready(grid, Progress()); }) &&
     (kLists<Op, Hook::features> == requires(const Op op, const FeatureRequest& request) { op.features(request); }) &&
     (kLists<Op, Hook::road> == requires(const Op op, const Setting& setting) { op.road(setting); }) &&
-    (kLists<Op, Hook::outputs> == requires { Op::outputs; });
+    (kLists<Op, Hook::outputs> == requires { Op::outputs; }) &&
+    (kLists<Op, Hook::drafts> == requires { Op::drafts; });
 // clang-format on
 
 }  // namespace esker

@@ -109,8 +109,14 @@ std::vector<Coverage::Shares> FileGround::shares(const Visit& visit, double feat
   return coverage_->at(indices_of(visit), in_cells(visit.spacing), feather);
 }
 
-TerrainGround::TerrainGround(const Terrain& terrain)
-    : world_(terrain.world().grid), heights_(terrain.heights()), error_bound_(heights_.error_bound()) {}
+const TerrainGround::Surfaces& TerrainGround::surfaces() const {
+  const Progress progress = ReaderScope::nested();
+  const auto make = [&] {
+    const Surface heights = make_(progress).heights();
+    return Surfaces{heights, heights.error_bound()};
+  };
+  return *surfaces_.get({}, make, progress);
+}
 
 // The world's own grid, doubled or halved: the terrain is at its best and cheapest on those.
 Grid TerrainGround::grid_near(double spacing) const {
@@ -148,8 +154,10 @@ Raster TerrainGround::read(const Surface& surface, const Grid& grid, const Windo
 }
 
 std::vector<float> TerrainGround::heights(const Visit& visit) const {
+  if (visit.places.empty()) return {};
   const Grid grid = grid_near(std::max(visit.spacing.x, visit.spacing.y));
-  return interpolate_at(indices_in(grid, visit), [&](const Window& window) { return read(heights_, grid, window); });
+  return interpolate_at(indices_in(grid, visit),
+                        [&](const Window& window) { return read(surfaces().heights, grid, window); });
 }
 
 // The planet's grid is not aligned with the terrain's, so it is sure to show only what one of half as many cells does.
@@ -158,13 +166,14 @@ std::vector<float> TerrainGround::error_bound(const Visit& visit) const {
   const double spacing = std::max(visit.spacing.x, visit.spacing.y);
   const Grid grid = grid_near(2 * spacing);
   if (grid.coarsest_spacing() * std::numbers::sqrt2 < 2 * spacing) {  // Too small to show any of its relief.
-    const double relief = heights_.statistics(grid, grid.whole(), ReaderScope::nested()).range.span();
-    const double detail = error_bound_.statistics(grid, grid.whole(), ReaderScope::nested()).range.high;
+    const double relief = surfaces().heights.statistics(grid, grid.whole(), ReaderScope::nested()).range.span();
+    const double detail = surfaces().error_bound.statistics(grid, grid.whole(), ReaderScope::nested()).range.high;
     std::vector<float> bounds(visit.places.size(), float(std::max(relief + detail, 0.0)));
     return bounds;
   }
   const std::vector<Vec2> indices = indices_in(grid, visit);
-  return largest_near(indices, {0.5, 0.5}, [&](const Window& window) { return read(error_bound_, grid, window); });
+  return largest_near(indices, {0.5, 0.5},
+                      [&](const Window& window) { return read(surfaces().error_bound, grid, window); });
 }
 
 }  // namespace esker::planet

@@ -43,21 +43,28 @@ class FileGround final : public RegionGround {
   std::vector<Pole> poles_;
 };
 
-// Nothing is baked until a visit has a place.
+// The terrain is not even made until a visit has a place.
 class TerrainGround final : public RegionGround {
  public:
-  explicit TerrainGround(const Terrain& terrain);
+  TerrainGround(const Grid& world, std::function<Terrain(const Progress&)> make)
+      : world_(world), make_(std::move(make)) {}
 
   std::vector<float> heights(const Visit& visit) const override;
   std::vector<float> error_bound(const Visit& visit) const override;
 
  private:
+  struct Surfaces {
+    Surface heights;
+    Surface error_bound;
+  };
+
+  const Surfaces& surfaces() const;
   Grid grid_near(double spacing) const;
   Raster read(const Surface& surface, const Grid& grid, const Window& window) const;
 
   Grid world_;
-  Surface heights_;
-  Surface error_bound_;
+  std::function<Terrain(const Progress&)> make_;
+  mutable Cache<std::monostate, Surfaces> surfaces_;
   mutable BakeCache patches_{std::size_t(16) << 20};
 };
 

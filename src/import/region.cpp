@@ -26,6 +26,12 @@ struct Placement {
   std::shared_ptr<const planet::FileGround> file;  // Null for a recipe.
 };
 
+struct Rim {
+  Visit places;
+  Surface beneath;
+  Ellipsoid figure;
+};
+
 struct OpenFile {
   std::shared_ptr<const HeightmapReader> reader;
   std::optional<planet::Pyramid::Shape> shape;  // If it is in degrees.
@@ -95,10 +101,10 @@ struct Region : ReadingKeys {
         setting.warn(fmt::format("{} states no coordinate system, and is taken to be in degrees", path));
       }
     } else {
-      const Terrain terrain = setting.open_terrain(path);
-      ground_ = std::make_shared<planet::TerrainGround>(terrain);
-      own_sea = terrain.world().sea_level;
-      if (!terrain.recipe().tables_of("city").empty()) {
+      const Recipe recipe = setting.open_recipe(path);
+      ground_ = std::make_shared<planet::TerrainGround>(recipe.world.grid, setting.open_terrain(path));
+      own_sea = recipe.world.sea_level;
+      if (!recipe.tables_of("city").empty()) {
         setting.warn(fmt::format("the cities of {} are left out; give the planet its own [[city]]", path));
       }
     }
@@ -107,8 +113,7 @@ struct Region : ReadingKeys {
     } else if (own_sea && setting.sea_level) {
       lift_ = *setting.sea_level - *own_sea;
     } else {
-      rim_ = rim_of(found);
-      lift_ = mean_beneath(*rim_, setting);
+      rim_ = {rim_of(found), setting.surface_beneath(), setting.planet.value_or(Ellipsoid{})};
     }
   }
 
@@ -275,22 +280,21 @@ struct Region : ReadingKeys {
     return rim;
   }
 
-  double mean_beneath(const Visit& rim, const Setting& setting) const {
-    const Ellipsoid figure = setting.planet.value_or(Ellipsoid{});
+  double mean_beneath(const Visit& rim, const Surface& beneath, const Ellipsoid& figure) const {
     const auto rows = Index(std::ceil(180 * figure.metres_a_degree() / rim.spacing.x));
     const Grid grid = Grid::of_planet(figure, 2 * rows + 1);
     std::vector<float> heights;
     for (const Vec2 place : site_->in_degrees(rim.places)) {
       const Window nearest{std::llround(grid.column_at(place.x)), std::llround(grid.row_at(place.y)), 1, 1};
-      heights.push_back(setting.beneath(grid, nearest)(0, 0));
+      heights.push_back(beneath.read(grid, nearest, ReaderScope::nested())(0, 0));
     }
     return mean_of(heights);
   }
 
-  // The region's own rim may need a bake, so it waits for the first block that touches the region.
+  // Either side of the rim may need a bake, so it waits for the first block that touches the region.
   double settled_lift() const {
     const std::scoped_lock lock(mutex_);
-    if (rim_) lift_ -= mean_of(ground_->heights(*rim_));
+    if (rim_) lift_ = mean_beneath(rim_->places, rim_->beneath, rim_->figure) - mean_of(ground_->heights(rim_->places));
     rim_.reset();
     return lift_;
   }
@@ -300,7 +304,7 @@ struct Region : ReadingKeys {
   std::shared_ptr<const planet::FileGround> file_;  // The same, if it is a file's.
   std::optional<Surface> beneath_;                  // If that file's voids may be sea.
   mutable std::mutex mutex_;
-  mutable std::optional<Visit> rim_;  // While the region's own heights there are yet to be taken from `lift_`.
+  mutable std::optional<Rim> rim_;  // While `lift_` is yet to be found there.
   mutable double lift_ = 0;
 };
 

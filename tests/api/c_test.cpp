@@ -32,6 +32,7 @@ class CApi : public testing::Test {
     OK(esker_terrain_new(recipe, 0, nullptr, &terrain));
   }
   void TearDown() override {
+    esker_features_free(features);
     esker_tiles_free(tiles);
     esker_selector_free(selector);
     esker_mesh_free(mesh);
@@ -41,12 +42,20 @@ class CApi : public testing::Test {
     esker_recipe_free(code);
     esker_recipe_free(recipe);
   }
+  // `other` is then the terrain with rivers.
+  void make_rivers() {
+    const char* bake = "bake=129";
+    OK(esker_recipe_layer(recipe, "rivers", &bake, 1));
+    OK(esker_terrain_new(recipe, 0, nullptr, &other));
+    OK(esker_terrain_features(other, "rivers", nullptr, nullptr, &features));
+  }
   void make_meshes() {
     OK(esker_terrain_mesh(terrain, kSmall, nullptr, nullptr, &mesh));
     OK(esker_selector_new(terrain, false, &selector));
     OK(esker_selector_select(selector, kAbove, kDownward, kNorth, 40, 300, 200, 8, nullptr, &tiles));
   }
 
+  esker_features* features = nullptr;
   const esker::Terrain peer{esker::Recipe::parse(kEroded)};
   const Folder folder;
   esker_recipe* recipe = nullptr;
@@ -237,7 +246,58 @@ void refuses_each_null(const char* name, esker_status (*function)(Parameters...)
   std::apply([&](auto&... each) { (without(each), ...); }, all);
 }
 
+TEST_F(CApi, FeaturesAreThoseOfCppInFlatArrays) {
+  make_rivers();
+  const esker::Terrain same(esker::Recipe::parse(kEroded).layer("rivers", {{"bake", 129}}));
+  std::size_t names = 0;
+  esker_bytes* name = nullptr;
+  OK(esker_terrain_feature_name_count(other, &names));
+  OK(esker_terrain_feature_name(other, names - 1, &name));
+  EXPECT_EQ(taken(name), "rivers");
+  esker_features_free(features);
+  const esker_window part{20, 30, 60, 50};
+  OK(esker_terrain_features(other, "rivers", &part, nullptr, &features));
+  const esker::Features expected = same.features("rivers", {20, 30, 60, 50});
+  ASSERT_GT(expected.items.size(), 3);
+  ASSERT_LT(expected.items.size(), same.features("rivers").items.size());
+
+  esker_feature_kind kind = ESKER_INSTANCES;
+  std::size_t items = 0, parts = 0, points = 0, properties = 0;
+  OK(esker_features_kind(features, &kind));
+  OK(esker_features_counts(features, &items, &parts, &points, &properties));
+  OK(esker_features_property_name(features, 1, &name));
+  EXPECT_EQ(kind, ESKER_LINES);
+  EXPECT_EQ(taken(name), expected.properties[1]);
+  ASSERT_EQ(items, expected.items.size());
+  std::vector<std::uint64_t> ids(items);
+  std::vector<std::size_t> part_counts(items), point_counts(parts);
+  std::vector<esker_vector> places(points);
+  std::vector<double> values(items * properties);
+  OK(esker_features_ids(features, ids.data(), items));
+  OK(esker_features_part_counts(features, part_counts.data(), items));
+  OK(esker_features_point_counts(features, point_counts.data(), parts));
+  OK(esker_features_points(features, places.data(), points));
+  OK(esker_features_values(features, values.data(), values.size()));
+  EXPECT_EQ(esker_features_points(features, places.data(), points - 1), ESKER_INPUT_ERROR);
+  std::size_t next = 0;
+  for (std::size_t i = 0; i < items; ++i) {
+    const esker::Feature& river = expected.items[i];
+    EXPECT_EQ(ids[i], river.id);
+    ASSERT_EQ(part_counts[i], 1);
+    ASSERT_EQ(point_counts[i], river.parts[0].size());
+    for (const auto& [x, y, z] : river.parts[0]) {
+      const esker_vector place = places[next++];
+      EXPECT_EQ(std::tuple(place.x, place.y, place.z), std::tuple(x, y, z));
+    }
+    EXPECT_THAT(std::span(values).subspan(i * properties, properties), testing::ElementsAreArray(river.values));
+  }
+  EXPECT_EQ(next, points);
+}
+
 TEST_F(CApi, EveryNullPointerIsAnError) {
+  make_rivers();
+  const std::unique_ptr<esker_terrain, void (*)(esker_terrain*)> rivers(std::exchange(other, nullptr),
+                                                                        esker_terrain_free);
   make_meshes();
   OK(esker_progress_new(nullptr, nullptr, nullptr, &progress));
   std::string tried;
@@ -270,6 +330,8 @@ TEST_F(CApi, EveryNullPointerIsAnError) {
   TRY(esker_recipe_array, recipe, out, 4, 2, 2, &key, 1, "layer");
   TRY(esker_recipe_toml, recipe, &bytes);
   TRY(esker_terrain_new, recipe, 0, nullptr, &other);
+  TRY(
+      esker_terrain_new_with_executor, recipe, 1, [](void*, esker_job*) {}, nullptr, nullptr, &other);
   TRY(esker_terrain_with_resolution, terrain, 9, 0, &other);
   TRY(esker_terrain_with_spacing, terrain, 9, &other);
   TRY(esker_terrain_resolution, terrain, &whole_number, &whole_number);
@@ -297,6 +359,20 @@ TEST_F(CApi, EveryNullPointerIsAnError) {
   TRY(esker_mesh_positions, mesh, out, 12);
   TRY(esker_mesh_normals, mesh, out, 12);
   TRY(esker_mesh_triangles, mesh, corners.data(), 6);
+  esker_features* new_features = nullptr;
+  esker_feature_kind kind{};
+  std::uint64_t id = 0;
+  TRY(esker_terrain_feature_name_count, terrain, &count);
+  TRY(esker_terrain_feature_name, rivers.get(), 0, &bytes);
+  TRY(esker_terrain_features, rivers.get(), "rivers", nullptr, nullptr, &new_features);
+  TRY(esker_features_kind, features, &kind);
+  TRY(esker_features_counts, features, &count, &count, &count, &count);
+  TRY(esker_features_property_name, features, 0, &bytes);
+  TRY(esker_features_ids, features, &id, 1);
+  TRY(esker_features_part_counts, features, &count, 1);
+  TRY(esker_features_point_counts, features, &count, 1);
+  TRY(esker_features_points, features, &vector, 1);
+  TRY(esker_features_values, features, &number, 1);
   TRY(esker_selector_new, terrain, false, &new_selector);
   TRY(esker_selector_select, selector, kAbove, kDownward, kNorth, 40, 300, 200, 8, nullptr, &new_tiles);
   TRY(esker_selector_mesh, selector, 0, 0, 0, out, 9, nullptr, &new_mesh);

@@ -277,6 +277,26 @@ TEST_F(Region, NothingIsBakedUntilATileTouchesIt) {
   EXPECT_GT(bakes_->made(), 0);
 }
 
+TEST_F(Region, LoadingErodesNothingThoughItsLayersMeasureErodedGround) {
+  const std::string land = R"(world = {size = 2000, resolution = 65}
+layer = [{op = "noise"}, {op = "erode", bake = 65}, {op = "rivers", bake = 65}, {op = "clamp", max = "60%"})";
+  folder_.write("worn.toml", land + "]");
+  const Terrain terrain = with_region("path = 'worn.toml'\nat = [5, 5]");
+  EXPECT_EQ(at(terrain.heights(), {6, 5}), -50);
+  EXPECT_EQ(bakes_->made(), 0);
+  const double height = at(terrain.heights(), {5, 5}, 0.001);
+  EXPECT_GT(bakes_->made(), 0);
+
+  // A change that only a percentage shows is a change, and a fault past the erosion is still found at once.
+  folder_.write("worn.toml", std::string(land).replace(land.find("60%"), 2, "01") + "]");
+  const Terrain lower = with_region("path = 'worn.toml'\nat = [5, 5]");
+  EXPECT_NE(lower.heights().key(), terrain.heights().key());
+  EXPECT_NE(at(lower.heights(), {5, 5}, 0.001), height);
+  folder_.write("worn.toml", land + ", {op = 'blur', mask = 'absent'}]");
+  EXPECT_THAT([&] { with_region("path = 'worn.toml'\nat = [5, 5]"); },
+              testing::ThrowsMessage<InputError>(testing::HasSubstr("there is no field \"absent\"")));
+}
+
 TEST_F(Region, ItsBakeReportsProgressAndStopsWhenAsked) {
   folder_.write("worn.toml", R"(world = {size = 2000}
 layer = [{op = "noise"}, {op = "erode"}])");

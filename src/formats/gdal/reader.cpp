@@ -177,11 +177,11 @@ class Reader final : public HeightmapReader {
   }
 
   void judge_colours() {
-    ColourCheck survey;
+    ColourCheck check;
     for (const Window& row : some_rows()) {
-      for (const auto& [red, green, blue] : colours(row)) survey.include(red, green, blue);
+      for (const auto& [red, green, blue] : colours(row)) check.include(red, green, blue);
     }
-    if (auto open = survey.ambiguity(path_, type() == GDT_Byte ? 255 : 65535)) info_.ambiguities.push_back(*open);
+    if (auto open = check.ambiguity(path_, type() == GDT_Byte ? 255 : 65535)) info_.ambiguities.push_back(*open);
   }
 
   // The window is in the file's own columns and rows. Voids are NaN.

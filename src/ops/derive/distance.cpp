@@ -18,7 +18,8 @@ struct Distance : Between {
       "Metres from a contour or a field's edge, positive above or inside it, or a mask between two distances";
   static constexpr Role role = Role::measure;
   static constexpr Worlds worlds = Worlds::both;
-  static constexpr Hooks hooks{Hook::bake, Hook::prepare, Hook::reach, Hook::bounds};
+  static constexpr Hooks hooks{Hook::bake, Hook::prepare, Hook::reach, Hook::bounds, Hook::drafts};
+  static constexpr bool drafts = true;
 
   static void describe(Parameters<Distance>& p) {
     p.level("level", &Distance::level, "The contour's height; by default the sea level, or else 0");

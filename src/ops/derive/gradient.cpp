@@ -11,12 +11,12 @@ double fall_along(PlanetReader& ground, Vec3 up, Vec3 way, double metres, double
 
 }  // namespace
 
-Gradients::Gradients(const Block& block, const PlanetInput& input) : block_(block), metric_(block.metric()) {
+Gradients::Gradients(const Block& block, const PlanetInput& input, double crowding)
+    : block_(block), metric_(block.metric()) {
   constexpr double kWidestCap = 1.0 / 64;
-  constexpr double kCrowded = 1;  // Metres between columns.
   const Grid& grid = block.grid;
   if (!grid.planet) return;
-  cap_ = std::min(kWidestCap, kCrowded / (grid.spacing().x * grid.planet->metres_a_degree()));
+  cap_ = std::min(kWidestCap, crowding / (grid.spacing().x * grid.planet->metres_a_degree()));
   ground_.emplace(input.heights(grid));
 }
 

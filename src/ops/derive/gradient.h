@@ -25,7 +25,8 @@ class Gradients {
     double steepness = 0;  // Its length, with the same bits in all of a pole's columns.
   };
 
-  Gradients(const Block& block, const PlanetInput& input);
+  // Columns crowd where they are less than `crowding` metres apart.
+  Gradients(const Block& block, const PlanetInput& input, double crowding = 1);
 
   // For `downhill`. Past a pole, the second is negative.
   Vec2 cell(Index r) const;

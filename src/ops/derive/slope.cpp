@@ -51,7 +51,8 @@ struct Slope : Between {
   void apply(const Block& block) const {
     const Grid grid = on_sphere(block.grid);
     const Metric metric(grid, block.out.window);
-    Gradients gradients(block, input_);
+    constexpr double kCrowding = 1.0 / 32;  // Metres. Rounding a height of 4 km then tilts the ground by half a degree.
+    Gradients gradients(block, input_, kCrowding);
     for (Index r = 0; r < block.height(); ++r) {
       float* out = block.out.row(r);
       if (const auto falls = gradients.crowded() ? gradients.near_pole(r) : std::span<const Gradients::Fall>();

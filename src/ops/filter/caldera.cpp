@@ -124,7 +124,8 @@ struct Caldera {
   static constexpr auto summary = "Turns one summit into a crater, by mirroring it about a level cut";
   static constexpr Role role = Role::filter;
   static constexpr Worlds worlds = Worlds::both;
-  static constexpr Hooks hooks{Hook::apply, Hook::prepare, Hook::ready};
+  static constexpr Hooks hooks{Hook::apply, Hook::prepare, Hook::ready, Hook::drafts};
+  static constexpr bool drafts = true;
 
   static void describe(Parameters<Caldera>& p) {
     p.place("at", &Caldera::at, "The summit; by default the highest ground");

@@ -11,13 +11,7 @@ namespace esker::shapes {
 class DeferredFault {
  public:
   DeferredFault() = default;
-  DeferredFault(const Setting& setting, std::string_view key) : key_(key) {
-    try {
-      setting.fail(key, "", "");
-    } catch (const InputError& error) {
-      where_ = error.where();
-    }
-  }
+  DeferredFault(const Setting& setting, std::string_view key) : key_(key), where_(setting.place_of(key)) {}
 
   [[noreturn]] void fail(const std::string& cause, const std::string& hint) const {
     throw InputError(where_, cause, {hint, key_});

@@ -12,7 +12,8 @@ struct Flow : WaterMeasure {
   static constexpr auto summary =
       "Square kilometres of land that drain through each place, or a mask between two areas";
   static constexpr Worlds worlds = Worlds::flat;
-  static constexpr Hooks hooks{Hook::bake, Hook::prepare, Hook::reach, Hook::bounds};
+  static constexpr Hooks hooks{Hook::bake, Hook::prepare, Hook::reach, Hook::bounds, Hook::drafts};
+  static constexpr bool drafts = true;
 
   static void describe(Parameters<Flow>& p) {
     p.field("rain", &Flow::rain, "Rainfall, as a multiple of the usual");

@@ -40,8 +40,9 @@ struct Rivers {
   static constexpr auto summary = "Carves river beds that widen with their flow, and fills or drains lakes";
   static constexpr Role role = Role::filter;
   static constexpr Worlds worlds = Worlds::flat;
-  static constexpr Hooks hooks{Hook::apply, Hook::prepare,  Hook::reach,  Hook::error_bound,
-                               Hook::ready, Hook::features, Hook::outputs};
+  static constexpr Hooks hooks{Hook::apply, Hook::prepare,  Hook::reach,   Hook::error_bound,
+                               Hook::ready, Hook::features, Hook::outputs, Hook::drafts};
+  static constexpr bool drafts = true;
   static constexpr std::array outputs{"water"};
 
   static void describe(Parameters<Rivers>& p) {

@@ -10,7 +10,8 @@ struct Water : WaterMeasure {
   static constexpr auto summary =
       "Metres of water in the sea and in the lakes that hollows would hold, or a mask between two depths";
   static constexpr Worlds worlds = Worlds::flat;
-  static constexpr Hooks hooks{Hook::bake, Hook::prepare, Hook::reach, Hook::bounds};
+  static constexpr Hooks hooks{Hook::bake, Hook::prepare, Hook::reach, Hook::bounds, Hook::drafts};
+  static constexpr bool drafts = true;
 
   static void describe(Parameters<Water>& p) {
     p.length("between", &Water::between, kBetweenHelp).at_least(0);

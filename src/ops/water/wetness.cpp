@@ -14,7 +14,8 @@ struct Wetness : WaterMeasure {
   static constexpr auto summary =
       "How damp the ground is, from 0 on ridges to 1 in water; or a mask between two values";
   static constexpr Worlds worlds = Worlds::flat;
-  static constexpr Hooks hooks{Hook::bake, Hook::prepare, Hook::reach, Hook::bounds};
+  static constexpr Hooks hooks{Hook::bake, Hook::prepare, Hook::reach, Hook::bounds, Hook::drafts};
+  static constexpr bool drafts = true;
 
   static void describe(Parameters<Wetness>& p) {
     p.number("between", &Wetness::between, kBetweenHelp).within(kShares.low, kShares.high);

@@ -1,0 +1,48 @@
+#include "engine/deferred.h"
+
+#include "engine/assembly.h"
+
+namespace esker {
+namespace {
+
+Hash mix_tables(Hash key, std::span<const Table> tables) {
+  for (const Table& table : tables) {
+    for (const Entry& entry : table.entries) key = mix_text(mix_text(key, entry.key), to_text(entry.value));
+    key = scramble(key + 1);
+  }
+  return key;
+}
+
+// Assembles the recipe as if each layer lay on level ground, and leaves its files open. A percentage of no relief is
+// always 0, so the key takes in the layers as they were typed.
+Hash dry_run(Recipe& recipe, const Registry& registry, const Progress& progress) {
+  const Assembly dry(recipe, registry, {.cancel = progress.cancel}, std::make_shared<BakeCache>(), Assembly::Run::dry);
+  recipe.open_files = dry.recipe().open_files;
+  Hash key = mix_tables(dry.heights()->key, recipe.layers);
+  for (const FieldRecipe& field : recipe.fields) key = mix_tables(mix_text(key, field.name), field.layers);
+  return key;
+}
+
+}  // namespace
+
+DeferredTerrain defer_terrain(Recipe recipe, const std::string& name, const Registry& registry,
+                              const Progress& progress, const std::shared_ptr<BakeCache>& bakes) {
+  Hash key = 0;
+  try {
+    key = dry_run(recipe, registry, progress);
+  } catch (const InputError&) {
+    // The level ground may be to blame, so only the real terrain can tell.
+    const Terrain terrain(std::move(recipe), registry, progress, bakes);
+    return {terrain.heights().key(), [terrain](const Progress&) { return terrain; }};
+  }
+  return {key, [=, &registry](const Progress& later) {
+            Recipe copy = recipe;
+            if (dry_run(copy, registry, later) != key) {
+              throw InputError("a file that " + name + " imports has changed since the terrain was made",
+                               "make the terrain again");
+            }
+            return Terrain(std::move(copy), registry, later, bakes);
+          }};
+}
+
+}  // namespace esker
