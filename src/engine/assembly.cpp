@@ -228,7 +228,7 @@ std::shared_ptr<const BoundOp> Assembly::bind(const Layer& layer, const Pile& pi
   BoundOp bound{.type = &type, .blame = layer.blame, .bakes = bakes_};
   const LayerSetting setting(
       layer, recipe_, run_ == Run::dry ? nullptr : input, asker.progress,
-      {&registry_, bakes_, &gauge_, [&] { return subgrade_of(layer, pile, asker); }, &bound.key});
+      {&registry_, bakes_, &gauge_, [&] { return subgrade_of(layer, pile, asker); }, &bound.key, run_ == Run::dry});
   Instance instance = instantiate(layer, recipe_, [&] { return setting.relief(); });
   bound.op = std::move(instance.op);
   bound.key = instance.key;

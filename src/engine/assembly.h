@@ -16,7 +16,7 @@ inline constexpr std::size_t kDeepestFields = 32;  // Fields that use fields.
 // Safe from many threads once made.
 class Assembly {
  public:
-  // In a dry run, whatever looks at the ground beneath a layer finds it level. That checks a recipe at no cost.
+  // A dry run checks a recipe without sampling it: each layer is told of a made-up relief, and reads level ground.
   enum class Run { real, dry };
 
   Assembly(Recipe recipe, const Registry& registry, const Progress& progress, std::shared_ptr<BakeCache> bakes,

@@ -13,10 +13,10 @@ Hash mix_tables(Hash key, std::span<const Table> tables) {
   return key;
 }
 
-// Assembles the recipe as if each layer lay on level ground, and leaves its files open. A percentage of no relief is
-// always 0, so the key takes in the layers as they were typed.
+// Leaves the recipe's files open. On the made-up relief a percentage may equal some length that it would not on the
+// real one, so the key takes in the layers as they were typed.
 Hash dry_run(Recipe& recipe, const Registry& registry, const Progress& progress) {
-  const Assembly dry(recipe, registry, {.cancel = progress.cancel}, std::make_shared<BakeCache>(), Assembly::Run::dry);
+  const Assembly dry(recipe, registry, progress, std::make_shared<BakeCache>(), Assembly::Run::dry);
   recipe.open_files = dry.recipe().open_files;
   Hash key = mix_tables(dry.heights()->key, recipe.layers);
   for (const FieldRecipe& field : recipe.fields) key = mix_tables(mix_text(key, field.name), field.layers);
@@ -28,20 +28,28 @@ Hash dry_run(Recipe& recipe, const Registry& registry, const Progress& progress)
 DeferredTerrain defer_terrain(Recipe recipe, const std::string& name, const Registry& registry,
                               const Progress& progress, const std::shared_ptr<BakeCache>& bakes) {
   Hash key = 0;
+  std::vector<std::string> warnings;
   try {
-    key = dry_run(recipe, registry, progress);
+    key = dry_run(recipe, registry, {.cancel = progress.cancel, .on_warning = [&](const std::string& warning) {
+                                       warnings.push_back(warning);
+                                     }});
   } catch (const InputError&) {
-    // The level ground may be to blame, so only the real terrain can tell.
+    // The made-up ground may be to blame, so only the real terrain can tell.
     const Terrain terrain(std::move(recipe), registry, progress, bakes);
     return {terrain.heights().key(), [terrain](const Progress&) { return terrain; }};
   }
+  if (progress.on_warning) std::ranges::for_each(warnings, progress.on_warning);
   return {key, [=, &registry](const Progress& later) {
             Recipe copy = recipe;
-            if (dry_run(copy, registry, later) != key) {
+            if (dry_run(copy, registry, {.cancel = later.cancel}) != key) {
               throw InputError("a file that " + name + " imports has changed since the terrain was made",
                                "make the terrain again");
             }
-            return Terrain(std::move(copy), registry, later, bakes);
+            Progress news = later;
+            news.on_warning = [&](const std::string& warning) {
+              if (later.on_warning && std::ranges::count(warnings, warning) == 0) later.on_warning(warning);
+            };
+            return Terrain(std::move(copy), registry, news, bakes);
           }};
 }
 

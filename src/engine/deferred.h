@@ -8,11 +8,12 @@ namespace esker {
 
 struct DeferredTerrain {
   Hash key = 0;  // Equal keys mean equal heights.
-  // Gives the recipe's warnings, and throws if a file that it reads has changed meanwhile.
+  // Gives any warning that is left, and throws if a file that the recipe reads has changed meanwhile.
   std::function<Terrain(const Progress&)> make;
 };
 
-// Throws for every fault that does not depend on the ground's heights. `name` is for messages.
+// Throws for every fault, and gives every warning, that does not depend on the ground's heights. `name` is for
+// messages.
 DeferredTerrain defer_terrain(Recipe recipe, const std::string& name, const Registry& registry,
                               const Progress& progress, const std::shared_ptr<BakeCache>& bakes);
 

@@ -145,7 +145,9 @@ LayerSetting::LayerSetting(const Layer& layer, const Recipe& recipe, NodePtr inp
 Range LayerSetting::relief() const {
   constexpr Index kSamples = 257;
   const Grid grid{extent, kSamples, kSamples, wrap, planet};
+  constexpr Range kDryRelief{-9000, 9000};  // Metres. Heights that a recipe states are likely to lie within it.
   looked_beneath_ = true;
+  if (nest_.dry) relief_ = kDryRelief;
   if (!relief_) {
     ReliefGauge own;
     relief_ = (nest_.gauge != nullptr ? *nest_.gauge : own).measure(*input_, grid, progress_);
@@ -184,6 +186,7 @@ std::function<Terrain(const Progress&)> LayerSetting::open_terrain(const std::st
 }
 
 void LayerSetting::warn(const std::string& warning) const {
+  if (nest_.dry && relief_) return;  // It may hold only for the relief of a dry run.
   if (progress_.on_warning) progress_.on_warning(warning);
 }
 

@@ -63,6 +63,7 @@ struct Nest {
   ReliefGauge* gauge = nullptr;
   std::function<Subgrade()> subgrade;
   const Hash* key = nullptr;  // Of the op and all that it reads, by the time that it is prepared.
+  bool dry = false;           // See Assembly::Run.
 };
 
 // The Setting that the engine hands to ops.

@@ -184,9 +184,10 @@ TEST_F(GlobalImport, ACoarseGridAverages) {
 TEST_F(GlobalImport, APartOfAPlanetPointsToRegions) {
   write("band.r32", {{{-180, -60}, {360, 120}}, 121, 41}, swell);
   write("patch.r32", {{{10, 10}, {20, 20}}, 21, 21}, swell);
-  for (const std::string keys : {"path = 'band.r32'", "path = 'patch.r32'", "path = 'patch.r32'\nat = [0, 0]"}) {
+  for (const std::string keys : {"path = 'band.r32'", "path = 'patch.r32'"}) {
     EXPECT_NE(refusal("[[layer]]\nop = 'import'\n" + keys).find("[[region]]"), std::string::npos) << keys;
   }
+  EXPECT_EQ(refusal("[[layer]]\nop = 'import'\npath = 'patch.r32'\nat = [0, 0]"), "");  // A stamp.
 }
 
 TEST_F(GlobalImport, Etopo5IsWhereGdalReadsIt) {
@@ -295,6 +296,21 @@ layer = [{op = "noise"}, {op = "erode", bake = 65}, {op = "rivers", bake = 65}, 
   folder_.write("worn.toml", land + ", {op = 'blur', mask = 'absent'}]");
   EXPECT_THAT([&] { with_region("path = 'worn.toml'\nat = [5, 5]"); },
               testing::ThrowsMessage<InputError>(testing::HasSubstr("there is no field \"absent\"")));
+}
+
+TEST_F(Region, ItsRecipesWarningsComeOnceAndOnlyIfTheyAreTrue) {
+  folder_.write("odd.toml", R"(world = {size = 2000}
+layer = [{op = "noise", base = 900}, {op = "shape", type = "circle", at = [9e4, 0]},
+         {op = "height", between = [500, "90%"], blend = "add"}, {op = "height", between = ["90%", 500], blend = "add"}])");
+  std::vector<std::string> warnings;
+  const Progress progress{.on_warning = [&](const std::string& warning) { warnings.push_back(warning); }};
+  const Terrain terrain(
+      parse_recipe("[planet]\n[[region]]\npath = 'odd.toml'\nat = [5, 5]", "planet.toml", folder_.path()),
+      ops::registry(), progress);
+  EXPECT_THAT(warnings, testing::ElementsAre(testing::HasSubstr("outside")));
+  const Grid grid = part({{5, 5}, {0.001, 0.001}}, 3, 3);
+  terrain.heights().read(grid, grid.whole(), progress);
+  EXPECT_THAT(warnings, testing::ElementsAre(testing::HasSubstr("outside"), testing::HasSubstr("down to 500 m")));
 }
 
 TEST_F(Region, ItsBakeReportsProgressAndStopsWhenAsked) {

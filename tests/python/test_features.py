@@ -13,7 +13,7 @@ layer = [{op = "noise", amplitude = 600}, {op = "erode", bake = 129}, {op = "riv
 
 @pytest.fixture(scope="module")
 def terrain():
-    return esker.Terrain(esker.Recipe.parse(LAND))
+    return esker.Terrain(esker.Recipe(LAND))
 
 
 def test_rivers_are_the_lines_of_the_geojson(terrain, tmp_path):
