@@ -8,6 +8,7 @@
 #include "formats/heightmap.h"
 #include "formats/heightmap_formats.h"
 #include "ops/registry.h"
+#include "platform/output_guards.h"
 #include "recipe/frames.h"
 #include "targets/journal.h"
 #include "targets/new_folders.h"

@@ -106,7 +106,8 @@ std::string hint_for_unused(const OutputKind& kind, const std::string& option) {
   std::vector<std::string> all;
   for (const OutputKind& other : output_kinds()) {
     if (!other.takes(option)) continue;
-    all.push_back(how_to_ask(other));
+    const bool is_key = !other.is_folder() && std::ranges::count(other.keys, option, &Choice::value_type::first) > 0;
+    all.push_back(is_key ? other.extensions.front() : how_to_ask(other));
     if (other.group == kind.group) near.push_back(all.back());
   }
   const std::vector<std::string>& ways = near.empty() ? all : near;

@@ -23,6 +23,7 @@ class Assembly {
            Run run = Run::real);
 
   const Recipe& recipe() const { return recipe_; }
+  const Registry& registry() const { return registry_; }
   const std::vector<Layer>& layers() const { return layers_; }
   const NodePtr& heights() const { return ground_.back(); }
   const std::vector<Material>& materials() const { return materials_; }

@@ -23,6 +23,10 @@ Hash dry_run(Recipe& recipe, const Registry& registry, const Progress& progress)
   return key;
 }
 
+void warn(const Progress& progress, const std::string& name, const std::string& warning) {
+  if (progress.on_warning) progress.on_warning(name + ": " + warning);
+}
+
 }  // namespace
 
 DeferredTerrain defer_terrain(Recipe recipe, const std::string& name, const Registry& registry,
@@ -35,10 +39,10 @@ DeferredTerrain defer_terrain(Recipe recipe, const std::string& name, const Regi
                                      }});
   } catch (const InputError&) {
     // The made-up ground may be to blame, so only the real terrain can tell.
-    const Terrain terrain(std::move(recipe), registry, progress, bakes);
-    return {terrain.heights().key(), [terrain](const Progress&) { return terrain; }};
+    const auto terrain = std::make_shared<const Terrain>(std::move(recipe), registry, progress, bakes);
+    return {terrain->heights().key(), [terrain](const Progress&) { return *terrain; }};
   }
-  if (progress.on_warning) std::ranges::for_each(warnings, progress.on_warning);
+  for (const std::string& warning : warnings) warn(progress, name, warning);
   return {key, [=, &registry](const Progress& later) {
             Recipe copy = recipe;
             if (dry_run(copy, registry, {.cancel = later.cancel}) != key) {
@@ -47,7 +51,7 @@ DeferredTerrain defer_terrain(Recipe recipe, const std::string& name, const Regi
             }
             Progress news = later;
             news.on_warning = [&](const std::string& warning) {
-              if (later.on_warning && std::ranges::count(warnings, warning) == 0) later.on_warning(warning);
+              if (std::ranges::count(warnings, warning) == 0) warn(later, name, warning);
             };
             return Terrain(std::move(copy), registry, news, bakes);
           }};

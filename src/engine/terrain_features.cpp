@@ -9,8 +9,8 @@ namespace {
 bool gives_features(const Layer& layer) { return layer.enabled && layer.type->hooks.has(Hook::features); }
 
 // A layer's own name wins over an op's.
-std::size_t layer_named(const std::vector<Layer>& layers, const std::string& name,
-                        const std::vector<std::string>& known) {
+std::size_t layer_named(const Assembly& assembly, const std::string& name, const std::vector<std::string>& known) {
+  const std::vector<Layer>& layers = assembly.layers();
   const auto own = name.empty() ? layers.end() : std::ranges::find(layers, name, &Layer::name);
   if (own != layers.end()) {
     if (gives_features(*own)) return own - layers.begin();
@@ -20,9 +20,24 @@ std::size_t layer_named(const std::vector<Layer>& layers, const std::string& nam
   for (std::size_t i = layers.size(); i-- > 0;) {
     if (gives_features(layers[i]) && layers[i].type->name == name) return i;
   }
-  Hint hint{known.empty() ? "add a layer that has some, such as rivers or a path" : suggest(name, known), "features"};
+  const auto op = std::ranges::find(assembly.registry(), name, &OpType::name);
+  const bool could_add =
+      op != assembly.registry().end() && op->hooks.has(Hook::features) && op->runs_on(assembly.recipe().world.grid);
+  Hint hint{could_add       ? fmt::format("add a layer with op = \"{}\", as --set layer.{}.op={} does", name,
+                                          layers.size() + 1, name)
+            : known.empty() ? "add a layer that has some, such as a path or a shape"
+                            : suggest(name, known),
+            "features"};
   for (const std::string& other : known) hint.choices.push_back({{"features", other}});
   throw InputError(fmt::format("the recipe has no features \"{}\"", name), hint);
+}
+
+// On a planet, all of a pole's row is one point.
+bool meets_at_pole(const Feature& feature, const Extent& area) {
+  const auto shared = [&](Vec3 point) {
+    return (point.y == 90 && area.origin.y + area.size.y >= 90) || (point.y == -90 && area.origin.y <= -90);
+  };
+  return std::ranges::any_of(feature.parts, [&](const auto& part) { return std::ranges::any_of(part, shared); });
 }
 
 Vec2 period_of(const Grid& world) {
@@ -49,14 +64,16 @@ std::vector<std::string> Terrain::feature_names() const {
 
 std::shared_ptr<const Features> Terrain::features(const std::string& name, const std::optional<Extent>& area,
                                                   const Progress& progress) const {
-  const BoundOp& bound = *assembly_->op_of(layer_named(assembly_->layers(), name, feature_names()));
+  const BoundOp& bound = *assembly_->op_of(layer_named(*assembly_, name, feature_names()));
   Hash key = bound.key;
   if (area) key = mix_grid(key, {*area});
   const auto make = [&] {
     Features features = bound.op->features({area, progress});
     if (area) {
-      std::erase_if(features.items,
-                    [&](const Feature& item) { return !touches(item, features.kind, *area, period_of(world().grid)); });
+      std::erase_if(features.items, [&](const Feature& item) {
+        const Grid& grid = world().grid;
+        return !touches(item, features.kind, *area, period_of(grid)) && !(grid.planet && meets_at_pole(item, *area));
+      });
     }
     return features;
   };

@@ -10,7 +10,7 @@ namespace esker::ops {
 
 // The two parts of FileSupport.
 OpenedFiles open_files(const SourceKeys& keys);
-Laid lay_projected(std::shared_ptr<const HeightmapReader> file, const Laying& laying, const Setting& setting);
+Laid lay_projected(const std::shared_ptr<const HeightmapReader>& file, const Laying& laying, const Setting& setting);
 
 // Files and folders as they are stored.
 std::shared_ptr<const HeightmapReader> open_as_stored(const std::filesystem::path& path);

@@ -47,7 +47,7 @@ Grid lattice_for(const ChartedGrid& from, const Chart& world, const Laying& layi
 
 }  // namespace
 
-Laid lay_projected(std::shared_ptr<const HeightmapReader> file, const Laying& laying, const Setting& setting) {
+Laid lay_projected(const std::shared_ptr<const HeightmapReader>& file, const Laying& laying, const Setting& setting) {
   const HeightmapInfo& info = file->info();
   if (!info.in_degrees && lies_as_it_is(info, laying, setting)) return {file};
   if (!laying.stamp && setting.crs.empty()) {

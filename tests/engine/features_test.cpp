@@ -75,6 +75,12 @@ TEST(Features, AWrappedWorldsRepeatInWindowsPastItsEdge) {
   EXPECT_EQ(ids_in(terrain, {{0, 0}, {1e9, 1e9}}).size(), 121);
 }
 
+TEST(Features, ALineOverAPoleTouchesEveryAreaThatReachesIt) {
+  const Terrain planet = load("planet = {}\nlayer = [{op = 'path', profile = 'ridge', points = [[0, 89], [180, 89]]}]");
+  EXPECT_EQ(planet.features("path", Extent{{80, 89.5}, {20, 0.5}})->items.size(), 1);
+  EXPECT_EQ(planet.features("path", Extent{{80, 89.25}, {20, 0.5}})->items.size(), 0);
+}
+
 TEST(Features, GoByALayersNameOrElseByItsOps) {
   const Terrain terrain = with_posts(
       "layer = [{op = 'constant', name = 'low'}, {op = 'noise', name = 'hills'}, {op = 'constant'},\n"
@@ -87,6 +93,7 @@ TEST(Features, GoByALayersNameOrElseByItsOps) {
   };
   refusal("hills", "layer \"hills\" (noise) has no features");
   refusal("off", "enable it");
+  refusal("rivers", "--set layer.5.op=rivers");
   refusal("lov", "did you mean \"low\"?");
 }
 

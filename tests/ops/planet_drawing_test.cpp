@@ -264,7 +264,8 @@ TEST(PlanetPaths, ANetworkHasTheSameBitsInAnyWindow) {
 TEST(PlanetStamps, AreThoseOfAFlatWorldAndKnowWhatACoarseGridHides) {
   const TempFolder folder;
   std::string file = "ncols 33\nnrows 21\nxllcorner 0\nyllcorner 0\ncellsize 10\n";
-  for (int i = 0; i < 33 * 21; ++i) file += fmt::format("{:.3f} ", 50 + 30 * std::sin(i % 33 / 2.0) + i / 33);
+  for (int i = 0; i < 33 * 21; ++i)
+    file += fmt::format("{:.3f} ", 50 + 30 * std::sin(i % 33 / 2.0) + std::floor(i / 33.0));
   folder.write("dune.asc", file);
   const std::string stamp = fmt::format("{{op = 'import', path = '{}', ", (folder.path() / "dune.asc").string());
   for (const Vec2 centre : kPlaces) {
@@ -275,6 +276,21 @@ TEST(PlanetStamps, AreThoseOfAFlatWorldAndKnowWhatACoarseGridHides) {
   const double bound = Probe(terrain, terrain.heights().error_bound(), 8000)({180, 80});
   EXPECT_GT(bound, std::abs(Probe(terrain, 10)({180, 80}) - coarse));
   EXPECT_EQ(Probe(terrain, terrain.heights().error_bound(), 8000)({0, 0}), 0);
+}
+
+TEST(PlanetCaldera, ItsFloorLiesTwiceItsDepthUnderTheSummitInRoughLand) {
+  const std::string land = "{op = 'noise', type = 'ridged', wavelength = 8000, amplitude = 2000, octaves = 7}";
+  const Terrain plain = planet(land);
+  const Probe before(plain, 2);
+  Vec2 summit{20, 20};
+  for (int i = 0; i < 400; ++i) {
+    const Vec2 place{20 + 0.005 * (i % 20), 20 + 0.005 * std::floor(i / 20.0)};
+    if (before(place) > before(summit)) summit = place;
+  }
+  const Terrain terrain = planet(land + ", {op = 'caldera', bake = 129, depth = 700, at = " + text(summit) + "}");
+  const Probe after(terrain, 2);
+  EXPECT_NEAR(after(summit), before(summit) - 1400, 5);
+  for (int i = 0; i < 20; ++i) EXPECT_EQ(after({-100 + 0.01 * i, -30}), before({-100 + 0.01 * i, -30}));
 }
 
 TEST(PlanetCaldera, SinksOneVolcanoAndLeavesItsNeighbour) {

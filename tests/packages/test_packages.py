@@ -168,7 +168,9 @@ class Prefix(Case, Command, Library):
         cls.esker = cls.prefix / "bin/esker"
 
     def test_only_the_library_is_in_the_linkers_way(self):
-        self.assertEqual({path.name.split(".")[0] for path in self.prefix.glob("lib/*.so*")}, {"libesker", "libesker_core"})
+        self.assertEqual(
+            {path.name.split(".")[0] for path in self.prefix.glob("lib/*.so*")}, {"libesker", "libesker_core"}
+        )
 
     def test_no_file_names_the_checkout(self):
         self.assertEqual(attempt("grep", "-rlF", ROOT, self.prefix).stdout, "")

@@ -1,4 +1,6 @@
 // How far the ground is from a contour, or from the edge of a field.
+#include <fmt/format.h>
+
 #include "engine/draft.h"
 #include "engine/op_type.h"
 #include "ops/derive/between.h"
@@ -49,6 +51,14 @@ struct Distance : Between {
     const auto transform = baking.grid.planet ? planet_distance : contour_distance;
     result.push_back(
         transform(baking.grid, from.empty() ? baking.input : baking.fields[0], float(contour_), baking.progress));
+    const auto past = [&](float value) { return value >= contour_; };
+    if (baking.grid.planet && !from.empty() && baking.progress.on_warning &&
+        std::ranges::none_of(baking.fields[0].samples(), past)) {
+      baking.progress.on_warning(
+          fmt::format("distance finds none of \"{}\" on its bake, whose samples are {:.3g} km apart; raise \"bake\", "
+                      "or widen the field",
+                      from, baking.grid.ground_spacing() / 1000));
+    }
     to_mask(result[0].view(), kUnlimited, 0);
     return result;
   }

@@ -154,6 +154,9 @@ struct Caldera {
           "the caldera also takes in ground {:.4g} m higher than its `at`; use less depth, or move `at` to the summit",
           more);
       warnings_.tell({&warning, 1}, progress);
+    } else if (crater.plane && crater.territory.reaches_edge()) {
+      const std::string warning = "the caldera never closes, and sinks ground all round the planet; use less depth";
+      warnings_.tell({&warning, 1}, progress);
     }
   }
 
@@ -188,8 +191,7 @@ struct Caldera {
     return depth ? Range{} : beneath_->statistics(grid, grid.whole(), progress).range;
   }
 
-  Crater crater_at(Index start, const Grid& grid, const Raster& ground, Range relief) const {
-    const float top = ground.samples()[start];
+  Crater crater_at(Index start, float top, const Grid& grid, const Raster& ground, Range relief) const {
     if (std::isnan(top)) fault_.fail("the ground at the summit is a void", "move `at`, or fill the voids");
     if (world_.planet) relief.include({top, top});  // A whole planet's grid misses any one mountain.
     const auto cut = float(top - depth.value_or(relief.empty() ? 0 : 0.2 * relief.span()));
@@ -198,7 +200,8 @@ struct Caldera {
 
   Crater flat(const Progress& progress) const {
     const Raster ground = beneath_->read(world_, world_.written(), progress);
-    return crater_at(start_ ? *start_ : highest_sample(ground), world_, ground, relief(progress));
+    const Index start = start_ ? *start_ : highest_sample(ground);
+    return crater_at(start, ground.samples()[start], world_, ground, relief(progress));
   }
 
   // A square of a tangent plane, with a sample on its origin.
@@ -229,9 +232,12 @@ struct Caldera {
     constexpr int kDoublings = 18;
     const shapes::TangentPlane plane(*world_.planet, at ? *at : highest_place(progress));
     const Range all = relief(progress);
+    // From the finest square: a coarser one shows less of the summit, and would lower the cut.
+    const float top = square(plane, std::ldexp(maths::kPi * plane.radius(), -kDoublings), kProbeSide, progress)
+                          .second(kProbeSide / 2, kProbeSide / 2);
     const auto within = [&](double half, Index side) {
       const auto [grid, ground] = square(plane, half, side, progress);
-      return crater_at(ground.window().samples() / 2, grid, ground, all);
+      return crater_at(ground.window().samples() / 2, top, grid, ground, all);
     };
     for (int halvings = kDoublings;; --halvings) {
       const double half = std::ldexp(maths::kPi * plane.radius(), -halvings);

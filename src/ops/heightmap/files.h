@@ -33,7 +33,8 @@ struct Laying {
 struct FileSupport {
   OpenedFiles (*open)(const SourceKeys& keys) = nullptr;
   // For a file with a coordinate system, on a flat world.
-  Laid (*lay)(std::shared_ptr<const HeightmapReader> file, const Laying& laying, const Setting& setting) = nullptr;
+  Laid (*lay)(const std::shared_ptr<const HeightmapReader>& file, const Laying& laying,
+              const Setting& setting) = nullptr;
 };
 
 // Throws InputError if none was provided.

@@ -46,7 +46,8 @@ export class OverlayMenu {
   refresh(): void {
     const { recipe, selection, terrain } = this.editor;
     const field = fieldOf(selection.stack);
-    if (field !== fieldOf(this.selection?.stack ?? "")) this.shown = field === null ? this.chosen : this.preferenceOn(field);
+    if (field !== fieldOf(this.selection?.stack ?? ""))
+      this.shown = field === null ? this.chosen : this.preferenceOn(field);
     this.selection = selection;
 
     const all = terrain?.overlays ?? [];

@@ -35,6 +35,8 @@ export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text
 
 export function faultNote(fault: Fault, ...choices: Node[]): HTMLElement {
   const advice =
-    choices.length > 0 ? make("div", { class: "toolbar" }, ...choices) : make("p", {}, describe({ ...fault, cause: "" }));
+    choices.length > 0
+      ? make("div", { class: "toolbar" }, ...choices)
+      : make("p", {}, describe({ ...fault, cause: "" }));
   return make("div", { class: "fault-note", role: "alert" }, make("p", {}, describe({ ...fault, hint: "" })), advice);
 }
