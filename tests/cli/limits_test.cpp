@@ -115,6 +115,13 @@ std::vector<Limit> command_limits() {
        false},
       {"points of a path or polygon", [=](Count n) { return info(layer("flatten", "type = 'polygon'\n" + points(n))); },
        false},
+      {"equators round a path or a polygon, on a planet",
+       [](Count n) {
+         std::string places;
+         for (Count i = 0; i <= 3 * n; ++i) places += fmt::format("[{}, 0],", i * 119 % 360);
+         return Command{"info a.toml --resolution 9",
+                        {{"a.toml", "[planet]\n[[layer]]\nop = 'path'\nprofile = 'ridge'\npoints = [" + places + "]"}}};
+       }},
       {"points of a curve", [=](Count n) { return info(layer("curve", points(n))); }},
       {"weights along a kernel", [](Count n) { return info(layer("blur", "kernel = [[" + repeated(n, "1,") + "]]")); }},
       {"drop points", [](Count n) { return info(layer("deposition", "at = [" + repeated(n, "[{0}, 9],") + "]")); },
