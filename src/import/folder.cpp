@@ -72,9 +72,9 @@ void pass_over(std::vector<fs::path>& files, const auto& test) {
 
 // Archives lie beneath the plain files. Those in another coordinate system are what the plain ones were made from.
 void put_archives_beneath(std::vector<fs::path>& files, const FilePool& pool) {
-  const auto plain = std::ranges::stable_partition(files, is_packed);
-  if (plain.empty()) return;
-  const std::string crs = pool.info(plain.front()).crs;
+  const auto plain = std::stable_partition(files.begin(), files.end(), is_packed);
+  if (plain == files.end()) return;
+  const std::string crs = pool.info(*plain).crs;
   std::erase_if(files, [&](const fs::path& file) { return is_packed(file) && !same_crs(pool.info(file).crs, crs); });
 }
 
