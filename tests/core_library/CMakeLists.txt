@@ -9,7 +9,7 @@ target_link_libraries(esker_example_pool PRIVATE esker::core)
 
 target_compile_definitions(esker_core_tests PRIVATE ESKER_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   ESKER_PROGRAM="$<TARGET_FILE:esker_cli>" ESKER_POOL="$<TARGET_FILE:esker_example_pool>")
-add_dependencies(esker_core_tests esker_cli esker_example_pool)
+add_dependencies(esker_core_tests esker_example_pool)
 add_dependencies(esker_tests esker_core_tests)
 gtest_discover_tests(esker_core_tests DISCOVERY_MODE PRE_TEST)
 
