@@ -89,6 +89,12 @@ class Cache {
     keep(key, std::move(value));
   }
 
+  // Takes effect when the next value is kept.
+  void set_budget(std::size_t budget) {
+    const std::scoped_lock lock(mutex_);
+    budget_ = budget;
+  }
+
   std::map<Key, Pointer> held() const {
     const std::scoped_lock lock(mutex_);
     std::map<Key, Pointer> values;

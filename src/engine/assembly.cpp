@@ -76,6 +76,7 @@ Assembly::Assembly(Recipe recipe, const Registry& registry, const Progress& prog
       ops_[i] = pile.ops.back();
     }
     ground_.push_back(pile.top);
+    drainages_.push_back(pile.drainage);
   }
   for (const Table& material : recipe_.tables_of("material")) add_material(material, progress);
   // A fault in a field that nothing uses yet is still a fault.
@@ -226,9 +227,16 @@ std::shared_ptr<const BoundOp> Assembly::bind(const Layer& layer, const Pile& pi
   const OpType& type = *layer.type;
   const NodePtr input = type.role == Role::measure ? ground_[asker.depth] : pile.top;
   BoundOp bound{.type = &type, .blame = layer.blame, .bakes = bakes_};
-  const LayerSetting setting(
-      layer, recipe_, run_ == Run::dry ? nullptr : input, asker.progress,
-      {&registry_, bakes_, &gauge_, [&] { return subgrade_of(layer, pile, asker); }, &bound.key, run_ == Run::dry});
+  const LayerSetting setting(layer, recipe_, run_ == Run::dry ? nullptr : input, asker.progress,
+                             {.registry = &registry_,
+                              .bakes = bakes_,
+                              .gauge = &gauge_,
+                              .subgrade = [&] { return subgrade_of(layer, pile, asker); },
+                              .key = &bound.key,
+                              .dry = run_ == Run::dry,
+                              .fields = &bound.fields,
+                              .mask = [&] { return mask_node(masks_of(layer.mask, *layer.table, asker)); },
+                              .drainage = type.role == Role::measure ? drainages_[asker.depth] : pile.drainage});
   Instance instance = instantiate(layer, recipe_, [&] { return setting.relief(); });
   bound.op = std::move(instance.op);
   bound.key = instance.key;
@@ -284,6 +292,12 @@ void Assembly::lay(const Layer& layer, Pile& pile, const Asker& asker) {
   }
   pile.ops.push_back(bound);
   const bool bare = layer.blend == Blend::replace && layer.mask.empty() && layer.opacity == 1;
+  // Rivers last until a layer erodes anew, or replaces all of the land.
+  if (layer.type->hooks.has(Hook::drainage)) {
+    pile.drainage = layer.opacity > 0 ? bound->op->drainage() : pile.drainage;
+  } else if (bare && !footprint && layer.type->role != Role::filter) {
+    pile.drainage = nullptr;
+  }
   if (is_road) pile.roads.push_back(bound);
   if (!is_road || !bare) pile.first_bare = pile.roads.size();
 }

@@ -48,6 +48,7 @@ class Assembly {
     std::vector<std::shared_ptr<const BoundOp>> ops;
     std::vector<std::shared_ptr<const BoundOp>> roads;  // Those of the ops that are.
     std::size_t first_bare = 0;                         // See Subgrade.
+    std::shared_ptr<const hydrology::Drainage> drainage;
   };
 
   void check_names() const;
@@ -71,6 +72,7 @@ class Assembly {
   std::map<const Layer*, std::shared_ptr<const Roads>> roads_;  // Of each stack, by where it starts.
   std::vector<std::size_t> order_;                              // The terrain's layers, as they are laid.
   std::vector<NodePtr> ground_;  // The terrain after no layer, one layer, and so on, in that order.
+  std::vector<std::shared_ptr<const hydrology::Drainage>> drainages_{nullptr};  // Of each of those.
   std::vector<std::shared_ptr<const BoundOp>> ops_;
   std::vector<Material> materials_;
 

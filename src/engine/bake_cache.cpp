@@ -17,6 +17,16 @@ Bake BakeCache::get(Hash key, const std::function<std::vector<Raster>()>& make, 
   return std::static_pointer_cast<Bake::element_type>(found->value);
 }
 
+std::shared_ptr<void> BakeCache::reserve_for_tiles(std::size_t bytes) {
+  const auto change = [this](std::size_t more, std::size_t less) {
+    const std::scoped_lock lock(reserving_);
+    reserved_ = reserved_ + more - less;
+    tiles_.set_budget(reserved_ / 8 > tile_budget_ ? 8 * tile_budget_ : std::max(reserved_, tile_budget_));
+  };
+  change(bytes, 0);
+  return {this, [change, bytes](void*) { change(0, bytes); }};
+}
+
 void BakeCache::put(Hash key, std::vector<Raster> rasters) {
   kept_.put({key, typeid(Bake)}, std::make_shared<const Kept>(kept(std::move(rasters))));
 }

@@ -21,7 +21,7 @@ Hash mix_files(Hash seed, const OpType& type, const Value& paths) {
 
 Hash mix_world(Hash seed, const World& world) {
   seed = mix_text(mix_grid(seed, {world.grid.extent, 2, 2, world.grid.wrap, world.grid.planet}), world.crs);
-  seed = mix_number(seed, world.imported_cell.value_or(0));
+  seed = mix(mix_number(seed, world.imported_cell.value_or(0)), world.surveyed, world.endless);
   return mix_number(mix_number(seed, world.cell), world.sea_level.value_or(kFarthest));
 }
 
@@ -132,11 +132,13 @@ LayerSetting::LayerSetting(const Layer& layer, const Recipe& recipe, NodePtr inp
   const World& world = recipe.world;
   extent = world.grid.extent;
   wrap = world.grid.wrap;
+  endless = world.endless;
   planet = world.grid.planet;
   sea_level = world.sea_level;
   crs = world.crs;
   cell = world.cell;
   imported_cell = world.imported_cell;
+  surveyed = world.surveyed;
   draft_samples = draft_samples_of(*layer.type, world);
   in_field = layer.in_field;
   seed = layer.mixed_seed;
@@ -169,6 +171,23 @@ Subgrade LayerSetting::subgrade() const {
   Subgrade subgrade = nest_.subgrade();
   if (subgrade.roads) opened_ = mix(opened_, subgrade.roads->key, subgrade.water ? subgrade.water->key() : 0);
   return subgrade;
+}
+
+std::optional<Surface> LayerSetting::field(std::string_view key) const {
+  auto node = nest_.fields->begin();
+  for (const Parameter& parameter : layer_.type->parameters) {
+    if (parameter.type != Parameter::Type::field) continue;
+    if (parameter.name == key && *node) return Surface(*node);
+    ++node;
+  }
+  return {};
+}
+
+std::optional<Surface> LayerSetting::mask() const {
+  if (layer_.mask.empty()) return {};
+  const Surface product(nest_.mask());
+  opened_ = mix(opened_, product.key());
+  return product;
 }
 
 Hash LayerSetting::key() const { return mix(*nest_.key, surface_beneath().key()); }

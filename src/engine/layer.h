@@ -64,6 +64,9 @@ struct Nest {
   std::function<Subgrade()> subgrade;
   const Hash* key = nullptr;  // Of the op and all that it reads, by the time that it is prepared.
   bool dry = false;           // See Assembly::Run.
+  const std::vector<NodePtr>* fields = nullptr;  // One for each field parameter.
+  std::function<NodePtr()> mask;
+  std::shared_ptr<const hydrology::Drainage> drainage;
 };
 
 // The Setting that the engine hands to ops.
@@ -77,6 +80,9 @@ class LayerSetting final : public Setting {
   Raster beneath(const Grid& grid, const Window& window) const override;
   Surface surface_beneath() const override;
   Subgrade subgrade() const override;
+  std::optional<Surface> field(std::string_view key) const override;
+  std::optional<Surface> mask() const override;
+  std::shared_ptr<const hydrology::Drainage> drainage() const override { return nest_.drainage; }
   Hash key() const override;
   std::shared_ptr<BakeCache> bakes() const override { return nest_.bakes; }
   std::shared_ptr<void>& open_file(const std::string& path) const override { return recipe_.open_files[path]; }
@@ -88,7 +94,7 @@ class LayerSetting final : public Setting {
   [[noreturn]] void fail(std::string_view key, const std::string& cause, const Hint& hint) const override;
 
   bool looked_beneath() const { return looked_beneath_; }
-  // A key of the terrains, roads and water that the op has asked for; 0 if none.
+  // A key of the terrains, roads, water and masks that the op has asked for; 0 if none.
   Hash opened() const { return opened_; }
 
  private:

@@ -29,6 +29,8 @@ struct Step {
   Index block_side = 0;  // If it has a wide halo that its needs do not show: the least side that is worth that.
   // A bake that takes one thread and reads no node. It must be made before any `run`.
   std::function<void(const Progress&)> lone_bake;
+  // Makes room for the tiles that a window needs, for as long as the result lives.
+  std::function<std::shared_ptr<void>(const Window&)> reserve;
 };
 
 // A layer, as errors name it.

@@ -6,21 +6,22 @@
 //
 // It has one or both of:
 //
-//   void apply(const Block&) const;                      point and local ops
+//   void apply(const Block&) const;                      point, local and tiled ops
 //   std::vector<Raster> bake(const Baking&) const;       whole ops: the result, then one raster for each of `outputs`
 //
 // and, where it needs them:
 //
 //   void prepare(const Setting&);                        checks keys together; slow work waits in a Lazy
 //   Reach reach(const Grid&) const;                      point if absent; must also work before `prepare`
-//   Window reads(const Grid&, const Window&) const;      a local op's input for one block, if not its halo; may be
-//   empty std::optional<Range> bounds(std::size_t output) const;   what resampling may not overshoot; 0 is the result
+//   Window reads(const Grid&, const Window&) const;      a local op's input for a block, if not its halo; may be empty
+//   std::optional<Range> bounds(std::size_t output) const;   what resampling may not overshoot; 0 is the result
 //   Footprint footprint(const Setting&) const;           where the layer acts; called without `prepare`
 //   std::optional<Georeference> native_grid(const Setting&) const;   the world's default if this layer is first
 //   void error_bound(const Block&) const;                how far its own result on any finer grid may lie from this one
 //   void ready(const Grid&, const Progress&) const;      work for one grid, done before any of its blocks
 //   Features features(const FeatureRequest&) const;      its lines, polygons or instances
-//   static constexpr std::array outputs{"foam", ...};    more fields that a whole or local op offers
+//   std::shared_ptr<const hydrology::Drainage> drainage() const;   its rivers, for later layers; null if it has none
+//   static constexpr std::array outputs{"foam", ...};    more fields that a whole, tiled or local op offers
 //   static constexpr bool drafts = true;                 it has a quicker form for previews: see engine/draft.h
 //
 // An op that lays roads lists Hook::road, and has five more:
@@ -50,6 +51,10 @@
 
 namespace esker {
 
+namespace hydrology {
+class Drainage;
+}
+
 enum class Role {
   generator,  // Reads nothing; adds by default.
   source,     // Reads nothing; replaces by default.
@@ -71,6 +76,7 @@ enum class Hook {
   error_bound,
   ready,
   features,
+  drainage,
   outputs,
   drafts,
   road,
@@ -89,7 +95,7 @@ class Hooks {
 
 // How far an op looks when asked for samples of some grid.
 struct Reach {
-  enum class Kind { point, local, whole };
+  enum class Kind { point, local, whole, tiled };
 
   Kind kind = Kind::point;
   Halo halo;
@@ -98,6 +104,7 @@ struct Reach {
   bool doubles = false;
   bool one_thread = false;
   bool world_only = false;
+  std::size_t bytes_a_column = 0;
 
   static Reach point() { return {}; }
   static Reach local(Halo halo) { return {Kind::local, halo, {}}; }
@@ -115,6 +122,11 @@ struct Reach {
   // The op's input is its own result on the grid with half as many cells a side. The block's input and fields are on
   // that grid, and their windows cover the block's with this halo, which is in the block's samples.
   static Reach doubling(Halo halo) { return {Kind::local, halo, {}, true, true}; }
+  // The op reads a TiledBake (engine/tiled_bake.h) from within its blocks. A window that is made row by row needs
+  // `bytes_a_column` of tiles kept for each of its columns, or it would make them again and again.
+  static Reach tiled(std::size_t bytes_a_column, bool world_only) {
+    return {.kind = Kind::tiled, .world_only = world_only, .bytes_a_column = bytes_a_column};
+  }
 };
 
 class Metric;
@@ -185,11 +197,13 @@ class Setting {
 
   Extent extent;  // On a planet, all of it, in degrees.
   bool wrap = false;
+  bool endless = false;  // Then `extent` is only the default window.
   std::optional<Ellipsoid> planet;
   std::optional<double> sea_level;
   std::string crs;
   double cell = 1;                      // Metres between samples at the recipe's own resolution, before any override.
   std::optional<double> imported_cell;  // Metres between the samples of the file that the world is taken from.
+  bool surveyed = false;                // That file says how large it is on the ground, so it is an elevation model.
   std::optional<Index> draft_samples;   // See World. Only for an op that `drafts`.
   bool in_field = false;
   Hash seed = 0;  // The layer's, mixed with the recipe's.
@@ -201,7 +215,14 @@ class Setting {
   virtual Raster beneath(const Grid& grid, const Window& window) const = 0;
   // The same layers, for a source that needs them in only a few of its blocks.
   virtual Surface surface_beneath() const = 0;
-  virtual Subgrade subgrade() const = 0;  // In `prepare` only.
+  // The next four are for `prepare` only.
+  virtual Subgrade subgrade() const = 0;
+  // The field that `key` names, if it was given.
+  virtual std::optional<Surface> field(std::string_view key) const = 0;
+  // The product of the layer's masks, if it has any. The engine applies it, whatever the op does with it.
+  virtual std::optional<Surface> mask() const = 0;
+  // The rivers that a layer beneath has made, or null.
+  virtual std::shared_ptr<const hydrology::Drainage> drainage() const = 0;
   // A hash of the layer's keys, its fields, the world and the ground beneath. In `prepare` only, as is the next.
   virtual Hash key() const = 0;
   virtual std::shared_ptr<BakeCache> bakes() const = 0;

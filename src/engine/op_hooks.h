@@ -35,6 +35,7 @@ concept IsOp =
     (kLists<Op, Hook::error_bound> == requires(const Op op, const Block& block) { op.error_bound(block); }) &&
     (kLists<Op, Hook::ready> == requires(const Op op, const Grid& grid) { op.ready(grid, Progress()); }) &&
     (kLists<Op, Hook::features> == requires(const Op op, const FeatureRequest& request) { op.features(request); }) &&
+    (kLists<Op, Hook::drainage> == requires(const Op op) { op.drainage(); }) &&
     (kLists<Op, Hook::road> == requires(const Op op, const Setting& setting) { op.road(setting); }) &&
     (kLists<Op, Hook::outputs> == requires { Op::outputs; }) &&
     (kLists<Op, Hook::drafts> == requires { Op::drafts; });

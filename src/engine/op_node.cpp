@@ -40,6 +40,14 @@ Step local_step(const BoundOp& bound, const Grid& grid, Halo halo, std::size_t o
   return block_step(bound, grid, bound.input.get(), grid, widen, output);
 }
 
+Step tiled_step(const BoundOp& bound, const Grid& grid, const Reach& reach, std::size_t output) {
+  Step step = local_step(bound, grid, reach.halo, output);
+  step.reserve = [&bound, bytes = reach.bytes_a_column](const Window& window) {
+    return bound.bakes->reserve_for_tiles(bytes * std::size_t(window.width));
+  };
+  return step;
+}
+
 Grid halved(const Grid& grid) { return {grid.extent, grid.columns / 2 + 1, grid.rows / 2 + 1, grid.wrap}; }
 
 Step doubling_step(const BoundOp& bound, const Node& self, const Grid& grid, Halo halo) {
@@ -158,6 +166,7 @@ NodePtr op_node(const std::shared_ptr<const BoundOp>& bound, std::size_t output,
     const Reach reach = output == 0 ? bound->op->reach(grid) : root_reach(*bound, grid);
     const std::optional<Range> bounds = bound->op->bounds(output);
     if (reach.kind == Reach::Kind::whole) return within(bounds, bake_step(*bound, output, reach, grid, progress));
+    if (reach.kind == Reach::Kind::tiled) return tiled_step(*bound, grid, reach, output);
     if (output > 0 && reach.kind == Reach::Kind::local) return local_step(*bound, grid, reach.halo, output);
     if (output > 0)
       return Step{.run = [](View out, std::span<const ConstView>) { fill(out, 0); }};  // Nothing is baked.

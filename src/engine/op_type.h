@@ -20,6 +20,7 @@ class AnyOp {
   virtual std::optional<Georeference> native_grid(const Setting& setting) const = 0;
   virtual void ready(const Grid& grid, const Progress& progress) const = 0;
   virtual Features features(const FeatureRequest& request) const = 0;
+  virtual std::shared_ptr<const hydrology::Drainage> drainage() const = 0;
   virtual std::optional<Road> road(const Setting& setting) const = 0;
   virtual bool regrades() const = 0;
   virtual void regrade(const Block& block) const = 0;
@@ -89,6 +90,10 @@ class ErasedOp final : public AnyOp {
   }
   Features features([[maybe_unused]] const FeatureRequest& request) const override {
     if constexpr (kLists<Op, Hook::features>) return op_.features(request);
+    return {};
+  }
+  std::shared_ptr<const hydrology::Drainage> drainage() const override {
+    if constexpr (kLists<Op, Hook::drainage>) return op_.drainage();
     return {};
   }
   std::optional<Road> road([[maybe_unused]] const Setting& setting) const override {

@@ -78,6 +78,14 @@ Plan::Windows Plan::windows_for(const Window& block) const {
   return windows;
 }
 
+std::vector<std::shared_ptr<void>> Plan::reserve(const Window& window) const {
+  std::vector<std::shared_ptr<void>> room;
+  for (const Stage& stage : stages_) {
+    if (stage.step.reserve) room.push_back(stage.step.reserve(window));
+  }
+  return room;
+}
+
 Index Plan::block_side(const Window& window) const {
   constexpr Index kSmallest = 256;  // A few of these stay in a core's cache.
   constexpr Index kLargest = 1024;

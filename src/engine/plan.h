@@ -27,6 +27,9 @@ class Plan {
   // Fills one block. Safe from many threads.
   void run(View out) const;
 
+  // Keep the result while `window` is being made: see Step::reserve.
+  std::vector<std::shared_ptr<void>> reserve(const Window& window) const;
+
   // The side, in samples, of blocks near `window` that are worth their halos.
   Index block_side(const Window& window) const;
 

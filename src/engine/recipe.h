@@ -20,6 +20,8 @@ struct World {
   bool resolution_stated = false;       // By the recipe or an override. If not, a consumer may pick one.
   // For a quick preview: the most samples a side on which an op does work whose size does not follow the request.
   std::optional<Index> draft_samples;
+  bool surveyed = false;  // The imported file says how large it is on the ground.
+  bool endless = false;   // The land has no edge: `grid` gives only the default window and the spacing.
 };
 
 struct FieldRecipe {

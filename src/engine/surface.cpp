@@ -59,6 +59,7 @@ void run_for(const Progress& progress, const Plan& plan, View block) {
 }  // namespace
 
 void run_in_blocks(const Plan& plan, View out, const Progress& progress) {
+  const auto room = plan.reserve(out.window);
   const Blocks blocks(out.window, plan.block_side(out.window));
   std::atomic<Index> done = 0;
   parallel_for(blocks.count(), [&](Index i) {
@@ -69,6 +70,7 @@ void run_in_blocks(const Plan& plan, View out, const Progress& progress) {
 
 HeldSamples hold(const Surface& surface, const Grid& grid, const Window& window, const Progress& progress) {
   const Plan plan(*surface.node(), grid, progress);
+  const auto room = plan.reserve(window);
   const Blocks blocks(window, plan.block_side(window));
   HeldSamples held{Scratch(window)};
   std::vector<Statistics> parts(blocks.count());
@@ -95,6 +97,7 @@ void Surface::stream(const Grid& grid, const Window& window, const std::function
                      const Progress& progress) const {
   if (window.empty()) return;
   const Plan plan(*node_, grid, progress);
+  const auto room = plan.reserve(window);
   const Index side = plan.block_side(window);
   const Index rows = band_height(window, side);
   const std::array<Scratch, 2> buffers{Scratch(band_at(window, 0, rows)), Scratch(band_at(window, 0, rows))};
@@ -118,6 +121,7 @@ void Surface::stream(const Grid& grid, const Window& window, const std::function
 Statistics Surface::statistics(const Grid& grid, const Window& window, const Progress& progress) const {
   if (window.empty()) return {};
   const Plan plan(*node_, grid, progress);
+  const auto room = plan.reserve(window);
   const Blocks blocks(window, plan.block_side(window));
   constexpr Index kBatch = 256;  // Blocks.
   Statistics total;

@@ -15,6 +15,8 @@ struct Routing {
   // If true, which of a cell's two receivers comes first is drawn by hash; otherwise it is the nearer.
   bool dither = true;
   std::uint32_t draw = 0;  // Changes those draws, and nothing else.
+  // Each cell's draw, from 0 to 1, for a window whose cells must draw alike in any other window. It outlives the call.
+  const float* draws = nullptr;
 };
 
 namespace detail {
@@ -25,11 +27,10 @@ inline float chance(std::uint32_t cell, std::uint32_t key) {
 }
 
 // A facet's geometry is chosen with ?:, which costs nothing where all facets are alike.
-void follow_slope(const Topology auto& topology, const float* z, const Routing& routing, FlowGraph& graph) {
+void follow_slope(const Topology auto& topology, const float* z, bool dither, auto draw, FlowGraph& graph) {
   topology.each_around([z, receiver = graph.receiver.data(), other = graph.other.data(),
-                        share = graph.other_share.data(), distance = graph.distance.data(),
-                        key = routing.key + routing.draw * 0x632BE5ABU,
-                        spread = routing.dither ? 1.0F : 0.0F](Index i, auto at) {
+                        share = graph.other_share.data(), distance = graph.distance.data(), draw,
+                        spread = dither ? 1.0F : 0.0F](Index i, auto at) {
     float best = 0;        // The slope, squared.
     float best_along = 1;  // Its parts toward the facet's side, and across that.
     float best_across = 0;
@@ -58,7 +59,7 @@ void follow_slope(const Topology auto& topology, const float* z, const Routing& 
     // A receiver with no share may lie uphill, so it is dropped.
     const Cell near = pick(aside < 1, way.side, way.corner);
     const Cell far = pick(aside > 0, way.corner, way.side);
-    const bool to_far = 0.5F + spread * (chance(std::uint32_t(i), key) - 0.5F) < aside;
+    const bool to_far = 0.5F + spread * (draw(i) - 0.5F) < aside;
     receiver[i] = Cell(i) + pick(to_far, far, near);
     other[i] = Cell(i) + pick(to_far, near, far);
     share[i] = pick(to_far, 1 - aside, aside);
@@ -97,8 +98,14 @@ void find_receivers(const T& topology, const Cells<float>& heights, const Outlet
                     FlowGraph& graph) {
   if (routing.wander > 0) {
     detail::wander(topology, heights.data(), routing, graph);
+  } else if (routing.draws != nullptr) {
+    const auto given = [draws = routing.draws](Index i) { return draws[i]; };
+    detail::follow_slope(topology, heights.data(), routing.dither, given, graph);
   } else {
-    detail::follow_slope(topology, heights.data(), routing, graph);
+    const auto hashed = [key = routing.key + routing.draw * 0x632BE5ABU](Index i) {
+      return detail::chance(std::uint32_t(i), key);
+    };
+    detail::follow_slope(topology, heights.data(), routing.dither, hashed, graph);
   }
   each_cell(topology.cells(),
             [outlet = outlets.data(), first = graph.receiver.data(), second = graph.other.data()](Index i) {

@@ -74,6 +74,7 @@ void WorldKeys::describe(Parameters<WorldKeys>& p) {
          "A projection in metres, such as \"EPSG:32618\"; by default the first import's, or one that suits the place");
   p.length("sea_level", &WorldKeys::sea_level, "The height of the sea, if there is one").within(-kHighest, kHighest);
   p.boolean("wrap", &WorldKeys::wrap, "The map tiles, and files leave out its repeated edges");
+  p.boolean("endless", &WorldKeys::endless, "The land has no edge; size and origin give only the default window");
 }
 
 Extent extent_of(const Table& table, const WorldKeys& keys, const std::optional<Georeference>& native) {
@@ -107,10 +108,12 @@ World settle_world(const Table& table, const std::optional<Georeference>& import
   World world{recipe_grid(table, keys, extent, native), crs, keys.sea_level};
   check_limits(world.grid, table.place_of(keys.spacing ? "spacing" : "resolution"));
   world.cell = world.grid.coarsest_spacing();
+  world.endless = keys.endless;
   world.resolution_stated = override || keys.spacing || table.find("resolution") != nullptr;
   if (native) {
     const Grid file = native->placed ? native->grid : Grid{world.grid.extent, native->grid.columns, native->grid.rows};
     world.imported_cell = file.coarsest_spacing();
+    world.surveyed = native->placed;
   }
   if (override) {
     check_resolution(*override);

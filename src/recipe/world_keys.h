@@ -14,6 +14,7 @@ struct WorldKeys {
   std::string crs;
   std::optional<double> sea_level;
   bool wrap = false;
+  bool endless = false;
 
   static void describe(Parameters<WorldKeys>& p);
 };
