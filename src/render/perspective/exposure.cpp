@@ -30,7 +30,7 @@ void look_at(const Raster& heights, float floor, Index row, Index east, Index so
 }  // namespace
 
 // One sweep away from the sun: a sample inherits the shadow of the two neighbours that the sun's ray passes between.
-Shares sun_exposure(const Raster& heights, float floor, Vec3 sun) {
+Shares sun_exposure(const Raster& heights, float floor, Vec3 sun, const std::function<float(Vec2)>& outside) {
   constexpr double kSoftness = 0.09;  // The sun's radius, as a share of its slope above the horizon.
 
   const Index columns = heights.width();
@@ -48,7 +48,12 @@ Shares sun_exposure(const Raster& heights, float floor, Vec3 sun) {
     const Index row = sun.y < 0 ? j : rows - 1 - j;
     for (Index i = 0; i < columns; ++i) {
       const Index column = sun.x < 0 ? i : columns - 1 - i;
-      const Shadow straight = sideways ? now[i] : before[i + 1];
+      Shadow straight = sideways ? now[i] : before[i + 1];
+      if (outside && (i == 0 || j == 0)) {
+        const float shade = outside({double(column), double(row)});
+        constexpr float kPenumbra = 4;  // Cells.
+        straight = {shade - kPenumbra / 2, shade + kPenumbra / 2, kPenumbra};
+      }
       const Shadow slanted = i == 0 || j == 0 ? straight : before[i];
       const float full = straight.full * (1 - diagonal) + (slanted.full * diagonal - steep_drop);
       const float partial = straight.partial * (1 - diagonal) + (slanted.partial * diagonal - gentle_drop);

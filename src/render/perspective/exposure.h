@@ -1,6 +1,8 @@
 // How much of the sun and of the sky each sample sees.
 #pragma once
 
+#include <functional>
+
 #include "core/raster.h"
 #include "render/perspective/space.h"
 
@@ -22,7 +24,8 @@ class Shares {
 };
 
 // Heights are in cells, and those under `floor` count as at it. `sun` points at the sun, which is above the horizon.
-Shares sun_exposure(const Raster& heights, float floor, Vec3 sun);
+// `outside`, if set, gives the height below which land past the edge hides the sun from a place on that edge.
+Shares sun_exposure(const Raster& heights, float floor, Vec3 sun, const std::function<float(Vec2)>& outside = {});
 
 // 1 on a plain or a summit. Slopes count `emphasis` times.
 Shares sky_exposure(const Raster& heights, float floor, float emphasis);

@@ -109,12 +109,20 @@ std::optional<double> HeightField::hit_patch(const Ray& ray, Index column, Index
   return enter + 2 * c / divisor;
 }
 
+double HeightField::exit(const Ray& ray) const {
+  const auto along = [](double origin, double direction, Index samples) {
+    return (direction < 0 ? origin : double(samples - 1) - origin) / std::max(std::abs(direction), 1e-30);
+  };
+  return std::min(along(ray.origin.x, ray.direction.x, heights_.width()),
+                  along(ray.origin.y, ray.direction.y, heights_.height()));
+}
+
 // Maximum mipmaps: the ray strides over each square whose ceiling it clears, and looks closer at the others.
-std::optional<double> HeightField::hit(const Ray& ray, double farthest) const {
+std::optional<double> HeightField::hit(const Ray& ray, double farthest, double nearest) const {
   const int top = int(ceilings_.size());
   Walk x(ray.origin.x, ray.direction.x, heights_.width() - 1, Index(1) << top);
   Walk y(ray.origin.y, ray.direction.y, heights_.height() - 1, Index(1) << top);
-  double distance = std::max({0.0, x.enters(), y.enters()});
+  double distance = std::max({nearest, x.enters(), y.enters()});
   farthest = std::min({farthest, x.ends(), y.ends()});
   const double rise = ray.direction.z;
   const double run = 1 / rise;

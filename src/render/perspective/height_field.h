@@ -19,8 +19,10 @@ class HeightField {
   // Continuous from cell to cell, unlike the patches' own.
   Vec2 gradient_at(Vec2 at) const;
 
-  // How far the ray goes before it is first at or under the ground, if that is within `farthest`.
-  std::optional<double> hit(const Ray& ray, double farthest) const;
+  // How far the ray goes before it is first at or under the ground, if that is from `nearest` to `farthest`.
+  std::optional<double> hit(const Ray& ray, double farthest, double nearest = 0) const;
+  // How far a ray that starts over the ground goes before it has passed an edge.
+  double exit(const Ray& ray) const;
 
  private:
   float ceiling(int level, Index column, Index row) const;

@@ -3,8 +3,6 @@
 #include <utility>
 
 #include "core/parallel.h"
-#include "render/color_scale.h"
-#include "render/map_grid.h"
 #include "render/paint.h"
 #include "render/relief.h"
 #include "render/shading.h"
@@ -62,20 +60,6 @@ bool is_island(const Raster& heights, double sea_level) {
   return dry < (heights.width() + heights.height()) / 10;
 }
 
-double mean_slope(const Raster& heights, Vec2 spacing, double floor) {
-  const Index step = ceil_div(std::max(heights.width(), heights.height()), 200);
-  double sum = 0;
-  Index count = 0;
-  for (Index r = 0; r + 1 < heights.height(); r += step) {
-    for (Index c = 0; c + 1 < heights.width(); c += step) {
-      if (heights(c, r) < floor) continue;
-      sum += length(cell_gradient(heights.view(), c, r, spacing));
-      ++count;
-    }
-  }
-  return sum / double(std::max<Index>(count, 1));
-}
-
 LandSummary summary_of(const Raster& heights, const MapGrid& map, std::optional<double> sea_level) {
   const Range range = statistics_of(heights.view()).range;
   const Vec2 spacing = map.grid.spacing();
@@ -110,17 +94,6 @@ std::vector<Line> lines_of(Index samples, Index apron, bool wrap) {
   return lines;
 }
 
-Image paint_field(const Raster& field, std::optional<Range> range) {
-  const ColorScale scale = ColorScale::for_field(field.view(), range);
-  Image paint(field.width(), field.height(), kVoidColor);
-  parallel_for(field.height(), [&](Index row) {
-    for (Index column = 0; column < field.width(); ++column) {
-      if (std::isfinite(field(column, row))) paint(column, row) = to_srgb(scale(field(column, row)));
-    }
-  });
-  return paint;
-}
-
 // Raises `heights` to the surface of the lakes and rivers. The sea is drawn by itself, so its depths are cleared.
 void flood(Raster& heights, Raster& depths, std::optional<double> sea_level) {
   constexpr double kRounding = 0.01;  // Metres.
@@ -134,6 +107,12 @@ void flood(Raster& heights, Raster& depths, std::optional<double> sea_level) {
 
 }  // namespace
 
+float LandSummary::fade_at(Vec2 at) const {
+  constexpr double kFade = 0.1;  // Of the longer side.
+  const double inside = std::min({at.x, at.y, double(core.width - 1) - at.x, double(core.height - 1) - at.y});
+  return smoothstep(kFade * double(std::max(core.width, core.height)), 0, inside);
+}
+
 Vec3 LandSummary::place_of(Vec2 at, double height) const {
   return {double(core.column) + (at.x - north_west.x) / cell, double(core.row) + (north_west.y - at.y) / cell,
           (height - datum) / cell};
@@ -144,31 +123,64 @@ Vec3 LandSummary::in_world(Vec3 place) const {
          flipped(place - Vec3{double(core.column), double(core.row), 0}) * cell;
 }
 
+double mean_slope(const Raster& heights, Vec2 spacing, double floor) {
+  const Index step = ceil_div(std::max(heights.width(), heights.height()), 200);
+  double sum = 0;
+  Index count = 0;
+  for (Index r = 0; r + 1 < heights.height(); r += step) {
+    for (Index c = 0; c + 1 < heights.width(); c += step) {
+      if (heights(c, r) < floor) continue;
+      sum += length(cell_gradient(heights.view(), c, r, spacing));
+      ++count;
+    }
+  }
+  return sum / double(std::max<Index>(count, 1));
+}
+
+Image paint_field(const Raster& field, const ColorScale& scale) {
+  Image paint(field.width(), field.height(), kVoidColor);
+  parallel_for(field.height(), [&](Index row) {
+    for (Index column = 0; column < field.width(); ++column) {
+      if (std::isfinite(field(column, row))) paint(column, row) = to_srgb(scale(field(column, row)));
+    }
+  });
+  return paint;
+}
+
+Finish Samples::finish() const {
+  if (!field.samples().empty()) return Finish::kField;
+  return colors.pixels.empty() ? Finish::kNatural : Finish::kMaterials;
+}
+
+// The field comes first, so that a misspelt name is refused before any long work.
+Samples read_samples(const Terrain& terrain, const std::string& field, const MapGrid& map, const Progress& progress) {
+  Samples samples;
+  if (!field.empty()) {
+    samples.field = terrain.field(field, progress).read(map.grid, map.window, progress);
+  } else if (!terrain.materials().empty()) {
+    samples.colors = paint_materials(terrain.materials(), map.grid, map.window, progress);
+  }
+  samples.heights = terrain.heights().read(map.grid, map.window, progress);
+  fill_voids(samples.heights);
+  if (field.empty()) samples.depths = inland_water(terrain, map.grid, map.window, progress);
+  flood(samples.heights, samples.depths, terrain.world().sea_level);
+  return samples;
+}
+
 Land sample_land(const Terrain& terrain, const PerspectiveOptions& options, const Progress& progress) {
   const World& world = terrain.world();
   const Window window = options.window.value_or(world.grid.whole());
   const MapGrid map =
       map_grid(world.grid, window, std::min(std::max(options.width, options.height) * 5 / 4, kMostCells));
-  const auto read = [&](const Surface& surface) {
-    surface.check_window(world.grid, window);
-    return surface.read(map.grid, map.window, progress);
-  };
-
-  // The field comes first, so that a misspelt name is refused before any long work.
-  Finish finish = Finish::kNatural;
-  Image colors;
-  if (!options.field.empty()) {
-    finish = Finish::kField;
-    colors = paint_field(read(terrain.field(options.field, progress)), options.range);
-  } else if (!terrain.materials().empty()) {
-    finish = Finish::kMaterials;
-    colors = paint_materials(terrain.materials(), map.grid, map.window, progress);
+  if (!options.field.empty()) terrain.field(options.field, progress).check_window(world.grid, window);
+  terrain.heights().check_window(world.grid, window);
+  Samples samples = read_samples(terrain, options.field, map, progress);
+  const Finish finish = samples.finish();
+  if (finish == Finish::kField) {
+    samples.colors = paint_field(samples.field, ColorScale::for_field(samples.field.view(), options.range));
   }
-  Raster filled = read(terrain.heights());
-  fill_voids(filled);
-  Raster depths = finish == Finish::kField ? Raster() : inland_water(terrain, map.grid, map.window, progress);
-  flood(filled, depths, world.sea_level);
-  const bool watered = !depths.samples().empty();
+  const Raster& filled = samples.heights;
+  const bool watered = !samples.depths.samples().empty();
 
   const bool liquid = is_liquid(terrain);
   const LandSummary summary = summary_of(filled, map, liquid ? std::nullopt : world.sea_level);
@@ -191,8 +203,8 @@ Land sample_land(const Terrain& terrain, const PerspectiveOptions& options, cons
       const auto height = float((filled(column, row) - summary.datum) / summary.cell);
       heights(c, r) = height - std::max(height - plain, 0.0F) * (1 - kept);
       mist.set(c, r, summary.island ? 0 : smoothstep(0, 1, outside));
-      if (finish != Finish::kNatural) paint(c, r) = colors(column, row);
-      if (watered) water(c, r) = depths(column, row);
+      if (finish != Finish::kNatural) paint(c, r) = samples.colors(column, row);
+      if (watered) water(c, r) = samples.depths(column, row);
     }
   });
   return {summary,         HeightField(std::move(heights)), std::move(mist), finish, std::move(paint), liquid,

@@ -16,7 +16,8 @@ constexpr Color kSeaBed{0.42F, 0.42F, 0.29F};
 constexpr Color kFoam{0.7F, 0.72F, 0.72F};
 constexpr Color kBounce{0.16F, 0.14F, 0.1F};  // Light from the slopes that hide the sky.
 
-// The sky comes down to meet land that ends short of the true horizon.
+}  // namespace
+
 Atmosphere atmosphere_for(const Land& land, Vec3 eye, Vec3 sun) {
   const LandSummary& summary = land.summary;
   const Raster& heights = land.ground.heights();
@@ -28,31 +29,72 @@ Atmosphere atmosphere_for(const Land& land, Vec3 eye, Vec3 sun) {
   return {sun, std::min(0.0, to_middle.z / (depth + double(summary.core.row) / 2)), depth};
 }
 
-}  // namespace
-
-Scene::Scene(const Land& land, const Buildings* buildings, Range heights, Vec3 eye, Vec3 sun, double pixel_angle)
+Scene::Scene(const Land& land, const Buildings* buildings, Range heights, const Atmosphere& air, double pixel_angle,
+             const Scene* beyond)
     : land_(land),
       buildings_(buildings),
+      beyond_(beyond),
       heights_(heights),
-      side_(land.summary.side()),
+      side_(land.summary.scenery_side.value_or(land.summary.side())),
       emphasis_(land.liquid ? 1 : land.summary.emphasis()),
       pixel_angle_(pixel_angle),
-      air_(atmosphere_for(land, eye, sun)),
-      sun_(sun_exposure(land.ground.heights(), land.summary.floor(), sun)),
+      air_(air),
+      sun_(sun_exposure(
+          land.ground.heights(), land.summary.floor(), air.sun(),
+          beyond != nullptr ? [this](Vec2 at) { return shade_from_beyond(at); } : std::function<float(Vec2)>())),
       sky_(sky_exposure(land.ground.heights(), land.summary.floor(), float(emphasis_))) {}
 
-Color Scene::trace(const Ray& ray) const {
+Color Scene::trace(const Ray& ray, double nearest) const {
   const std::optional<double> sea = land_.summary.sea;
   const double to_sea = sea && ray.direction.z < 0 ? (*sea - ray.origin.z) / ray.direction.z : kFarthest;
-  const std::optional<double> distance = land_.ground.hit(ray, to_sea);
-  if (const auto facade = facade_along(ray, distance.value_or(to_sea))) {
+  const double to_edge = beyond_ != nullptr ? land_.ground.exit(ray) : kFarthest;
+  const std::optional<double> distance = land_.ground.hit(ray, to_sea, nearest);
+  if (const auto facade = facade_along(ray, distance.value_or(std::min(to_sea, to_edge)))) {
     return seen(facade_light(ray, *facade), ray, facade->distance);
   }
-  if (distance) {
-    return seen(surface_light(ray, *distance, *distance * pixel_angle_), ray, *distance);
+  if (distance) return landed(ray, *distance, false);
+  if (to_sea < std::min(to_edge, kFarthest)) return landed(ray, to_sea, true);
+  return to_edge < kFarthest ? beyond_->trace(onward(ray), onward(to_edge)) : air_.sky(ray.direction);
+}
+
+Ray Scene::onward(const Ray& ray) const {
+  const Vec3 origin = land_.summary.in_world(ray.origin);
+  return {beyond_->land_.summary.place_of(origin.ground(), origin.z), ray.direction};
+}
+
+Color Scene::landed(const Ray& ray, double distance, bool at_sea) const {
+  const double blur = distance * pixel_angle_;
+  const Color own = seen(at_sea ? sea_light(ray, distance, blur) : surface_light(ray, distance, blur), ray, distance);
+  const float share = beyond_ != nullptr ? land_.summary.fade_at(ray.at(distance).ground()) : 0;
+  return share > 0 ? mix(own, beyond_->landed(onward(ray), onward(distance), at_sea), share) : own;
+}
+
+std::optional<Color> Scene::mirrored_land(const Ray& ray, double nearest) const {
+  const std::optional<double> distance = land_.liquid ? std::nullopt : land_.ground.hit(ray, kFarthest, nearest);
+  const double to_edge = beyond_ != nullptr ? land_.ground.exit(ray) : kFarthest;
+  if (const auto facade = facade_along(ray, distance.value_or(to_edge))) {
+    return seen(facade_light(ray, *facade), ray, facade->distance);
   }
-  if (to_sea < kFarthest) return seen(sea_light(ray, to_sea, to_sea * pixel_angle_), ray, to_sea);
-  return air_.sky(ray.direction);
+  if (distance) return seen(ground_light(ray, *distance, side_ / 100), ray, *distance);
+  return to_edge < kFarthest ? beyond_->mirrored_land(onward(ray), onward(to_edge)) : std::nullopt;
+}
+
+// Walks toward the sun in steps that lengthen, over the finest ground that each place has.
+float Scene::shade_from_beyond(Vec2 at) const {
+  const Vec3 start = land_.summary.in_world({at.x, at.y, 0});
+  const Vec3 sun = flipped(air_.sun());
+  const double level = std::max(length(sun.ground()), 1e-6);
+  double shade = -kFarthest;
+  const Scene* scene = beyond_;
+  for (double run = 2; run * sun.z / level < land_.summary.heights.high; run *= 1.05) {
+    const Vec2 place = start.ground() + sun.ground() * (run * land_.summary.cell / level);
+    const auto cell_in = [&] { return scene->land_.summary.place_of(place, 0).ground(); };
+    while (scene != nullptr && scene->land_.summary.fade_at(cell_in()) == 1) scene = scene->beyond_;
+    if (scene == nullptr) break;
+    const double height = scene->land_.ground.height_at(cell_in()) * scene->land_.summary.cell / land_.summary.cell;
+    shade = std::max(shade, height - run * sun.z / level);
+  }
+  return float(shade);
 }
 
 Color Scene::seen(Color light, const Ray& ray, double distance) const {
@@ -114,7 +156,7 @@ Color Scene::ground_light(const Ray& ray, double distance, double blur) const {
   if (land_.finish == Finish::kField) return lit(paint_at(cell) * 0.5F, normal_of(gradient * emphasis_), at, cell);
 
   // Height shifts the noise, so that it is not drawn out into streaks on a cliff.
-  const Grain fine = grain_at(at.ground() + Vec2{0.3, -0.8} * at.z, side_ / 110, 0.9 * blur, 0.85);
+  const Grain fine = grain_at(in_scenery(at) + Vec2{0.3, -0.8} * at.z, side_ / 110, 0.9 * blur, 0.85);
   if (land_.liquid) {
     const Color color = land_.finish == Finish::kMaterials ? paint_at(cell) : kDeepWater;
     const Vec3 normal = normal_of(gradient + fine.slope * 0.04);
@@ -123,7 +165,7 @@ Color Scene::ground_light(const Ray& ray, double distance, double blur) const {
     return mix(water_light(body, ray, at, normal, cell.blend(sun_)), body, smoothstep(0.1, 0.5, color.red));
   }
 
-  const double patches = grain_at(at.ground(), side_ / 9, side_ / 150, 0.65).value;
+  const double patches = grain_at(in_scenery(at), side_ / 9, side_ / 150, 0.65).value;
   Cover cover;
   if (land_.finish == Finish::kMaterials) {
     cover = {paint_at(cell) * float(0.72 + 0.06 * patches), 0.04 + 0.14 * std::min(length(gradient), 1.0)};
@@ -148,7 +190,7 @@ Color Scene::surface_light(const Ray& ray, double distance, double blur) const {
 
   constexpr float kClear = 6;  // Metres.
   const Color color = mix(kLake, kStream, std::exp(-cell.blend(land_.water) / kClear));
-  const Grain ripples = grain_at({0.45 * at.x, at.y}, side_ / 170, 1.5 * blur, 0.7);
+  const Grain ripples = grain_at({0.45 * in_scenery(at).x, in_scenery(at).y}, side_ / 170, 1.5 * blur, 0.7);
   const float sunny = sunshine(at, cell);
   const Color water =
       water_light(filtered(light_in_water(sunny), color), ray, at, normal_of(ripples.slope * 0.015), sunny);
@@ -164,7 +206,7 @@ Color Scene::sea_light(const Ray& ray, double distance, double blur) const {
   const LandSummary& summary = land_.summary;
   const Vec3 at = ray.at(distance);
   const Cell cell = land_.ground.cell_at(at.ground());
-  const Grain ripples = grain_at({0.45 * at.x, at.y}, side_ / 170, 1.5 * blur, 0.7);
+  const Grain ripples = grain_at({0.45 * in_scenery(at).x, in_scenery(at).y}, side_ / 170, 1.5 * blur, 0.7);
 
   // Water is as clear as it takes to show the shallows, and is opaque by the deepest point.
   const double clear = std::min(0.3 * at.z, std::max(25 / summary.cell, 0.004 * side_));
@@ -187,12 +229,7 @@ Color Scene::water_light(Color body, const Ray& ray, Vec3 at, Vec3 normal, float
   const Ray mirrored{at + Vec3{0, 0, 0.01}, normalized(bounced)};
   // Waves too small to see tilt toward the eye, so water mirrors a higher sky than glass would.
   Color reflection = air_.clear_sky(normalized(bounced + Vec3{0, 0, 0.06}));
-  const std::optional<double> distance = land_.liquid ? std::nullopt : land_.ground.hit(mirrored, kFarthest);
-  if (const auto facade = facade_along(mirrored, distance.value_or(kFarthest))) {
-    reflection = mix(reflection, seen(facade_light(mirrored, *facade), mirrored, facade->distance), 0.8F);
-  } else if (distance) {
-    reflection = mix(reflection, seen(ground_light(mirrored, *distance, side_ / 100), mirrored, *distance), 0.8F);
-  }
+  if (const std::optional<Color> land = mirrored_land(mirrored, 0)) reflection = mix(reflection, *land, 0.8F);
 
   // Schlick's approximation to Fresnel's law, held back at grazing angles as it is on a rough surface.
   const double grazing = 1 - facing;

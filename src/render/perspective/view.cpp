@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <deque>
 
 #include "core/parallel.h"
+#include "render/perspective/cascade.h"
 #include "render/perspective/scene.h"
 
 namespace esker::perspective {
@@ -88,25 +90,63 @@ Image photograph(const Scene& scene, const Lens& lens, Index width, Index height
   return image;
 }
 
+Vec3 sun_of(const PerspectiveOptions& options, const Land& land, const Pose& pose) {
+  return options.sun ? direction_of(options.sun->heading * kDegree, options.sun->pitch * kDegree)
+                     : default_sun(land, pose);
+}
+
+// Those that the ground's cover is spread over, in cells.
+Range cover_heights(const LandSummary& summary, const PerspectiveOptions& options) {
+  if (!options.range || !options.field.empty()) return summary.heights;
+  const double low = summary.sea.value_or(summary.place_of({}, options.range->low).z);
+  return {low, std::max(low, summary.place_of({}, options.range->high).z)};
+}
+
+Image render_endless(const Terrain& terrain, city::Inventory cities, const PerspectiveOptions& options,
+                     const Progress& progress) {
+  if (options.camera && options.window) {
+    throw InputError("on an endless world, --window only places the camera, and --camera has done that",
+                     {"leave out one of them", "window"});
+  }
+  const Camera camera = options.camera ? *options.camera : framing_camera(terrain, options, progress);
+  const Cascade cascade = sample_cascade(terrain, camera, options, progress);
+  const auto pose_over = [&](const Land& land) {
+    return Pose{land.summary.place_of(camera.at, camera.height), camera.looking.heading * kDegree,
+                camera.looking.pitch * kDegree};
+  };
+  const Land& nearest = cascade.lands.front();
+  const Land& farthest = cascade.lands.back();
+  Pose pose = pose_over(nearest);
+  // The nearest cells may be coarser than those that the camera was found to clear.
+  constexpr double kClearance = 0.05;  // Cells.
+  pose.eye.z = std::max(pose.eye.z, nearest.ground.height_at(pose.eye.ground()) + kClearance);
+  const Lens lens(pose, options.width, options.height);
+  std::optional<Buildings> buildings;
+  if (!cities.buildings.empty()) {
+    buildings = buildings_on(farthest, std::move(cities), terrain, pose_over(farthest), options, progress);
+  }
+  std::deque<Scene> scenes;
+  for (auto land = cascade.lands.rbegin(); land != cascade.lands.rend(); ++land) {
+    progress.check();
+    const Atmosphere air(sun_of(options, nearest, pose), cascade.horizon, cascade.haze / land->summary.cell);
+    scenes.emplace_back(*land, buildings ? &*buildings : nullptr, cover_heights(land->summary, options), air,
+                        lens.pixel_angle(), scenes.empty() ? nullptr : &scenes.back());
+  }
+  return photograph(scenes.back(), lens, options.width, options.height, progress);
+}
+
 }  // namespace
 
 Image render_view(const Terrain& terrain, city::Inventory cities, const PerspectiveOptions& options,
                   const Progress& progress) {
+  if (terrain.world().endless) return render_endless(terrain, std::move(cities), options, progress);
   const Land land = sample_land(terrain, options, progress);
-  const LandSummary& summary = land.summary;
   const Pose pose = options.camera ? pose_of(*options.camera, land) : default_pose(land, options.width, options.height);
-  const Vec3 sun = options.sun ? direction_of(options.sun->heading * kDegree, options.sun->pitch * kDegree)
-                               : default_sun(land, pose);
-
-  Range heights = summary.heights;
-  if (options.range && options.field.empty()) {
-    heights.low = summary.sea.value_or(summary.place_of({}, options.range->low).z);
-    heights.high = std::max(heights.low, summary.place_of({}, options.range->high).z);
-  }
   const Lens lens(pose, options.width, options.height);
   std::optional<Buildings> buildings;
   if (!cities.buildings.empty()) buildings = buildings_on(land, std::move(cities), terrain, pose, options, progress);
-  const Scene scene(land, buildings ? &*buildings : nullptr, heights, pose.eye, sun, lens.pixel_angle());
+  const Scene scene(land, buildings ? &*buildings : nullptr, cover_heights(land.summary, options),
+                    atmosphere_for(land, pose.eye, sun_of(options, land, pose)), lens.pixel_angle());
   return photograph(scene, lens, options.width, options.height, progress);
 }
 
