@@ -114,6 +114,7 @@ void bind_terrain(py::module_& module) {
              for (py::ssize_t i = 0; i < y.size(); ++i) y.mutable_data()[i] = grid.position(column, row + i).y;
            })
       .def("crs", &Terrain::crs)
+      .def("endless", &Terrain::endless)
       .def("sea_level", &Terrain::sea_level)
       .def("with_resolution",
            [](const Terrain& terrain, std::int64_t columns, std::optional<std::int64_t> rows) {

@@ -107,6 +107,8 @@ esker_status esker_terrain_position(const esker_terrain* terrain, int64_t column
 esker_status esker_terrain_whole(const esker_terrain* terrain, esker_window* window);
 esker_status esker_terrain_wraps(const esker_terrain* terrain, bool* wraps);
 esker_status esker_terrain_is_planet(const esker_terrain* terrain, bool* is_planet);
+/* If it is, the grid is only its default window. */
+esker_status esker_terrain_is_endless(const esker_terrain* terrain, bool* is_endless);
 /* NaN if there is no sea. */
 esker_status esker_terrain_sea_level(const esker_terrain* terrain, double* sea_level);
 esker_status esker_terrain_crs(const esker_terrain* terrain, esker_bytes** wkt);
@@ -171,7 +173,7 @@ void esker_features_free(esker_features* features);
 /* Level of detail. */
 typedef struct esker_selector esker_selector;
 typedef struct esker_tiles esker_tiles;
-/* `endless` carries a flat world on past its edges. */
+/* `endless` carries a flat world on past its edges. A terrain that is itself endless goes on either way. */
 esker_status esker_selector_new(const esker_terrain* terrain, bool endless, esker_selector** selector);
 /* `field_of_view` is degrees from top to bottom; `width`, `height` and `tolerance` are pixels. */
 esker_status esker_selector_select(const esker_selector* selector, esker_vector position, esker_vector forward,

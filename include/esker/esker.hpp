@@ -227,6 +227,8 @@ class ESKER_API Terrain {
   Terrain& operator=(const Terrain&) = default;
 
   Grid grid() const;
+  // Whether the recipe says that the land has no edge. `grid` is then only its default window.
+  bool endless() const;
   std::string crs() const;  // WKT; empty if the world is nowhere in particular.
   std::optional<double> sea_level() const;
   // The names that `read_field` and `field_at` take: the recipe's own, then those that every terrain has.
@@ -267,7 +269,7 @@ class ESKER_API Terrain {
   // The names that `features` takes. A layer goes by its own name, and the last of each op by the op's too: "rivers".
   std::vector<std::string> feature_names() const;
   // All of them, or those that touch the ground between a window's first and last samples. Each is whole, and the same
-  // in any window and at any resolution.
+  // in any window and at any resolution. With no window, an endless world gives those of its default one.
   Features features(const std::string& name, const Progress& progress = {}) const;
   Features features(const std::string& name, const Window& window, const Progress& progress = {}) const;
 
@@ -312,6 +314,7 @@ struct Tile {
 
 struct SelectorOptions {
   // Carry a flat world on past its edges, for 8 tiles of level 0 around the camera. A world that is baked cannot be.
+  // A terrain that is itself endless needs no option: it is shown for 200 km, or four of its default windows.
   bool endless = false;
 };
 

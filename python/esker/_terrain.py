@@ -130,6 +130,11 @@ class Terrain:
         return self._grid.planet
 
     @property
+    def endless(self) -> bool:
+        """Whether the land has no edge, so that `shape`, `origin` and `size` are only its default window's."""
+        return self._native.endless()
+
+    @property
     def crs(self) -> str | None:
         """The coordinate system as WKT, if the world has one."""
         return self._native.crs() or None

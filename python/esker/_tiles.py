@@ -33,7 +33,10 @@ class TileSelector:
     __module__ = "esker"
 
     def __init__(self, terrain: Terrain, *, endless: bool = False) -> None:
-        """`endless` carries a flat world on past its edges, for 8 tiles of level 0 around the camera."""
+        """`endless` carries a flat world on past its edges, for 8 tiles of level 0 around the camera.
+
+        A terrain that is itself endless needs no option: it is shown for 200 km, or four of its default windows.
+        """
         if not isinstance(terrain, Terrain):
             raise TypeError(f"TileSelector takes a Terrain, not {type(terrain).__name__}")
         self._native = _native.TileSelector(terrain._native, endless)

@@ -242,6 +242,10 @@ esker_status esker_terrain_is_planet(const esker_terrain* terrain, bool* is_plan
   return guarded([&] { the(is_planet, "is_planet") = terrain_of(terrain).grid().planet; });
 }
 
+esker_status esker_terrain_is_endless(const esker_terrain* terrain, bool* is_endless) {
+  return guarded([&] { the(is_endless, "is_endless") = terrain_of(terrain).endless(); });
+}
+
 esker_status esker_terrain_sea_level(const esker_terrain* terrain, double* sea_level) {
   return guarded([&] { the(sea_level, "sea_level") = terrain_of(terrain).sea_level().value_or(std::nan("")); });
 }

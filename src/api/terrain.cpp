@@ -157,6 +157,8 @@ v1::Grid v1::Terrain::grid() const {
 
 std::string v1::Terrain::crs() const { return state_->terrain.world().crs; }
 
+bool v1::Terrain::endless() const { return state_->terrain.world().endless; }
+
 std::optional<double> v1::Terrain::sea_level() const { return state_->terrain.world().sea_level; }
 
 std::vector<std::string> v1::Terrain::fields() const {

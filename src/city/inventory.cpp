@@ -34,10 +34,12 @@ std::string listed(const std::vector<std::string>& ids, const std::string& noun)
   return fmt::format("{} {}{} (id {})", ids.size(), noun, ids.size() == 1 ? "" : "s", list);
 }
 
-bool lies_in(const Grid& world, const Polygon& outline) {
-  return world.planet || std::ranges::all_of(outline.corners, [&](Vec2 corner) {
-           const Vec2 from = corner - world.extent.origin;
-           return from.x >= 0 && from.y >= 0 && from.x <= world.extent.size.x && from.y <= world.extent.size.y;
+bool lies_in(const World& world, const Polygon& outline) {
+  const Extent ground =
+      world.endless ? Extent{{-kFarthest, -kFarthest}, {2 * kFarthest, 2 * kFarthest}} : world.grid.extent;
+  return world.grid.planet || std::ranges::all_of(outline.corners, [&](Vec2 corner) {
+           const Vec2 from = corner - ground.origin;
+           return from.x >= 0 && from.y >= 0 && from.x <= ground.size.x && from.y <= ground.size.y;
          });
 }
 
@@ -147,7 +149,7 @@ class Collector {
       } else if (feature.state == State::not_building || feature.state == State::untagged) {
         ++report().not_buildings;
         if (feature.state == State::untagged) tally.untagged.push_back(feature.id);
-      } else if (feature.state == State::unusable || !lies_in(world.grid, feature.outline)) {
+      } else if (feature.state == State::unusable || !lies_in(world, feature.outline)) {
         (feature.state == State::unusable ? tally.unusable : tally.outside).push_back(feature.id);
         report().skipped.push_back(feature.id);
       } else {

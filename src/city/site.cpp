@@ -127,6 +127,7 @@ double turns_toward(double longitude, double other) { return 360 * std::round((o
 Site::Site(const Town& town, const Terrain& terrain, const Progress& progress)
     : town_(town),
       lattice_(lattice_of(terrain.world().grid)),
+      endless_(terrain.world().endless),
       sea_(terrain.world().sea_level),
       heights_(terrain.heights()),
       quiet_{.cancel = progress.cancel} {
@@ -160,7 +161,7 @@ bool Site::place(Polygon& footprint) const {
       corner.x += turns_toward(corner.x, corners[0].x);
       if (std::abs(corner.x - corners[0].x) > kWidest) return false;
     }
-  } else {
+  } else if (!endless_) {
     const Extent& world = lattice_.extent;
     for (const Vec2 corner : corners) {
       const Vec2 offset = corner - world.origin;

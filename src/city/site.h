@@ -28,6 +28,7 @@ class Site {
 
   Town town_;
   Grid lattice_;
+  bool endless_;
   std::optional<double> sea_;
   Surface heights_;
   std::optional<Surface> inland_water_;

@@ -282,7 +282,7 @@ struct CityTree::Parts {
 };
 
 CityTree::CityTree(Inventory inventory, const Terrain& terrain, const Progress& progress) {
-  Parts parts{std::move(inventory), Tiling(terrain.world().grid)};
+  Parts parts{std::move(inventory), globe::tiling_of(terrain.world())};
   if (!parts.inventory.buildings.empty()) {
     const TileMaker maker(terrain, {.mesh = false});
     parts.lowest = lowest_ground(maker, progress);

@@ -22,6 +22,7 @@ struct Description {
   std::string place_unit = "m";
   std::string crs;
   std::optional<Ellipsoid> planet;
+  bool endless = false;
   std::vector<LayerSummary> layers;
   std::vector<std::string> features;  // Their names.
   std::vector<city::CityReport> cities;
@@ -44,6 +45,7 @@ Description describe_terrain(const Request& options, Job& job) {
           .place_unit = grid.planet ? "degrees" : "m",
           .crs = terrain.world().crs,
           .planet = grid.planet,
+          .endless = terrain.world().endless,
           .layers = terrain.layers(),
           .features = terrain.feature_names(),
           .cities = city::take_inventory(terrain, job.progress()).cities};
@@ -81,6 +83,7 @@ Json to_json(const Description& terrain) {
   report["planet"] =
       terrain.planet ? Json{{"equatorial_radius", terrain.planet->equatorial}, {"polar_radius", terrain.planet->polar}}
                      : Json();
+  report["endless"] = terrain.endless;
   report["layers"] = Json::array();
   for (const LayerSummary& layer : terrain.layers) {
     report["layers"].push_back({{"name", layer.name.empty() ? Json() : Json(layer.name)},
@@ -121,6 +124,7 @@ v1::Report tell(const Description& terrain, Job& job) {
         planet->polar == planet->equatorial ? "" : fmt::format(", {:.10g} m at the poles", planet->polar);
     job.say(fmt::format("planet   radius {:.10g} m{}", planet->equatorial, poles));
   }
+  if (terrain.endless) job.say("world    endless; these figures are of one window");
   job.say(fmt::format("samples  {} x {}", terrain.window.width, terrain.window.height));
   if (terrain.extent) {
     const auto& [origin, size] = *terrain.extent;

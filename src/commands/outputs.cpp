@@ -135,7 +135,8 @@ void check_world_taken(const OutputKind& kind, const World& world) {
   }
   if (!world.grid.planet && !kind.flat) {
     throw InputError(fmt::format("{} needs a planet, and this world is flat", kind.name),
-                     "write a recipe with [planet], and lay this file on it as a [[region]]");
+                     world.endless ? "write any part of it as heightmaps or meshes, with --window and --tile"
+                                   : "write a recipe with [planet], and lay this file on it as a [[region]]");
   }
 }
 

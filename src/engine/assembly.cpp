@@ -38,6 +38,17 @@ void check_bakes(const std::map<Hash, std::shared_ptr<const BoundOp>>& ops, cons
                    "lower \"bake\", or build some layers to a file and import that");
 }
 
+// An op that can never do without edges says so in `prepare`. Those that are left run water over the whole world.
+void refuse_if_bounded(const std::shared_ptr<const BoundOp>& bound, const World& world) {
+  if (!world.endless || !op_node(bound, 0, world.grid)->bounded) return;
+  const char* remedy = std::ranges::count(bound->type->parameters, "mode", &Parameter::name) > 0
+                           ? R"(use mode = "physical")"
+                           : R"(put a layer with op = "erode" before it, whose rivers it will follow)";
+  throw InputError(bound->blame->where,
+                   fmt::format("{} needs a world with edges, and this one is endless", bound->blame->label),
+                   fmt::format("{}; or set endless = false in [world]", remedy));
+}
+
 // Runs one of an op's hooks, and points any error that names no place at the layer.
 auto blaming(const Layer& layer, auto hook) {
   try {
@@ -255,8 +266,9 @@ std::shared_ptr<const BoundOp> Assembly::bind(const Layer& layer, const Pile& pi
   blaming(layer, [&] { bound.op->prepare(setting); });
   if (setting.looked_beneath() && !type.reads_input()) bound.key = mix(bound.key, input->key);
   if (setting.opened() != 0) bound.key = mix(bound.key, setting.opened());
-  const Hash key = bound.key;
-  return prepared_[key] = std::make_shared<const BoundOp>(std::move(bound));
+  const auto prepared = std::make_shared<const BoundOp>(std::move(bound));
+  refuse_if_bounded(prepared, recipe_.world);
+  return prepared_[prepared->key] = prepared;
 }
 
 std::vector<Mask> Assembly::masks_of(const std::vector<std::string>& names, const Table& table, const Asker& asker) {

@@ -64,6 +64,7 @@ std::vector<std::string> Terrain::feature_names() const {
 
 std::shared_ptr<const Features> Terrain::features(const std::string& name, const std::optional<Extent>& area,
                                                   const Progress& progress) const {
+  if (!area && world().endless) return features(name, world().grid.extent, progress);
   const BoundOp& bound = *assembly_->op_of(layer_named(*assembly_, name, feature_names()));
   Hash key = bound.key;
   if (area) key = mix_grid(key, {*area});

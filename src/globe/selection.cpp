@@ -18,7 +18,6 @@ namespace {
 constexpr double kBand = 1.0 / 6;  // Halvings of distance over which a split ratio rises by 1.
 constexpr double kLeadIn = 3;      // Bands over which it rises from 0 to 1, since that drives others twice as fast.
 constexpr double kFringe = 0.125;  // Tile sides beyond the view over which a split ratio dies away.
-constexpr Index kRootsAround = 8;  // In an endless world.
 
 struct Node {
   TileId id;
@@ -140,33 +139,28 @@ class Selector {
   }
 
   void find_roots() {
-    const int level = tiling_.root_level();
-    Window roots{0, 0, tiling_.across(level), tiling_.up(level)};
-    if (tiling_.endless()) {
-      const TileId under = tiling_.tile_at(camera_.position.ground(), level);
-      roots = Window{under.x, under.y, 1, 1}.grown({kRootsAround, kRootsAround});
-      camera_.range = std::min(camera_.range, kRootsAround * tiling_.extent(under).shorter_side());
-      sight_ = Sight(camera_);
-    }
-    for (Index i = 0; i < roots.samples(); ++i) {
-      const TileId id{level, roots.column + i % roots.width, roots.row + i / roots.width};
-      if (!tiling_.contains(id)) continue;
+    for (const TileId id : tiling_.roots_around(camera_.position.ground())) {
+      const double level_distance =
+          tiling_.endless() ? tiling_.box(id, {camera_.position.z, camera_.position.z}).distance_to(camera_.position)
+                            : 0;
+      if (level_distance > camera_.range) continue;
       Node& root = forest_.root(id);
-      const Vec2 middle = tiling_.extent(id).center();
       root.presence = 1;
-      root.distance = length(tiling_.position(middle, 0) - camera_.position);
-      const Box level_with_camera =
-          tiling_.endless() ? tiling_.box(id, {camera_.position.z, camera_.position.z}) : Box();
-      if (!tiling_.endless() || level_with_camera.distance_to(camera_.position) <= camera_.range)
-        roots_.push_back(&root);
+      root.distance = length(tiling_.position(tiling_.extent(id).center(), 0) - camera_.position);
+      roots_.push_back(&root);
     }
     fetch(roots_, Pass::final);
     const bool all_here = std::erase_if(roots_, [](const Node* root) { return !root->tile; }) == 0;
-    if (!tiling_.planet() || !all_here) return;
     Range heights;
     for (const Node* root : roots_) heights.include(root->tile->heights);
-    const double sag = maths::square(tiling_.spacing(level)) / tiling_.planet()->polar;  // More than any chord's.
-    sight_ = Sight(camera_, tiling_.planet(), heights.low - sag);
+    if (tiling_.endless() && !roots_.empty()) {
+      camera_.range = std::min(camera_.range, tiling_.range_from(camera_.position.z - heights.high));
+      sight_ = Sight(camera_);
+    } else if (tiling_.planet() && all_here) {
+      // More than any chord's.
+      const double sag = maths::square(tiling_.spacing(tiling_.root_level())) / tiling_.planet()->polar;
+      sight_ = Sight(camera_, tiling_.planet(), heights.low - sag);
+    }
     for (Node* root : roots_) judge(*root, root->tile->box, *root->tile);
   }
 

@@ -42,7 +42,7 @@ struct Selection {
 };
 
 // Tiles that touch are within one level and, once morphed, leave no crack. While nothing is wanted and the tolerance
-// holds, the surface is a continuous function of the camera. An endless world is shown for at most 8 roots around.
+// holds, the surface is a continuous function of the camera. Endless land is shown as far as Tiling::horizon.
 Selection select_tiles(TileCache& cache, const Camera& camera, const Detail& detail = {},
                        const Progress& progress = {});
 

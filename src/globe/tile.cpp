@@ -141,7 +141,7 @@ std::size_t Tile::bytes() const { return sizeof(Tile) + bytes_of(own) + bytes_of
 
 TileMaker::TileMaker(const Terrain& terrain, Content content, bool endless)
     : terrain_(terrain),
-      tiling_(terrain.world().grid, endless),
+      tiling_(tiling_of(terrain.world(), endless)),
       content_(std::move(content)),
       error_bound_(terrain.heights().error_bound()) {
   const Grid& grid = terrain.world().grid;

@@ -59,6 +59,11 @@ struct Tile {
   std::size_t bytes() const;
 };
 
+// `endless` carries on a flat world that has a size of its own.
+inline Tiling tiling_of(const World& world, bool endless = false) {
+  return world.endless ? Tiling::to_horizon(world.grid) : Tiling(world.grid, endless);
+}
+
 // Safe to share among threads.
 class TileMaker {
  public:

@@ -24,6 +24,46 @@ Tiling::Tiling(const Grid& world, bool endless) : roots_(world), endless_(endles
   roots_.rows = samples(world.extent.size.y);
   finest_ = 0;
   while (grid(finest_).columns < world.columns || grid(finest_).rows < world.rows) ++finest_;
+  constexpr double kRootsAround = 8;
+  if (endless_) horizon_ = kRootsAround * extent({}).shorter_side();
+}
+
+Tiling Tiling::to_horizon(const Grid& world) {
+  constexpr double kLeastHorizon = 200e3;  // Metres: what a summit of 3,000 m commands on Earth.
+  constexpr double kWindows = 4;           // So that a view of all the default window has land behind it.
+  Vec2 cell = world.spacing();
+  while (cell.x > 2 * cell.y) cell.x /= 2;
+  while (cell.y > 2 * cell.x) cell.y /= 2;
+  const double horizon = std::max(kLeastHorizon, kWindows * world.extent.longer_side());
+
+  Tiling tiling(world, true);
+  tiling.roots_ = {{world.extent.origin, cell * kCells}, kSide, kSide};
+  Extent& root = tiling.roots_.extent;
+  for (tiling.finest_ = 0; root.shorter_side() < horizon && tiling.finest_ < kFinestLevel; ++tiling.finest_) {
+    root.size = root.size * 2;
+  }
+  tiling.horizon_ = std::min(horizon, root.shorter_side());
+  tiling.level_horizon_ = true;
+  return tiling;
+}
+
+std::vector<TileId> Tiling::roots_around(Vec2 ground) const {
+  const int level = root_level();
+  const Vec2 reach{horizon_, horizon_};
+  const TileId first = endless_ ? tile_at(ground - reach, level) : TileId{level, 0, 0};
+  const TileId last = endless_ ? tile_at(ground + reach, level) : TileId{level, across(level) - 1, up(level) - 1};
+  const auto in_reach = [&](TileId id) { return box(id, {0, 0}).distance_to({ground.x, ground.y, 0}) <= horizon_; };
+  std::vector<TileId> roots;
+  for (TileId id = first; id.y <= last.y; ++id.y) {
+    for (id.x = first.x; id.x <= last.x; ++id.x) {
+      if (contains(id) && (!endless_ || in_reach(id))) roots.push_back(id);
+    }
+  }
+  return roots;
+}
+
+double Tiling::range_from(double clearance) const {
+  return level_horizon_ ? length(Vec2{horizon_, std::max(clearance, 0.0)}) : horizon_;
 }
 
 bool Tiling::contains(TileId id) const {

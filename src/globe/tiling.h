@@ -2,7 +2,9 @@
 #pragma once
 
 #include <compare>
+#include <limits>
 #include <optional>
+#include <vector>
 
 #include "core/grid.h"
 
@@ -46,15 +48,24 @@ class Tiling {
   // A flat world gets roots as near to square as fit, and levels down to its own spacing or just under. If it is
   // `endless`, the roots repeat for ever, which suits wrapped worlds and those of point and local layers.
   explicit Tiling(const Grid& world, bool endless = false);
+  // For a world that is itself endless. The roots reach the horizon however small its default window is, and the finest
+  // level lies on its own samples.
+  static Tiling to_horizon(const Grid& world);
 
   const std::optional<Ellipsoid>& planet() const { return roots_.planet; }
   bool endless() const { return endless_; }
+  // Metres from the camera that land is shown for; infinite where it has an edge.
+  double horizon() const { return horizon_; }
   // Where selection starts: the zones of a planet, or level 0.
   int root_level() const { return planet() ? kZoneLevel : 0; }
   int finest_level() const { return finest_; }
   Index across(int level) const { return (roots_.columns - 1) / kCells << level; }
   Index up(int level) const { return (roots_.rows - 1) / kCells << level; }
   bool contains(TileId id) const;
+  // All the roots or, if they never end, those within the horizon of this ground.
+  std::vector<TileId> roots_around(Vec2 ground) const;
+  // The farthest that a camera sees when it is this many metres above the highest ground.
+  double range_from(double clearance) const;
 
   // The lattice that all of a level's vertices lie on, and a tile's part of it.
   Grid grid(int level) const;
@@ -75,6 +86,8 @@ class Tiling {
   Grid roots_;  // Level 0.
   int finest_ = kFinestLevel;
   bool endless_ = false;
+  double horizon_ = std::numeric_limits<double>::infinity();
+  bool level_horizon_ = false;  // It is measured along the ground, so no camera is too high to see any.
 };
 
 }  // namespace esker::globe

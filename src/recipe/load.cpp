@@ -43,6 +43,10 @@ Recipe open_flat_recipe(const std::filesystem::path& path) {
   if (recipe.world.grid.planet) {
     throw InputError(fmt::format("{} is a planet", path.string()), "name a flat recipe, or a heightmap");
   }
+  if (recipe.world.endless) {
+    throw InputError(fmt::format("{} is endless, and a region needs edges", path.string()),
+                     "remove \"endless\" from it, or build a window of it to a file and name that");
+  }
   return recipe;
 }
 

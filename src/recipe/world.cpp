@@ -104,6 +104,10 @@ void check_resolution(Resolution resolution, Index most) {
 World settle_world(const Table& table, const std::optional<Georeference>& imported,
                    const std::optional<Resolution>& override) {
   const auto keys = read_keys<WorldKeys>(table, "[world]", {.cell = std::nan("")});
+  if (keys.endless && keys.wrap) {
+    throw InputError(table.place_of("endless"), "a world cannot both wrap and be endless",
+                     {"keep \"wrap\" for one map that repeats, or \"endless\" for land that never does", "endless"});
+  }
   const auto [extent, crs, native] = placement_of(table, keys, imported);
   World world{recipe_grid(table, keys, extent, native), crs, keys.sea_level};
   check_limits(world.grid, table.place_of(keys.spacing ? "spacing" : "resolution"));

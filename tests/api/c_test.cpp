@@ -118,6 +118,9 @@ TEST_F(CApi, AnArraySetsTheGrid) {
   OK(esker_terrain_whole(other, &window));
   OK(esker_terrain_wraps(other, &wraps));
   OK(esker_terrain_is_planet(other, &planet));
+  bool endless = true;
+  OK(esker_terrain_is_endless(other, &endless));
+  EXPECT_FALSE(endless);
   OK(esker_terrain_sea_level(other, &sea));
   using testing::FieldsAre;
   EXPECT_THAT(points, testing::ElementsAre(FieldsAre(10, 20), FieldsAre(2, 1), FieldsAre(1, 1), FieldsAre(12, 21)));
@@ -341,6 +344,7 @@ TEST_F(CApi, EveryNullPointerIsAnError) {
   TRY(esker_terrain_whole, terrain, &window);
   TRY(esker_terrain_wraps, terrain, &flag);
   TRY(esker_terrain_is_planet, terrain, &flag);
+  TRY(esker_terrain_is_endless, terrain, &flag);
   TRY(esker_terrain_sea_level, terrain, &number);
   TRY(esker_terrain_crs, terrain, &bytes);
   TRY(esker_terrain_field_count, terrain, &count);

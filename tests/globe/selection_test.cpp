@@ -226,6 +226,36 @@ TEST(Selection, FlatWorldsWithAndWithoutEdgesHaveNoCracksOrHoles) {
   fly("size = 8000, resolution = 4097, wrap = true", true, {-200, 7900});
 }
 
+TEST(Selection, AnEndlessWorldIsSeenForTwoHundredKilometresHoweverSmallItsWindow) {
+  for (const std::string size : {"size = 64, spacing = 2", "size = [16000, 3000], resolution = [2049, 97]"}) {
+    TileCache cache(TileMaker(test::rough_land("endless = true, " + size)));
+    const Vec2 ground{-1e7, 1e7};
+    const Camera camera = above(cache.maker(), ground, 300, 90, -10);
+    const Drawn drawn(cache.tiling(), select_tiles(cache, camera, {.tolerance = 8}));
+    Dice dice;
+    EXPECT_GT(expect_no_cracks(cache.tiling(), drawn), 0);
+    expect_no_holes(cache.maker(), drawn, camera, ground);
+    EXPECT_LE(worst_error(cache.maker(), drawn, camera, 10, dice), 8);
+    for (const double east : {30e3, 100e3, 195e3}) EXPECT_NE(drawn.under(ground + Vec2{east, 0}), nullptr) << east;
+    EXPECT_EQ(drawn.under(ground + Vec2{800e3, 0}), nullptr);
+    const Drawn from_orbit(cache.tiling(), select_tiles(cache, above(cache.maker(), ground, 1e6, 0, -90)));
+    EXPECT_NE(from_orbit.under(ground + Vec2{130e3, -130e3}), nullptr);
+  }
+}
+
+TEST(Selection, AFlightOverEndlessLandKeepsWithinTheCachesBudget) {
+  constexpr std::size_t kBudget = std::size_t(48) << 20;
+  TileCache cache(TileMaker(test::rough_land("endless = true, spacing = 8")), kBudget);
+  for (int step = 0; step < 12; ++step) {
+    const Vec2 ground{-60e3 * step, 25e3 * step};
+    const Camera camera = above(cache.maker(), ground, 500, 290, -20);
+    const Drawn drawn(cache.tiling(), select_tiles(cache, camera, {.tolerance = 16, .most_tiles = 40}));
+    expect_no_holes(cache.maker(), drawn, camera, ground);
+    EXPECT_LE(cache.usage().bytes, kBudget);
+  }
+  EXPECT_GT(cache.usage().made, 3 * cache.usage().tiles);
+}
+
 // One error lasts through many levels here, so they must all be in place before it shows.
 TEST(Selection, RubbleOnAPlainAppearsInTime) {
   TileCache cache(TileMaker(test::load(R"(

@@ -81,6 +81,21 @@ def test_only_an_endless_selector_has_tiles_past_the_edge(hills):
     assert not tiles()
 
 
+def test_an_endless_terrain_is_read_and_flown_over_anywhere(hills):
+    land = esker.Recipe().world(size=1024, spacing=8, endless=True).layer("noise", wavelength=3000, amplitude=400)
+    terrain = esker.Terrain(land)
+    assert terrain.endless
+    assert not hills.endless
+    x, y = -10_000_000, 7_000_000
+    selector = esker.TileSelector(terrain)
+    tiles = selector.select((x, y, terrain.height(x, y) + 20), (0, 1, -0.1), size=(320, 200))
+    nearest = selector.mesh(esker.Tile(tiles[0].level, tiles[0].x, tiles[0].y))
+    vertices = nearest.positions + nearest.origin
+    assert_array_equal(np.diff(vertices[:129, 0]), 8)
+    assert_allclose(vertices[:, 2], terrain.height(vertices[:, 0], vertices[:, 1]), atol=1e-3)
+    assert selector.mesh(tiles[-1]).origin[1] - y > 100_000
+
+
 def test_a_name_with_a_zero_byte_writes_nothing(hills, tmp_path):
     with pytest.raises(esker.InputError, match="zero byte"):
         hills.write(tmp_path / "a\0b.png")

@@ -60,6 +60,10 @@ class Caches {
 
 Index whole_of(const Json& number, Index most) { return Index(std::clamp(number.get<double>(), 0.0, double(most))); }
 
+Index signed_of(const Json& number, Index most) {
+  return Index(std::clamp(number.get<double>(), -double(most), double(most)));
+}
+
 Json json_of(TileId id) { return {id.level, id.x, id.y}; }
 
 globe::Camera camera_of(const Json& asked) {
@@ -79,8 +83,8 @@ globe::Camera camera_of(const Json& asked) {
 globe::Selection previous_of(const Json& splits) {
   globe::Selection previous;
   for (const Json& split : splits) {
-    const TileId id{int(whole_of(split.at(0), globe::kFinestLevel)), whole_of(split.at(1), kMostAcross),
-                    whole_of(split.at(2), kMostAcross)};
+    const TileId id{int(whole_of(split.at(0), globe::kFinestLevel)), signed_of(split.at(1), kMostAcross),
+                    signed_of(split.at(2), kMostAcross)};
     previous.splits.emplace_back(id, std::clamp(split.at(3).get<double>(), 0.0, 1.0));
   }
   std::ranges::sort(previous.splits);
@@ -93,15 +97,16 @@ Response answer_selection(TileCache& cache, const Request& request, const Progre
   const globe::Selection previous = previous_of(asked.at("splits"));
   globe::Detail detail = kDetail;
   detail.budget = whole_of(asked.at("budget"), kMostBudget);
-  if (!cache.tiling().planet()) detail.cell_pixels /= 2;  // It has few levels, so it can afford to be sharper.
+  // A world with edges has few levels, so it can afford to be sharper.
+  if (!cache.tiling().planet() && !cache.tiling().endless()) detail.cell_pixels /= 2;
   detail.previous = &previous;
   detail.morph_step = asked.at("morph_step").get<double>();
 
-  const int level = cache.tiling().root_level();
-  const Index across = cache.tiling().across(level);
-  std::vector<globe::TilePointer> roots(across * cache.tiling().up(level));
-  parallel_for(std::ssize(roots), [&](Index i) { roots[i] = cache.get({level, i % across, i / across}, progress); });
-  const globe::Selection chosen = select_tiles(cache, camera_of(asked), detail, progress);
+  const globe::Camera camera = camera_of(asked);
+  const std::vector<TileId> ids = cache.tiling().roots_around(camera.position.ground());
+  std::vector<globe::TilePointer> roots(ids.size());
+  parallel_for(std::ssize(roots), [&](Index i) { roots[i] = cache.get(ids[i], progress); });
+  const globe::Selection chosen = select_tiles(cache, camera, detail, progress);
 
   Json json{{"tiles", Json::array()}, {"splits", Json::array()}, {"settled", chosen.settled}};
   for (const auto& [tile, morphs] : chosen.tiles) {
@@ -116,8 +121,8 @@ Response answer_selection(TileCache& cache, const Request& request, const Progre
 // and last the field as floats, or else any materials' colours as bytes. Each has the tile's own vertices and then the
 // coarse ones.
 Response answer_tile(TileCache& cache, const Request& request, const Progress& progress) {
-  const TileId id{int(whole_in(request, "level", 0, globe::kFinestLevel)), whole_in(request, "x", 0, kMostAcross),
-                  whole_in(request, "y", 0, kMostAcross)};
+  const TileId id{int(whole_in(request, "level", 0, globe::kFinestLevel)),
+                  whole_in(request, "x", -kMostAcross, kMostAcross), whole_in(request, "y", -kMostAcross, kMostAcross)};
   const globe::TilePointer tile = cache.get(id, progress);
   const Terrain& terrain = cache.maker().terrain();
   const auto [origin, size] = cache.tiling().extent(id);
@@ -147,7 +152,9 @@ Response answer_tile(TileCache& cache, const Request& request, const Progress& p
 }
 
 Response answer_ground(TileCache& cache, const Request& request, const Progress& /*progress*/) {
-  const auto& [origin, size] = cache.maker().terrain().world().grid.extent;
+  const World& world = cache.maker().terrain().world();
+  const auto [origin, size] =
+      world.endless ? Extent{{-kFarthest, -kFarthest}, {2 * kFarthest, 2 * kFarthest}} : world.grid.extent;
   const Vec2 place{number_in(request, "x", origin.x, origin.x + size.x),
                    number_in(request, "y", origin.y, origin.y + size.y)};
   return {200, "application/json", Json{{"height", cache.maker().ground_height(place)}}.dump()};
@@ -200,7 +207,7 @@ void add_flight_routes(Server& server, Terrains& terrains) {
   const auto add_city = [&](const char* method, const std::string& name, auto answer, std::size_t most_body_bytes) {
     const auto handle = [&terrains, answer](const Request& request) {
       const Lease lease = terrains.lease(request.captures[0]);
-      return answer(lease.live->cities(lease.progress()), Tiling(lease.live->recipe().world.grid), request);
+      return answer(lease.live->cities(lease.progress()), globe::tiling_of(lease.live->recipe().world), request);
     };
     add_api(server, {method, "terrains/{}/" + name, handle, Route::Access::own_pages, most_body_bytes});
   };

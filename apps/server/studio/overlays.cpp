@@ -80,6 +80,16 @@ std::string unit_of_field(const Recipe& recipe, const std::vector<Layer>& layers
   return is_footprint || type == ops::registry().end() ? "" : unit_of_measure(*type);
 }
 
+// A layer that acts everywhere is none, and nor is a measure that needs edges on an endless world.
+bool is_field(const Terrain& terrain, const std::string& name) {
+  try {
+    terrain.field(name);
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
 std::string label_of(const std::vector<Layer>& layers, std::size_t index) {
   const Layer& layer = layers[index];
   if (!layer.name.empty()) return layer.name;
@@ -92,19 +102,15 @@ std::string label_of(const std::vector<Layer>& layers, std::size_t index) {
 std::vector<std::string> field_names(const LiveTerrain& live) {
   Names names;
   for (const FieldRecipe& field : live.recipe().fields) names.insert(field.name);
+  const World& world = live.recipe().world;
   for (const OpType& type : ops::registry()) {
-    if (is_own_field(type, live.recipe().world)) names.insert(type.name);
+    if (is_own_field(type, world) && (!world.endless || is_field(live.draft(), type.name))) names.insert(type.name);
   }
   for (const LayerSummary& layer : live.draft().layers()) {
     if (!layer.enabled) continue;
     names.insert(layer.outputs.begin(), layer.outputs.end());
     if (layer.name.empty() || names.contains(layer.name)) continue;
-    try {
-      live.draft().field(layer.name);
-      names.insert(layer.name);
-    } catch (const InputError&) {
-      continue;  // It acts everywhere, so it has no footprint.
-    }
+    if (is_field(live.draft(), layer.name)) names.insert(layer.name);
   }
   return {names.begin(), names.end()};
 }

@@ -10,6 +10,7 @@
 #include "engine/layer.h"
 #include "engine/material.h"
 #include "formats/text_file.h"
+#include "globe/tile.h"
 #include "ops/registry.h"
 #include "recipe/document.h"
 #include "recipe/frames.h"
@@ -160,6 +161,7 @@ Json json_of(const Lease& lease) {
           {"columns", world.grid.columns},
           {"rows", world.grid.rows},
           {"wrap", world.grid.wrap},
+          {"horizon", world.endless ? Json(globe::tiling_of(world).horizon()) : Json()},
           {"planet", figure ? Json{figure->equatorial, figure->polar} : Json()},
           {"sea_level", or_null(world.sea_level)},
           {"loop", or_null(loop_seconds(live.recipe(), ops::registry()))},

@@ -6,6 +6,7 @@
 #include "ops/derive/between.h"
 #include "ops/derive/contour_distance.h"
 #include "ops/derive/planet_distance.h"
+#include "ops/edges.h"
 
 namespace esker::ops {
 namespace {
@@ -35,6 +36,8 @@ struct Distance : Between {
   }
 
   void prepare(const Setting& setting) {
+    refuse_endless(setting, "distance searches all the world for its contour",
+                   R"(for a shore, use op = "height"; for a band round a field, blur that field)");
     bake_side = draft_limited(setting, bake_side);
     constexpr double kSharpestFade = 3;  // Cells. A sharper mask would ring when it is enlarged.
     contour_ = from.empty() ? level.value_or(setting.sea_level.value_or(0)) : 0.5;

@@ -140,11 +140,12 @@ struct Caldera {
     bake_side = draft_limited(setting, bake_side);
     world_ = Grid::with_resolution(setting.extent, bake_side, setting.wrap);
     world_.planet = setting.planet;
-    if (at && !setting.planet) start_ = nearest_sample(world_, setting);
+    if (at && !setting.planet && !setting.endless) start_ = nearest_sample(world_, setting);
     beneath_ = setting.surface_beneath();
     fault_ = {setting, "at"};
-    crater_ = {setting,
-               [this](const Progress& progress) { return world_.planet ? on_planet(progress) : flat(progress); }};
+    crater_ = {setting, [this, endless = setting.endless](const Progress& progress) {
+                 return world_.planet ? on_planet(progress) : endless ? without_edges(progress) : flat(progress);
+               }};
   }
 
   void ready(const Grid& /*grid*/, const Progress& progress) const {
@@ -202,6 +203,25 @@ struct Caldera {
     const Raster ground = beneath_->read(world_, world_.written(), progress);
     const Index start = start_ ? *start_ : highest_sample(ground);
     return crater_at(start, ground.samples()[start], world_, ground, relief(progress));
+  }
+
+  // A square about the summit, as wide as the default window, doubles until the rim closes within it.
+  Crater without_edges(const Progress& progress) const {
+    constexpr int kDoublings = 6;
+    const Vec2 summit =
+        at ? *at : position_of(highest_sample(beneath_->read(world_, world_.whole(), progress)), world_);
+    const Range all = relief(progress);
+    std::optional<float> top;  // From the finest square: a coarser one shows less of the summit.
+    for (int doublings = 0; doublings <= kDoublings; ++doublings) {
+      const Vec2 size = Vec2{1, 1} * std::ldexp(world_.extent.longer_side(), doublings);
+      const Grid grid{{summit - size * 0.5, size}, bake_side | 1, bake_side | 1};
+      const Raster ground = beneath_->read(grid, grid.whole(), progress);
+      const Index middle = ground.window().samples() / 2;
+      top = top.value_or(ground.samples()[middle]);
+      Crater crater = crater_at(middle, *top, grid, ground, all);
+      if (!crater.territory.reaches_edge()) return crater;
+    }
+    fault_.fail("the caldera's rim never closes on this endless land", "use less depth, or move `at` to a summit");
   }
 
   // A square of a tangent plane, with a sample on its origin.

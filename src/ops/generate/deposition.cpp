@@ -5,6 +5,7 @@
 
 #include "core/maths.h"
 #include "engine/op_type.h"
+#include "ops/edges.h"
 
 namespace esker::ops {
 namespace {
@@ -151,6 +152,8 @@ struct Deposition {
   }
 
   void prepare(const Setting& setting) {
+    refuse_endless(setting, "deposition piles its particles on one grid",
+                   "build the pile in a recipe of its own, and import that file as a stamp");
     if (neighbors == 4) setting.fail("neighbors", "a square of neighbors needs a middle cell", "use 3 or 5");
     world_ = setting.extent;
     seed_ = setting.seed;

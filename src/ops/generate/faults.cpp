@@ -4,6 +4,7 @@
 #include "core/scratch.h"
 #include "engine/error_bound.h"
 #include "engine/op_type.h"
+#include "ops/edges.h"
 #include "ops/generate/lattice.h"
 
 namespace esker::ops {
@@ -181,6 +182,7 @@ struct Faults {
     if (setting.wrap) {
       setting.fail("op", "faults cannot wrap", "use op = \"diamond_square\", or set wrap = false in [world]");
     }
+    refuse_endless(setting, "faults draws its lines across the world", R"(use op = "noise" or "diamond_square")");
     const Extent& world = setting.extent;
     width_ = width.value_or(world.longer_side() * (setting.planet ? setting.planet->metres_a_degree() : 1) / 100);
     quantum_ = std::max({first, last, 1e-6}) * count * 0x1p-52;

@@ -194,7 +194,7 @@ struct Import : ReadingKeys {
       const Grid probes{setting.extent, 65, 65};
       Raster covered(probes.whole());
       laid.cover(probes, covered.view());
-      if (std::ranges::count(covered.samples(), 0) == 0) return {};
+      if (!setting.endless && std::ranges::count(covered.samples(), 0) == 0) return {};
       return [cover = laid.cover](const Block& block) { cover(block.grid, block.out); };
     }
     const Grid file = placed(laid.heights->info(), setting);
@@ -204,7 +204,9 @@ struct Import : ReadingKeys {
     const auto inside = [low, high](Vec2 place) {
       return place.x >= low.x && place.x <= high.x && place.y >= low.y && place.y <= high.y;
     };
-    if (inside(setting.extent.origin) && inside(setting.extent.origin + setting.extent.size)) return {};
+    if (!setting.endless && inside(setting.extent.origin) && inside(setting.extent.origin + setting.extent.size)) {
+      return {};
+    }
     return [inside](const Block& block) {
       block.generate([&](Index c, Index r) { return inside({block.x(c), block.y(r)}) ? 1 : 0; });
     };

@@ -20,6 +20,7 @@ const FileSupport& file_support() {
 void provide(const FileSupport& support) { provided = support; }
 
 void refuse_outside(const Extent& file, const std::string& name, const Setting& setting) {
+  if (setting.endless) return;
   const Extent& world = setting.extent;
   const Vec2 apart = file.center() - world.center();
   if (2 * std::abs(apart.x) >= file.size.x + world.size.x || 2 * std::abs(apart.y) >= file.size.y + world.size.y) {

@@ -113,7 +113,7 @@ double modest(double height, const Setting& setting) {
 
 void warn_if_outside(const Setting& setting, const Box& bounds, std::string_view what) {
   const Box world{in_space(setting.extent.origin), in_space(setting.extent.origin + setting.extent.size)};
-  if (setting.wrap || setting.planet || bounds.meets(world)) return;
+  if (setting.wrap || setting.endless || setting.planet || bounds.meets(world)) return;
   setting.warn(fmt::format(
       "{} at [{:.10g}, {:.10g}] lies outside the world, which runs from [{:.10g}, {:.10g}] to [{:.10g}, {:.10g}]", what,
       bounds.centre().x, bounds.centre().y, world.low.x, world.low.y, world.high.x, world.high.y));

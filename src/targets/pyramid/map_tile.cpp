@@ -124,6 +124,10 @@ std::string name_of(TileFormat format) {
 
 void check_planet(const World& world) {
   if (world.grid.planet) return;
+  if (world.endless) {
+    throw InputError("map tiles are cut from a planet, and this world is flat and endless",
+                     "fly over it with esker studio, or write any part with esker build --window and --tile");
+  }
   throw InputError("map tiles are cut from a planet, and this world is flat",
                    "write a recipe with [planet], and lay this file on it as a [[region]]");
 }
