@@ -36,7 +36,7 @@ export interface Op {
   name: string;
   summary: string;
   role: "generator" | "source" | "filter" | "measure";
-  reach: "point" | "local" | "whole";
+  reach: "point" | "local" | "whole" | "tiled";
   flat: boolean;
   planet: boolean;
   outputs: string[];
@@ -134,6 +134,8 @@ export interface Terrain {
   columns: number;
   rows: number;
   wrap: boolean;
+  /** On an endless world, the metres that a camera sees; `extent` is then only the default window. */
+  horizon: number | null;
   /** The equatorial and polar radii. */
   planet: Pair | null;
   sea_level: number | null;

@@ -27,11 +27,12 @@ interface Pane {
   progress: "waiting" | "coarse" | "final";
 }
 
-function summaryOf({ planet, extent, columns, rows }: Terrain): string {
+function summaryOf({ planet, horizon, extent, columns, rows }: Terrain): string {
   const length = (metres: number) =>
     metres < 1000 ? `${+metres.toPrecision(4)} m` : `${+(metres / 1000).toPrecision(4)} km`;
   if (planet) return `A planet of radius ${length(planet[0])}`;
-  return `${extent.size.map(length).join(" × ")}, ${columns} × ${rows} samples`;
+  const kind = horizon ? "Endless; default window " : "";
+  return `${kind}${extent.size.map(length).join(" × ")}, ${columns} × ${rows} samples`;
 }
 
 export class Stage {

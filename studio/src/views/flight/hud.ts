@@ -3,6 +3,7 @@ import "./flight.css";
 
 import type { Sight } from "../../api/types.ts";
 import { button, make } from "../../widgets/dom.ts";
+import { boundsOf } from "../bounds.ts";
 import { createLegend } from "../ramp.ts";
 import { levelColor } from "./painter.ts";
 import type { Bearing, World } from "./world.ts";
@@ -146,13 +147,15 @@ export class Hud {
     this.playButton.textContent = playing ? "Pause water" : "Play water";
   }
 
-  setWorld({ planet, extent }: World): void {
+  setWorld(world: World): void {
+    const { planet, extent } = world;
+    const bounds = boundsOf(world);
     this.places.forEach((input, axis) => {
-      const [low, size] = [extent.origin[axis], extent.size[axis]];
+      const [low, size] = [bounds.origin[axis], bounds.size[axis]];
       this.placeNames[axis].textContent = (planet ? ["Longitude", "Latitude"] : ["x, metres east", "y, metres north"])[
         axis
       ];
-      Object.assign(input, { min: low, max: low + size, value: low + size / 2 });
+      Object.assign(input, { min: low, max: low + size, value: extent.origin[axis] + extent.size[axis] / 2 });
     });
   }
 

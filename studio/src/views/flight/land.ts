@@ -1,6 +1,6 @@
 // One version of a terrain: it follows a camera, and always holds tiles that cover the ground.
 import { getSamples } from "../../api/client.ts";
-import type { Terrain } from "../../api/types.ts";
+import type { Extent, Pair, SampleRequest, Terrain } from "../../api/types.ts";
 import { Follower } from "./follower.ts";
 import { CELLS, getTile, type Lens, select, type Selection, type Source, type TileId } from "./routes.ts";
 import { gridOver, reliefOf, type Survey, surveyOf } from "./survey.ts";
@@ -11,6 +11,8 @@ const MOST_TILES = 450; // At 0.7 MB each. Those in view and their ancestors are
 const MOST_BUDGET = 16; // Tiles made for one request: few, so that the picture keeps up.
 const MORPH_MILLISECONDS = 120;
 const SHADOW_CELLS = 512;
+const LEAST_SHADOWS = 8000; // Metres across them, on endless land.
+const SHADOWS_IN_HEIGHTS = 8;
 const FULL_MORPHS = Array<number>(9).fill(1);
 
 /** Something to draw: a whole tile, or one quarter of it. */
@@ -32,7 +34,7 @@ export interface LandEvents {
 }
 
 const keyOf = (id: TileId, draft: boolean) => `${id.join()}${draft ? " draft" : ""}`;
-const parentOf = ([level, x, y]: TileId): TileId => [level - 1, x >> 1, y >> 1];
+const parentOf = ([level, x, y]: TileId): TileId => [level - 1, Math.floor(x / 2), Math.floor(y / 2)];
 
 export class Land extends Follower {
   readonly terrain: Terrain;
@@ -73,7 +75,7 @@ export class Land extends Follower {
   dispose(): void {
     this.rest();
     for (const tile of this.tiles.values()) tile.dispose();
-    this.survey?.relief.dispose();
+    this.survey?.relief.texture.dispose();
   }
 
   /** The finest that is held over a place. */
@@ -109,8 +111,9 @@ export class Land extends Follower {
 
   private async step(budget: number, morphStep: number, signal: AbortSignal): Promise<void> {
     const lens = this.lens!;
-    // A flat world's first picture is of its draft, which waits for no long bake.
-    const draft = !this.survey && !this.terrain.planet;
+    // The first picture of a world with edges is of its draft, which waits for no long bake.
+    const { planet, horizon } = this.terrain;
+    const draft = !this.survey && !planet && !horizon;
     const source = { terrain: this.terrain.id, field: this.field, draft };
     const request = { ...lens, budget, splits: this.selection?.splits ?? [], morph_step: morphStep };
     const [selection, survey] = await Promise.all([
@@ -125,7 +128,8 @@ export class Land extends Follower {
     // Roots that are out of view can wait until the rest is there.
     if (draft || selection.settled || this.refined) for (const id of selection.roots) needed.set(id.join(), id);
     await Promise.all([...needed.values()].map((id) => this.fetch(source, id, signal)));
-    if (selection.settled && !this.refined && !this.terrain.planet) await this.sharpenShadows(survey, signal);
+    if (selection.settled && horizon) await this.moveShadows(survey, lens, signal);
+    else if (selection.settled && !this.refined && !planet) await this.sharpenShadows(survey, signal);
     signal.throwIfAborted();
 
     this.survey = survey;
@@ -146,9 +150,26 @@ export class Land extends Follower {
 
   private async sharpenShadows(survey: Survey, signal: AbortSignal): Promise<void> {
     const cells = Math.min(SHADOW_CELLS, Math.max(this.terrain.columns, this.terrain.rows) - 1);
-    const samples = await getSamples(this.terrain.id, gridOver(this.terrain, cells), signal);
-    survey.relief.dispose();
-    survey.relief = reliefOf(samples, survey.floor, survey.high);
+    await this.castShadows(survey, gridOver(this.terrain, cells), signal);
+  }
+
+  /** Endless land has shadows in a square ahead of the camera, which is wider from higher up, and moves in steps. */
+  private async moveShadows(survey: Survey, { position, forward }: Lens, signal: AbortSignal): Promise<void> {
+    const [x, y, height] = position;
+    const clearance = height - (this.heightAt({ x, y, height }) ?? survey.floor);
+    const wanted = Math.max(SHADOWS_IN_HEIGHTS * clearance, Math.min(this.world.size, LEAST_SHADOWS));
+    const side = 2 ** Math.ceil(Math.log2(Math.min(wanted, this.world.horizon!)));
+    const step = side / 8;
+    const origin = [x, y].map((at, axis) => (Math.round(at / step + 2 * forward[axis]) - 4) * step) as Pair;
+    const extent: Extent = { origin, size: [side, side] };
+    if (JSON.stringify(extent) === JSON.stringify(survey.relief.extent)) return;
+    await this.castShadows(survey, { extent, columns: SHADOW_CELLS + 1, rows: SHADOW_CELLS + 1 }, signal);
+  }
+
+  private async castShadows(survey: Survey, grid: SampleRequest, signal: AbortSignal): Promise<void> {
+    const samples = await getSamples(this.terrain.id, grid, signal);
+    survey.relief.texture.dispose();
+    survey.relief = reliefOf(samples, this.terrain.sea_level);
   }
 
   private adopt(selection: Selection, needed: Map<string, TileId>, draft: boolean): void {

@@ -42,6 +42,7 @@ const NOISE_PERIOD = 4096; // Metres.
 const REST = 4; // Times as long as the last picture took.
 const MOST_REST_MILLISECONDS = 4000;
 const EARTH_IN_SCALE_HEIGHTS = 750;
+const HORIZON_IN_SCALE_HEIGHTS = 24;
 
 /** The pixels that a metre covers a metre away. */
 export const focalLength = (width: number, height: number) => Math.min(width, height) / (2 * HALF_VIEW);
@@ -106,7 +107,7 @@ function gridGeometry(cells: number, stride: number): BufferGeometry {
 
 /** Which of a patch's west, east, north and south sides are a flat world's own. */
 function wallsOf({ origin, size }: Extent, world: World, quarter?: number): number[] {
-  if (world.planet) return [0, 0, 0, 0];
+  if (world.planet || world.horizon) return [0, 0, 0, 0];
   const outside = (east: number, north: number) =>
     !world.contains({ x: origin[0] + east * size[0], y: origin[1] + north * size[1], height: 0 });
   const sides = [outside(-0.5, 0.5), outside(1.5, 0.5), outside(0.5, 1.5), outside(0.5, -0.5)];
@@ -193,14 +194,16 @@ export class Painter {
   /** The uniforms that all of a pane shares. The sun stands as it does over the camera, so it is always day there. */
   private setting({ world, survey, terrain, field }: Land, { palette, eye, sun, seconds }: Picture): Values {
     const { low, floor, high, spacing, relief } = survey!;
-    const { planet, extent, size } = world;
+    const { planet, horizon, extent, size } = world;
     const { right, up, forward } = world.axes(eye);
     const position = world.position(eye);
     // From orbit the sun stands higher, so that most of the planet's face is lit.
     const pitch = planet ? MathUtils.lerp(sun.pitch, 90, MathUtils.clamp(eye.height / size, 0, 0.35)) : sun.pitch;
     const stretch = planet ? planet[0] / planet[1] : 1;
     // Air is deeper where mountains would stand out of it. A flat world of any size gets the same haze.
-    const depth = planet ? MathUtils.clamp(0.8 * (high - floor), size / EARTH_IN_SCALE_HEIGHTS, size / 40) : size;
+    const flatDepth = horizon ? horizon / HORIZON_IN_SCALE_HEIGHTS : size;
+    const depth = planet ? MathUtils.clamp(0.8 * (high - floor), size / EARTH_IN_SCALE_HEIGHTS, size / 40) : flatDepth;
+    const { origin, size: sides } = relief.extent;
     const airEye = planet
       ? new Vector3(1, 1, stretch).multiply(position).setLength((size + Math.max(eye.height, floor)) / depth)
       : new Vector3(0, 0, EARTH_IN_SCALE_HEIGHTS + 0.1);
@@ -213,10 +216,13 @@ export class Painter {
       airRadius: planet ? (size + floor) / depth : EARTH_IN_SCALE_HEIGHTS,
       airStretch: stretch,
       airScale: 1 / depth,
-      eye: planet ? position : position.clone().sub(new Vector3(extent.origin[0], extent.origin[1] + extent.size[1])),
+      eye: planet ? position : position.clone().sub(new Vector3(origin[0], origin[1] + sides[1])),
       noiseEye: position.toArray().map((value) => value - NOISE_PERIOD * Math.round(value / NOISE_PERIOD)),
       noise: this.noise,
-      relief,
+      horizon: horizon ?? 0,
+      relief: relief.texture,
+      reliefSize: sides,
+      reliefLevels: [relief.floor, relief.high - relief.floor],
       worldSize: extent.size,
       levels: [low, floor, high],
       palette: [palette.low, palette.floor, palette.high],

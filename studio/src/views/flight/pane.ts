@@ -64,7 +64,7 @@ export class Pane {
 
   play(seconds: number, failed: LandEvents["failed"]): void {
     const land = this.shown;
-    if (!land?.terrain.loop || !land.refined || land.world.planet || this.next) return;
+    if (!land?.terrain.loop || !land.refined || land.world.planet || land.world.horizon || this.next) return;
     this.swell ??= new Swell(land, (error) => failed(land, error));
     this.swell.advance(seconds);
   }

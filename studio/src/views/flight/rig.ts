@@ -1,6 +1,7 @@
 // The camera: where it is, and how it may move. Points of the picture are pixels from its middle, right and up.
 import { MathUtils, type Vector3 } from "three";
 
+import { boundsOf } from "../bounds.ts";
 import { focalLength } from "./painter.ts";
 import type { Lens } from "./routes.ts";
 import type { Place, Pose, World } from "./world.ts";
@@ -11,6 +12,7 @@ const { clamp, DEG2RAD, RAD2DEG } = MathUtils;
 export const EYE_HEIGHT = 2;
 const LIFT_STEP = 0.25; // Metres.
 const FARTHEST = 8; // World sizes.
+const OUTLOOK = { heading: -28, pitch: -16 };
 const VISITING_DISTANCES = [150, 2000] as const; // Metres. From farther off, a house is a speck.
 const MARGIN = 1.1; // Tiles are chosen for a picture this much wider, so that they are there when it turns.
 
@@ -73,12 +75,12 @@ export class Rig {
 
   /** Stands `height` above a place on the ground, or if that is null looks at the place from a little way off. */
   goTo(ground: Place, height: number | null): void {
-    const { planet, size } = this.world;
+    const { planet, horizon, size } = this.world;
     const { heading } = this.pose;
     if (height === null) {
       this.put(this.world.lookingAt(ground, planet ? size / 400 : size / 4, { heading, pitch: -25 }));
     } else {
-      const pitch = -10 - 80 * Math.min(Math.sqrt(height / size), 1);
+      const pitch = -10 - 80 * Math.min(Math.sqrt(height / (horizon ?? size)), 1);
       this.put({ ...ground, height: ground.height + Math.max(height, EYE_HEIGHT), heading, pitch });
     }
   }
@@ -97,7 +99,7 @@ export class Rig {
     const gapAt = (place: Place) => place.height - (floor(place) ?? NaN);
     let [near, far] = [0, 0];
     for (let place: Place = eye; !(gapAt(place) <= 0); place = at(far)) {
-      if (far > 2 * FARTHEST * world.size) return null;
+      if (far > 2 * this.reach) return null;
       near = far;
       far += Math.max(0.3 * (gapAt(place) || 0.03 * world.size), 0.005 * far, 0.01);
     }
@@ -146,7 +148,7 @@ export class Rig {
     }
     const share = Math.max(Math.min(1 - factor, 1 - EYE_HEIGHT / this.distanceTo(target)), Math.min(1 - factor, 0));
     const height = eye.height + (target.height - eye.height) * share;
-    if (height > FARTHEST * world.size + this.middle) return;
+    if (height > this.reach + this.middle) return;
     const offset = world.position({ ...target, height: 0 }).sub(world.position({ ...eye, height: 0 }));
     const level = offset.projectOnPlane(world.compass(eye).up).multiplyScalar(share);
     this.put({ ...world.slide(eye, level), height });
@@ -155,13 +157,19 @@ export class Rig {
   /** Each distance is in multiples of the height above the ground. */
   fly(rightward: number, onward: number, upward: number): void {
     const { world, eye, clearance } = this;
-    const stride = clamp(clearance, 4 * EYE_HEIGHT, Math.max(world.size / 2, 4 * EYE_HEIGHT));
+    const stride = clamp(clearance, 4 * EYE_HEIGHT, Math.max((world.horizon ?? world.size) / 2, 4 * EYE_HEIGHT));
     const { ahead, right } = world.axes(eye);
     const moved = world.slide(eye, right.multiplyScalar(rightward * stride).addScaledVector(ahead, onward * stride));
     // At the lowest height it walks, downhill too.
     const level =
       clearance < 1.05 * EYE_HEIGHT ? (this.floor(moved) ?? eye.height - clearance) + clearance : eye.height;
     this.put({ ...moved, height: level + clearance * Math.expm1(upward) });
+  }
+
+  /** The highest that it may rise, and on a world with edges the farthest that it may stray. */
+  private get reach(): number {
+    const { horizon, size } = this.world;
+    return horizon ? horizon / 2 : FARTHEST * size;
   }
 
   private get focal(): number {
@@ -181,14 +189,16 @@ export class Rig {
   private onLevel(x: number, y: number): Place | null {
     const [eye, ray] = [this.eye, this.ray(x, y)];
     const distance = (this.middle - eye.height) / ray.z;
-    if (this.world.planet || !(distance > 0 && distance < 2 * FARTHEST * this.world.size)) return null;
+    if (this.world.planet || !(distance > 0 && distance < 2 * this.reach)) return null;
     return this.world.place(this.world.position(eye).addScaledVector(ray, distance));
   }
 
   private home(middle: number, relief: number): Pose {
-    const { planet, size, extent } = this.world;
+    const { planet, horizon, size, extent } = this.world;
     if (planet) return { x: 0, y: 20, height: 2.2 * size, heading: 0, pitch: -90 };
     const center = { x: extent.origin[0] + extent.size[0] / 2, y: extent.origin[1] + extent.size[1] / 2 };
+    // Endless land has no outline to show, so the horizon is in the picture instead.
+    if (horizon) return this.world.lookingAt({ ...center, height: middle }, 0.6 * size + 3 * relief, OUTLOOK);
     const across = Math.hypot(...extent.size);
     const distance = Math.max(across, (1.1 * across * this.focal) / this.width) + 0.5 * relief;
     return this.world.lookingAt({ ...center, height: middle - 0.09 * size }, distance, { heading: -28, pitch: -31 });
@@ -196,12 +206,16 @@ export class Rig {
 
   /** Keeps the camera near the world, and a distant planet in view. */
   private put(pose: Pose): void {
-    const { planet, size, extent } = this.world;
-    const reach = FARTHEST * size;
-    const height = clamp(pose.height, planet ? -size / 2 : this.middle - size, this.middle + reach);
+    const { planet, horizon, size, extent } = this.world;
+    const { reach } = this;
+    const height = clamp(pose.height, planet ? -size / 2 : this.middle - (horizon ?? size), this.middle + reach);
     const highest = planet ? 60 - 150 * clamp(height / size, 0, 1) ** 0.15 : 60;
     this.pose = { ...pose, height, pitch: clamp(pose.pitch, -90, highest) };
-    if (!planet) {
+    if (horizon) {
+      const { origin, size: sides } = boundsOf(this.world);
+      this.pose.x = clamp(pose.x, origin[0], origin[0] + sides[0]);
+      this.pose.y = clamp(pose.y, origin[1], origin[1] + sides[1]);
+    } else if (!planet) {
       this.pose.x = clamp(pose.x, extent.origin[0] - reach, extent.origin[0] + reach);
       this.pose.y = clamp(pose.y, extent.origin[1] - reach, extent.origin[1] + reach);
     }

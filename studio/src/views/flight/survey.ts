@@ -2,7 +2,7 @@
 import type { DataTexture } from "three";
 
 import { getSamples } from "../../api/client.ts";
-import type { Samples, Terrain } from "../../api/types.ts";
+import type { Extent, Samples, Terrain } from "../../api/types.ts";
 import { type FieldScale, scaleOf, sharedScale } from "../ramp.ts";
 import { textureOf, toHalf } from "./tile.ts";
 
@@ -16,8 +16,16 @@ export interface Survey {
   /** Metres between samples. */
   spacing: number;
   scale: FieldScale | null;
-  /** Heights of land or sea, from 0 at `floor` to 1 at `high`. Shadows are cast from it. */
-  relief: DataTexture;
+  relief: Relief;
+}
+
+/** What shadows are cast from. */
+export interface Relief {
+  extent: Extent;
+  floor: number;
+  high: number;
+  /** Heights of land or sea, from 0 at `floor` to 1 at `high`. */
+  texture: DataTexture;
 }
 
 /** What decides a land's colours. */
@@ -35,18 +43,30 @@ export function sharedPalette(surveys: Survey[]): Palette {
   };
 }
 
-/** A grid over the whole terrain, with `cells` along its longer side. */
+/** A grid over the whole terrain, or an endless one's default window, with `cells` along its longer side. */
 export function gridOver({ extent }: Terrain, cells: number) {
   const [columns, rows] = extent.size.map((side) => Math.ceil((cells * side) / Math.max(...extent.size)) + 1);
   return { extent, columns, rows };
 }
 
-export function reliefOf({ heights, columns }: Samples, floor: number, high: number): DataTexture {
+function levelsOf(heights: Float32Array, sea: number | null) {
+  let [low, high] = [Infinity, -Infinity];
+  for (const height of heights) {
+    if (height < low) low = height;
+    if (height > high) high = height;
+  }
+  if (low > high) low = high = sea ?? 0;
+  const floor = Math.max(low, sea ?? -Infinity);
+  return { low, floor, high: Math.max(high, floor + 0.01) };
+}
+
+export function reliefOf({ extent, heights, columns }: Samples, sea: number | null): Relief {
+  const { floor, high } = levelsOf(heights, sea);
   const texels = new Uint16Array(4 * heights.length);
   heights.forEach(
     (height, index) => (texels[4 * index] = height > floor ? toHalf((height - floor) / (high - floor)) : 0),
   );
-  return textureOf(texels, columns);
+  return { extent, floor, high, texture: textureOf(texels, columns) };
 }
 
 export async function surveyOf(terrain: Terrain, field: string | null, signal: AbortSignal): Promise<Survey> {
@@ -55,19 +75,20 @@ export async function surveyOf(terrain: Terrain, field: string | null, signal: A
   const { heights, columns } = samples;
   const spacing = (terrain.planet ? 2 * Math.PI * terrain.planet[0] : terrain.extent.size[0]) / (columns - 1);
   const sea = terrain.sea_level ?? -Infinity;
-  let [low, high, squares, count] = [Infinity, -Infinity, 0, 0];
+  let [squares, count] = [0, 0];
   heights.forEach((height, index) => {
-    if (height < low) low = height;
-    if (height > high) high = height;
     const south = heights[index + columns];
     if (!(height >= sea && south >= sea)) return;
     squares += 2 * ((height - south) / spacing) ** 2;
     count++;
   });
-  if (low > high) low = high = terrain.sea_level ?? 0;
-  const floor = Math.max(low, sea);
-  high = Math.max(high, floor + 0.01);
   const slope = Math.sqrt(squares / Math.max(count, 1));
   const scale = samples.field ? scaleOf(samples.field) : null;
-  return { low, high, floor, slope, spacing, scale, relief: reliefOf(samples, floor, high) };
+  return {
+    ...levelsOf(heights, terrain.sea_level),
+    slope,
+    spacing,
+    scale,
+    relief: reliefOf(samples, terrain.sea_level),
+  };
 }

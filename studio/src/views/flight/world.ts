@@ -2,6 +2,7 @@
 import { MathUtils, Vector3 } from "three";
 
 import type { Extent, Pair, Terrain } from "../../api/types.ts";
+import { boundsOf } from "../bounds.ts";
 
 const { DEG2RAD, RAD2DEG } = MathUtils;
 
@@ -23,10 +24,13 @@ export type Pose = Place & Bearing;
 export class World {
   readonly extent: Extent;
   readonly planet: Pair | null;
+  /** Metres that an endless world is seen for. */
+  readonly horizon: number | null;
   /** Metres: a planet's radius, or a flat world's longer side. */
   readonly size: number;
 
-  constructor({ extent, planet }: Terrain) {
+  constructor({ extent, planet, horizon }: Terrain) {
+    this.horizon = horizon;
     this.extent = extent;
     this.planet = planet;
     this.size = planet ? planet[0] : Math.max(...extent.size);
@@ -37,7 +41,7 @@ export class World {
   }
 
   contains({ x, y }: Place): boolean {
-    const { origin, size } = this.extent;
+    const { origin, size } = boundsOf(this);
     return x >= origin[0] && x <= origin[0] + size[0] && y >= origin[1] && y <= origin[1] + size[1];
   }
 

@@ -1,9 +1,11 @@
 // Which part of the world is in view. Pixels are CSS pixels, from a pane's top left corner.
 import type { Extent, Pair, Terrain } from "../../api/types.ts";
+import { boundsOf } from "../bounds.ts";
 import { clamp, radians } from "./measures.ts";
 
 const margin = 24;
 const toolsRoom = 64; // Above the world, when it is fitted.
+const horizonsAcross = 5; // The widest view of an endless world.
 
 export class Frame {
   width = 0;
@@ -11,6 +13,9 @@ export class Frame {
   /** The pixels at the foot of the pane that a panel covers. */
   private covered = 0;
   private world: Extent = { origin: [0, 0], size: [1, 1] };
+  /** Where the middle of the view may be. */
+  private bounds = this.world;
+  private horizon = 0;
   private planet = false;
   private finest = 0;
   private centre: Pair = [0, 0];
@@ -19,9 +24,12 @@ export class Frame {
   /** The whole world is in view, and stays so when the pane is resized. */
   private fitted = true;
 
-  setWorld({ extent, planet, columns }: Terrain): void {
+  setWorld(terrain: Terrain): void {
+    const { extent, planet, columns } = terrain;
     const another = JSON.stringify(extent) !== JSON.stringify(this.world);
     this.world = extent;
+    this.bounds = boundsOf(terrain);
+    this.horizon = terrain.horizon ?? 0;
     this.planet = planet !== null;
     this.finest = planet ? 0.25 / (planet[0] * radians) : extent.size[0] / (columns - 1) / 32;
     if (another) this.fit();
@@ -70,8 +78,12 @@ export class Frame {
   /** Moves what is at `from` to `to`, and magnifies it by `factor`. */
   move(from: Pair, to: Pair, factor = 1): void {
     const [place, before] = [this.toWorld(from), [...this.centre]];
-    this.scale = clamp(this.scale / factor, Math.min(this.finest, this.wholeScale()), this.wholeScale() * 2);
-    const { origin, size } = this.world;
+    const coarsest = Math.max(
+      this.wholeScale() * 2,
+      (horizonsAcross * this.horizon) / Math.max(this.width, this.height),
+    );
+    this.scale = clamp(this.scale / factor, Math.min(this.finest, this.wholeScale()), coarsest);
+    const { origin, size } = this.bounds;
     // North first, as a planet's scale to the east depends on it.
     for (const axis of [1, 0]) {
       const moved = this.centre[axis] + place[axis] - this.toWorld(to)[axis];

@@ -1,6 +1,7 @@
 // The land from above: one pane, or two under the same pan and zoom.
-import type { Pair } from "../../api/types.ts";
+import type { Extent, Pair } from "../../api/types.ts";
 import { button, make } from "../../widgets/dom.ts";
+import { boundsOf } from "../bounds.ts";
 import { createLegend } from "../ramp.ts";
 import type { Scene, View, ViewHost } from "../view.ts";
 import { Frame, nearestIn } from "./frame.ts";
@@ -148,7 +149,7 @@ class MapView implements View {
 
   private placeInWorld(spot: Pair): Pair {
     const place = this.frame.toWorld(spot);
-    return this.scene ? nearestIn(this.scene.terrain.extent, place) : place;
+    return this.scene ? nearestIn(boundsOf(this.scene.terrain), place) : place;
   }
 
   /** It opens with a line across the view, so that the keyboard has ends to move. */
@@ -216,6 +217,7 @@ class MapView implements View {
     for (const pane of panes) {
       const context = freshContext(pane.canvas);
       if (look) pane.sheet.draw(context, look);
+      if (this.scene.terrain.horizon) this.drawWindow(context, this.scene.terrain.extent);
       if (pane === this.current) for (const { line } of this.handles) this.drawLine(context, line, "accent", 2);
       if (this.section) this.drawLine(context, this.section, "text", 1.5);
       if (this.profile.marked) this.drawLine(context, [this.profile.marked], "accent", 9);
@@ -230,6 +232,12 @@ class MapView implements View {
     this.scaleBar.textContent = formatLength(length);
     this.read();
     this.report();
+  }
+
+  /** An endless world's default window, which is what an export holds unless it is given another. */
+  private drawWindow(context: CanvasRenderingContext2D, extent: Extent): void {
+    Object.assign(context, { strokeStyle: "#0006", lineWidth: 3 }).strokeRect(...this.frame.rectangle(extent));
+    Object.assign(context, { strokeStyle: "#fffc", lineWidth: 1 }).strokeRect(...this.frame.rectangle(extent));
   }
 
   /** With a dark edge, so that it shows on snow. One place is a dot. */

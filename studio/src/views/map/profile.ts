@@ -1,5 +1,6 @@
 // Heights along a line, plotted.
 import type { Pair, Samples, Terrain } from "../../api/types.ts";
+import { boundsOf } from "../bounds.ts";
 import { iconButton, make } from "../../widgets/dom.ts";
 import { contains, nearestIn } from "./frame.ts";
 import { pointIn } from "./gestures.ts";
@@ -77,7 +78,7 @@ export class Profile {
 
   private heightsOf(source: Source): number[] {
     return this.places.map((place) => {
-      const samples = contains(source.terrain.extent, place) ? source.samplesAt(place) : undefined;
+      const samples = contains(boundsOf(source.terrain), place) ? source.samplesAt(place) : undefined;
       return samples ? valueAt(samples, samples.heights, place) : NaN;
     });
   }
@@ -86,8 +87,8 @@ export class Profile {
     await pause(250, signal);
     const [from, to] = [this.places[0], this.places[steps]];
     const cell = Math.max(Math.abs(to[0] - from[0]), Math.abs(to[1] - from[1])) / steps;
-    const origin = nearestIn(terrain.extent, [Math.min(from[0], to[0]) - cell, Math.min(from[1], to[1]) - cell]);
-    const end = nearestIn(terrain.extent, [Math.max(from[0], to[0]) + cell, Math.max(from[1], to[1]) + cell]);
+    const origin = nearestIn(boundsOf(terrain), [Math.min(from[0], to[0]) - cell, Math.min(from[1], to[1]) - cell]);
+    const end = nearestIn(boundsOf(terrain), [Math.max(from[0], to[0]) + cell, Math.max(from[1], to[1]) + cell]);
     const size: Pair = [end[0] - origin[0], end[1] - origin[1]];
     if (size.includes(0)) return;
     const samples = await fetchSamples(terrain, { extent: { origin, size }, ...gridFor(size, steps) }, signal);

@@ -29,11 +29,12 @@ export function gridFor([width, height]: Pair, cells: number): { columns: number
 }
 
 /** The world's own cell at `place`, whose corners are what an export holds. */
-export function cellAt({ extent, columns, rows }: Terrain, place: Pair): SampleRequest {
+export function cellAt({ extent, horizon, columns, rows }: Terrain, place: Pair): SampleRequest {
   const cells = [columns - 1, rows - 1];
   const size = cells.map((count, axis) => extent.size[axis] / count) as Pair;
   const origin = cells.map((count, axis) => {
-    const index = clamp(Math.floor((place[axis] - extent.origin[axis]) / size[axis]), 0, count - 1);
+    const anywhere = Math.floor((place[axis] - extent.origin[axis]) / size[axis]);
+    const index = horizon ? anywhere : clamp(anywhere, 0, count - 1);
     return extent.origin[axis] + extent.size[axis] * (index / count);
   }) as Pair;
   return { extent: { origin, size }, columns: 2, rows: 2 };

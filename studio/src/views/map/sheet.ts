@@ -1,5 +1,6 @@
 // The pictures of one version of the land: fetched for what is in view, coarse and then fine.
 import type { Extent, Pair, Samples, Terrain } from "../../api/types.ts";
+import { boundsOf } from "../bounds.ts";
 import { sameScale } from "../ramp.ts";
 import { contains, type Frame } from "./frame.ts";
 import { type Look, lookOf, paintRelief, sameLook } from "./relief.ts";
@@ -9,6 +10,8 @@ interface Picture {
   samples: Samples;
   canvas: HTMLCanvasElement;
   paintedWith: Look | null;
+  /** It is there to pan over: all of a world with edges, or what lies round the view of an endless one. */
+  whole: boolean;
 }
 
 /** What a picture is of. */
@@ -22,6 +25,10 @@ interface Subject {
 
 const coarseCells = 128;
 const spacingOf = ({ samples }: Picture) => samples.extent.size[1] / (samples.rows - 1);
+const surroundingsOf = ({ origin, size }: Extent): Extent => ({
+  origin: [origin[0] - size[0] / 2, origin[1] - size[1] / 2],
+  size: [2 * size[0], 2 * size[1]],
+});
 
 export class Sheet {
   state: "waiting" | "coarse" | "final" = "final";
@@ -44,7 +51,7 @@ export class Sheet {
     const field = overlay ?? undefined;
     const beside = field || other?.id === terrain.id ? undefined : other?.id;
     const subject = { terrain, field, beside };
-    const extent = this.frame.visible(terrain.extent);
+    const extent = this.frame.visible(boundsOf(terrain));
     const asked = JSON.stringify([terrain.id, field, beside, extent, this.frame.pixel, devicePixelRatio]);
     if (asked === this.asked) return;
     this.work.abort();
@@ -111,9 +118,10 @@ export class Sheet {
       const request = { extent: part, ...gridFor(shape, cells), colors: !field, water: !field, field, beside };
       const samples = await fetchSamples(terrain, request, signal);
       const canvas = Object.assign(document.createElement("canvas"), { width: request.columns, height: request.rows });
-      return { samples, canvas, paintedWith: null };
+      const whole = terrain.horizon ? part !== extent : String(part.size) === String(terrain.extent.size);
+      return { samples, canvas, paintedWith: null, whole };
     };
-    const isWhole = ({ samples }: Picture) => String(samples.extent.size) === String(terrain.extent.size);
+    const isWhole = ({ whole }: Picture) => whole;
 
     if (this.has(subject)) await pause(80, signal); // The view may still be moving.
     const levels = [coarseCells, 4 * coarseCells].filter((cells) => cells * 1.5 < finest);
@@ -131,7 +139,12 @@ export class Sheet {
       this.changed();
       if (cells !== finest) await pause(60, signal); // A newer edit may be on its way.
     }
-    if (!this.pictures.some(isWhole)) {
+    if (terrain.horizon) {
+      const around = surroundingsOf(extent);
+      const picture = await fetchPicture(around, around.size, 2 * coarseCells);
+      this.pictures = [picture, ...this.pictures.filter((each) => !each.whole)];
+      this.changed();
+    } else if (!this.pictures.some(isWhole)) {
       this.pictures.unshift(await fetchPicture(terrain.extent, terrain.extent.size, 2 * coarseCells));
       this.changed();
     }

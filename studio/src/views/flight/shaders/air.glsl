@@ -59,3 +59,9 @@ vec3 develop(vec3 light) {
   vec3 x = 0.72 * exposure * light;
   return pow(clamp(x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14), 0.0, 1.0), vec3(1.0 / 2.2));
 }
+
+// With `light` behind it. Below a flat world's horizon, it is as it is on the horizon.
+vec3 skyColor(vec3 light, vec3 direction) {
+  if (!planet && direction.z < 0.0) direction = normalize(vec3(direction.xy, 0));
+  return develop(throughAir(light, direction, 1e12, 1.0, 10));
+}

@@ -10,8 +10,8 @@ void main() {
   float sine = dot(up, sun);
   vec3 sunny = sunlight(1.0, sine);
   if (!planet) {
-    float height = max(eye.z + place.z - levels.y, reliefAt(vec2(0)));
-    sunny *= sunshine(height, worldSize.x / float(textureSize(relief, 0).x));
+    float height = max(eye.z + place.z - reliefLevels.x, reliefAt(vec2(0)));
+    sunny *= sunshine(height, reliefSize.x / float(textureSize(relief, 0).x));
   }
   vec3 color = pow(paint, vec3(2.2)) * 0.66;
   vec3 albedo = color * (1.0 - 0.33 * smoothstep(0.2, 0.8, color.g));

@@ -7,6 +7,7 @@ precision highp sampler3D;
 uniform mat3 toView;  // To right, up and forward.
 uniform vec2 zoom;
 uniform bool planet;
+uniform float horizon;  // Metres that endless land is seen for; 0 for any other.
 uniform vec3 sun;
 
 const float CELLS = 128.0;

@@ -159,11 +159,11 @@ void main() {
   vec3 sunny = sunlight(planet ? exp(min((levels.y - height) * airScale, 0.0)) : 1.0, sine);
   float shelter = 0.0;
   if (!planet && !liquid) {
-    float texel = worldSize.x / float(textureSize(relief, 0).x);
+    float texel = reliefSize.x / float(textureSize(relief, 0).x);
     float level = reliefAt(vec2(0));
-    vec3 reach = vec3(1, -1, 0) * max(worldSize.x, worldSize.y) / 70.0;
+    vec3 reach = vec3(1, -1, 0) * max(reliefSize.x, reliefSize.y) / 70.0;
     float around = reliefAt(reach.xz) + reliefAt(reach.yz) + reliefAt(reach.zx) + reliefAt(reach.zy);
-    shelter = clamp((0.25 * around - level) / reach.x, -0.25, 0.25);
+    shelter = clamp((0.25 * around - level) / reach.x, -0.25, 0.25) * reliefShare();
     sunny *= sunshine(level, texel);
   }
 
@@ -191,4 +191,6 @@ void main() {
   if (wall > 0) light = wallLight(here);
   // Land is seen through less of the air than the sky is.
   pixel = vec4(develop(throughAir(light, direction, metres, wall > 0 ? 0.05 : 0.3, planet ? 5 : 1)), 1);
+  float mist = horizon > 0.0 ? smoothstep(0.3, 1.0, length(place.xy) / horizon) : 0.0;
+  if (mist > 0.0) pixel.rgb = mix(pixel.rgb, skyColor(vec3(0), direction), mist);
 }
