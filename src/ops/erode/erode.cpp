@@ -1,4 +1,5 @@
-// Runs water over the land until it has valleys: on the whole world up to `bake`, and by block beyond that.
+// Runs water over the land until it has valleys. The physical mode works in tiles at every level. The other two work on
+// the whole world up to `bake`, and by block beyond that.
 #include <fmt/format.h>
 
 #include <array>
@@ -9,12 +10,13 @@
 #include "ops/erode/finish.h"
 #include "ops/erode/gullies.h"
 #include "ops/erode/multigrid.h"
+#include "ops/erode/physical/physical.h"
 
 namespace esker::ops {
 namespace {
 
 struct Erode {
-  enum class Mode { full, detail };
+  enum class Mode { full, detail, physical };
 
   Mode mode = Mode::full;
   float strength = 1;
@@ -23,18 +25,21 @@ struct Erode {
   float sediment = 1;
   std::string hardness;
   std::string rain;
+  std::string keep;
   Index bake_samples = 1025;
 
   static constexpr auto name = "erode";
   static constexpr auto summary = "Carves valleys and gullies with running water, and keeps the large shapes";
   static constexpr Role role = Role::filter;
   static constexpr Worlds worlds = Worlds::flat;
-  static constexpr Hooks hooks{Hook::apply, Hook::bake, Hook::prepare, Hook::reach, Hook::bounds, Hook::outputs};
+  static constexpr Hooks hooks{Hook::apply,  Hook::bake,        Hook::prepare,  Hook::reach,
+                               Hook::bounds, Hook::error_bound, Hook::drainage, Hook::outputs};
   static constexpr std::array outputs{"sediment", "wear"};
 
   static void describe(Parameters<Erode>& p) {
-    p.choice("mode", &Erode::mode, {"full", "detail"},
-             "Detail only adds gullies, and leaves the rivers where they are");
+    p.choice("mode", &Erode::mode, {"full", "detail", "physical"},
+             "Physical has rivers and valleys at every scale, and is the default on an endless world. Full fits its "
+             "valleys to the world. Detail only adds gullies");
     p.number("strength", &Erode::strength, "How hard the water works").within(0, 2);
     p.length("valleys", &Erode::valleys,
              "How far apart the main valleys lie: by default 2 km in a 16 km world, and growing more slowly than the "
@@ -45,15 +50,22 @@ struct Erode {
         .within(5, 85);
     p.number("sediment", &Erode::sediment, "How deeply valley floors and lakes are buried")
         .within(0, 3)
-        .only_with("mode", {"full"});
+        .only_with("mode", {"full", "physical"});
     p.field("hardness", &Erode::hardness, "0 for soft rock and 1 for hard, which stands steeper; by default 0.5");
-    p.field("rain", &Erode::rain, "Rainfall, from 0 to 4 times the usual").only_with("mode", {"full"});
+    p.field("rain", &Erode::rain, "Rainfall, from 0 to 4 times the usual").only_with("mode", {"full", "physical"});
+    p.field("keep", &Erode::keep,
+            "Physical only: 1 where the ground stays as it is, and the rest drains to and from it")
+        .only_with("mode", {"full", "physical"});
     p.integer("bake", &Erode::bake_samples, "Samples along the longer side up to which whole rivers are traced")
         .within(65, 4097)
         .only_with("mode", {"full"});
   }
 
   void prepare(const Setting& setting) {
+    if (setting.endless && !setting.given("mode")) mode = Mode::physical;
+    if (mode == Mode::physical) return prepare_physical(setting);
+    if (!keep.empty())
+      setting.fail("keep", "\"keep\" needs physical erosion", "add mode = \"physical\", or use a mask");
     Range relief = setting.relief();
     erosion::Landscape& land = landscape_;
     land = {.strength = strength,
@@ -75,6 +87,7 @@ struct Erode {
   }
 
   Reach reach(const Grid& grid) const {
+    if (mode == Mode::physical) return erosion::Physical::reach(endless_);
     if (idle_) return Reach::point();
     constexpr double kNearEnough = 1.05;  // A level this much coarser than the request serves it.
     // Very long cells would need a level far finer than they can show. A level's own grid must find that level.
@@ -93,7 +106,13 @@ struct Erode {
     return output > 0 ? std::optional(Range{0, kHighest}) : std::nullopt;
   }
 
+  std::shared_ptr<const hydrology::Drainage> drainage() const { return physical_ ? physical_->drainage() : nullptr; }
+
+  // The engine has rules for the other modes.
+  void error_bound(const Block& block) const { physical_->error_bound(block, block.fields[2]); }
+
   void apply(const Block& block) const {
+    if (physical_) return physical_->apply(block, block.fields[2]);
     if (reach(block.grid).kind == Reach::Kind::point) return copy(block.input, block.out);
     erosion::carve_gullies(landscape_, level_of(block.grid), block, block.fields[0]);
   }
@@ -125,6 +144,12 @@ struct Erode {
 
  private:
   static constexpr int kLastLevel = 24;
+
+  void prepare_physical(const Setting& setting) {
+    if (setting.given("bake")) setting.fail("bake", "physical erosion has no \"bake\"", "remove it");
+    endless_ = setting.endless;
+    physical_.emplace(setting, erosion::Physical::Keys{strength, sediment, valleys, talus});
+  }
 
   // The first level is the input itself, and all that is finer is replaced.
   void prepare_detail(const Setting& setting) {
@@ -181,6 +206,8 @@ struct Erode {
   erosion::Landscape landscape_{.coarsest = {{{}, {8000, 8000}}, 65, 65}};
   int top_level_ = 4;
   bool idle_ = false;
+  bool endless_ = false;
+  std::optional<erosion::Physical> physical_;
 };
 
 }  // namespace

@@ -30,25 +30,6 @@ Cell inside(Cell index, Cell count, bool wrap) {
   return wrap ? Cell(floor_mod(index, count)) : std::clamp(index, 0, count - 1);
 }
 
-Plane halved(const Plane& plane) {
-  const Shape from = plane.shape();
-  Plane result(from.halved());
-  const Cell width = result.shape().width;
-  result.shape().each_row([&](Cell y) {
-    const float* in = plane.data() + 2 * y * from.width;
-    float* out = result.data() + y * width;
-    const Around edge = from.around(0, 2 * y);
-    const Cell north = edge.north;
-    const Cell south = edge.south;
-    const Index last = width - 1;
-    out[0] = soft(in, 0, edge);
-    out[last] = soft(in, 2 * last, from.around(2 * (width - 1), 2 * y));
-#pragma omp simd
-    for (Index x = 1; x < last; ++x) out[x] = soft(in, 2 * x, {-1, 1, north, south});
-  });
-  return result;
-}
-
 }  // namespace
 
 Plane plane_of(ConstView view, Shape shape) {
@@ -99,6 +80,25 @@ Plane doubled(const Plane& plane) {
     }
     out[2 * last] = (upper[last] + lower[last]) / 2;
     if (from.wrap) out[2 * last + 1] = (out[2 * last] + out[0]) / 2;
+  });
+  return result;
+}
+
+Plane halved(const Plane& plane) {
+  const Shape from = plane.shape();
+  Plane result(from.halved());
+  const Cell width = result.shape().width;
+  result.shape().each_row([&](Cell y) {
+    const float* in = plane.data() + 2 * y * from.width;
+    float* out = result.data() + y * width;
+    const Around edge = from.around(0, 2 * y);
+    const Cell north = edge.north;
+    const Cell south = edge.south;
+    const Index last = width - 1;
+    out[0] = soft(in, 0, edge);
+    out[last] = soft(in, 2 * last, from.around(2 * (width - 1), 2 * y));
+#pragma omp simd
+    for (Index x = 1; x < last; ++x) out[x] = soft(in, 2 * x, {-1, 1, north, south});
   });
   return result;
 }

@@ -47,6 +47,8 @@ Plane steepness_of(Shape shape, const Cells<float>& heights);
 inline Plane steepness_of(const Plane& plane) { return steepness_of(plane.shape(), plane); }
 // Bilinear.
 Plane doubled(const Plane& plane);
+// Every second sample, blurred.
+Plane halved(const Plane& plane);
 // Keeps the shapes that cells 2^halvings times as large could show.
 Plane low_pass(const Plane& plane, int halvings);
 

@@ -12,7 +12,7 @@ struct Flow : WaterMeasure {
   static constexpr auto summary =
       "Square kilometres of land that drain through each place, or a mask between two areas";
   static constexpr Worlds worlds = Worlds::flat;
-  static constexpr Hooks hooks{Hook::bake, Hook::prepare, Hook::reach, Hook::bounds, Hook::drafts};
+  static constexpr Hooks hooks{Hook::apply, Hook::bake, Hook::prepare, Hook::reach, Hook::bounds, Hook::drafts};
   static constexpr bool drafts = true;
 
   static void describe(Parameters<Flow>& p) {
@@ -25,6 +25,14 @@ struct Flow : WaterMeasure {
   }
 
   std::optional<Range> bounds(std::size_t output) const { return Between::bounds(output).value_or(kNotNegative); }
+
+  Reach reach(const Grid& grid) const { return reach_with(grid, kRunoffHalo); }
+
+  void apply(const Block& block) const {
+    const erosion::Plane area = runoff_of(block, channels());
+    block.generate([&](Index c, Index r) { return area[r * block.width() + c]; });
+    to_mask(block.out, kNotNegative, widest_fade());
+  }
 
   std::vector<Raster> bake(const Baking& baking) const {
     const hydrology::Shape shape = water().shape();
@@ -39,8 +47,7 @@ struct Flow : WaterMeasure {
     };
     Hash key = mix_text(0, name);
     for (const float fallen : baking.fields[0].samples()) key = scramble(key ^ std::bit_cast<std::uint32_t>(fallen));
-    const double widest_fade = between && between->low > 0 ? between->low : kNotNegative.high;
-    return baked(baking, key, measure, kNotNegative, widest_fade);
+    return baked(baking, key, measure, kNotNegative, widest_fade());
   }
 };
 

@@ -1,9 +1,13 @@
-// Carves rivers and holds lakes. A grid over the whole world decides only where they lie; each sample is carved by
-// itself, so banks and shores are as sharp as the output.
+// Carves rivers and holds lakes. Physical erosion beneath, or else a grid over the whole world, decides only where they
+// lie; each sample is carved by itself, so banks and shores are as sharp as the output.
+#include <fmt/format.h>
+
 #include "engine/lazy.h"
 #include "engine/op_type.h"
 #include "hydrology/river_lines.h"
 #include "ops/water/beds.h"
+#include "ops/water/channels.h"
+#include "ops/water/network_lines.h"
 #include "ops/water/shared_water.h"
 
 namespace esker::ops {
@@ -48,13 +52,16 @@ struct Rivers {
   static void describe(Parameters<Rivers>& p) {
     p.number("threshold", &Rivers::threshold,
              "The area that a river drains at its source: by default 1/400 of the world, and never under 16 cells of "
-             "the bake")
+             "the bake. After physical erosion, by default 0.25 at most")
         .at_least(0)
         .in_unit("km²");
     p.length("width", &Rivers::width,
-             "Of a river that drains 1 km²; four times the area doubles it, up to 1/32 of the world")
+             "Of a river that drains 1 km²; four times the area doubles it, up to 1/32 of the world. After physical "
+             "erosion, by default 2.2")
         .within(0.001, 10000);
-    p.length("depth", &Rivers::depth, "In the middle of a river that drains 1 km²; it grows a little slower than width")
+    p.length("depth", &Rivers::depth,
+             "In the middle of a river that drains 1 km²; it grows more slowly than width. After physical erosion, by "
+             "default 0.45")
         .within(0.001, 1000);
     p.choice("lakes", &Rivers::lakes, {"fill", "drain"},
              "Whether hollows hold water, or rivers cut through their rims");
@@ -67,6 +74,8 @@ struct Rivers {
   }
 
   void prepare(const Setting& setting) {
+    const bool traces_own = setting.given("bake") || smallest_lake || lakes == Hollows::drain;
+    if (setting.drainage() && !traces_own) return follow_network(setting);
     const SharedWater water(setting, bake_side, setting.in_field ? std::nullopt : setting.sea_level, lakes);
     const double world = setting.extent.size.x * setting.extent.size.y * 1e-6;
     const hydrology::RiverSizes sizes{.unit_area = water.cell_area(),
@@ -79,16 +88,19 @@ struct Rivers {
   }
 
   // It needs no neighbours, but a point op gives no outputs.
-  static Reach reach(const Grid& /*grid*/) { return Reach::local_in_world(); }
+  Reach reach(const Grid& /*grid*/) const { return channels_ ? Reach::local({}) : Reach::local_in_world(); }
 
-  void ready(const Grid& /*grid*/, const Progress& progress) const { beds_.get(progress); }
+  void ready(const Grid& /*grid*/, const Progress& progress) const {
+    if (!channels_) beds_.get(progress);
+  }
 
-  void apply(const Block& block) const { beds_->carve(block); }
+  void apply(const Block& block) const { channels_ ? channels_->carve(block) : beds_->carve(block); }
 
-  void error_bound(const Block& block) const { beds_->error_bound(block); }
+  void error_bound(const Block& block) const { channels_ ? channels_->error_bound(block) : beds_->error_bound(block); }
 
   // A line's width and area are those at its lower end.
   Features features(const FeatureRequest& request) const {
+    if (channels_) return lines_(request);
     Features lines{.kind = FeatureKind::lines, .properties = {"order", "width", "area"}};
     for (const hydrology::River& river : beds_.get(request.progress).rivers()) {
       const hydrology::RiverPoint& end = river.points.back();
@@ -102,7 +114,34 @@ struct Rivers {
   }
 
  private:
+  void follow_network(const Setting& setting) {
+    constexpr double kWidest = 500;
+    constexpr double kUsualThreshold = 0.25;
+    constexpr double kFinestLines = 3;  // Metres between points. Finer levels hardly move a river.
+    if (width > kWidest) {
+      setting.fail("width", fmt::format("after physical erosion, \"width\" is at most {}", kWidest),
+                   "it is the width of a river that drains only 1 km²");
+    }
+    const Extent& world = setting.extent;
+    const double usual =
+        setting.endless ? kUsualThreshold : std::min(world.size.x * world.size.y * 1e-6 / 400, kUsualThreshold);
+    Channels::Sizes sizes{float(std::max(threshold.value_or(usual), 1e-12))};
+    if (setting.given("width")) sizes.width = float(width);
+    if (setting.given("depth")) sizes.depth = float(depth);
+    channels_.emplace(setting.drainage(), sizes);
+    const double cell =
+        std::max(setting.cell, std::min(kFinestLines, setting.endless ? kFinestLines : world.longer_side() / 1000));
+    lines_ = {.drainage = setting.drainage(),
+              .world = world,
+              .bounded = !setting.endless && !setting.wrap,
+              .level = setting.drainage()->level_for({{{}, {cell, cell}}}).value_or(0),
+              .threshold = sizes.threshold,
+              .width = sizes.width};
+  }
+
   Lazy<Beds> beds_;
+  std::optional<Channels> channels_;  // In its place, with the next, after physical erosion.
+  NetworkLines lines_;
 };
 
 }  // namespace

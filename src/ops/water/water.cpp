@@ -10,7 +10,7 @@ struct Water : WaterMeasure {
   static constexpr auto summary =
       "Metres of water in the sea and in the lakes that hollows would hold, or a mask between two depths";
   static constexpr Worlds worlds = Worlds::flat;
-  static constexpr Hooks hooks{Hook::bake, Hook::prepare, Hook::reach, Hook::bounds, Hook::drafts};
+  static constexpr Hooks hooks{Hook::apply, Hook::bake, Hook::prepare, Hook::reach, Hook::bounds, Hook::drafts};
   static constexpr bool drafts = true;
 
   static void describe(Parameters<Water>& p) {
@@ -23,14 +23,21 @@ struct Water : WaterMeasure {
 
   std::optional<Range> bounds(std::size_t output) const { return Between::bounds(output).value_or(kNotNegative); }
 
+  Reach reach(const Grid& grid) const { return reach_with(grid, 0); }
+
+  void apply(const Block& block) const {
+    const Raster still = channels().still_water(block.grid, block.out.window);
+    block.generate([&](Index c, Index r) { return hydrology::positive(still(c, r) - block.input(c, r)); });
+    to_mask(block.out, kNotNegative, widest_fade());
+  }
+
   std::vector<Raster> bake(const Baking& baking) const {
     const auto depth = [&](const hydrology::Flooded& land) {
       return erosion::per_cell(water().shape(), [level = land.level.data(), ground = land.ground.data()](Index i) {
         return level[i] - ground[i];
       });
     };
-    const double widest_fade = between && between->low > 0 ? between->low : kNotNegative.high;
-    return baked(baking, mix_text(0, name), depth, kNotNegative, widest_fade);
+    return baked(baking, mix_text(0, name), depth, kNotNegative, widest_fade());
   }
 };
 

@@ -1,9 +1,11 @@
-// What the measures of water have in common.
+// What the measures of water have in common. After physical erosion they follow its rivers, block by block. On other
+// land they are baked.
 #pragma once
 
 #include "engine/op.h"
 #include "ops/derive/between.h"
 #include "ops/erode/plane.h"
+#include "ops/water/runoff.h"
 #include "ops/water/shared_water.h"
 
 namespace esker::ops {
@@ -18,28 +20,41 @@ struct WaterMeasure : Between {
         .within(17, 4097);
   }
 
-  void prepare(const Setting& setting) { water_.emplace(setting, bake_side, setting.sea_level); }
-
-  Reach reach(const Grid& grid) const {
-    return Reach::whole(water_ ? water_->grid() : Grid::with_resolution(grid.extent, bake_side, grid.wrap));
+  void prepare(const Setting& setting) {
+    if (setting.drainage() && !setting.given("bake") && !setting.given("rain")) {
+      channels_.emplace(setting.drainage(), Channels::Sizes());
+    } else {
+      water_.emplace(setting, bake_side, setting.sea_level);
+    }
   }
 
  protected:
+  // `halo` is what the measure needs after physical erosion.
+  Reach reach_with(const Grid& grid, Index halo) const {
+    if (channels_) return Reach::local({halo, halo});
+    return Reach::whole(water_ ? water_->grid() : Grid::with_resolution(grid.extent, bake_side, grid.wrap));
+  }
+
   static constexpr Range kNotNegative{0, std::numeric_limits<double>::infinity()};
 
+  // For a measure that is never negative, a mask's fade stays clear of 0.
+  double widest_fade() const { return between && between->low > 0 ? between->low : kNotNegative.high; }
+
   const SharedWater& water() const { return *water_; }
+  const Channels& channels() const { return *channels_; }
 
   // The bake: measure(flooded land), or its mask. Layers with the same water and `key` share the measure.
-  std::vector<Raster> baked(const Baking& baking, Hash key, auto measure, Range limits, double widest_fade) const {
+  std::vector<Raster> baked(const Baking& baking, Hash key, auto measure, Range limits, double fade) const {
     const auto make = [&](const hydrology::Flooded& land) { return erosion::raster_of(measure(land)); };
     std::vector<Raster> result;
     result.push_back(*water_->measure(key, make, baking.progress));
-    to_mask(result[0].view(), limits, widest_fade);
+    to_mask(result[0].view(), limits, fade);
     return result;
   }
 
  private:
   std::optional<SharedWater> water_;
+  std::optional<Channels> channels_;
 };
 
 }  // namespace esker::ops

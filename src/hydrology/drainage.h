@@ -1,0 +1,70 @@
+// Rivers as exact lines on a pyramid of grids, with the lakes that they feed. Level 0 is the coarsest, and each later
+// one has cells half as large: its sample 2i is the sample i of the level before.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/grid.h"
+#include "core/progress.h"
+#include "core/raster.h"
+
+namespace esker::hydrology {
+
+// A column or row in fixed point, so that moving a line by whole cells rounds nothing.
+using Fixed = std::int64_t;
+inline constexpr int kFixedBits = 14;
+inline constexpr Fixed kFixedCell = Fixed(1) << kFixedBits;
+
+inline Index nearest_index(Fixed place) { return (place + kFixedCell / 2) >> kFixedBits; }
+inline float in_cells(Fixed distance) { return float(distance) * (1.0F / kFixedCell); }
+
+// A place on a river. Finer levels move it by under a cell in all, and turn its heading. Its height stays for
+// ever, as does its area, unless it is a source.
+struct StreamNode {
+  Fixed column = 0;
+  Fixed row = 0;
+  double surface = 0;  // The water's height in metres, which falls downstream. A mouth's lies under its sea or lake.
+  float area = 0;      // Square kilometres drained, which never fall downstream.
+  float east = 0;      // The way that the water runs, as a unit vector.
+  float south = 0;
+  float floor = 0;  // Half the width of the valley floor, in metres.
+  float bank = 0;   // How far that floor lies above the water.
+  float bends = 0;  // Meanders from the mouth to here.
+};
+
+// Shorter than a cell along each axis. It has its own copy of both ends, so it can be refined alone. The next segment
+// downstream starts where this one ends; at a mouth, none does.
+struct Segment {
+  StreamNode from;
+  StreamNode to;
+  float gain = 0;  // Square kilometres that join it on the way.
+};
+
+// Metres, for a river that drains this many square kilometres (after Leopold & Maddock 1953).
+inline constexpr float kUsualWidth = 2.2F;
+inline float river_width(float area) { return kUsualWidth * std::sqrt(area); }
+
+// In place of a water level where there is no sea or lake.
+inline constexpr float kDry = -1e30F;
+
+// Safe from many threads. No result depends on what has been asked before.
+class Drainage {
+ public:
+  virtual ~Drainage() = default;
+
+  // Its level, or kDry.
+  virtual float sea() const = 0;
+  // Any window of it may be asked for. If the world wraps, so does this.
+  virtual Grid grid(int level) const = 0;
+  // The coarsest level that is about as fine as `grid`, or else the finest. None if an endless world's first level is
+  // much finer than that: such a grid shows no erosion.
+  virtual std::optional<int> level_for(const Grid& grid) const = 0;
+  // A lake's level on its bed; elsewhere the sea's, or kDry.
+  virtual Raster still_water(int level, const Window& window, const Progress& progress) const = 0;
+  // Those that drain `least_area` or more, and whose upper end is nearest to a sample of `window`.
+  virtual std::vector<Segment> segments(int level, const Window& window, float least_area,
+                                        const Progress& progress) const = 0;
+};
+
+}  // namespace esker::hydrology

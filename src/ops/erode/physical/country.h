@@ -1,0 +1,57 @@
+// What physical erosion works on: the user's land, fields and keys.
+#pragma once
+
+#include "engine/surface.h"
+#include "ops/erode/physical/laws.h"
+#include "ops/erode/physical/patch.h"
+
+namespace esker::erosion::physical {
+
+// The fields on one window.
+struct Conditions {
+  Plane hardness;  // A factor on slopes.
+  Plane rain;      // A multiple of the usual.
+  Plane kept;      // 0 to 1: how fully the ground stays as it is. Empty if none does.
+};
+
+struct Country {
+  Surface input;
+  std::optional<Surface> hardness;
+  std::optional<Surface> rain;
+  std::optional<Surface> keep;
+  std::optional<Surface> mask;
+  float sea = kDry;
+  float strength = 1;
+  float sediment = 1;
+  float talus = 1;  // The steepest rise over run that rock of middling hardness holds.
+
+  Lattice lattice;
+  double wavelength = 1;    // Metres, of the input's largest shapes.
+  float relief = 0;         // Metres, from its troughs to its peaks.
+  int resolving_level = 0;  // The first that shows nearly all of that relief.
+  bool surveyed = false;    // Level 0 is an elevation model, which stays as it is.
+
+  // Throws if there is a void.
+  Plane heights(int level, const Window& window, const Progress& progress) const;
+  // The same, but sunk toward the valleys that only finer levels can show: a river keeps the height that it is born at.
+  Plane guide(int level, const Window& window, const Progress& progress) const;
+  Conditions conditions(int level, const Window& window, const Progress& progress) const;
+
+  // The logarithm of a hillside's length in metres. Small shapes have shorter hillsides, or creep would erase them.
+  Plane hillsides(const Patch& patch, const Conditions& conditions) const;
+  // Whether a level can take in more of the input, and whether new streams can be found on it.
+  bool takes_input(int level) const { return surveyed || lattice.cell(level) > 24 * smallness(); }
+  bool bears_streams(int level) const { return erosion_steps(level) > 0; }
+  // Cells much smaller than the shortest hillsides only creep.
+  int erosion_steps(int level) const {
+    const float cell = lattice.cell(level) / smallness();
+    return cell > 12 ? 2 : int(cell > 5);
+  }
+  // How much a level's own grain adds to Patch::rock, if its patches are about `size` metres across.
+  float rock_octave(float size) const;
+
+ private:
+  float smallness() const;
+};
+
+}  // namespace esker::erosion::physical

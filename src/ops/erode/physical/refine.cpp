@@ -1,0 +1,205 @@
+#include "ops/erode/physical/refine.h"
+
+#include <utility>
+
+#include "ops/erode/physical/sculpt.h"
+#include "ops/erode/physical/segments.h"
+#include "ops/erode/physical/streams.h"
+#include "ops/erode/physical/tune.h"
+
+namespace esker::erosion::physical {
+namespace {
+
+// Cells of the level before, round a tile, that are refined with it and thrown away. With fewer, seams show.
+constexpr Index kMargin = 8;
+// And those from which a river can reach into the tile.
+constexpr Index kRiverReach = 4;
+// Past the margin, for the rivers that can reach into that.
+constexpr Index kWarpRim = 8;
+
+Window halved(const Window& window) {
+  return {window.column / 2, window.row / 2, window.width / 2 + 1, window.height / 2 + 1};
+}
+
+// Doubles the planes of a patch, for the part `source` of it.
+class Enlarger {
+ public:
+  Enlarger(const Window& window, const Window& source, const Warp& warp) : window_(window), source_(source) {
+    const auto in_finer_cells = [&](const Plane& offsets) {
+      Plane fine = doubled(cropped(offsets, warp.window, source));
+      fine.shape().each_cell([offset = fine.data()](Index i) { offset[i] *= 2; });
+      return fine;
+    };
+    warp_ = {doubled(source), in_finer_cells(warp.east), in_finer_cells(warp.south)};
+  }
+
+  Plane smoothly(const Plane& plane) const { return doubled(cropped(plane, window_, source_)); }
+  Plane warped(const Plane& plane) const {
+    return displaced(cropped(plane, window_, source_), warp_.east, warp_.south);
+  }
+  // For a distance from an edge. Far outside it stops falling, or interpolation would overshoot into new valleys.
+  Plane distance(const Plane& plane, float farthest) const {
+    Plane near = cropped(plane, window_, source_);
+    near.shape().each_cell([d = near.data(), farthest](Index i) { d[i] = greater(d[i], -farthest); });
+    return displaced(near, warp_.east, warp_.south);
+  }
+  // Each sample takes the largest of those about it.
+  Plane largest(const Plane& plane) const {
+    Plane wide = per_neighbourhood(plane.shape(), [value = plane.data()](Index i, Around at) {
+      float most = value[i];
+      at.each_neighbour([&](Cell step, double /*distance*/) { most = greater(most, value[i + step]); });
+      return most;
+    });
+    wide = cropped(wide, window_, source_);
+    Plane result(warp_.east.shape());
+    const Shape shape = result.shape();
+    for (Cell y = 0; y < shape.height; ++y) {
+      for (Cell x = 0; x < shape.width; ++x) result[y * shape.width + x] = wide[y / 2 * source_.width + x / 2];
+    }
+    return result;
+  }
+
+ private:
+  Window window_;
+  Window source_;
+  Warp warp_;
+};
+
+// Adds the detail that the input has gained since the level before, where erosion is still at work to shape it. The
+// land grows as steep as that detail needs.
+void take_in(Plane guide, const Plane& taken, const Plane& hillsides, float cell, const Country& country,
+             Patch& patch) {
+  const Shape shape = patch.shape();
+  const Plane detail = per_cell(
+      shape, [now = guide.data(), before = taken.data(), hillside = hillsides.data(), floor = patch.floor.data(), cell,
+              octaves = rough_log2(cell), least = country.surveyed ? 1.0F : 0.0F](Index i) {
+        return greater(ramp(octaves - hillside[i], -0.5F, 1.5F), least) * ramp(floor[i] / cell, 0, -2) *
+               (now[i] - before[i]);
+      });
+  const Plane size = blurred(per_cell(shape, [detail = detail.data()](Index i) { return std::abs(detail[i]); }), 6);
+  shape.each_cell([z = patch.height.data(), steepness = patch.steepness.data(), detail = detail.data(),
+                   size = size.data(), gain = T("take", 2.5F) / relief_of_steepness(cell)](Index i) {
+    z[i] += detail[i];
+    steepness[i] = greater(steepness[i], lesser(gain * size[i], 1));
+  });
+  // Each level raises its ridges. Those that would tower over the input are eased.
+  shape.each_cell([z = patch.height.data(), steepness = patch.steepness.data(), guide = guide.data(),
+                   floor = patch.floor.data(), cell, room = T("room", 0.08F) * country.relief + 1e-6F,
+                   E = T("ease", 0.3F)](Index i) {
+    const float excess = positive(z[i] - guide[i] - room) * ramp(floor[i] / cell, -1, -3);
+    steepness[i] /= 1 + E * lesser(excess / room, 1);
+  });
+  patch.guide = std::move(guide);
+}
+
+// Decides which cells are under the sea or a lake, pins them, and keeps the others above the water beside them. Off
+// the shore, the sea's floor is the input.
+void find_shores(const Country& country, const Patch& parent, const Enlarger& enlarge, const auto& input, Patch& patch,
+                 Bounds& bounds) {
+  constexpr float kLeastWet = 0.1F;  // Of the cells about it on the level before, for a cell to be wet.
+  const float sea = country.sea;
+  const Plane still =
+      parent.still.empty() ? Plane(parent.shape(), sea) : cropped(parent.still, parent.window, parent.window);
+  const Plane wet = per_cell(parent.shape(), [z = parent.height.data(), still = still.data()](Index i) {
+    return z[i] <= still[i] ? 1.0F : 0.0F;
+  });
+  const bool has_water = range_of(wet).high > 0;
+  if (!has_water && (patch.guide.empty() || range_of(patch.guide).low > sea)) return;
+  const Plane share = enlarge.warped(wet);
+  const Plane rise = steepness_of(patch.height);
+  const Plane& ground = input();
+  if (!parent.still.empty()) patch.still = enlarge.largest(still);
+  for (Cell i = 0; i < patch.shape().cells(); ++i) {
+    const float level = patch.still.empty() ? sea : patch.still[i];
+    float& z = patch.height[i];
+    const bool new_bay = !patch.guide.empty() && ground[i] <= sea && patch.floor[i] < 0;
+    if (z > level || !(share[i] > kLeastWet || (new_bay && z <= sea))) {
+      if (level == kDry) continue;
+      bounds.lowest[i] = level + greater(std::abs(level), 1) * 1e-6F;
+      z = greater(z, bounds.lowest[i]);
+      if (!patch.still.empty()) patch.still[i] = sea;
+      continue;
+    }
+    bounds.pinned[i] = 1;
+    if (level == sea) z = mixed(z, ground[i], ramp((sea - greater(z, ground[i])) / (rise[i] + 1e-6F), 0.5F, 2));
+  }
+}
+
+// Sculpting drains to the water's surface, not to its bed.
+void sculpt_land(const Country& country, int level, const Conditions& conditions, const Plane& rugged, Bounds bounds,
+                 Patch& patch) {
+  std::vector<std::pair<Cell, float>> beds;
+  for (Cell i = 0; i < patch.shape().cells(); ++i) {
+    const float still = patch.still.empty() ? country.sea : patch.still[i];
+    if (patch.height[i] > still) continue;
+    beds.emplace_back(i, std::exchange(patch.height[i], still));
+    bounds.pinned[i] = 1;
+  }
+  if (std::ssize(beds) < patch.shape().cells()) sculpt(country, level, conditions, rugged, std::move(bounds), patch);
+  for (const auto& [i, bed] : beds) patch.height[i] = bed;
+}
+
+void hold(const Plane& kept, const Plane& input, Plane& heights) {
+  heights.shape().each_cell([z = heights.data(), given = input.data(), kept = kept.data()](Index i) {
+    z[i] = pick(kept[i] < 1, mixed(z[i], given[i], kept[i]), given[i]);
+  });
+}
+
+}  // namespace
+
+Window parent_window(const Country& country, int level, const Window& window) {
+  const Index halo = kRiverReach + (country.bears_streams(level - 1) ? kStreamHalo : kMargin + kWarpRim - kRiverReach);
+  return halved(window).grown({halo, halo});
+}
+
+Patch refine(const Country& country, int level, const Window& window, const Patch& parent, const Progress& progress) {
+  const Lattice& lattice = country.lattice;
+  const float cell = lattice.cell(level);
+  const Plane parent_hillsides = country.hillsides(parent, country.conditions(level - 1, parent.window, progress));
+  const Window source = halved(window).grown({kMargin, kMargin});
+  const Warp warp = warp_of(country, level - 1, parent, parent_hillsides, source.grown({kWarpRim, kWarpRim}));
+  const Enlarger enlarge(parent.window, source, warp);
+
+  Patch patch{.window = doubled(source),
+              .height = enlarge.warped(parent.height),
+              .steepness = enlarge.smoothly(parent.steepness),
+              .rock = enlarge.smoothly(parent.rock),
+              .floor = enlarge.distance(parent.floor, 4 * cell),
+              .channel = enlarge.smoothly(parent.channel)};
+  const Shape shape = patch.shape();
+  if (const float octave = country.rock_octave(2 * cell); octave > 0) {
+    const Plane grain = doubled(lattice.grain(level - 1, source, Purpose::rock, 2));
+    shape.each_cell(
+        [rock = patch.rock.data(), grain = grain.data(), octave](Index i) { rock[i] += octave * grain[i]; });
+  }
+  const bool bears = level > 1 && country.bears_streams(level - 1);  // The first level has all its own.
+  inherit_rivers(bears ? with_new_streams(country, level - 1, parent, parent_hillsides) : parent.segments, warp, cell,
+                 patch);
+
+  const Conditions conditions = country.conditions(level, patch.window, progress);
+  const Plane hillsides = country.hillsides(patch, conditions);
+  const Plane rugged = per_cell(shape, [hillside = hillsides.data(), octaves = rough_log2(cell)](Index i) {
+    return ruggedness(octaves, hillside[i]);
+  });
+  if (country.takes_input(level)) {
+    take_in(country.guide(level, patch.window, progress), enlarge.warped(parent.guide), hillsides, cell, country,
+            patch);
+  }
+  Plane ground;
+  const auto input = [&]() -> const Plane& {
+    if (ground.empty()) ground = country.heights(level, patch.window, progress);
+    return ground;
+  };
+  const bool keeps = !conditions.kept.empty() && range_of(conditions.kept).high > 0;
+  Bounds bounds{Outlets(shape.cells(), 0), Plane(shape, kDry)};
+  lattice.mark_edge(level, patch.window, bounds.pinned);
+  find_shores(country, parent, enlarge, input, patch, bounds);
+  if (keeps) hold(conditions.kept, input(), patch.height);
+  lay_rivers(cell, country.sea, rugged, patch, bounds);
+  sculpt_land(country, level, conditions, rugged, std::move(bounds), patch);
+  if (keeps) hold(conditions.kept, input(), patch.height);
+  if (!country.takes_input(level + 1)) patch.guide = {};
+  return cropped(patch, window, country.sea);
+}
+
+}  // namespace esker::erosion::physical

@@ -1,0 +1,136 @@
+#include "ops/erode/physical/scale.h"
+
+#include <fmt/format.h>
+
+#include "core/maths.h"
+#include "core/rows.h"
+#include "ops/erode/physical/tune.h"
+
+namespace esker::erosion::physical {
+namespace {
+
+constexpr double kFinestCell = 1.05;  // Metres. Finer grids interpolate the first level that is this fine.
+
+// The input as a grid of some spacing shows it.
+struct Probe {
+  double spacing = 0;
+  double variance = 0;  // Of the shapes that it resolves: the covariance of neighbours, which aliasing does not fool.
+  double novelty = 0;   // The variance that every second sample would miss.
+};
+
+Probe probe(const Setting& setting, Vec2 center, double spacing) {
+  constexpr Index kCells = 64;
+  const auto cells = [&](double side) {
+    return setting.endless ? kCells : std::clamp<Index>(Index(side / spacing), 2, kCells);
+  };
+  const Index across = cells(setting.extent.size.x);
+  const Index down = cells(setting.extent.size.y);
+  const Vec2 size = Vec2{double(across), double(down)} * spacing;
+  const Grid grid{{center - size * 0.5, size}, across + 1, down + 1};
+  const Raster z = setting.beneath(grid, grid.whole());
+  const Statistics statistics = statistics_of(z.view());
+  if (statistics.voids > 0) return {spacing};
+  const double mean = statistics.sum / double(statistics.valid);
+  Probe result{spacing};
+  for (Index r = 1; r < down; ++r) {
+    for (Index c = 1; c < across; ++c) {
+      const double around = (double(z(c - 1, r)) + z(c + 1, r) + z(c, r - 1) + z(c, r + 1)) / 4;
+      result.variance += (z(c, r) - mean) * (around - mean) / double((across - 1) * (down - 1));
+      result.novelty += maths::square(z(c, r) - around) / double((across - 1) * (down - 1));
+    }
+  }
+  return result;
+}
+
+// From the coarsest. An endless world is studied about (0, 0), so that its default window changes nothing.
+std::vector<Probe> probes_of(const Setting& setting) {
+  const double side = setting.extent.longer_side();
+  const double coarsest = setting.endless ? 512000 : side / 4;
+  const double finest = setting.endless ? 60 : std::min(side / 256, 60.0);
+  std::vector<Probe> probes;
+  for (double spacing = coarsest; spacing >= finest; spacing /= 2) {
+    probes.push_back(probe(setting, setting.endless ? Vec2() : setting.extent.center(), spacing));
+  }
+  return probes;
+}
+
+// Square cells from the world's north-west corner, and a margin through which the rivers leave.
+void lay_out(const Setting& setting, double cell, Index margin, Lattice& lattice) {
+  constexpr Index kFewestWrapped = 8;
+  const Extent& world = setting.extent;
+  if (setting.wrap) {
+    const auto along = [&](double side) { return std::max<Index>(std::llround(side / cell), kFewestWrapped) + 1; };
+    lattice.first = {world, along(world.size.x), along(world.size.y), true};
+    lattice.domain = lattice.first.written();
+    return;
+  }
+  lattice.first = Grid::with_spacing(world, {cell, cell});
+  const Vec2 size = Vec2{double(lattice.first.columns - 1), double(lattice.first.rows - 1)} * cell;
+  lattice.first.extent = {{world.origin.x, world.origin.y + (world.size.y - size.y)}, size};
+  lattice.domain = lattice.first.whole().grown({margin, margin});
+}
+
+void fit_to_model(const Setting& setting, Country& country) {
+  constexpr double kMostCells = 0x1p25;
+  const double cell = *setting.imported_cell;
+  const double cells = setting.extent.size.x / cell * (setting.extent.size.y / cell);
+  if (cells > kMostCells) {
+    setting.fail("mode",
+                 fmt::format("physical erosion follows the rivers of at most {} cells of a model, and this has {:.0f}",
+                             kMostCells, cells),
+                 "crop the world with \"size\", or use mode = \"detail\"");
+  }
+  country.surveyed = true;
+  country.wavelength = 64 * cell;
+  lay_out(setting, cell, 4, country.lattice);
+}
+
+}  // namespace
+
+void fit_scale(const Setting& setting, std::optional<double> valleys, Country& country) {
+  Lattice& lattice = country.lattice;
+  lattice.seed = setting.seed;
+  const double side = setting.extent.longer_side();
+  if (!setting.endless) {
+    const Range relief = setting.relief();
+    country.relief = float(std::max(relief.high - std::max<double>(relief.low, country.sea), 0.0));
+  }
+  if (setting.surveyed && !setting.endless && !setting.in_field && !valleys) {
+    fit_to_model(setting, country);
+  } else {
+    const std::vector<Probe> probes = probes_of(setting);
+    const double variance = std::ranges::max(probes, {}, &Probe::variance).variance;
+    const auto first =
+        std::ranges::find_if(probes, [&](const Probe& probe) { return probe.variance > 0.05 * variance; });
+    country.wavelength = valleys ? 4 * *valleys : first != probes.end() ? 4 * first->spacing : 16000;
+    double cell = 0;
+    if (setting.endless) {
+      country.relief = float(5 * std::sqrt(std::max(variance, 0.0)));
+      // Powers of two of a kilometre serve spacings of 1, 30, 60 and 120 m with little to spare.
+      cell = 31.25;
+      while (cell < 32000 && cell * T("percell", 32) < 0.75 * country.wavelength) cell *= 2;
+      lattice.first = {{{0, -cell * kTileSide}, {cell * kTileSide, cell * kTileSide}}, kTileSide + 1, kTileSide + 1};
+    } else {
+      cell = side / T("cells", 64);
+      while (cell > side / 512 && cell * T("percell", 32) > 1.5 * country.wavelength) cell /= 2;
+      lay_out(setting, cell, 8, lattice);
+    }
+    // Relief that level 0 is too coarse for.
+    double unresolved = 0;
+    for (auto probe = probes.rbegin(); probe != probes.rend() && probe->spacing < 0.75 * cell; ++probe) {
+      unresolved += probe->novelty;
+      if (unresolved < 0.01 * variance) continue;
+      country.resolving_level = int(std::round(maths::log2(cell / probe->spacing)));
+      break;
+    }
+    if (T("say", 0) > 0) {
+      for (const Probe& p : probes) fmt::print("{} {:.0f} {:.0f}\n", p.spacing, p.variance, p.novelty);
+      fmt::print("wavelength {} cell {} relief {} resolving {}\n", country.wavelength, cell, country.relief,
+                 country.resolving_level);
+    }
+  }
+  const double finest = std::min(kFinestCell, setting.endless ? kFinestCell : side / 1000);
+  while (lattice.cell(lattice.finest) > finest) ++lattice.finest;
+}
+
+}  // namespace esker::erosion::physical

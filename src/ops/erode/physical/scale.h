@@ -1,0 +1,12 @@
+// Fits physical erosion's lattice to the world and to the size of the input's shapes.
+#pragma once
+
+#include "engine/op.h"
+#include "ops/erode/physical/country.h"
+
+namespace esker::erosion::physical {
+
+// Sets the country's lattice and what follows it. `valleys` is the key of that name.
+void fit_scale(const Setting& setting, std::optional<double> valleys, Country& country);
+
+}  // namespace esker::erosion::physical

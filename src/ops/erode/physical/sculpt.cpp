@@ -1,0 +1,168 @@
+#include "ops/erode/physical/sculpt.h"
+
+#include "hydrology/flat_solvers.h"
+#include "ops/erode/physical/tune.h"
+
+namespace esker::erosion::physical {
+namespace {
+
+class Sculptor {
+ public:
+  Sculptor(const Country& country, int level, const Conditions& conditions, const Plane& rugged, Bounds bounds,
+           Patch& patch)
+      : country_(country),
+        level_(level),
+        cell_(country.lattice.cell(level)),
+        drop_(least_drop(patch.height, cell_)),
+        shape_(patch.shape()),
+        conditions_(conditions),
+        rugged_(rugged),
+        bounds_(std::move(bounds)),
+        patch_(patch),
+        graph_(shape_.rows()) {
+    for (Cell y = 0; y < shape_.height; ++y) {
+      const Cell step = y == 0 || y == shape_.height - 1 ? 1 : shape_.width - 1;
+      for (Cell x = 0; x < shape_.width; x += step) bounds_.pinned[y * shape_.width + x] = 1;
+    }
+    free_ = per_cell(shape_, [pinned = bounds_.pinned.data()](Index i) { return pinned[i] != 0 ? 0.0F : 1.0F; });
+    if (!conditions.kept.empty()) {
+      shape_.each_cell([free = free_.data(), kept = conditions.kept.data()](Index i) { free[i] *= 1 - kept[i]; });
+    }
+    if (country.erosion_steps(level) == 0) return;
+    draws_ = country.lattice.draws(level, patch.window, Purpose::routing);
+    const Plane grain = country.lattice.grain(level, patch.window, Purpose::grain, 2);
+    hardness_ = per_cell(shape_, [grain = grain.data(), given = conditions.hardness.data(),
+                                  G = T("grain", 0.25F)](Index i) { return given[i] * rough_exp2(G * grain[i]); });
+  }
+
+  // New valleys start from these.
+  void add_bumps() {
+    const float kRugged = T("bumps", 0.5F);  // Rises across one cell.
+    constexpr float kSmooth = 0.06F;
+    const Plane rise = steepness_of(patch_.height);
+    const Plane grain = country_.lattice.grain(level_, patch_.window, Purpose::bumps, 1);
+    shape_.each_cell([z = patch_.height.data(), rise = rise.data(), grain = grain.data(), rugged = rugged_.data(),
+                      floor = patch_.floor.data(), free = free_.data(), cell = cell_, kRugged](Index i) {
+      const float size = mixed(kSmooth, kRugged, rugged[i]) * ramp(floor[i] / cell, 0, -2);
+      z[i] += free[i] * size * lesser(rise[i], cell) * grain[i];
+    });
+  }
+
+  // Soil creep, as diffusion. Not beside a river on its floor, whose banks it would wear away.
+  void creep() {
+    const float kSmooth = T("screep", 0.7F);
+    const float kRugged = T("rcreep", 0.3F);
+    patch_.height =
+        per_neighbourhood(shape_, [z = patch_.height.data(), rugged = rugged_.data(), floor = patch_.floor.data(),
+                                   free = free_.data(), channel = patch_.channel.data(), lowest = bounds_.lowest.data(),
+                                   cell = cell_, kSmooth, kRugged](Index i, Around at) {
+          const float clear = greater(ramp(floor[i] / cell, 0, -1), ramp(channel[i] / cell, -1.5F, -3));
+          const float share = free[i] * mixed(kSmooth, kRugged, rugged[i]) * clear * clear;
+          return pick(free[i] > 0, greater(mixed(z[i], soft(z, i, at), share), lowest[i]), z[i]);
+        });
+  }
+
+  void drain() { fill_hollows(shape_, patch_.height, bounds_.pinned, drop_); }
+
+  // One implicit step of stream power (Braun & Willett 2013), with uplift written as the resting slope.
+  void erode() {
+    const float kRate = T("rate", 1.3F);
+    constexpr float kLeastShare = 0.3F;  // Of that pull's rise, which even filled ground keeps.
+    route(shape_, patch_.height, bounds_.pinned, {}, {.draws = draws_.data()}, graph_);
+    const Plane root = stream_power_of(shape_, graph_.area, bounds_.pinned);
+    struct Step {
+      float pull;
+      float rise;
+      float least;
+    };
+    Cells<Step> steps(shape_.cells());
+    shape_.each_cell([step = steps.data(), root = root.data(), run = graph_.distance.data(), rugged = rugged_.data(),
+                      floor = patch_.floor.data(), free = free_.data(), steepness = patch_.steepness.data(),
+                      hardness = hardness_.data(), given = conditions_.hardness.data(), cell = cell_,
+                      talus = country_.talus, drop = drop_, rate = kRate * std::sqrt(country_.strength)](Index i) {
+      const float hillside = ramp(floor[i] / cell, 0, -1);
+      // Smooth slopes are long, and a tile cannot see to their tops.
+      const float seen = lesser(root[i], 3.5F + 30 * positive(rugged[i] - 0.3F));
+      const float power = pick(hillside > 0, rate * free[i] * rugged[i] * rugged[i] * seen, 0.0F);
+      const float slope = hardness[i] * resting_slope(steepness[i], acting_area(seen, cell));
+      step[i].pull = power / (run[i] + power);
+      step[i].rise = run[i] * cell * hillside * lesser(slope, talus * given[i]);
+      step[i].least = drop + kLeastShare * step[i].pull * step[i].rise;
+    });
+    graph_.upstream(
+        [&graph = graph_, z = patch_.height.data(), step = steps.data()](Cell i) {
+          const float below = graph.below(z, i);
+          z[i] = greater(mixed(z[i], below + step[i].rise, step[i].pull), below + step[i].least);
+        },
+        patch_.height.data(), steps.data());
+  }
+
+  // Steepens land that has sunk under `wanted`, and eases land that has risen over it.
+  void correct_steepness(const Plane& wanted) {
+    const Plane deficit = deficit_from(wanted);
+    shape_.each_cell([steepness = patch_.steepness.data(), deficit = deficit.data(), rugged = rugged_.data(),
+                      gain = T("feed", 1.F) / relief_of_steepness(cell_)](Index i) {
+      const float change = gain * rugged[i] * deficit[i];
+      steepness[i] =
+          between(steepness[i] + between(change, -0.3F * steepness[i], 0.4F * steepness[i]), kLeastSteepness, 2);
+    });
+  }
+
+  // Over a few cells, and so not counting the new valleys.
+  Plane deficit_from(const Plane& wanted) const {
+    constexpr int kBlurs = 8;
+    return blurred(per_cell(shape_, [a = wanted.data(), b = patch_.height.data()](Index i) { return a[i] - b[i]; }),
+                   kBlurs);
+  }
+
+ private:
+  const Country& country_;
+  int level_;
+  float cell_;
+  float drop_;
+  Shape shape_;
+  const Conditions& conditions_;
+  const Plane& rugged_;
+  Bounds bounds_;
+  Patch& patch_;
+  Plane draws_;
+  FlowGraph graph_;
+  Plane free_;
+  Plane hardness_;
+};
+
+}  // namespace
+
+Plane stream_power_of(const Shape& shape, const Cells<float>& area, const Outlets& outlets) {
+  constexpr float kShared = 0.3F;
+  const Plane own = per_cell(shape, [area = area.data(), outlet = outlets.data()](Index i) {
+    return pick(outlet[i] != 0, 1.0F, std::sqrt(area[i]));
+  });
+  return per_neighbourhood(shape,
+                           [own = own.data()](Index i, Around at) { return mixed(own[i], soft(own, i, at), kShared); });
+}
+
+float least_drop(const Plane& heights, float cell) {
+  const Range range = range_of(heights);
+  return greater(1e-6F * cell, 0x1p-22F * float(std::max(-range.low, range.high)));
+}
+
+void sculpt(const Country& country, int level, const Conditions& conditions, const Plane& rugged, Bounds bounds,
+            Patch& patch) {
+  const Plane wanted = cropped(patch.height, patch.window, patch.window);
+  Sculptor sculptor(country, level, conditions, rugged, std::move(bounds), patch);
+  sculptor.add_bumps();
+  const int steps = std::min(country.erosion_steps(level), int(T("nsteps", 2)));
+  // The first of two steps leaves the bumps' hollows for the second.
+  if (steps > 1) {
+    sculptor.creep();
+    sculptor.erode();
+    sculptor.correct_steepness(wanted);
+  }
+  sculptor.creep();
+  sculptor.drain();
+  if (steps > 0) sculptor.erode();
+  if (T("nsteps", 2) == 1) sculptor.correct_steepness(wanted);
+}
+
+}  // namespace esker::erosion::physical

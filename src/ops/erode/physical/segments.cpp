@@ -1,0 +1,178 @@
+#include "ops/erode/physical/segments.h"
+
+namespace esker::erosion::physical {
+namespace {
+
+Fixed fixed(float cells) { return Fixed(cells * kFixedCell); }
+
+// From -1 to 1. Each half wave has its own height.
+float meander(float bends) {
+  const float halves = std::floor(2 * bends);
+  const float t = 2 * bends - halves;
+  const float height = 0.25F + 0.75F * float(unit(mix(0, Index(halves))));
+  const float arch = 4 * t * (1 - t);
+  return (Index(halves) % 2 == 0 ? height : -height) * arch * (0.775F + 0.225F * arch);
+}
+
+// Pushes valley floors sideways, on the level where their rivers' bends are five to ten cells long.
+void add_meanders(const Patch& patch, float cell, Warp& warp) {
+  constexpr Index kRadius = 4;
+  const Shape shape = shape_of(warp.window);
+  Plane nearest;
+  Warp push;
+  for (const Segment& segment : patch.segments) {
+    const StreamNode& from = segment.from;
+    const float length = meander_length(from.area);
+    if (from.floor < 0.25F * cell || length < 3.5F * cell || !starts_in(segment, warp.window)) continue;
+    const float due = between(1.5F - 2 * std::abs(rough_log2(length / cell) - 2.7F), 0, 1);
+    const float swing = due * lesser(0.26F * length, 0.55F * from.floor) / cell;
+    if (swing <= 0) continue;
+    if (nearest.empty()) {
+      nearest = Plane(shape, kRadius + 1);
+      push = {warp.window, Plane(shape, 0), Plane(shape, 0)};
+    }
+    each_near(warp.window, segment, kRadius, [&](Cell i, float along, float distance) {
+      if (distance > nearest[i]) return;
+      const float aside = swing * meander(mixed(from.bends, segment.to.bends, along)) *
+                          ramp(distance, lesser(kRadius, 1.2F + 2.5F * swing), 0.7F * swing);
+      const std::pair way(-from.south * aside, from.east * aside);
+      if (distance == nearest[i] && way < std::pair(push.east[i], push.south[i])) return;  // In any order.
+      nearest[i] = distance;
+      std::tie(push.east[i], push.south[i]) = way;
+    });
+  }
+  if (nearest.empty()) return;
+  shape.each_around([east = warp.east.data(), south = warp.south.data(), x = push.east.data(), y = push.south.data()](
+                        Index i, Around at) {
+    east[i] += soft(x, i, at);
+    south[i] += soft(y, i, at);
+  });
+}
+
+// Finds where the next level shows a node of this one, by inverting the warp.
+class Mover {
+ public:
+  explicit Mover(const Warp& warp) : window_(warp.window), warp_(warp) {}
+
+  StreamNode operator()(StreamNode node) const {
+    Offset moved;
+    for (int round = 0; round < 3; ++round) moved = warp_at(node, -moved.east, -moved.south);
+    const Offset ahead = warp_at(node, node.east / 2 - moved.east, node.south / 2 - moved.south);
+    const float east = node.east - 2 * (ahead.east - moved.east);
+    const float south = node.south - 2 * (ahead.south - moved.south);
+    const float length = greater(norm(east, south), 1e-6F);
+    node.east = east / length;
+    node.south = south / length;
+    node.column = 2 * (node.column - fixed(moved.east));
+    node.row = 2 * (node.row - fixed(moved.south));
+    return node;
+  }
+
+ private:
+  struct Offset {
+    float east = 0;
+    float south = 0;
+  };
+
+  Offset warp_at(const StreamNode& node, float east, float south) const {
+    const Fixed x = node.column + fixed(east);
+    const Fixed y = node.row + fixed(south);
+    const Index i = ((y >> kFixedBits) - window_.row) * window_.width + (x >> kFixedBits) - window_.column;
+    const auto bilinear = [&, across = in_cells(x & (kFixedCell - 1)),
+                           down = in_cells(y & (kFixedCell - 1))](const Plane& plane) {
+      const Index below = i + window_.width;
+      return mixed(mixed(plane[i], plane[i + 1], across), mixed(plane[below], plane[below + 1], across), down);
+    };
+    return {bilinear(warp_.east), bilinear(warp_.south)};
+  }
+
+  Window window_;
+  const Warp& warp_;
+};
+
+// On the cubic curve that leaves each end along its heading.
+StreamNode middle_of(const Segment& segment, float cell) {
+  const StreamNode& from = segment.from;
+  const StreamNode& to = segment.to;
+  const float length = norm(in_cells(to.column - from.column), in_cells(to.row - from.row));
+  const float east = in_cells(to.column - from.column) / length;
+  const float south = in_cells(to.row - from.row) / length;
+  const bool joins =
+      to.area > 2 * (from.area + segment.gain) || to.floor == 0;  // Then the lower heading is not this river's.
+  const float end_east = joins ? east : to.east;
+  const float end_south = joins ? south : to.south;
+  StreamNode middle = from;
+  middle.area += segment.gain / 2;
+  middle.column += (to.column - from.column) / 2 + fixed(length * (from.east - end_east) / 8);
+  middle.row += (to.row - from.row) / 2 + fixed(length * (from.south - end_south) / 8);
+  const float onward_east = 6 * east - from.east - end_east;
+  const float onward_south = 6 * south - from.south - end_south;
+  middle.east = onward_east / norm(onward_east, onward_south);
+  middle.south = onward_south / norm(onward_east, onward_south);
+  // A tributary stays low while it crosses its trunk's floor.
+  const float crossing = positive(to.floor - from.floor) / (length * cell);
+  const float share = (positive(0.5F - crossing) + 0.05F) / (positive(1 - crossing) + 0.1F);
+  middle.surface = to.surface + (from.surface - to.surface) * share;
+  middle.bank = mixed(to.floor > 0 ? to.bank : from.bank, from.bank, share);
+  const auto uneven = float(signed_unit(mix_number(0, from.surface)));
+  middle.bends = mixed(from.bends, to.bends, 0.5F + 0.12F * uneven);
+  return middle;
+}
+
+}  // namespace
+
+Warp warp_of(const Country& country, int level, const Patch& patch, const Plane& hillsides, const Window& window) {
+  const float kRugged = T("warp", 0.42F);  // Deviations, in cells.
+  constexpr float kSmooth = 0.05F;
+  const Shape shape = shape_of(window);
+  const Plane lengths = cropped(hillsides, patch.window, window);
+  const Plane floors = cropped(patch.floor, patch.window, window);
+  const Plane channels = cropped(patch.channel, patch.window, window);
+  const float cell = country.lattice.cell(level);
+  // The curl of a noise, which changes no area, and so no catchment's.
+  const Plane stream = country.lattice.grain(level, window, Purpose::warp, 3);
+  Warp warp{window, Plane(shape), Plane(shape)};
+  shape.each_around([stream = stream.data(), hillside = lengths.data(), floor = floors.data(), east = warp.east.data(),
+                     south = warp.south.data(), cell, octaves = rough_log2(cell / 2), kRugged,
+                     plains = 0.8F * ramp(cell, 4, 24),
+                     most = country.surveyed && level == 0 ? kRugged / 2 : kRugged](Index i, Around at) {
+    const float rough = greater(ruggedness(octaves, hillside[i]), plains * ramp(floor[i] / cell, 0, 2));
+    const float gain = mixed(kSmooth, most, rough) * 1.05F;
+    east[i] = gain * (stream[i + at.south] - stream[i + at.north]);
+    south[i] = gain * (stream[i + at.west] - stream[i + at.east]);
+  });
+  add_meanders(patch, cell, warp);
+  // A river that is some cells wide has found its place.
+  shape.each_cell([channel = channels.data(), east = warp.east.data(), south = warp.south.data(), cell](Index i) {
+    const float free = ramp(channel[i] / cell, 1, 0.3F);
+    east[i] = free * between(east[i], -Warp::kLongest, Warp::kLongest);
+    south[i] = free * between(south[i], -Warp::kLongest, Warp::kLongest);
+  });
+  return warp;
+}
+
+void add_in_pieces(const Segment& segment, float cell, Patch& patch) {
+  const StreamNode& from = segment.from;
+  const StreamNode& to = segment.to;
+  if (std::max(std::abs(to.column - from.column), std::abs(to.row - from.row)) < kFixedCell) {
+    if (starts_in(segment, patch.window)) patch.segments.push_back(segment);
+    return;
+  }
+  const StreamNode middle = middle_of(segment, cell);
+  add_in_pieces({from, middle, segment.gain / 2}, cell, patch);
+  add_in_pieces({middle, to, positive(lesser(segment.gain / 2, 0.999F * (to.area - middle.area)))}, cell, patch);
+}
+
+void inherit_rivers(std::span<const Segment> rivers, const Warp& warp, float cell, Patch& child) {
+  constexpr Index kReach = 3;  // Parent cells from which a piece can come into a window.
+  const Window& window = child.window;
+  const Window source =
+      Window{window.column / 2, window.row / 2, window.width / 2 + 1, window.height / 2 + 1}.grown({kReach, kReach});
+  const Mover move(warp);
+  child.segments.reserve(2 * rivers.size());
+  for (const Segment& segment : rivers) {
+    if (starts_in(segment, source)) add_in_pieces({move(segment.from), move(segment.to), segment.gain}, cell, child);
+  }
+}
+
+}  // namespace esker::erosion::physical

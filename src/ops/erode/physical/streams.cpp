@@ -1,0 +1,238 @@
+#include "ops/erode/physical/streams.h"
+
+#include "hydrology/flat_solvers.h"
+
+namespace esker::erosion::physical {
+namespace {
+
+// A stream is born once it drains this many cells, so that later levels can change its area but little, and this many
+// squares a hillside long.
+const float kSourceCells = T("source", 44);
+constexpr float kSourceHillsides = 2;
+// Valley floors shed little water. Streams born there would run along the grid.
+constexpr float kFloorRunoff = 0.05F;
+// Metres by which water falls from node to node, at the least.
+constexpr double kLeastFall = 1e-6;
+
+// The cells that drain to a river or an outlet, as trees.
+class Catchments {
+ public:
+  // `rivers` has the lowest node of each cell, or null. The receiver of those cells, and of outlets, is themselves.
+  Catchments(const Country& country, int level, const Patch& patch, const Shape& shape, const Cells<Cell>& receiver,
+             std::vector<const StreamNode*> rivers)
+      : country_(country),
+        patch_(patch),
+        shape_(shape),
+        receiver_(receiver),
+        rivers_(std::move(rivers)),
+        cell_(country.lattice.cell(level)),
+        cell_area_(float(country.lattice.grid(level).spacing().x * country.lattice.grid(level).spacing().y * 1e-6)),
+        is_first_(rivers_.empty()),
+        hops_(shape.cells()),
+        cells_(shape.cells(), 1),
+        runoff_(per_cell(shape, [floor = patch.floor.data()](Index i) { return floor[i] > 0 ? kFloorRunoff : 1; })),
+        main_donor_(shape.cells(), -1) {}
+
+  // Water may end only where `is_end` holds.
+  void gather(auto is_end, Cell most_hops) {
+    sort();
+    for (Cell i = 0; i < shape_.cells(); ++i) hops_[i] = receiver_[i] == i && is_end(i) ? 0 : most_hops + 1;
+    for (auto i = order_.rbegin(); i != order_.rend(); ++i) hops_[*i] = hops_[receiver_[*i]] + 1;
+    std::erase_if(order_, [&](Cell i) { return hops_[i] > most_hops; });
+    for (const Cell i : order_) {
+      const Cell next = receiver_[i];
+      cells_[next] += cells_[i];
+      if (hops_[i] == 1) continue;
+      runoff_[next] += runoff_[i];
+      Cell& rival = main_donor_[next];
+      if (rival < 0 || std::pair(cells_[i], i) > std::pair(cells_[rival], rival)) rival = i;
+    }
+  }
+
+  // Square kilometres that reach a cell over the ground, not counting the river in it.
+  float area_at(Cell i) const { return cells_[i] * cell_area_; }
+
+  // Streams grow upstream from their mouths.
+  std::vector<Segment> grow(const Plane& hillsides) const {
+    std::vector<Stream> streams;
+    Cells<Cell> stream_at(shape_.cells(), -1);
+    std::vector<Segment> segments;
+    for (auto place = order_.rbegin(); place != order_.rend(); ++place) {
+      const Cell i = *place;
+      const Cell next = receiver_[i];
+      if (runoff_[i] < kSourceCells || (hops_[i] > 1 && stream_at[next] < 0)) continue;
+      const Stream below = hops_[i] > 1 ? streams[stream_at[next]] : mouth_of(i, hillsides);
+      if (runoff_[i] < (is_first_ ? source_at(i, hillsides) : below.source)) continue;
+      Stream stream = below;
+      stream.node = node_at(i, below);
+      // In a wrapped world the receiver may lie a period away.
+      const Halo step = step_between(i, next);
+      StreamNode end = below.node;
+      end.column += (i % shape_.width + step.columns - next % shape_.width) * kFixedCell;
+      end.row += (i / shape_.width + step.rows - next / shape_.width) * kFixedCell;
+      segments.push_back({stream.node, end});
+      stream_at[i] = Cell(streams.size());
+      streams.push_back(stream);
+    }
+    return segments;
+  }
+
+ private:
+  // A node, and what its whole stream takes from the mouth.
+  struct Stream {
+    StreamNode node;
+    double base = 0;
+    float most_area = 0;
+    float source = 0;  // Cells.
+  };
+
+  // Donors before their receivers.
+  void sort() {
+    Cells<std::int8_t> donors(shape_.cells(), 0);
+    for (Cell i = 0; i < shape_.cells(); ++i) donors[receiver_[i]] += receiver_[i] != i ? 1 : 0;
+    order_.reserve(shape_.cells());
+    for (Cell start = 0; start < shape_.cells(); ++start) {
+      for (Cell i = start; donors[i] == 0 && receiver_[i] != i; i = receiver_[i]) {
+        order_.push_back(i);
+        donors[i] = -1;
+        --donors[receiver_[i]];
+      }
+    }
+  }
+
+  Halo step_between(Cell from, Cell to) const {
+    const auto step = [](Cell apart) { return std::abs(apart) > 1 ? (apart > 0 ? -1 : 1) : apart; };
+    return {step(to % shape_.width - from % shape_.width), step(to / shape_.width - from / shape_.width)};
+  }
+
+  float still(Cell i) const { return patch_.still.empty() ? country_.sea : patch_.still[i]; }
+  float source_at(Cell i, const Plane& hillsides) const {
+    return kSourceHillsides * rough_exp2(2 * (hillsides[i] - rough_log2(cell_)));
+  }
+  StreamNode placed(Cell i) const {
+    return {.column = (patch_.window.column + i % shape_.width) * kFixedCell,
+            .row = (patch_.window.row + i / shape_.width) * kFixedCell};
+  }
+
+  Stream mouth_of(Cell i, const Plane& hillsides) const {
+    const Cell next = receiver_[i];
+    if (const StreamNode* trunk = is_first_ ? nullptr : rivers_[next]) {
+      return {*trunk, trunk->surface, trunk->area, source_at(i, hillsides)};
+    }
+    // The line meets still water about where the ground does, but does not plunge with the bed.
+    const float shore = greater(still(next), patch_.height[next]);
+    StreamNode mouth = placed(next);
+    mouth.surface = greater(patch_.height[next], shore - positive(patch_.height[i] - shore)) - kLeastFall;
+    mouth.area = cells_[i] * cell_area_;
+    return {mouth, shore, mouth.area, source_at(i, hillsides)};
+  }
+
+  StreamNode node_at(Cell i, const Stream& below) const {
+    constexpr Fixed kSmoothing = kFixedCell * 6 / 25;  // Toward each neighbour on the stream, which hides the grid.
+    constexpr double kLeastShare = 0.3;                // Of the ground's rise, that the water takes.
+    const Halo down = step_between(i, receiver_[i]);
+    const Halo up = main_donor_[i] < 0 ? Halo() : step_between(i, main_donor_[i]);
+    StreamNode node = placed(i);
+    node.column += kSmoothing * (down.columns + up.columns);
+    node.row += kSmoothing * (down.rows + up.rows);
+    const auto east = float(down.columns - up.columns);
+    const auto south = float(down.rows - up.rows);
+    node.east = east / greater(norm(east, south), 1);
+    node.south = south / greater(norm(east, south), 1);
+    node.area = lesser(cells_[i] * cell_area_, below.most_area);
+    const float fall = patch_.height[i] - greater(patch_.height[receiver_[i]], still(receiver_[i]));
+    const float slope = greater(river_slope(patch_.steepness[i], node.area), 0.6F * fall / cell_);
+    node.floor = country_.sediment * floor_width(slope, node.area);
+
+    // A node may use what lies downstream only on the first level, which is made whole.
+    const double ground = greater(patch_.height[i], still(i));
+    const double sunk = patch_.height[i] > still(i) ? ground - bank_height(node.area) : ground;
+    double least = below.base + kLeastShare * (ground - below.base) + kLeastFall * hops_[i];
+    if (is_first_ && hops_[i] > 1) {
+      const double rise = ground - greater(patch_.height[receiver_[i]], still(receiver_[i]));
+      least = below.node.surface + kLeastShare * std::max(rise, 0.0) + kLeastFall;
+    }
+    node.surface = std::max(sunk, least);
+    node.bank = positive(float(ground - node.surface));
+    const float typical_area = is_first_ ? node.area : 2 * kSourceCells * cell_area_;
+    const float bends = below.node.bends + 1.1F * cell_ / meander_length(typical_area);
+    node.bends = bends;
+    return node;
+  }
+
+  const Country& country_;
+  const Patch& patch_;
+  Shape shape_;
+  const Cells<Cell>& receiver_;
+  std::vector<const StreamNode*> rivers_;
+  float cell_;
+  float cell_area_;
+  bool is_first_;
+  std::vector<Cell> order_;
+  Cells<Cell> hops_;
+  Cells<float> cells_;  // That drain through each.
+  Plane runoff_;
+  Cells<Cell> main_donor_;
+};
+
+}  // namespace
+
+std::vector<Segment> with_new_streams(const Country& country, int level, const Patch& patch, const Plane& hillsides) {
+  const Shape shape = patch.shape();
+  std::vector<const StreamNode*> rivers(shape.cells());
+  Outlets ends(shape.cells(), 0);
+  const auto rank = [](const StreamNode& node) { return std::tuple(node.surface, node.column, node.row); };
+  for (const Segment& segment : patch.segments) {
+    const Cell i = patch.cell_of(segment.from);
+    if (rivers[i] == nullptr || rank(segment.from) < rank(*rivers[i])) rivers[i] = &segment.from;
+    ends[i] = 1;
+  }
+  Plane surface(shape);
+  for (Cell i = 0; i < shape.cells(); ++i) {
+    const float still = patch.still.empty() ? country.sea : patch.still[i];
+    surface[i] = greater(patch.height[i], still);
+    if (patch.height[i] > still) continue;
+    ends[i] = 1;
+    rivers[i] = nullptr;
+  }
+  country.lattice.mark_edge(level, patch.window, ends);
+
+  FlowGraph graph(shape.rows());
+  const Plane draws = country.lattice.draws(level, patch.window, Purpose::routing);
+  find_receivers(shape, surface, ends, {.draws = draws.data()}, graph);
+  for (Cell i = 0; i < shape.cells(); ++i) {
+    const StreamNode* trunk = rivers[graph.receiver[i]];
+    if (trunk != nullptr && trunk->surface >= surface[i]) graph.receiver[i] = i;
+  }
+  Catchments catchments(country, level, patch, shape, graph.receiver, std::move(rivers));
+  catchments.gather([&](Cell i) { return ends[i] != 0; }, kMostHops);
+  const std::vector<Segment> born = catchments.grow(hillsides);
+
+  Outlets fed(shape.cells(), 0);  // By a river from another cell, or from another node of the same.
+  for (const std::vector<Segment>* list : {&patch.segments, &born}) {
+    for (const Segment& segment : *list) {
+      if (const Cell i = patch.cell_of(segment.to); i >= 0) fed[i] = 1;
+    }
+  }
+  std::vector<Segment> all;
+  all.reserve(patch.segments.size() + born.size());
+  for (Segment segment : patch.segments) {
+    const Cell i = patch.cell_of(segment.from);
+    if (const float lost = segment.from.area - 2 * catchments.area_at(i); fed[i] == 0 && lost > 0) {
+      segment.from.area = 2 * catchments.area_at(i);
+      segment.gain += 0.999F * lost;
+    }
+    all.push_back(segment);
+  }
+  all.insert(all.end(), born.begin(), born.end());
+  return all;
+}
+
+std::vector<Segment> first_rivers(const Country& country, const Patch& patch, const Shape& shape,
+                                  const Cells<Cell>& receiver, const Plane& hillsides) {
+  Catchments catchments(country, 0, patch, shape, receiver, {});
+  catchments.gather([](Cell /*i*/) { return true; }, shape.cells());
+  return catchments.grow(hillsides);
+}
+
+}  // namespace esker::erosion::physical

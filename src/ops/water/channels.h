@@ -1,0 +1,59 @@
+// The rivers and lakes of a Drainage, at each sample of a block.
+#pragma once
+
+#include "engine/op.h"
+#include "hydrology/drainage.h"
+
+namespace esker::ops {
+
+class Channels {
+ public:
+  struct Sizes {
+    float threshold = 0;                   // Square kilometres that the smallest river drains.
+    float width = hydrology::kUsualWidth;  // Metres, where a river drains one of them,
+    float depth = 0.45F;                   // as is this.
+  };
+
+  // The river whose edge is nearest to a sample. Lengths are in metres.
+  struct Nearest {
+    float inland = std::numeric_limits<float>::max();  // From the edge as it is drawn; negative in the water.
+    float drawn = 0;                                   // Half the width, and at least enough for the grid to show.
+    float half = 0;                                    // Half the true width.
+    float surface = 0;
+    float bank = 0;  // The height of the valley's floor above that.
+    float area = 0;  // 0 if no river is near.
+  };
+
+  Channels(std::shared_ptr<const hydrology::Drainage> drainage, const Sizes& sizes)
+      : drainage_(std::move(drainage)), sizes_(sizes), sea_(drainage_->sea()) {}
+
+  // Row by row. Rivers narrower than `least_share` of what the grid can draw are left out.
+  std::vector<Nearest> rivers(const Grid& grid, const Window& window, float least_share) const;
+  // The level of the sea or lake that would cover each sample if it were low enough, or kDry.
+  Raster still_water(const Grid& grid, const Window& window) const;
+
+  // Writes the ground; for output 1, the depth of water on it; for output 2, 1 where that is a lake or the sea.
+  void carve(const Block& block) const;
+  // For the hook of that name: a bed narrower than the grid can draw is shown too shallow.
+  void error_bound(const Block& block) const;
+
+ private:
+  class Placement;
+
+  float half_width(float area) const { return sizes_.width / 2 * std::sqrt(area); }
+  float depth(float area) const;
+  // From the water's edge to where the ground is left alone: past the soft banks that erosion leaves.
+  float bank_width(float area) const { return 1 + 2 * depth(area) + 2.2F * half_width(area); }
+  // How far from its middle a river changes the ground, at its widest.
+  float radius(float area) const { return 1.2F * half_width(area) + bank_width(area); }
+  // An area under which every river's radius is less than this.
+  float area_within(float reach) const;
+  void draw(const hydrology::Segment& segment, const Placement& place, float least_half, float most_radius,
+            std::span<Nearest> samples) const;
+
+  std::shared_ptr<const hydrology::Drainage> drainage_;
+  Sizes sizes_;
+  float sea_;
+};
+
+}  // namespace esker::ops

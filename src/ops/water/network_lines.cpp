@@ -1,0 +1,212 @@
+#include "ops/water/network_lines.h"
+
+#include <fmt/format.h>
+
+#include <deque>
+#include <map>
+#include <set>
+
+#include "core/maths.h"
+
+namespace esker::ops {
+
+using namespace hydrology;
+
+namespace {
+
+using NodeKey = std::tuple<Fixed, Fixed, double>;
+
+NodeKey key_of(const StreamNode& node) { return {node.column, node.row, node.surface}; }
+
+// Segments by their ends, fetched a square at a time as lines are followed.
+class Links {
+ public:
+  Links(const NetworkLines& lines, const Progress& progress) : lines_(lines), progress_(progress) {}
+
+  // Those that start in `window`, and maybe more.
+  std::vector<const Segment*> around(const Window& window) {
+    std::vector<const Segment*> found;
+    for (Index row = floor_div(window.row, kSide); row * kSide < window.end_row(); ++row) {
+      for (Index column = floor_div(window.column, kSide); column * kSide < window.end_column(); ++column) {
+        for (const Segment& segment : square(column, row)) found.push_back(&segment);
+      }
+    }
+    return found;
+  }
+
+  // Null at a mouth.
+  const Segment* below(const StreamNode& node) {
+    fetch_about(node);
+    const auto found = starting_.find(key_of(node));
+    return found != starting_.end() ? found->second : nullptr;
+  }
+
+  // Null at a source and at a confluence.
+  const Segment* only_above(const StreamNode& node) {
+    fetch_about(node);
+    return ending_.count(key_of(node)) == 1 ? ending_.find(key_of(node))->second : nullptr;
+  }
+  bool is_source(const StreamNode& node) const { return !ending_.contains(key_of(node)); }
+
+ private:
+  static constexpr Index kSide = 192;
+
+  void fetch_about(const StreamNode& node) {
+    for (Index k = 0; k < 4; ++k) {
+      square(floor_div(nearest_index(node.column) + k % 2 * 2 - 1, kSide),
+             floor_div(nearest_index(node.row) + k / 2 * 2 - 1, kSide));
+    }
+  }
+
+  const std::vector<Segment>& square(Index column, Index row) {
+    const auto [place, is_new] = squares_.try_emplace({column, row});
+    if (!is_new) return place->second;
+    place->second = lines_.drainage->segments(lines_.level, {column * kSide, row * kSide, kSide, kSide},
+                                              lines_.threshold, progress_);
+    for (const Segment& segment : place->second) {
+      starting_.emplace(key_of(segment.from), &segment);
+      ending_.emplace(key_of(segment.to), &segment);
+    }
+    return place->second;
+  }
+
+  const NetworkLines& lines_;
+  const Progress& progress_;
+  std::map<std::pair<Index, Index>, std::vector<Segment>> squares_;
+  std::map<NodeKey, const Segment*> starting_;
+  std::multimap<NodeKey, const Segment*> ending_;
+};
+
+class Tracer {
+ public:
+  Tracer(const NetworkLines& lines, const Progress& progress)
+      : lines_(lines), progress_(progress), grid_(lines.drainage->grid(lines.level)), links_(lines, progress) {}
+
+  std::vector<Feature> touching(const Extent& area) {
+    const auto west = Index(std::floor(grid_.column_at(area.origin.x)));
+    const auto north = Index(std::floor(grid_.row_at(area.origin.y + area.size.y)));
+    const Window window =
+        Window{west, north, Index(area.size.x / grid_.spacing().x) + 2, Index(area.size.y / grid_.spacing().y) + 2}
+            .grown({2, 2});
+    std::map<std::uint64_t, Feature> found;
+    for (const Segment* segment : links_.around(window)) {
+      const bool near = window.contains({nearest_index(segment->from.column), nearest_index(segment->from.row), 1, 1});
+      if (!near || seen_.contains(segment) || !is_inside(segment->from)) continue;
+      Feature line = feature_of(line_through(segment));
+      found.try_emplace(line.id, std::move(line));
+    }
+    std::vector<Feature> all;
+    for (auto& [id, line] : found) all.push_back(std::move(line));
+    return all;
+  }
+
+ private:
+  Vec2 position(const StreamNode& node, Halo shift = {}) const {
+    const auto share = [](Fixed place, Index moved, Index samples) {
+      return double(place - moved * kFixedCell) / double(kFixedCell) / double(samples - 1);
+    };
+    const auto& [origin, size] = grid_.extent;
+    return {origin.x + size.x * share(node.column, shift.columns, grid_.columns),
+            origin.y + size.y * (1 - share(node.row, shift.rows, grid_.rows))};
+  }
+
+  bool is_inside(const StreamNode& node) const {
+    const Vec2 at = position(node) - lines_.world.origin;
+    return !lines_.bounded || (at.x >= 0 && at.y >= 0 && at.x <= lines_.world.size.x && at.y <= lines_.world.size.y);
+  }
+
+  std::deque<const Segment*> line_through(const Segment* segment) {
+    std::deque<const Segment*> line{segment};
+    for (;;) {
+      const Segment* above = links_.only_above(line.front()->from);
+      if (above == nullptr || !is_inside(above->from)) break;
+      line.push_front(above);
+    }
+    while (is_inside(line.back()->to) && links_.only_above(line.back()->to) != nullptr) {
+      const Segment* below = links_.below(line.back()->to);
+      if (below == nullptr) break;
+      line.push_back(below);
+    }
+    seen_.insert(line.begin(), line.end());
+    return line;
+  }
+
+  // Where the way from `inside` to `outside` leaves the world.
+  Vec3 on_edge(Vec3 inside, Vec3 outside) const {
+    const Vec2 low = lines_.world.origin;
+    const Vec2 high = low + lines_.world.size;
+    const Vec2 edge{std::clamp(outside.x, low.x, high.x), std::clamp(outside.y, low.y, high.y)};
+    const double across = edge.x == outside.x ? 1 : (edge.x - inside.x) / (outside.x - inside.x);
+    const double up = edge.y == outside.y ? 1 : (edge.y - inside.y) / (outside.y - inside.y);
+    const Vec3 point = inside + (outside - inside) * std::min(across, up);
+    return {std::clamp(point.x, low.x, high.x), std::clamp(point.y, low.y, high.y), point.z};
+  }
+
+  // The water that covers a node, if that is the sea or a lake.
+  double still_at(const StreamNode& node) const {
+    const Window cell{nearest_index(node.column), nearest_index(node.row), 1, 1};
+    return lines_.drainage->still_water(lines_.level, cell, progress_)(0, 0);
+  }
+
+  Feature feature_of(const std::deque<const Segment*>& line) {
+    const StreamNode& start = line.front()->from;
+    const StreamNode& end = line.back()->to;
+    Halo shift;  // In a wrapped world, a line starts within the world.
+    if (grid_.wrap) {
+      shift = {floor_div(start.column >> kFixedBits, grid_.columns - 1) * (grid_.columns - 1),
+               floor_div(start.row >> kFixedBits, grid_.rows - 1) * (grid_.rows - 1)};
+    }
+    const double still = still_at(end);
+    const auto point = [&](const StreamNode& node) {
+      const Vec2 at = position(node, shift);
+      return Vec3{at.x, at.y, std::max(node.surface, still - 1e-3 < end.surface ? end.surface : still)};
+    };
+    std::vector<Vec3> points{point(start)};
+    for (const Segment* segment : line) points.push_back(point(segment->to));
+    if (!is_inside(end)) points.back() = on_edge(points[points.size() - 2], points.back());
+
+    // Strahler's order needs all that lies upstream, so it is estimated by Horton's law of areas.
+    constexpr double kAreaRatio = 4.5;
+    const double area = line.back()->from.area + line.back()->gain;
+    const double octaves = maths::log(area / lines_.threshold) / maths::log(kAreaRatio);
+    const double order = links_.is_source(start) ? 1 : std::max(std::floor(octaves + 0.8), 2.0);
+    const auto rounded = [](double value) { return std::round(value * 1e6) / 1e6; };
+    // JSON's numbers hold 53 bits.
+    const Hash id = mix(0, start.column - shift.columns * kFixedCell, start.row - shift.rows * kFixedCell) >> 11;
+    return {id, {std::move(points)}, {order, rounded(lines_.width * std::sqrt(area)), rounded(area)}};
+  }
+
+  const NetworkLines& lines_;
+  const Progress& progress_;
+  Grid grid_;
+  Links links_;
+  std::set<const Segment*> seen_;
+};
+
+}  // namespace
+
+Features NetworkLines::operator()(const FeatureRequest& request) const {
+  constexpr double kMostCells = 0x1p30;
+  Extent area = request.area.value_or(world);
+  const Grid grid = drainage->grid(level);
+  if (bounded) {
+    const Vec2 low{std::max(area.origin.x, world.origin.x), std::max(area.origin.y, world.origin.y)};
+    area = {low,
+            {std::min(area.origin.x + area.size.x, world.origin.x + world.size.x) - low.x,
+             std::min(area.origin.y + area.size.y, world.origin.y + world.size.y) - low.y}};
+  } else if (grid.wrap) {
+    area.size = {std::min(area.size.x, world.size.x), std::min(area.size.y, world.size.y)};
+  }
+  Features lines{.kind = FeatureKind::lines, .properties = {"order", "width", "area"}};
+  if (area.size.x < 0 || area.size.y < 0) return lines;
+  if (const double cells = (area.size.x / grid.spacing().x + 1) * (area.size.y / grid.spacing().y + 1);
+      cells > kMostCells) {
+    throw InputError(
+        fmt::format("these rivers would be traced on {:.3g} cells, and the limit is {}", cells, kMostCells),
+        "ask for a smaller window, or give [world] a coarser spacing");
+  }
+  lines.items = Tracer(*this, request.progress).touching(area);
+  return lines;
+}
+
+}  // namespace esker::ops
