@@ -79,3 +79,24 @@ test("an endless world", async (t) => {
     for (const share of [0.05, 0.95]) assert.ok(isGrass(await colorAt(x + share * width, y + 0.85 * height)));
   });
 });
+
+test("erosion's form follows the world, and a new layer is physical", async (t) => {
+  const { page, button, row, open } = await drive(t);
+  const { saved } = await open(t, `${recipe}\n[[layer]]\nop = "erode"\nname = "old"\nenabled = false\n`);
+  const shown = async () => {
+    await row("old").click();
+    const mode = await page.locator("[data-key=mode] select").inputValue();
+    return [mode, await page.locator("[data-key=bake]").isVisible()];
+  };
+  assert.deepEqual(await shown(), ["full", true]);
+
+  await button("Add layer").click();
+  await page.keyboard.type("erosion");
+  await page.keyboard.press("Enter");
+  await page.locator("[data-key=mode].given").waitFor();
+  assert.match(await saved(), /op = "erode"\nmode = "physical"\n/);
+
+  await row("World").click();
+  await page.locator("[data-key=endless] input").check();
+  assert.deepEqual(await shown(), ["physical", false]);
+});

@@ -187,6 +187,26 @@ Json json_of(const ExportState& state) {
   return json;
 }
 
+// A stored recipe keeps its heights, so a better way comes as a value that is not the default. The page writes it in
+// new layers. Endless worlds have no older recipes, so there it is the default.
+Json ops_with_preferences() {
+  struct Preference {
+    std::string_view op;
+    std::string_view key;
+    std::string_view value;
+  };
+  constexpr std::array kPreferences{Preference{"erode", "mode", "physical"}};
+  Json ops = Json::parse(ops_json(ops::registry()));
+  for (Json& op : ops) {
+    for (Json& parameter : op["parameters"]) {
+      for (const auto& [name, key, value] : kPreferences) {
+        if (op["name"] == name && parameter["name"] == key) parameter["preferred"] = value;
+      }
+    }
+  }
+  return ops;
+}
+
 Json keys_json() {
   const auto keys = [](std::span<const Parameter> parameters) { return Json::parse(parameters_json(parameters)); };
   return {{"top", keys(top_parameters())},
@@ -270,7 +290,7 @@ Studio::Studio(Server& server, StudioOptions options)
 void Studio::add_session_routes(Server& server) {
   add_api(server, {"GET", "session", [this](const Request&) {
                      Json session{{"version", options_.version}, {"folder", folder_.root().string()},
-                                  {"recipe", or_null(recipe_)},  {"ops", Json::parse(ops_json(ops::registry()))},
+                                  {"recipe", or_null(recipe_)},  {"ops", ops_with_preferences()},
                                   {"keys", keys_json()},         {"exports", Json::array()},
                                   {"examples", Json::array()}};
                      session["companions"] = kCompanionEndings;

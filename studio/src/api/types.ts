@@ -24,6 +24,8 @@ export interface Parameter {
   unit: string | null;
   required: boolean;
   default: Value | null;
+  /** What a new layer is given, and the default on an endless world. Only the studio's server adds it. */
+  preferred?: Value;
   min: number | null;
   max: number | null;
   choices: string[] | null;

@@ -1,7 +1,15 @@
 // The rows for some keys of one table, made from their parameters.
 import type { Parameter, Value } from "../api/types.ts";
 import { holdsLayers, isPlanet, sameAddress, tableAt, tablesOf, type Address } from "../recipe/document.ts";
-import { applies, areRivals, changeKey, differsOnPlanets, opOf, parametersOf } from "../recipe/parameters.ts";
+import {
+  applies,
+  areRivals,
+  changeKey,
+  differsOnPlanets,
+  inWorldOf,
+  opOf,
+  parametersOf,
+} from "../recipe/parameters.ts";
 import { seedOf } from "../recipe/stack.ts";
 import { describe, type Editor } from "../state/editor.ts";
 import { make, titleOf } from "../widgets/dom.ts";
@@ -30,7 +38,8 @@ function fallbackOf(editor: Editor, at: Address, parameter: Parameter): Value | 
   }
   const all = parametersOf(session, at, table);
   const isReplaced = all.some((other) => areRivals(other, parameter) && table?.values.has(other.name));
-  return isReplaced || (isPlanet(recipe) && differsOnPlanets(parameter, all)) ? null : parameter.default;
+  if (isReplaced || (isPlanet(recipe) && differsOnPlanets(parameter, all))) return null;
+  return inWorldOf(recipe, [parameter])[0].default;
 }
 
 function helpFor(parameter: Parameter): string {
@@ -63,7 +72,7 @@ export function createForm(editor: Editor, at: Address, parameters: Parameter[],
     const isMask = parameter.type === "field" && parameter.shape === "list";
     const row = isMask ? createMaskRow(editor, at, binding) : createRow(binding);
     const error = make("p", { class: "error", role: "alert" });
-    const help = helpFor(parameter);
+    const help = helpFor(inWorldOf(editor.recipe, [parameter])[0]);
     const attributes = { class: "row", role: "group", "data-key": key, "data-help": help, "aria-description": help };
     const element = make("div", attributes, row.element, error);
     return { parameter, row, error, element, isMask };
@@ -71,7 +80,7 @@ export function createForm(editor: Editor, at: Address, parameters: Parameter[],
 
   const refresh = () => {
     const { problem, session, recipe } = editor;
-    const all = parametersOf(session, at, tableAt(recipe, at));
+    const all = inWorldOf(recipe, parametersOf(session, at, tableAt(recipe, at)));
     const faulty = sameAddress(problem?.at, at) ? problem!.at!.key : null;
     for (const { parameter, row, error, element, isMask } of rows) {
       const isGiven = values().has(parameter.name);

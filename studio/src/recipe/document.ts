@@ -121,6 +121,9 @@ export const allTables = (recipe: Recipe): Table[] => [...recipe.stacks.values()
 export const fieldNames = (recipe: Recipe): string[] => [...recipe.stacks.keys()].flatMap((s) => fieldOf(s) ?? []);
 export const isPlanet = (recipe: Recipe): boolean => recipe.stacks.has("planet");
 
+export const isEndless = (recipe: Recipe): boolean =>
+  tableAt(recipe, { stack: "world", index: 0 })?.values.get("endless") === true;
+
 export const opName = (table: Table): string =>
   table.region ? "region" : String(table.values.get("op") ?? "").toLowerCase();
 export const nameOf = (table: Table): string => String(table.values.get("name") ?? "");

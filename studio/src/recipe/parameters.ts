@@ -1,6 +1,6 @@
 // What the parameter tables say of a recipe's keys: which apply, which exclude each other, and where to start.
 import type { Extent, Op, Pair, Parameter, Session, Value } from "../api/types.ts";
-import { holdsLayers, opName, parse, tableAt, type Address, type Table } from "./document.ts";
+import { holdsLayers, isEndless, opName, parse, tableAt, type Address, type Recipe, type Table } from "./document.ts";
 import { setKey } from "./keys.ts";
 import { roundTo } from "./quantity.ts";
 
@@ -23,6 +23,10 @@ export function parametersOf(tables: Tables, at: Address, table: Table | undefin
   if (!holdsLayers(at.stack)) return tables.keys[at.stack as keyof Tables["keys"]];
   return [...((table && opOf(tables, table)?.parameters) ?? []), ...tables.keys.layer];
 }
+
+/** With the defaults that hold in this recipe's world. */
+export const inWorldOf = (recipe: Recipe, parameters: Parameter[]): Parameter[] =>
+  isEndless(recipe) ? parameters.map((each) => ({ ...each, default: each.preferred ?? each.default })) : parameters;
 
 export function applies(parameter: Parameter, parameters: Parameter[], values: Values): boolean {
   return parameter.only_with.every(({ key, choices }) => {
@@ -116,8 +120,9 @@ export function changeKey(
   value: Value | null,
   around: Surroundings,
 ): string {
-  const table = tableAt(parse(text), at);
-  const parameters = parametersOf(tables, at, table);
+  const recipe = parse(text);
+  const table = tableAt(recipe, at);
+  const parameters = inWorldOf(recipe, parametersOf(tables, at, table));
   const changed = parameters.find(({ name }) => name === key);
   const values: Values = new Map(table?.values);
   const put = (name: string, next: Value | null) => {

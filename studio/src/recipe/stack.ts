@@ -49,6 +49,7 @@ function withSeeds(text: string, stack: Stack, seeds: number[]): string {
 
 export function addLayer(text: string, at: Address, op: Op, around: Surroundings): string {
   const values: Values = new Map([["op", op.name]]);
+  for (const { name, preferred } of op.parameters) if (preferred !== undefined) values.set(name, preferred);
   for (const [key, value] of missingValues(op.parameters, values, around)) values.set(key, value);
   // A flat recipe has no place of its own on a planet.
   const place = op.parameters.find(({ type, shape }) => type === "angle" && shape === "pair");
