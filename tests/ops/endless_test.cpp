@@ -60,7 +60,6 @@ TEST(Endless, EveryOpHoldsFarAwayOrIsRefusedAtLoadWithARemedy) {
     EXPECT_EQ(far.voids, 0) << type.name;
     EXPECT_GT(far.range.span(), 0) << type.name;
   }
-  std::erase(refused, "erode");
   EXPECT_THAT(refused,
               testing::UnorderedElementsAre("deposition", "distance", "faults", "flow", "rivers", "water", "wetness"));
 }

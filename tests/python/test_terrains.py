@@ -96,6 +96,20 @@ def test_an_endless_terrain_is_read_and_flown_over_anywhere(hills):
     assert selector.mesh(tiles[-1]).origin[1] - y > 100_000
 
 
+def test_points_rays_chunks_and_tiles_agree_on_far_eroded_land():
+    land = esker.Recipe().world(size=8192, spacing=256, endless=True).layer("noise", wavelength=30_000, amplitude=2000)
+    terrain = esker.Terrain(land.layer("erode"))
+    x, y = -10_240_000, -5_120_000
+    chunk = terrain.read((x // 256, 32 - y // 256, 4, 4))
+    assert terrain.height(x, y) == chunk[0, 0]
+    assert terrain.cast((x, y, 9000), (0, 0, -1)).distance == pytest.approx(9000 - chunk[0, 0])
+    selector = esker.TileSelector(terrain)
+    nearest = selector.select((x + 99, y + 99, chunk[0, 0] + 400), (0, 0, -1), up=(0, 1, 0), size=(640, 640))[0]
+    mesh = selector.mesh(esker.Tile(nearest.level, nearest.x, nearest.y))
+    vertices = mesh.positions + mesh.origin
+    assert_allclose(vertices[:, 2], terrain.height(vertices[:, 0], vertices[:, 1]), atol=0.01)
+
+
 def test_a_name_with_a_zero_byte_writes_nothing(hills, tmp_path):
     with pytest.raises(esker.InputError, match="zero byte"):
         hills.write(tmp_path / "a\0b.png")

@@ -88,7 +88,7 @@ std::vector<Part> read_parts(const Terrain& terrain, const Camera& camera, doubl
   const double descent = -std::ranges::max(rays, {}, &Vec3::z).z;
   const auto cells = double(std::clamp<Index>(std::max(options.width, options.height) * 3 / 5, 128, kMostCellsAReach));
   double cell = finest_cell(world);
-  while (cell * cells < 2 * clearance) cell *= 2;
+  while (cell * cells < clearance) cell *= 2;
 
   std::vector<Part> parts;
   for (;; cell *= 2) {

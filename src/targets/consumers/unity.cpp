@@ -145,6 +145,13 @@ void note_limits(ExportContext& context, const Sampling& sampling) {
     notes.push_back(fmt::format("Unity takes terrains of at most {:g} km a side, so this one is cut into {} tiles",
                                 kWidest / 1000, sampling.tiles.size()));
   }
+  const double away = length(context.ground(sampling.window).center());
+  if (context.terrain.world().endless && away > kWidest) {
+    notes.push_back(fmt::format(
+        "this window lies {:.0f} km from the scene's origin, where Unity's floats are too coarse for smooth "
+        "motion: move the terrain there, with any windows that are to meet it",
+        away / 1000));
+  }
   if (const Index materials = std::ssize(context.terrain.materials()); materials > kMostHdrpLayers) {
     notes.push_back(
         fmt::format("HDRP draws at most {} layers on a terrain, and there are {} materials: there the script "
