@@ -50,7 +50,8 @@ TEST_F(EndlessProgram, AFarWindowGoesToTilesAndToEveryEngine) {
     EXPECT_EQ(report["min"], there["min"]) << engine;
     EXPECT_EQ(report["max"], there["max"]) << engine;
   }
-  EXPECT_THAT(run("build land.toml" + kFar + "--for unity -o unity"), HasSubstr("12206 km from the scene's origin"));
+  EXPECT_THAT(esker(folder_, "build land.toml" + kFar + "--for unity -o unity").err,
+              HasSubstr("12206 km from the scene's origin"));
 }
 
 TEST_F(EndlessProgram, InfoSaysSoAndServeSaysWhatToUseInstead) {
