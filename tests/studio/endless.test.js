@@ -85,7 +85,7 @@ test("erosion's form follows the world, and a new layer is physical", async (t) 
   const { saved } = await open(t, `${recipe}\n[[layer]]\nop = "erode"\nname = "old"\nenabled = false\n`);
   const shown = async () => {
     await row("old").click();
-    const mode = await page.locator("[data-key=mode] select").inputValue();
+    const mode = await page.locator("[data-key=mode] select").evaluate((select) => select.selectedOptions[0].text);
     return [mode, await page.locator("[data-key=bake]").isVisible()];
   };
   assert.deepEqual(await shown(), ["full", true]);

@@ -85,7 +85,7 @@ test("the studio", async (t) => {
     await page.keyboard.type("erosion");
     await page.keyboard.press("Enter");
     await page.getByRole("heading", { name: "Erode" }).waitFor();
-    await type("Bake", "129");
+    await type("Strength", "0.8");
     await page.locator(`.status:is([data-state=coarse], [data-state=final]):not([data-terrain="${typed}"])`).waitFor();
     assert.notEqual(await picture(), typedPicture);
     await page.keyboard.press("Control+z");

@@ -7,6 +7,7 @@
 
 #include "engine/bake_cache.h"
 #include "engine/layer.h"
+#include "globe/tile.h"
 #include "import/file_stamps.h"
 #include "ops/registry.h"
 #include "recipe/document.h"
@@ -81,7 +82,13 @@ Terrain LiveTerrain::later(double share, bool drafted, const Progress& progress)
 Range LiveTerrain::relief(const Progress& progress) const {
   Grid grid = recipe_.world.grid;
   grid.columns = grid.rows = 65;
-  return draft_.heights().statistics(grid, grid.whole(), progress).range;
+  Range range = draft_.heights().statistics(grid, grid.whole(), progress).range;
+  if (!recipe_.world.endless) return range;
+  // A default window may hold only a plain, or only a summit.
+  const Vec2 reach = Vec2{1, 1} * globe::tiling_of(recipe_.world).horizon();
+  grid.extent = {grid.extent.center() - reach, reach * 2};
+  range.include(draft_.heights().statistics(grid, grid.whole(), progress).range);
+  return range;
 }
 
 const Cities& LiveTerrain::cities(const Progress& progress) const {

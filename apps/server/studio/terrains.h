@@ -35,7 +35,7 @@ class LiveTerrain {
   Terrain exact(const Progress& progress) const;
   // Either of those, `share` of its loop later.
   Terrain later(double share, bool drafted, const Progress& progress) const;
-  // Roughly the lowest and highest ground.
+  // Roughly the lowest and highest ground; on an endless world, within the default window's horizon.
   Range relief(const Progress& progress) const;
   // On the exact terrain. The first call reads their files and builds the tree, and only other calls to this wait.
   const Cities& cities(const Progress& progress) const;

@@ -220,7 +220,7 @@ class FlightView implements View {
   private reset(): void {
     const survey = this.current.shown?.survey;
     if (!survey) return;
-    this.rig?.reset(survey.floor, survey.high);
+    this.rig?.reset(...survey.framed);
     this.framed = true;
     this.changed();
   }

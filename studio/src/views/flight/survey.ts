@@ -2,7 +2,7 @@
 import type { DataTexture } from "three";
 
 import { getSamples } from "../../api/client.ts";
-import type { Extent, Samples, Terrain } from "../../api/types.ts";
+import type { Extent, Pair, Samples, Terrain } from "../../api/types.ts";
 import { type FieldScale, scaleOf, sharedScale } from "../ramp.ts";
 import { textureOf, toHalf } from "./tile.ts";
 
@@ -16,6 +16,8 @@ export interface Survey {
   /** Metres between samples. */
   spacing: number;
   scale: FieldScale | null;
+  /** The lowest dry ground and the highest of what is first framed: all, or an endless world's default window. */
+  framed: Pair;
   relief: Relief;
 }
 
@@ -69,6 +71,14 @@ export function reliefOf({ extent, heights, columns }: Samples, sea: number | nu
   return { extent, floor, high, texture: textureOf(texels, columns) };
 }
 
+/** A default window may hold only a plain, or only a summit. */
+async function heightsToHorizon({ id, extent, horizon }: Terrain, signal: AbortSignal): Promise<Iterable<number>> {
+  if (!horizon) return [];
+  const origin = extent.origin.map((low, axis) => low + extent.size[axis] / 2 - horizon) as Pair;
+  const grid = { extent: { origin, size: [2 * horizon, 2 * horizon] as Pair }, columns: 129, rows: 129 };
+  return (await getSamples(id, grid, signal)).heights;
+}
+
 export async function surveyOf(terrain: Terrain, field: string | null, signal: AbortSignal): Promise<Survey> {
   const grid = gridOver(terrain, terrain.planet ? 256 : 128);
   const samples = await getSamples(terrain.id, { ...grid, field: field ?? undefined }, signal);
@@ -82,13 +92,9 @@ export async function surveyOf(terrain: Terrain, field: string | null, signal: A
     squares += 2 * ((height - south) / spacing) ** 2;
     count++;
   });
+  const relief = reliefOf(samples, terrain.sea_level);
+  const all = Float32Array.from([...heights, ...(await heightsToHorizon(terrain, signal))]);
   const slope = Math.sqrt(squares / Math.max(count, 1));
   const scale = samples.field ? scaleOf(samples.field) : null;
-  return {
-    ...levelsOf(heights, terrain.sea_level),
-    slope,
-    spacing,
-    scale,
-    relief: reliefOf(samples, terrain.sea_level),
-  };
+  return { ...levelsOf(all, terrain.sea_level), slope, spacing, scale, framed: [relief.floor, relief.high], relief };
 }
