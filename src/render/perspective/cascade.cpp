@@ -150,7 +150,7 @@ Land land_of(Part part, const Whole& whole, const Land* beyond) {
     for (Index c = 0; c < heights.width(); ++c) {
       const Vec2 at = summary.in_world({double(c), double(r), 0}).ground();
       double height = (part.samples.heights(c, r) - summary.datum) / summary.cell;
-      if (const float fade = beyond != nullptr ? summary.fade_at({double(c), double(r)}) : 0; fade > 0) {
+      if (const float fade = summary.fade_at({double(c), double(r)}); beyond != nullptr && fade > 0) {
         const double coarse = beyond->ground.height_at(beyond->summary.place_of(at, 0).ground());
         height += (coarse * beyond->summary.cell / summary.cell - height) * fade;
       }
