@@ -57,6 +57,14 @@ Plane blurred(const Plane& plane, int passes) {
   return {plane.shape(), hydrology::blurred(plane.shape(), plane, passes)};
 }
 
+Plane dilated(const Plane& plane) {
+  return per_neighbourhood(plane.shape(), [value = plane.data()](Index i, Around at) {
+    float most = value[i];
+    at.each_neighbour([&](Cell step, double /*distance*/) { most = greater(most, value[i + step]); });
+    return most;
+  });
+}
+
 Plane steepness_of(Shape shape, const Cells<float>& heights) {
   return per_neighbourhood(shape, [z = heights.data()](Index i, Around at) {
     const float across = z[i + at.east] - z[i + at.west];

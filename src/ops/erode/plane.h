@@ -42,6 +42,8 @@ Raster raster_of(const Plane& plane);
 Range range_of(const Plane& plane);
 
 Plane blurred(const Plane& plane, int passes = 1);
+// The largest of each value and its eight neighbours.
+Plane dilated(const Plane& plane);
 // Rise over one cell.
 Plane steepness_of(Shape shape, const Cells<float>& heights);
 inline Plane steepness_of(const Plane& plane) { return steepness_of(plane.shape(), plane); }

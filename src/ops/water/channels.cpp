@@ -12,6 +12,7 @@ using namespace hydrology;
 namespace {
 
 constexpr float kBankSlope = 1;
+constexpr float kBankShare = 0.55F;  // Of the floor's height. A higher bank would hold ponds behind it.
 // A thinner river would cover a coarse map with water that is not there.
 constexpr float kLeastShown = 1.0F / 40;
 
@@ -82,6 +83,8 @@ void Channels::draw(const Segment& segment, const Placement& place, float least_
   const float leg_y = in_cells(to.row - from.row) * place.metres.south;
   const float inverse = 1 / greater(leg_x * leg_x + leg_y * leg_y, 1e-20F);
   const float half = narrowing * half_width(from.area);
+  const float banks = narrowing * bank_width(from.area);
+  const float deepest = depth(from.area);
   const float from_half = half * width_factor(from.bends);
   const float to_half = half * width_factor(to.bends);
   for (Index r = north; r < south; ++r) {
@@ -92,17 +95,22 @@ void Channels::draw(const Segment& segment, const Placement& place, float least_
       const float distance = std::sqrt(maths::square(x - along * leg_x) + maths::square(y - along * leg_y));
       const float here = maths::lerp(from_half, to_half, along);
       const float drawn = greater(here, least_half);
-      Nearest& nearest = samples[r * std::ssize(place.columns) + c];
-      // Of two that are drawn wider than they are, the larger wins where both have water.
       const float inland = distance - drawn;
+      const float outward = positive(inland) / banks;
+      if (outward >= 1) continue;
+      Nearest& nearest = samples[r * std::ssize(place.columns) + c];
+      const float surface = greater(float(maths::lerp<double>(from.surface, to.surface, along)), sea_);
+      // Both leave the ground alone by the far side of the bank, with no step.
+      const float release = maths::square(outward * outward) / (1 - outward);
+      const float across = maths::square(distance / drawn);
+      const float profile = inland < 0 ? deepest * (across * across - 1) : kBankSlope * (inland + banks * release);
+      const float bank = maths::lerp(from.bank, to.floor > 0 ? to.bank : from.bank, along);
+      nearest.cut = lesser(nearest.cut, surface + profile);
+      nearest.fill = greater(nearest.fill, surface + kBankShare * bank - (bank + 0.02F * banks) * release);
+      // Of two that are drawn wider than they are, the larger wins where both have water.
       const bool both_wet = inland < 0 && nearest.inland < 0 && drawn == nearest.drawn && from.area != nearest.area;
-      if (distance >= reach || (both_wet ? from.area < nearest.area : inland >= nearest.inland)) continue;
-      nearest = {inland,
-                 drawn,
-                 here,
-                 float(maths::lerp<double>(from.surface, to.surface, along)),
-                 maths::lerp(from.bank, to.floor > 0 ? to.bank : from.bank, along),
-                 from.area};
+      if (both_wet ? from.area < nearest.area : inland >= nearest.inland) continue;
+      nearest = {inland, drawn, here, surface, from.area, nearest.fill, nearest.cut};
     }
   }
 }
@@ -166,20 +174,15 @@ void Channels::carve(const Block& block) const {
     const float still = stills(c, r);
     float ground = given;
     float running = 0;
-    if (river.area > 0 && (given > still || river.surface > still + 0.01F)) {
+    if (river.area > 0) {
+      const bool submerged = given <= still && river.surface <= still + 0.01F;
       const float above = given - river.surface;
-      const float followed = above - between(above, -kHighestFill - cell, kDeepestCut + cell + river.half);
-      const float surface = greater(river.surface + followed, sea_);
+      const float followed =
+          submerged ? 0 : above - between(above, -kHighestFill - cell, kDeepestCut + cell + river.half);
+      const float banked = submerged ? given : greater(given, river.fill + followed);
       const float shown = river.half / river.drawn;
-      if (river.inland < 0) {
-        const float across = 1 + river.inland / river.drawn;
-        running = depth(river.area) * (1 - maths::square(across * across)) * shown;
-        ground = maths::lerp(given, surface, shown) - running;
-      } else {
-        const float wall = surface + kBankSlope * river.inland;
-        const float bank = between(given, lesser(wall, surface + 0.55F * river.bank), wall);
-        ground = maths::lerp(given, bank, shown * maths::smoothstep(3 - 3 * river.inland / bank_width(river.area)));
-      }
+      ground = maths::lerp(given, lesser(banked, river.cut + followed), shown);
+      if (river.inland < 0) running = positive(river.surface - river.cut) * shown;
     }
     if (block.output == 0) return std::isnan(given) ? given : ground;
     if (std::isnan(given)) return 0.0F;

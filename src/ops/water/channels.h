@@ -20,8 +20,10 @@ class Channels {
     float drawn = 0;                                   // Half the width, and at least enough for the grid to show.
     float half = 0;                                    // Half the true width.
     float surface = 0;
-    float bank = 0;  // The height of the valley's floor above that.
     float area = 0;  // 0 if no river is near.
+    // Of all the rivers near: how high their banks stand, and how low their beds and the walls of those lie.
+    float fill = std::numeric_limits<float>::lowest();
+    float cut = std::numeric_limits<float>::max();
   };
 
   Channels(std::shared_ptr<const hydrology::Drainage> drainage, const Sizes& sizes)

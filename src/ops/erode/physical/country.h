@@ -7,11 +7,15 @@
 
 namespace esker::erosion::physical {
 
+// Only ground that is all but wholly kept stays as it is. To blend more would dam the valleys that cross a feather.
+inline float kept_share(float keep) { return ramp(keep, 0.98F, 0.999F); }
+
 // The fields on one window.
 struct Conditions {
   Plane hardness;  // A factor on slopes.
   Plane rain;      // A multiple of the usual.
-  Plane kept;      // 0 to 1: how fully the ground stays as it is. Empty if none does.
+  Plane spared;    // 0 to 1: how much less deep rivers cut. It and the next are empty with no `keep`, `rain` or mask.
+  Plane kept;      // 0 to 1: how fully the ground stays as it is.
 };
 
 struct Country {
@@ -35,6 +39,8 @@ struct Country {
   Plane heights(int level, const Window& window, const Progress& progress) const;
   // The same, but sunk toward the valleys that only finer levels can show: a river keeps the height that it is born at.
   Plane guide(int level, const Window& window, const Progress& progress) const;
+  // The lowest ground in each cell, as finer levels will show it.
+  Plane valley_floors(const Window& window, const Progress& progress) const;
   Conditions conditions(int level, const Window& window, const Progress& progress) const;
 
   // The logarithm of a hillside's length in metres. Small shapes have shorter hillsides, or creep would erase them.
@@ -47,6 +53,8 @@ struct Country {
     const float cell = lattice.cell(level) / smallness();
     return cell > 12 ? 2 : int(cell > 5);
   }
+  // Metres under Patch::ceiling at which slopes start to ease.
+  float summit_softness() const { return 0.07F * relief + 1e-6F; }
   // How much a level's own grain adds to Patch::rock, if its patches are about `size` metres across.
   float rock_octave(float size) const;
 

@@ -79,35 +79,40 @@ void find_outlets(const Country& country, Basin& basin) {
 
 // Sediment buries a hollow only so deep. The rest of it stays open, for a lake.
 void reopen_hollows(const Country& country, const Basin& basin, Plane& heights) {
-  const float buried = (0.03F + T("lake", 0.08F) * country.sediment) * country.relief;
+  const float buried = (0.05F + T("lake", 0.08F) * country.sediment) * country.relief;
   Plane brim = basin.walled(basin.guide);
   fill_hollows(basin.shape, brim, basin.outlets, 0);
   const Plane fill = blurred(per_cell(
       basin.shape, [&](Index i) { return basin.outlets[i] != 0 ? 0 : lesser(heights[i], brim[i]) - basin.guide[i]; }));
   for (Cell i = 0; i < basin.shape.cells(); ++i) {
-    if (basin.outlets[i] != 0) continue;
+    if (basin.is_fixed(i)) continue;
     const float dug = heights[i] - 1.5F * positive(fill[i] - buried);
     heights[i] = greater(dug, lesser(heights[i], basin.guide[i]));
   }
 }
 
-// Turns the large hollows into lakes and fills the others. Gives each cell's receiver.
+// Turns the large hollows into lakes, and drains the others. Gives each cell's receiver.
 Cells<Cell> settle_water(const Country& country, const Basin& basin, Patch& patch) {
-  const double smallest = country.surveyed ? 400 : 12;  // Cells. An elevation model has many false hollows.
   const Shape shape = basin.shape;
   Outlets outlets(shape.cells());
   std::ranges::copy(basin.outlets.values(), outlets.data());
   Flooded land(basin.walled(patch.height), std::move(outlets), {});
-  land.relief = {0, (country.surveyed ? 20 : 2) * country.relief};
   fill_hollows(shape, land.level, land.outlets, 0);
-  const Lakes lakes = find_lakes(shape, land, 1, smallest);
+  // A lake is on average deeper than 1/2,000 of this. An elevation model has a false hollow above each gorge that is
+  // too narrow for it, so there a lake must be deep, and the other hollows are breached.
+  land.relief = {0, (country.surveyed ? 60 : 2) * country.relief};
+  const Lakes lakes = find_lakes(shape, land, 1, 12);
+  const auto in_lake = [&](Cell i) { return lakes.number[i] != Lakes::kNone && land.ground[i] < land.level[i]; };
   for (Cell i = 0; i < shape.cells(); ++i) {
-    if (basin.outlets[i] != 0) {
-      if (basin.guide[i] <= basin.still[i]) patch.height[i] = basin.guide[i];
-    } else if (lakes.number[i] != Lakes::kNone && land.ground[i] < land.level[i]) {
-      patch.still[i] = land.level[i];
-    } else {
-      patch.height[i] = land.level[i];
+    if (in_lake(i)) patch.still[i] = land.level[i];
+    if (!in_lake(i) && country.surveyed) land.level[i] = land.ground[i];
+  }
+  if (country.surveyed) breach(shape, land.level, land.outlets, 0);
+  for (Cell i = 0; i < shape.cells(); ++i) {
+    if (basin.guide[i] <= basin.still[i]) {
+      patch.height[i] = basin.guide[i];
+    } else if (basin.outside[i] == 0 && !in_lake(i)) {
+      patch.height[i] = greater(land.level[i], above(basin.still[i]));
     }
   }
   return watershed(shape, land, 0).receiver;
@@ -142,11 +147,20 @@ Patch first_level(const Country& country, const Window& window, const Outlets& o
               .floor = Plane(shape, -3 * cell),
               .channel = Plane(shape, -3 * cell),
               .guide = cropped(basin.guide, window, window)};
+  if (const Plane& kept = basin.conditions.kept; !kept.empty() && !country.surveyed && range_of(kept).high > 0) {
+    // Rivers keep their heights for ever, so on kept ground they must start as low as its own.
+    const Plane lowest = country.valley_floors(window, progress);
+    for (Cell i = 0; i < shape.cells(); ++i) {
+      if (basin.guide[i] > country.sea)
+        basin.guide[i] = mixed(basin.guide[i], greater(lowest[i], above(country.sea)), kept[i]);
+    }
+  }
   find_outlets(country, basin);
   Valleys valleys = country.surveyed ? survey_valleys(country, basin) : cut_valleys(country, basin, progress);
   if (!country.surveyed) reopen_hollows(country, basin, valleys.height);
   patch.height = std::move(valleys.height);
   patch.steepness = std::move(valleys.steepness);
+  patch.ceiling = std::move(valleys.ceiling);
   patch.still = cropped(basin.still, window, window);
   const Cells<Cell> receiver = settle_water(country, basin, patch);
 

@@ -17,6 +17,9 @@ inline float power(float base, float exponent) { return rough_exp2(exponent * ro
 inline float mixed(float a, float b, float share) { return a + (b - a) * share; }
 inline float norm(float x, float y) { return std::sqrt(x * x + y * y); }
 
+// Just over a water level, so dry.
+inline float above(float level) { return level + greater(std::abs(level), 1) * 1e-6F; }
+
 // Flint's law (1974).
 inline constexpr float kConcavity = 0.4F;
 inline float river_slope(float steepness, float area) { return steepness * power(area, -kConcavity); }
@@ -44,7 +47,7 @@ inline float ruggedness(float cell_octaves, float hillside) { return ramp(cell_o
 
 // Half the width of a valley floor. Steep rivers have none.
 inline float floor_width(float slope, float area) {
-  return lesser(gFloor * power(area, 0.25F) * power(greater(slope, 1e-5F), -0.4F) / (1 + slope * 12.5F), 2500);
+  return lesser(gFloor * power(area, 0.25F) * power(greater(slope, 1e-5F), -0.4F) / (1 + slope * 12.5F), 1800);
 }
 
 inline float bank_height(float area) { return 0.7F * power(area, 0.18F); }

@@ -15,12 +15,13 @@ struct Patch {
   Plane rock;     // Octaves by which hillsides are longer than usual.
   Plane floor;    // Metres inside the edge of a valley floor; negative outside.
   Plane channel;  // The same for a river's water.
+  Plane ceiling;  // Ridges flatten toward it, so they stand about as high as the input's summits.
   Plane guide;    // As much of the input as `height` has taken in. Empty on levels that take in no more.
   Plane still;    // A lake's level on its bed; elsewhere the sea's, or kDry. Empty if there is no lake.
   std::vector<Segment> segments;  // Those that start in the window.
 
-  static constexpr std::array kPlanes{&Patch::height,  &Patch::steepness, &Patch::rock, &Patch::floor,
-                                      &Patch::channel, &Patch::guide,     &Patch::still};
+  static constexpr std::array kPlanes{&Patch::height,  &Patch::steepness, &Patch::rock,  &Patch::floor,
+                                      &Patch::channel, &Patch::ceiling,   &Patch::guide, &Patch::still};
 
   Shape shape() const { return shape_of(window); }
   // The nearest, or -1 if that is outside.

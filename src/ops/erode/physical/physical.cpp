@@ -13,7 +13,7 @@ using namespace physical;
 namespace {
 
 // A void counts as 0.
-float kept_at(ConstView keep, Index c, Index r) { return keep.data != nullptr ? between(keep(c, r), 0, 1) : 0; }
+float kept_at(ConstView keep, Index c, Index r) { return keep.data != nullptr ? kept_share(keep(c, r)) : 0; }
 
 }  // namespace
 
@@ -29,6 +29,7 @@ Physical::Physical(const Setting& setting, const Keys& keys) {
                   .sediment = keys.sediment,
                   .talus = float(maths::tan_degrees(keys.talus.value_or(kUsualTalus)))};
   fit_scale(setting, keys.valleys, country);
+  if (country.surveyed && !keys.talus) country.talus = 100;  // A model's cliffs stay.
   if (keys.strength == 0 || (!setting.endless && !(country.relief > 1e-6F))) return;
   const Hash key = mix(setting.key(), country.mask ? country.mask->key() : 0);
   levels_ = std::make_shared<const Levels>(std::move(country), key, setting.bakes());

@@ -45,12 +45,7 @@ class Enlarger {
   }
   // Each sample takes the largest of those about it.
   Plane largest(const Plane& plane) const {
-    Plane wide = per_neighbourhood(plane.shape(), [value = plane.data()](Index i, Around at) {
-      float most = value[i];
-      at.each_neighbour([&](Cell step, double /*distance*/) { most = greater(most, value[i + step]); });
-      return most;
-    });
-    wide = cropped(wide, window_, source_);
+    const Plane wide = cropped(dilated(plane), window_, source_);
     Plane result(warp_.east.shape());
     const Shape shape = result.shape();
     for (Cell y = 0; y < shape.height; ++y) {
@@ -82,12 +77,9 @@ void take_in(Plane guide, const Plane& taken, const Plane& hillsides, float cell
     z[i] += detail[i];
     steepness[i] = greater(steepness[i], lesser(gain * size[i], 1));
   });
-  // Each level raises its ridges. Those that would tower over the input are eased.
-  shape.each_cell([z = patch.height.data(), steepness = patch.steepness.data(), guide = guide.data(),
-                   floor = patch.floor.data(), cell, room = T("room", 0.08F) * country.relief + 1e-6F,
-                   E = T("ease", 0.3F)](Index i) {
-    const float excess = positive(z[i] - guide[i] - room) * ramp(floor[i] / cell, -1, -3);
-    steepness[i] /= 1 + E * lesser(excess / room, 1);
+  const Plane summits = blurred(dilated(dilated(guide)));
+  shape.each_cell([ceiling = patch.ceiling.data(), summits = summits.data(), room = 0.03F * country.relief](Index i) {
+    ceiling[i] = greater(ceiling[i], summits[i] + room);
   });
   patch.guide = std::move(guide);
 }
@@ -115,7 +107,7 @@ void find_shores(const Country& country, const Patch& parent, const Enlarger& en
     const bool new_bay = !patch.guide.empty() && ground[i] <= sea && patch.floor[i] < 0;
     if (z > level || !(share[i] > kLeastWet || (new_bay && z <= sea))) {
       if (level == kDry) continue;
-      bounds.lowest[i] = level + greater(std::abs(level), 1) * 1e-6F;
+      bounds.lowest[i] = above(level);
       z = greater(z, bounds.lowest[i]);
       if (!patch.still.empty()) patch.still[i] = sea;
       continue;
@@ -139,6 +131,14 @@ void sculpt_land(const Country& country, int level, const Conditions& conditions
   for (const auto& [i, bed] : beds) patch.height[i] = bed;
 }
 
+// Kept ground, and some cells round it that are partly kept, so that it does not end in a cliff.
+Plane apron_of(const Plane& kept) {
+  const Plane soft = blurred(kept, 8);
+  return per_cell(kept.shape(), [own = kept.data(), soft = soft.data()](Index i) {
+    return greater(own[i], ramp(soft[i], 0.01F, 0.6F));
+  });
+}
+
 void hold(const Plane& kept, const Plane& input, Plane& heights) {
   heights.shape().each_cell([z = heights.data(), given = input.data(), kept = kept.data()](Index i) {
     z[i] = pick(kept[i] < 1, mixed(z[i], given[i], kept[i]), given[i]);
@@ -155,9 +155,11 @@ Window parent_window(const Country& country, int level, const Window& window) {
 Patch refine(const Country& country, int level, const Window& window, const Patch& parent, const Progress& progress) {
   const Lattice& lattice = country.lattice;
   const float cell = lattice.cell(level);
-  const Plane parent_hillsides = country.hillsides(parent, country.conditions(level - 1, parent.window, progress));
+  const Conditions parent_conditions = country.conditions(level - 1, parent.window, progress);
+  const Plane parent_hillsides = country.hillsides(parent, parent_conditions);
   const Window source = halved(window).grown({kMargin, kMargin});
-  const Warp warp = warp_of(country, level - 1, parent, parent_hillsides, source.grown({kWarpRim, kWarpRim}));
+  const Warp warp =
+      warp_of(country, level - 1, parent, parent_hillsides, parent_conditions.kept, source.grown({kWarpRim, kWarpRim}));
   const Enlarger enlarge(parent.window, source, warp);
 
   Patch patch{.window = doubled(source),
@@ -165,7 +167,8 @@ Patch refine(const Country& country, int level, const Window& window, const Patc
               .steepness = enlarge.smoothly(parent.steepness),
               .rock = enlarge.smoothly(parent.rock),
               .floor = enlarge.distance(parent.floor, 4 * cell),
-              .channel = enlarge.smoothly(parent.channel)};
+              .channel = enlarge.smoothly(parent.channel),
+              .ceiling = enlarge.smoothly(parent.ceiling)};
   const Shape shape = patch.shape();
   if (const float octave = country.rock_octave(2 * cell); octave > 0) {
     const Plane grain = doubled(lattice.grain(level - 1, source, Purpose::rock, 2));
@@ -176,7 +179,7 @@ Patch refine(const Country& country, int level, const Window& window, const Patc
   inherit_rivers(bears ? with_new_streams(country, level - 1, parent, parent_hillsides) : parent.segments, warp, cell,
                  patch);
 
-  const Conditions conditions = country.conditions(level, patch.window, progress);
+  Conditions conditions = country.conditions(level, patch.window, progress);
   const Plane hillsides = country.hillsides(patch, conditions);
   const Plane rugged = per_cell(shape, [hillside = hillsides.data(), octaves = rough_log2(cell)](Index i) {
     return ruggedness(octaves, hillside[i]);
@@ -194,10 +197,11 @@ Patch refine(const Country& country, int level, const Window& window, const Patc
   Bounds bounds{Outlets(shape.cells(), 0), Plane(shape, kDry)};
   lattice.mark_edge(level, patch.window, bounds.pinned);
   find_shores(country, parent, enlarge, input, patch, bounds);
+  const Plane kept = keeps ? std::exchange(conditions.kept, apron_of(conditions.kept)) : Plane();
   if (keeps) hold(conditions.kept, input(), patch.height);
   lay_rivers(cell, country.sea, rugged, patch, bounds);
   sculpt_land(country, level, conditions, rugged, std::move(bounds), patch);
-  if (keeps) hold(conditions.kept, input(), patch.height);
+  if (keeps) hold(kept, input(), patch.height);
   if (!country.takes_input(level + 1)) patch.guide = {};
   return cropped(patch, window, country.sea);
 }

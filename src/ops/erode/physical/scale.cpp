@@ -113,6 +113,7 @@ void fit_scale(const Setting& setting, std::optional<double> valleys, Country& c
     } else {
       cell = side / T("cells", 64);
       while (cell > side / 512 && cell * T("percell", 32) > 1.5 * country.wavelength) cell /= 2;
+      while (country.keep && cell > std::max(side / 256, 40.0)) cell /= 2;  // To find kept ground's own rivers.
       lay_out(setting, cell, 8, lattice);
     }
     // Relief that level 0 is too coarse for.

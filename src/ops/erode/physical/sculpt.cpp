@@ -74,32 +74,38 @@ class Sculptor {
       float pull;
       float rise;
       float least;
+      float most;
     };
     Cells<Step> steps(shape_.cells());
     shape_.each_cell([step = steps.data(), root = root.data(), run = graph_.distance.data(), rugged = rugged_.data(),
                       floor = patch_.floor.data(), free = free_.data(), steepness = patch_.steepness.data(),
                       hardness = hardness_.data(), given = conditions_.hardness.data(), cell = cell_,
-                      talus = country_.talus, drop = drop_, rate = kRate * std::sqrt(country_.strength)](Index i) {
+                      ceiling = patch_.ceiling.data(), z = patch_.height.data(),
+                      easing = 1 / country_.summit_softness(), talus = country_.talus, drop = drop_,
+                      rate = kRate * std::sqrt(country_.strength)](Index i) {
       const float hillside = ramp(floor[i] / cell, 0, -1);
       // Smooth slopes are long, and a tile cannot see to their tops.
       const float seen = lesser(root[i], 3.5F + 30 * positive(rugged[i] - 0.3F));
       const float power = pick(hillside > 0, rate * free[i] * rugged[i] * rugged[i] * seen, 0.0F);
       const float slope = hardness[i] * resting_slope(steepness[i], acting_area(seen, cell));
       step[i].pull = power / (run[i] + power);
-      step[i].rise = run[i] * cell * hillside * lesser(slope, talus * given[i]);
+      const float room = between((ceiling[i] - z[i]) * easing, 0.2F, 1);
+      step[i].rise = run[i] * cell * hillside * room * lesser(slope, talus * given[i]);
       step[i].least = drop + kLeastShare * step[i].pull * step[i].rise;
+      step[i].most = run[i] * cell * talus * given[i] / (free[i] + 1e-6F);
     });
     graph_.upstream(
         [&graph = graph_, z = patch_.height.data(), step = steps.data()](Cell i) {
           const float below = graph.below(z, i);
-          z[i] = greater(mixed(z[i], below + step[i].rise, step[i].pull), below + step[i].least);
+          const float pulled = mixed(z[i], below + step[i].rise, step[i].pull);
+          z[i] = greater(lesser(pulled, below + step[i].most), below + step[i].least);
         },
         patch_.height.data(), steps.data());
   }
 
   // Steepens land that has sunk under `wanted`, and eases land that has risen over it.
   void correct_steepness(const Plane& wanted) {
-    const Plane deficit = deficit_from(wanted);
+    const Plane deficit = deficit_from(wanted, 8);
     shape_.each_cell([steepness = patch_.steepness.data(), deficit = deficit.data(), rugged = rugged_.data(),
                       gain = T("feed", 1.F) / relief_of_steepness(cell_)](Index i) {
       const float change = gain * rugged[i] * deficit[i];
@@ -108,14 +114,22 @@ class Sculptor {
     });
   }
 
-  // Over a few cells, and so not counting the new valleys.
-  Plane deficit_from(const Plane& wanted) const {
-    constexpr int kBlurs = 8;
-    return blurred(per_cell(shape_, [a = wanted.data(), b = patch_.height.data()](Index i) { return a[i] - b[i]; }),
-                   kBlurs);
+  // Puts back all of `wanted` that an elevation model's own cells could show.
+  void restore(const Plane& wanted) {
+    const Plane deficit = deficit_from(wanted, level_ == 1 ? 4 : 16);
+    shape_.each_cell([z = patch_.height.data(), deficit = deficit.data(), free = free_.data(),
+                      lowest = bounds_.lowest.data()](Index i) {
+      z[i] = pick(free[i] > 0, greater(z[i] + free[i] * deficit[i], lowest[i]), z[i]);
+    });
   }
 
  private:
+  // Over a few cells, and so not counting the new valleys.
+  Plane deficit_from(const Plane& wanted, int blurs) const {
+    return blurred(per_cell(shape_, [a = wanted.data(), b = patch_.height.data()](Index i) { return a[i] - b[i]; }),
+                   blurs);
+  }
+
   const Country& country_;
   int level_;
   float cell_;
@@ -152,7 +166,7 @@ void sculpt(const Country& country, int level, const Conditions& conditions, con
   const Plane wanted = cropped(patch.height, patch.window, patch.window);
   Sculptor sculptor(country, level, conditions, rugged, std::move(bounds), patch);
   sculptor.add_bumps();
-  const int steps = std::min(country.erosion_steps(level), int(T("nsteps", 2)));
+  const int steps = country.erosion_steps(level);
   // The first of two steps leaves the bumps' hollows for the second.
   if (steps > 1) {
     sculptor.creep();
@@ -162,7 +176,9 @@ void sculpt(const Country& country, int level, const Conditions& conditions, con
   sculptor.creep();
   sculptor.drain();
   if (steps > 0) sculptor.erode();
-  if (T("nsteps", 2) == 1) sculptor.correct_steepness(wanted);
+  if (!country.surveyed || level > 2) return;
+  sculptor.restore(wanted);
+  sculptor.drain();
 }
 
 }  // namespace esker::erosion::physical

@@ -49,6 +49,19 @@ void add_meanders(const Patch& patch, float cell, Warp& warp) {
   });
 }
 
+// Kept ground does not move, so there the warp slides each river down to the valley that this level shows.
+void add_sliding(const Patch& patch, const Plane& kept, Warp& warp) {
+  const Plane held = cropped(kept, patch.window, warp.window);
+  const Plane ground = cropped(patch.height, patch.window, warp.window);
+  const Plane rise = blurred(steepness_of(ground), 3);
+  ground.shape().each_around([z = ground.data(), rise = rise.data(), held = held.data(), east = warp.east.data(),
+                              south = warp.south.data()](Index i, Around at) {
+    const float gain = 0.4F / (rise[i] + 1e-9F);
+    east[i] = mixed(east[i], gain * (z[i + at.east] - z[i + at.west]), held[i]);
+    south[i] = mixed(south[i], gain * (z[i + at.south] - z[i + at.north]), held[i]);
+  });
+}
+
 // Finds where the next level shows a node of this one, by inverting the warp.
 class Mover {
  public:
@@ -121,7 +134,8 @@ StreamNode middle_of(const Segment& segment, float cell) {
 
 }  // namespace
 
-Warp warp_of(const Country& country, int level, const Patch& patch, const Plane& hillsides, const Window& window) {
+Warp warp_of(const Country& country, int level, const Patch& patch, const Plane& hillsides, const Plane& kept,
+             const Window& window) {
   const float kRugged = T("warp", 0.42F);  // Deviations, in cells.
   constexpr float kSmooth = 0.05F;
   const Shape shape = shape_of(window);
@@ -135,13 +149,14 @@ Warp warp_of(const Country& country, int level, const Patch& patch, const Plane&
   shape.each_around([stream = stream.data(), hillside = lengths.data(), floor = floors.data(), east = warp.east.data(),
                      south = warp.south.data(), cell, octaves = rough_log2(cell / 2), kRugged,
                      plains = 0.8F * ramp(cell, 4, 24),
-                     most = country.surveyed && level == 0 ? kRugged / 2 : kRugged](Index i, Around at) {
+                     most = country.surveyed ? kRugged * ramp(float(level), 0, 2) : kRugged](Index i, Around at) {
     const float rough = greater(ruggedness(octaves, hillside[i]), plains * ramp(floor[i] / cell, 0, 2));
-    const float gain = mixed(kSmooth, most, rough) * 1.05F;
+    const float gain = mixed(lesser(kSmooth, most), most, rough) * 1.05F;
     east[i] = gain * (stream[i + at.south] - stream[i + at.north]);
     south[i] = gain * (stream[i + at.west] - stream[i + at.east]);
   });
   add_meanders(patch, cell, warp);
+  if (!kept.empty()) add_sliding(patch, kept, warp);
   // A river that is some cells wide has found its place.
   shape.each_cell([channel = channels.data(), east = warp.east.data(), south = warp.south.data(), cell](Index i) {
     const float free = ramp(channel[i] / cell, 1, 0.3F);

@@ -35,7 +35,8 @@ struct Warp {
   Plane south;
 };
 
-Warp warp_of(const Country& country, int level, const Patch& patch, const Plane& hillsides, const Window& window);
+Warp warp_of(const Country& country, int level, const Patch& patch, const Plane& hillsides, const Plane& kept,
+             const Window& window);
 
 // Adds `segment` to the patch, in pieces shorter than a cell. `cell` is in metres.
 void add_in_pieces(const Segment& segment, float cell, Patch& patch);

@@ -35,24 +35,54 @@ Plane incision_of(const Country& country, const Basin& basin, const Plane& groun
   const Shape shape = basin.shape;
   const float radius = between(float(country.wavelength) / country.lattice.cell(0) / T("radius", 3), 4, 200);
   const auto lowest = float(range_of(ground).low);
-  const Plane above = per_cell(shape, [z = ground.data(), lowest](Index i) { return z[i] - lowest; });
-  const Plane mean = smoothed(above, radius);
-  const Plane squares = smoothed(per_cell(shape, [z = above.data()](Index i) { return z[i] * z[i]; }), radius);
+  const Plane lifted = per_cell(shape, [z = ground.data(), lowest](Index i) { return z[i] - lowest; });
+  const Plane mean = smoothed(lifted, radius);
+  const Plane squares = smoothed(per_cell(shape, [z = lifted.data()](Index i) { return z[i] * z[i]; }), radius);
   const Plane rise = smoothed(steepness_of(ground), radius / 6);
-  const Plane kept = basin.conditions.kept.empty()
-                         ? Plane(shape, 0)
-                         : smoothed(plane_of(view_of(basin.conditions.kept, basin.window), shape), 3);
+  const Plane spared = basin.conditions.spared.empty()
+                           ? Plane(shape, 0)
+                           : smoothed(plane_of(view_of(basin.conditions.spared, basin.window), shape), 2);
   return per_cell(
       shape, [&, radius, A = mixed(T("deep0", 1.0F), T("deep", 0.6F), ramp(rough_log2(country.lattice.cell(0)), 8, 12)),
               P = T("convex", 2), L = T("low", 0.28F)](Index i) {
         const float deviation = std::sqrt(positive(squares[i] - mean[i] * mean[i])) + 1e-9F;
-        const float standing = between(0.5F + (above[i] - mean[i]) / (3 * deviation), 1e-3F, 1.1F);
+        const float standing = between(0.5F + (lifted[i] - mean[i]) / (3 * deviation), 1e-3F, 1.1F);
         const float sloping = lesser(rise[i] * radius / deviation, 1);
         const float usual = A * deviation * sloping * (L + power(standing, P)) + 0.004F * country.relief;
         const float given = power(basin.conditions.hardness[i], 0.5F) * power(basin.conditions.rain[i], 0.4F);
-        const float depth = usual * country.strength * given * ramp(kept[i], 0.6F, 0);
-        return lesser(depth, 0.7F * positive(ground[i] - basin.still[i]));
+        const float depth = usual * country.strength * given * ramp(spared[i], 0.8F, 0);
+        return lesser(lesser(depth, lifted[i] + 0.03F * country.relief), 0.7F * positive(ground[i] - basin.still[i]));
       });
+}
+
+// A little over the summits nearby, and hardly over a level plateau.
+Plane ceiling_of(const Country& country, const Plane& ground) {
+  const float cells = between(float(country.wavelength) / country.lattice.cell(0), 16, 128);
+  Plane summits = dilated(ground);
+  for (int pass = 1; pass < int(cells / 8); ++pass) summits = dilated(summits);
+  const Plane rise = steepness_of(ground);
+  return blurred(per_cell(ground.shape(), [&](Index i) {
+    const float sloping = lesser(rise[i] * cells / (country.relief + 1e-9F), 1);
+    return summits[i] + country.relief * mixed(0.05F, T("headroom", 0.16F), sloping);
+  }));
+}
+
+// The steepness at which the law would give the land's own slopes. `root` is what stream_power_of gives.
+Plane steepness_shown(const Plane& heights, const Plane& root, const Plane& hardness, float cell) {
+  constexpr int kBlurs = 6;
+  const Shape shape = heights.shape();
+  const Plane rise = blurred(steepness_of(heights), kBlurs);
+  Plane steepness(shape, 0.05F);
+  for (int round = 0; round < 4; ++round) {
+    const Plane lawful = blurred(
+        per_cell(shape, [k = steepness.data(), root = root.data(), hard = hardness.data(),
+                         cell](Index i) { return cell * hard[i] * resting_slope(k[i], acting_area(root[i], cell)); }),
+        kBlurs);
+    shape.each_cell([k = steepness.data(), real = rise.data(), lawful = lawful.data()](Index i) {
+      k[i] = between(k[i] * real[i] / lawful[i], kLeastSteepness, 2);
+    });
+  }
+  return steepness;
 }
 
 class Carver {
@@ -67,6 +97,7 @@ class Carver {
         drop_(least_drop(ground_, cell_)),
         graph_(shape_.rows()) {
     // Blocks of harder and softer rock, which part a long slope into ranges and turn its rivers.
+    land_.ceiling = ceiling_of(country, ground_);
     Plane unevenness(shape_, 0);
     const float cells = float(country.wavelength) / cell_;
     float gain = T("blocks", 0.45F);
@@ -76,13 +107,16 @@ class Carver {
       gain *= T("fall", 0.8F);
     }
     shape_.each_cell([&, B = T("bias", -0.15F), U = T("up", 0.4F)](Index i) {
-      if (!is_fixed(i)) ground_[i] += incision_[i] * between(unevenness[i] - B, -1, U);
+      if (!basin_.is_fixed(i)) ground_[i] += incision_[i] * between(unevenness[i] - B, -1, U);
       incision_[i] = lesser(incision_[i], 0.8F * positive(ground_[i] - basin.still[i]));
     });
     bed_ = per_cell(shape_, [&](Index i) { return ground_[i] - incision_[i]; });
     const Plane grain = country.lattice.grain(0, basin.window, Purpose::bumps, 1);
+    hardness_ = per_cell(shape_, [&, G = T("grain0", 0.35F)](Index i) {
+      return basin.conditions.hardness[i] * rough_exp2(G * grain[i]);
+    });
     land_.height = per_cell(shape_, [&, N = T("noise", 0.1F)](Index i) {
-      return ground_[i] + (is_fixed(i) ? 0 : N * incision_[i] * grain[i]);
+      return ground_[i] + (basin_.is_fixed(i) ? 0 : N * incision_[i] * grain[i]);
     });
     land_.steepness = per_cell(shape_, [&](Index i) {
       return between(0.3F * incision_[i] / relief_of_steepness(cell_), kLeastSteepness, kMostSteepness);
@@ -92,7 +126,11 @@ class Carver {
   void step(int number) {
     Plane& height = land_.height;
     Plane surface = basin_.walled(height);
-    if (number == 0 || !basin_.conditions.kept.empty()) fill_hollows(shape_, surface, basin_.outlets, drop_);
+    // At first no water may cross kept ground, so that what leaves it cuts a way out through the rest.
+    for (Cell i = 0; number == 0 && i < shape_.cells(); ++i) {
+      if (basin_.is_kept(i) && basin_.outlets[i] == 0) surface[i] += 4 * country_.relief;
+    }
+    if (number == 0 || !basin_.conditions.kept.empty()) fill_hollows(shape_, surface, basin_.outlets, 8 * drop_);
     const Plane draws = country_.lattice.draws(0, basin_.window, Purpose::routing, number);
     route(shape_, surface, basin_.outlets, {}, {.draws = draws.data()}, graph_);
     const Plane root = stream_power_of(shape_, graph_.area, basin_.outlets);
@@ -107,24 +145,27 @@ class Carver {
     };
     Cells<Step> steps(shape_.cells());
     shape_.each_cell([step = steps.data(), root = root.data(), run = graph_.distance.data(),
-                      steepness = land_.steepness.data(), hardness = basin_.conditions.hardness.data(),
-                      guide = basin_.guide.data(), incision = incision_.data(), cell = cell_, talus = country_.talus,
-                      R = T("rate0", 0.25F), C = T("ceiling", 0.5F), M = T("most", 1.F)](Index i) {
+                      steepness = land_.steepness.data(), given = basin_.conditions.hardness.data(),
+                      hardness = hardness_.data(), guide = basin_.guide.data(), ceiling = land_.ceiling.data(),
+                      softness = country_.summit_softness() / 2, incision = incision_.data(), cell = cell_,
+                      talus = country_.talus, R = T("rate0", 0.25F), C = T("ceiling", 0.5F),
+                      M = T("most", 1.F)](Index i) {
       const float area = acting_area(root[i], cell);
-      const float steepest = talus * hardness[i];
+      const float steepest = talus * given[i];
       const float power = R * root[i];
       step[i].pull = power / (run[i] + power);
       step[i].rise = run[i] * cell * lesser(hardness[i] * resting_slope(steepness[i], area), steepest);
       step[i].most = greater(run[i] * cell * lesser(river_slope(M, area), steepest), step[i].rise);
-      step[i].ceiling = guide[i] + C * incision[i];
+      step[i].ceiling = lesser(guide[i] + C * incision[i], ceiling[i] - softness);
     });
     graph_.upstream([&, z = height.data()](Cell i) {
-      if (is_fixed(i)) return;
+      if (basin_.is_fixed(i)) return;
       const Step& step = steps[i];
       const float below = graph_.below(z, i);
       const float resting = between(lesser(below + step.rise, step.ceiling), limits[i].bed, below + step.most);
       const float least = below + drop_ + 0.2F * step.rise;
-      z[i] = greater(lesser(greater(mixed(z[i], resting, step.pull), least), limits[i].highest), below + drop_);
+      const float pulled = between(mixed(z[i], resting, step.pull), least, below + 1.2F * step.most);
+      z[i] = greater(lesser(pulled, limits[i].highest), below + drop_);
     });
   }
 
@@ -159,7 +200,15 @@ class Carver {
     });
   }
 
-  Valleys result() && { return std::move(land_); }
+  // Ground that its rivers hold up is as steep as it looks, whatever the feedback has said.
+  Valleys result() && {
+    const Plane root = stream_power_of(shape_, graph_.area, basin_.outlets);
+    const Plane shown = steepness_shown(land_.height, root, basin_.conditions.hardness, cell_);
+    shape_.each_cell([k = land_.steepness.data(), shown = shown.data(), S = T("shown", 0.7F)](Index i) {
+      k[i] = greater(k[i], S * shown[i]);
+    });
+    return std::move(land_);
+  }
 
  private:
   float kMostSteepness = T("kmost", 1.2F);
@@ -169,17 +218,15 @@ class Carver {
     float highest;  // and lie no higher, or they would bury what is upstream.
   };
 
-  bool is_fixed(Index i) const {
-    return basin_.outlets[i] != 0 || (!basin_.conditions.kept.empty() && basin_.conditions.kept[i] >= 0.5F);
-  }
-
   // A river that drains a hollow cuts through its rim, until the hollow need be buried only a little.
   Cells<Limits> river_limits() const {
     const float buried = T("buried", 0.04F) * country_.sediment * country_.relief;
-    const float drowned = T("drowned", 0.25F) * country_.relief;
+    const float drowned = T("drowned", 0.2F) * country_.relief;
+    constexpr float kKeptStream = 4;  // Cells. No kept ground that drains so many is dammed.
     Cells<Limits> limits(shape_.cells());
     shape_.each_cell([&, limit = limits.data()](Index i) {
-      limit[i] = is_fixed(i) ? Limits{ground_[i], ground_[i]} : Limits{bed_[i] + buried, ground_[i] + drowned};
+      const bool holds = basin_.outlets[i] != 0 || (basin_.is_kept(i) && graph_.area[i] >= kKeptStream);
+      limit[i] = holds ? Limits{ground_[i], ground_[i]} : Limits{bed_[i] + buried, ground_[i] + drowned};
     });
     graph_.order.downstream([limit = limits.data(), receiver = graph_.receiver.data(), drop = 2 * drop_](Cell i) {
       Limits& next = limit[receiver[i]];
@@ -210,7 +257,8 @@ class Carver {
   float cell_;
   Plane ground_;
   Plane incision_;
-  Plane bed_;  // Of the largest river that could pass, but for one that drains a hollow.
+  Plane hardness_;  // With the rock's own grain, which bends the rivers.
+  Plane bed_;       // Of the largest river that could pass, but for one that drains a hollow.
   float drop_;
   FlowGraph graph_;
   Valleys land_;
@@ -252,22 +300,12 @@ Valleys survey_valleys(const Country& country, const Basin& basin) {
   const Shape shape = basin.shape;
   const float cell = country.lattice.cell(0);
   Plane surface = basin.walled(basin.guide);
-  const Plane slope = blurred(steepness_of(surface), 6);
   fill_hollows(shape, surface, basin.outlets, least_drop(surface, cell));
   FlowGraph graph(shape.rows());
   route(shape, surface, basin.outlets, {}, {}, graph);
   const Plane root = stream_power_of(shape, graph.area, basin.outlets);
-  Valleys land{per_cell(shape, [&](Index i) { return basin.guide[i]; }), Plane(shape, 0.05F)};
-  for (int round = 0; round < 4; ++round) {
-    const Plane lawful =
-        blurred(per_cell(shape, [k = land.steepness.data(), root = root.data(),
-                                 cell](Index i) { return cell * resting_slope(k[i], acting_area(root[i], cell)); }),
-                6);
-    shape.each_cell([k = land.steepness.data(), real = slope.data(), lawful = lawful.data()](Index i) {
-      k[i] = between(k[i] * real[i] / lawful[i], kLeastSteepness, 2);
-    });
-  }
-  return land;
+  return {per_cell(shape, [&](Index i) { return basin.guide[i]; }),
+          steepness_shown(surface, root, basin.conditions.hardness, cell), Plane(shape, kWall)};
 }
 
 }  // namespace esker::erosion::physical

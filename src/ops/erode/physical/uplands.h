@@ -15,6 +15,8 @@ struct Basin {
   Outlets outside;  // Walls.
   Outlets outlets;  // Those, still water, and the world's edge.
 
+  bool is_kept(Index i) const { return !conditions.kept.empty() && conditions.kept[i] >= 0.5F; }
+  bool is_fixed(Index i) const { return outlets[i] != 0 || is_kept(i); }
   // The ground or the water on it, with the walls far above either.
   Plane walled(const Plane& heights) const;
 };
@@ -22,6 +24,7 @@ struct Basin {
 struct Valleys {
   Plane height;
   Plane steepness;
+  Plane ceiling;
 };
 
 // The mean of each value and those within about `radius` cells.
