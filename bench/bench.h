@@ -18,6 +18,7 @@ void blur_topic();
 void chunks_topic();
 void queries_topic();
 void erosion_topic();
+void physical_topic();
 void mesh_topic();
 void planet_topic();
 void city_topic();

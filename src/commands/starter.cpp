@@ -33,8 +33,8 @@ base = 100
 [[layer]]
 name = "rain"
 op = "erode"
-valleys = 900 # From one valley to the next.
-bake = 513    # Samples along a side while eroding. More are finer, and slower.
+mode = "physical" # Rivers and valleys at every scale.
+strength = 1      # Up to 2, which cuts deeper.
 
 # A field is a value at each place. This one is 1 on steep ground, and 0 elsewhere.
 [[field.steep]]

@@ -149,6 +149,7 @@ constexpr std::array kStages{
     Stage{"far", "world = {size = [8000, 6000], resolution = [1001, 601], origin = [-987654321.1, 5432109.7]}", kHills},
     Stage{"voids", "world = {size = [8000, 6000], resolution = 129}",
           R"(op = "import", path = "holes.png", range = [-300, 700], nodata = 0, voids = "keep")"},
+    Stage{"endless", "world = {size = 4000, resolution = 1001, origin = [1e7, -1e7], endless = true}", kHills},
     Stage{"planet", "planet = {sea_level = 0}", R"(op = "noise", wavelength = "3000 km", amplitude = 900)"},
 };
 
@@ -166,6 +167,8 @@ std::string hash_case(const std::string& layer) {
   std::string words;
   for (const Stage& stage : kStages) {
     if (op_named(quoted_in(layer)).worlds == (&stage == &kStages.back() ? Worlds::flat : Worlds::planets)) continue;
+    // To other layers, an endless world is a flat one.
+    if (stage.label == std::string_view("endless") && layer.find("physical") == std::string::npos) continue;
     try {
       const Terrain terrain(case_recipe(stage, layer), ops::registry());
       const std::vector<Part> parts = glimpses(terrain.world().grid);

@@ -139,7 +139,7 @@ class Tracer {
     const double across = edge.x == outside.x ? 1 : (edge.x - inside.x) / (outside.x - inside.x);
     const double up = edge.y == outside.y ? 1 : (edge.y - inside.y) / (outside.y - inside.y);
     const Vec3 point = inside + (outside - inside) * std::min(across, up);
-    return {std::clamp(point.x, low.x, high.x), std::clamp(point.y, low.y, high.y), point.z};
+    return {across <= up ? edge.x : point.x, up <= across ? edge.y : point.y, std::clamp(point.z, outside.z, inside.z)};
   }
 
   // The water that covers a node, if that is the sea or a lake.
@@ -159,7 +159,7 @@ class Tracer {
     const double still = still_at(end);
     const auto point = [&](const StreamNode& node) {
       const Vec2 at = position(node, shift);
-      return Vec3{at.x, at.y, std::max(node.surface, still - 1e-3 < end.surface ? end.surface : still)};
+      return Vec3{at.x, at.y, std::max(node.surface, still)};
     };
     std::vector<Vec3> points{point(start)};
     for (const Segment* segment : line) points.push_back(point(segment->to));

@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "hydrology/flat_solvers.h"
+#include "ops/erode/physical/regional.h"
 #include "ops/erode/physical/segments.h"
 #include "ops/erode/physical/streams.h"
-#include "ops/erode/physical/tune.h"
 #include "ops/erode/physical/uplands.h"
 #include "ops/erode/physical/valley_floors.h"
 
@@ -79,7 +79,7 @@ void find_outlets(const Country& country, Basin& basin) {
 
 // Sediment buries a hollow only so deep. The rest of it stays open, for a lake.
 void reopen_hollows(const Country& country, const Basin& basin, Plane& heights) {
-  const float buried = (0.05F + T("lake", 0.08F) * country.sediment) * country.relief;
+  const float buried = (0.05F + 0.08F * country.sediment) * country.relief;
   Plane brim = basin.walled(basin.guide);
   fill_hollows(basin.shape, brim, basin.outlets, 0);
   const Plane fill = blurred(per_cell(
@@ -118,17 +118,6 @@ Cells<Cell> settle_water(const Country& country, const Basin& basin, Patch& patc
   return watershed(shape, land, 0).receiver;
 }
 
-Plane rock_of(const Country& country, const Basin& basin) {
-  Plane rock(basin.shape, 0);
-  for (Cell half = 1; half <= 32; half *= 2) {
-    const float octave = country.rock_octave(float(half) * country.lattice.cell(0));
-    if (octave == 0) continue;
-    const Plane grain = broad_grain(country.lattice, basin.window, Purpose::rock, half);
-    for (Cell i = 0; i < basin.shape.cells(); ++i) rock[i] += octave * grain[i];
-  }
-  return rock;
-}
-
 }  // namespace
 
 Patch first_level(const Country& country, const Window& window, const Outlets& outside, const Progress& progress) {
@@ -143,7 +132,7 @@ Patch first_level(const Country& country, const Window& window, const Outlets& o
               Outlets(shape.cells(), 0)};
   std::ranges::copy(outside.values(), basin.outside.data());
   Patch patch{.window = window,
-              .rock = rock_of(country, basin),
+              .rock = broad_rock(country, basin),
               .floor = Plane(shape, -3 * cell),
               .channel = Plane(shape, -3 * cell),
               .guide = cropped(basin.guide, window, window)};

@@ -4,13 +4,10 @@
 
 #include "hydrology/drainage.h"
 #include "hydrology/rough_maths.h"
-#include "ops/erode/physical/tune.h"
 #include "ops/erode/plane.h"
 
 namespace esker::erosion::physical {
 
-inline const float gFloor = T("floor", 13), gHill = T("hill", 0.57F), gExp = T("hexp", 0.1F), gHalf = T("half", 0.12F),
-                   gLen = T("len", 4.35F);
 inline constexpr float kLeastSteepness = 1e-9F;
 
 inline float power(float base, float exponent) { return rough_exp2(exponent * rough_log2(base)); }
@@ -29,7 +26,7 @@ inline float river_slope(float steepness, float area) { return steepness * power
 inline float resting_slope(float steepness, float area) {
   const float octaves = rough_log2(area);
   const float river = rough_exp2(-kConcavity * octaves);
-  const float hillside = gHill / (steepness + gHalf) * rough_exp2(-gExp * octaves);
+  const float hillside = 0.57F / (steepness + 0.12F) * rough_exp2(-0.1F * octaves);
   return steepness * river * hillside / norm(river, hillside);
 }
 
@@ -37,9 +34,9 @@ inline float resting_slope(float steepness, float area) {
 inline float relief_of_steepness(float cell) { return 3 * cell * resting_slope(0.1F, 3e-6F * cell * cell) / 0.1F; }
 
 // The logarithm of the length of a smooth hillside, where creep beats running water (Perron et al. 2009): 40 m in
-// ranges and 160 m on plains. `rock` is in octaves, and parts finely gullied country from rounded.
+// ranges and 200 m on plains. `rock` is in octaves, and parts finely gullied country from rounded.
 inline float hillside_octaves(float steepness, float rock) {
-  return gLen - 0.42F * rough_log2(between(steepness, 0.004F, 0.2F)) + between(rock, -1.2F, 1.3F);
+  return 4.35F - 0.42F * rough_log2(between(steepness, 0.004F, 0.2F)) + between(rock, -1.2F, 1.3F);
 }
 
 // 1 where a cell is two hillsides wide, and can hold a new valley; 0 where it is an eighth of one.
@@ -47,7 +44,7 @@ inline float ruggedness(float cell_octaves, float hillside) { return ramp(cell_o
 
 // Half the width of a valley floor. Steep rivers have none.
 inline float floor_width(float slope, float area) {
-  return lesser(gFloor * power(area, 0.25F) * power(greater(slope, 1e-5F), -0.4F) / (1 + slope * 12.5F), 1800);
+  return lesser(13 * power(area, 0.25F) * power(greater(slope, 1e-5F), -0.4F) / (1 + slope * 12.5F), 1800);
 }
 
 inline float bank_height(float area) { return 0.7F * power(area, 0.18F); }

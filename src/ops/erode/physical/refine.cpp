@@ -5,7 +5,6 @@
 #include "ops/erode/physical/sculpt.h"
 #include "ops/erode/physical/segments.h"
 #include "ops/erode/physical/streams.h"
-#include "ops/erode/physical/tune.h"
 
 namespace esker::erosion::physical {
 namespace {
@@ -38,10 +37,10 @@ class Enlarger {
     return displaced(cropped(plane, window_, source_), warp_.east, warp_.south);
   }
   // For a distance from an edge. Far outside it stops falling, or interpolation would overshoot into new valleys.
-  Plane distance(const Plane& plane, float farthest) const {
+  Plane distance(const Plane& plane, float farthest, bool warps) const {
     Plane near = cropped(plane, window_, source_);
     near.shape().each_cell([d = near.data(), farthest](Index i) { d[i] = greater(d[i], -farthest); });
-    return displaced(near, warp_.east, warp_.south);
+    return warps ? displaced(near, warp_.east, warp_.south) : doubled(near);
   }
   // Each sample takes the largest of those about it.
   Plane largest(const Plane& plane) const {
@@ -73,7 +72,7 @@ void take_in(Plane guide, const Plane& taken, const Plane& hillsides, float cell
       });
   const Plane size = blurred(per_cell(shape, [detail = detail.data()](Index i) { return std::abs(detail[i]); }), 6);
   shape.each_cell([z = patch.height.data(), steepness = patch.steepness.data(), detail = detail.data(),
-                   size = size.data(), gain = T("take", 2.5F) / relief_of_steepness(cell)](Index i) {
+                   size = size.data(), gain = 2.5F / relief_of_steepness(cell)](Index i) {
     z[i] += detail[i];
     steepness[i] = greater(steepness[i], lesser(gain * size[i], 1));
   });
@@ -166,7 +165,7 @@ Patch refine(const Country& country, int level, const Window& window, const Patc
               .height = enlarge.warped(parent.height),
               .steepness = enlarge.smoothly(parent.steepness),
               .rock = enlarge.smoothly(parent.rock),
-              .floor = enlarge.distance(parent.floor, 4 * cell),
+              .floor = enlarge.distance(parent.floor, 4 * cell, country.erosion_steps(level) > 1),
               .channel = enlarge.smoothly(parent.channel),
               .ceiling = enlarge.smoothly(parent.ceiling)};
   const Shape shape = patch.shape();

@@ -4,12 +4,13 @@
 
 #include "core/maths.h"
 #include "core/rows.h"
-#include "ops/erode/physical/tune.h"
 
 namespace esker::erosion::physical {
 namespace {
 
 constexpr double kFinestCell = 1.05;  // Metres. Finer grids interpolate the first level that is this fine.
+
+constexpr double kCellsAWavelength = 32;  // On level 0, within a factor of two.
 
 // The input as a grid of some spacing shows it.
 struct Probe {
@@ -85,12 +86,51 @@ void fit_to_model(const Setting& setting, Country& country) {
   lay_out(setting, cell, 4, country.lattice);
 }
 
+// Powers of two of a kilometre serve spacings of 1, 30, 60 and 120 m with little to spare.
+void lay_out_endless(Country& country) {
+  double cell = 31.25;
+  while (cell < 32000 && cell * kCellsAWavelength < 0.75 * country.wavelength) cell *= 2;
+  const double side = cell * kTileSide;
+  country.lattice.first = {{{0, -side}, {side, side}}, kTileSide + 1, kTileSide + 1};
+}
+
+// A power of two of cells, so that resolutions of 2^n + 1 are levels.
+void lay_out_bounded(const Setting& setting, Country& country) {
+  const double side = setting.extent.longer_side();
+  double cell = side / 64;
+  while (cell > side / 512 && cell * kCellsAWavelength > 1.5 * country.wavelength) cell /= 2;
+  if (country.keep || country.mask) cell = std::min(cell, side / 128);  // To find kept ground's own rivers.
+  lay_out(setting, cell, 8, country.lattice);
+}
+
+void fit_to_shapes(const Setting& setting, std::optional<double> valleys, Country& country) {
+  constexpr double kOnLevelGround = 16000;
+  const std::vector<Probe> probes = probes_of(setting);
+  const double variance = std::max(std::ranges::max(probes, {}, &Probe::variance).variance, 0.0);
+  const auto first = std::ranges::find_if(probes, [&](const Probe& probe) { return probe.variance > variance / 20; });
+  country.wavelength = first != probes.end() ? 4 * first->spacing : kOnLevelGround;
+  if (valleys) country.wavelength = 4 * *valleys;
+  if (setting.endless) {
+    country.relief = float(5 * std::sqrt(variance));
+    lay_out_endless(country);
+  } else {
+    lay_out_bounded(setting, country);
+  }
+  const double cell = country.lattice.cell(0);
+  double unresolved = 0;
+  for (auto probe = probes.rbegin(); probe != probes.rend() && probe->spacing < 0.75 * cell; ++probe) {
+    unresolved += probe->novelty;
+    if (unresolved <= variance / 100) continue;
+    country.resolving_level = int(std::round(maths::log2(cell / probe->spacing)));
+    break;
+  }
+}
+
 }  // namespace
 
 void fit_scale(const Setting& setting, std::optional<double> valleys, Country& country) {
   Lattice& lattice = country.lattice;
   lattice.seed = setting.seed;
-  const double side = setting.extent.longer_side();
   if (!setting.endless) {
     const Range relief = setting.relief();
     country.relief = float(std::max(relief.high - std::max<double>(relief.low, country.sea), 0.0));
@@ -98,39 +138,9 @@ void fit_scale(const Setting& setting, std::optional<double> valleys, Country& c
   if (setting.surveyed && !setting.endless && !setting.in_field && !valleys) {
     fit_to_model(setting, country);
   } else {
-    const std::vector<Probe> probes = probes_of(setting);
-    const double variance = std::ranges::max(probes, {}, &Probe::variance).variance;
-    const auto first =
-        std::ranges::find_if(probes, [&](const Probe& probe) { return probe.variance > 0.05 * variance; });
-    country.wavelength = valleys ? 4 * *valleys : first != probes.end() ? 4 * first->spacing : 16000;
-    double cell = 0;
-    if (setting.endless) {
-      country.relief = float(5 * std::sqrt(std::max(variance, 0.0)));
-      // Powers of two of a kilometre serve spacings of 1, 30, 60 and 120 m with little to spare.
-      cell = 31.25;
-      while (cell < 32000 && cell * T("percell", 32) < 0.75 * country.wavelength) cell *= 2;
-      lattice.first = {{{0, -cell * kTileSide}, {cell * kTileSide, cell * kTileSide}}, kTileSide + 1, kTileSide + 1};
-    } else {
-      cell = side / T("cells", 64);
-      while (cell > side / 512 && cell * T("percell", 32) > 1.5 * country.wavelength) cell /= 2;
-      while (country.keep && cell > std::max(side / 256, 40.0)) cell /= 2;  // To find kept ground's own rivers.
-      lay_out(setting, cell, 8, lattice);
-    }
-    // Relief that level 0 is too coarse for.
-    double unresolved = 0;
-    for (auto probe = probes.rbegin(); probe != probes.rend() && probe->spacing < 0.75 * cell; ++probe) {
-      unresolved += probe->novelty;
-      if (unresolved < 0.01 * variance) continue;
-      country.resolving_level = int(std::round(maths::log2(cell / probe->spacing)));
-      break;
-    }
-    if (T("say", 0) > 0) {
-      for (const Probe& p : probes) fmt::print("{} {:.0f} {:.0f}\n", p.spacing, p.variance, p.novelty);
-      fmt::print("wavelength {} cell {} relief {} resolving {}\n", country.wavelength, cell, country.relief,
-                 country.resolving_level);
-    }
+    fit_to_shapes(setting, valleys, country);
   }
-  const double finest = std::min(kFinestCell, setting.endless ? kFinestCell : side / 1000);
+  const double finest = setting.endless ? kFinestCell : std::min(kFinestCell, setting.extent.longer_side() / 1000);
   while (lattice.cell(lattice.finest) > finest) ++lattice.finest;
 }
 

@@ -1,7 +1,6 @@
 #include "ops/erode/physical/sculpt.h"
 
 #include "hydrology/flat_solvers.h"
-#include "ops/erode/physical/tune.h"
 
 namespace esker::erosion::physical {
 namespace {
@@ -31,18 +30,19 @@ class Sculptor {
     if (country.erosion_steps(level) == 0) return;
     draws_ = country.lattice.draws(level, patch.window, Purpose::routing);
     const Plane grain = country.lattice.grain(level, patch.window, Purpose::grain, 2);
-    hardness_ = per_cell(shape_, [grain = grain.data(), given = conditions.hardness.data(),
-                                  G = T("grain", 0.25F)](Index i) { return given[i] * rough_exp2(G * grain[i]); });
+    hardness_ = per_cell(shape_, [grain = grain.data(), given = conditions.hardness.data()](Index i) {
+      return given[i] * rough_exp2(0.25F * grain[i]);
+    });
   }
 
   // New valleys start from these.
   void add_bumps() {
-    const float kRugged = T("bumps", 0.5F);  // Rises across one cell.
+    constexpr float kRugged = 0.5F;  // Rises across one cell.
     constexpr float kSmooth = 0.06F;
     const Plane rise = steepness_of(patch_.height);
     const Plane grain = country_.lattice.grain(level_, patch_.window, Purpose::bumps, 1);
     shape_.each_cell([z = patch_.height.data(), rise = rise.data(), grain = grain.data(), rugged = rugged_.data(),
-                      floor = patch_.floor.data(), free = free_.data(), cell = cell_, kRugged](Index i) {
+                      floor = patch_.floor.data(), free = free_.data(), cell = cell_](Index i) {
       const float size = mixed(kSmooth, kRugged, rugged[i]) * ramp(floor[i] / cell, 0, -2);
       z[i] += free[i] * size * lesser(rise[i], cell) * grain[i];
     });
@@ -50,12 +50,11 @@ class Sculptor {
 
   // Soil creep, as diffusion. Not beside a river on its floor, whose banks it would wear away.
   void creep() {
-    const float kSmooth = T("screep", 0.7F);
-    const float kRugged = T("rcreep", 0.3F);
-    patch_.height =
-        per_neighbourhood(shape_, [z = patch_.height.data(), rugged = rugged_.data(), floor = patch_.floor.data(),
-                                   free = free_.data(), channel = patch_.channel.data(), lowest = bounds_.lowest.data(),
-                                   cell = cell_, kSmooth, kRugged](Index i, Around at) {
+    constexpr float kSmooth = 0.7F;
+    constexpr float kRugged = 0.3F;
+    patch_.height = per_neighbourhood(
+        shape_, [z = patch_.height.data(), rugged = rugged_.data(), floor = patch_.floor.data(), free = free_.data(),
+                 channel = patch_.channel.data(), lowest = bounds_.lowest.data(), cell = cell_](Index i, Around at) {
           const float clear = greater(ramp(floor[i] / cell, 0, -1), ramp(channel[i] / cell, -1.5F, -3));
           const float share = free[i] * mixed(kSmooth, kRugged, rugged[i]) * clear * clear;
           return pick(free[i] > 0, greater(mixed(z[i], soft(z, i, at), share), lowest[i]), z[i]);
@@ -66,7 +65,7 @@ class Sculptor {
 
   // One implicit step of stream power (Braun & Willett 2013), with uplift written as the resting slope.
   void erode() {
-    const float kRate = T("rate", 1.3F);
+    constexpr float kRate = 1.3F;
     constexpr float kLeastShare = 0.3F;  // Of that pull's rise, which even filled ground keeps.
     route(shape_, patch_.height, bounds_.pinned, {}, {.draws = draws_.data()}, graph_);
     const Plane root = stream_power_of(shape_, graph_.area, bounds_.pinned);
@@ -107,7 +106,7 @@ class Sculptor {
   void correct_steepness(const Plane& wanted) {
     const Plane deficit = deficit_from(wanted, 8);
     shape_.each_cell([steepness = patch_.steepness.data(), deficit = deficit.data(), rugged = rugged_.data(),
-                      gain = T("feed", 1.F) / relief_of_steepness(cell_)](Index i) {
+                      gain = 1 / relief_of_steepness(cell_)](Index i) {
       const float change = gain * rugged[i] * deficit[i];
       steepness[i] =
           between(steepness[i] + between(change, -0.3F * steepness[i], 0.4F * steepness[i]), kLeastSteepness, 2);

@@ -136,7 +136,7 @@ StreamNode middle_of(const Segment& segment, float cell) {
 
 Warp warp_of(const Country& country, int level, const Patch& patch, const Plane& hillsides, const Plane& kept,
              const Window& window) {
-  const float kRugged = T("warp", 0.42F);  // Deviations, in cells.
+  constexpr float kRugged = 0.42F;  // Deviations, in cells.
   constexpr float kSmooth = 0.05F;
   const Shape shape = shape_of(window);
   const Plane lengths = cropped(hillsides, patch.window, window);
@@ -147,8 +147,7 @@ Warp warp_of(const Country& country, int level, const Patch& patch, const Plane&
   const Plane stream = country.lattice.grain(level, window, Purpose::warp, 3);
   Warp warp{window, Plane(shape), Plane(shape)};
   shape.each_around([stream = stream.data(), hillside = lengths.data(), floor = floors.data(), east = warp.east.data(),
-                     south = warp.south.data(), cell, octaves = rough_log2(cell / 2), kRugged,
-                     plains = 0.8F * ramp(cell, 4, 24),
+                     south = warp.south.data(), cell, octaves = rough_log2(cell / 2), plains = 0.8F * ramp(cell, 4, 24),
                      most = country.surveyed ? kRugged * ramp(float(level), 0, 2) : kRugged](Index i, Around at) {
     const float rough = greater(ruggedness(octaves, hillside[i]), plains * ramp(floor[i] / cell, 0, 2));
     const float gain = mixed(lesser(kSmooth, most), most, rough) * 1.05F;

@@ -7,7 +7,7 @@ namespace {
 
 // A stream is born once it drains this many cells, so that later levels can change its area but little, and this many
 // squares a hillside long.
-const float kSourceCells = T("source", 44);
+constexpr float kSourceCells = 44;
 constexpr float kSourceHillsides = 2;
 // Valley floors shed little water. Streams born there would run along the grid.
 constexpr float kFloorRunoff = 0.05F;
@@ -146,7 +146,8 @@ class Catchments {
 
     // A node may use what lies downstream only on the first level, which is made whole.
     const double ground = greater(patch_.height[i], still(i));
-    const double sunk = patch_.height[i] > still(i) ? ground - bank_height(node.area) : ground;
+    const float grown = is_first_ ? 1 : ramp(runoff_[i] / below.source, 0.8F, 2.5F);  // A channel's head is shallow.
+    const double sunk = patch_.height[i] > still(i) ? ground - grown * bank_height(node.area) : ground;
     double least = below.base + kLeastShare * (ground - below.base) + kLeastFall * hops_[i];
     if (is_first_ && hops_[i] > 1) {
       const double rise = ground - greater(patch_.height[receiver_[i]], still(receiver_[i]));
@@ -155,8 +156,7 @@ class Catchments {
     node.surface = std::max(sunk, least);
     node.bank = positive(float(ground - node.surface));
     const float typical_area = is_first_ ? node.area : 2 * kSourceCells * cell_area_;
-    const float bends = below.node.bends + 1.1F * cell_ / meander_length(typical_area);
-    node.bends = bends;
+    node.bends = below.node.bends + 1.1F * cell_ / meander_length(typical_area);
     return node;
   }
 

@@ -1,0 +1,23 @@
+// What the first level takes from the lie of the land over many cells.
+#pragma once
+
+#include "ops/erode/physical/basin.h"
+
+namespace esker::erosion::physical {
+
+// The mean of each value and those within about `radius` cells.
+Plane smoothed(const Plane& plane, float radius);
+
+// What erosion aims for, in metres.
+struct Goal {
+  Plane mean;      // The height of the land, valleys and ridges together.
+  Plane incision;  // How far below that a large river may lie.
+  Plane ceiling;   // See Patch.
+};
+
+Goal goal_of(const Country& country, const Basin& basin);
+
+// Patch::rock, from patches that are wider than a cell of the first level.
+Plane broad_rock(const Country& country, const Basin& basin);
+
+}  // namespace esker::erosion::physical
