@@ -175,7 +175,7 @@ TEST_F(DataSet, AnInterruptLeavesWholeFilesAndNoManifest) {
 TEST(New, TheStartingRecipeBuildsAndIsNeverReplaced) {
   const TempFolder folder;
   EXPECT_THAT(esker(folder, "new").err, HasSubstr("esker render terrain.toml"));
-  const Finished built = esker(folder, "build terrain.toml --resolution 33 --set layer.rain.bake=65 -o a.png");
+  const Finished built = esker(folder, "build terrain.toml --resolution 33 --set layer.rain.strength=2 -o a.png");
   EXPECT_EQ(built.status, 0) << built.err;
   folder.write("terrain.toml", "mine");
   EXPECT_EQ(esker(folder, "new").status, 2);

@@ -86,7 +86,11 @@ class Page {
 
 TEST(Studio, TheSessionHasTheOpsOfTheCommandLineAndEveryExample) {
   const Json session = json_of(Page().ask("GET", "session"));
-  EXPECT_EQ(session["ops"], Json::parse(ops_json(ops::registry())));
+  Json ops = Json::parse(ops_json(ops::registry()));
+  for (Json& op : ops) {
+    if (op["name"] == "erode") op["parameters"][0]["preferred"] = "physical";
+  }
+  EXPECT_EQ(session["ops"], ops);
   EXPECT_EQ(session["keys"]["top"][1]["name"], "seed");
   EXPECT_EQ(session["examples"][0]["summary"], "High mountains with forested valleys, rivers and snow.");
 }

@@ -2,7 +2,7 @@
 
 #include "core/maths.h"
 #include "core/scratch.h"
-#include "ops/erode/hardness.h"
+#include "ops/planes/hardness.h"
 #include "ops/erode/multigrid.h"
 
 namespace esker::erosion {

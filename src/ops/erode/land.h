@@ -2,7 +2,7 @@
 #pragma once
 
 #include "hydrology/flat_solvers.h"
-#include "ops/erode/plane.h"
+#include "ops/planes/plane.h"
 
 namespace esker::erosion {
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/hash.h"
-#include "ops/erode/plane.h"
+#include "ops/planes/plane.h"
 
 namespace esker::erosion {
 

@@ -4,7 +4,7 @@
 
 #include "core/maths.h"
 #include "core/rows.h"
-#include "ops/erode/hardness.h"
+#include "ops/planes/hardness.h"
 
 namespace esker::erosion {
 namespace {
@@ -167,12 +167,6 @@ Land next_level(const Landscape& landscape, int level, const Land& coarse, const
 }
 
 }  // namespace
-
-void refuse_voids(ConstView heights) {
-  if (statistics_of(heights).voids > 0) {
-    throw InputError("erode cannot run water over voids", R"(import with voids = "fill")");
-  }
-}
 
 Land run_multigrid(const Landscape& landscape, int top_level, const std::function<Given(const Grid&)>& given,
                    const Progress& progress) {

@@ -14,8 +14,6 @@ struct Given {
   Raster rain;
 };
 
-void refuse_voids(ConstView heights);
-
 Land run_multigrid(const Landscape& landscape, int top_level, const std::function<Given(const Grid&)>& given,
                    const Progress& progress);
 

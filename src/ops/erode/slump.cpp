@@ -11,8 +11,8 @@
 
 #include "core/maths.h"
 #include "core/scratch.h"
-#include "ops/erode/hardness.h"
-#include "ops/erode/plane.h"
+#include "ops/planes/hardness.h"
+#include "ops/planes/plane.h"
 
 namespace esker::erosion {
 namespace {

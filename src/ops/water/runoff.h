@@ -1,7 +1,7 @@
 // How much land drains through each sample of a block, on ground whose rivers a Drainage knows.
 #pragma once
 
-#include "ops/erode/plane.h"
+#include "ops/planes/plane.h"
 #include "ops/water/channels.h"
 
 namespace esker::ops {

@@ -1,7 +1,7 @@
 #include "ops/water/shared_water.h"
 
 #include "engine/draft.h"
-#include "ops/erode/plane.h"
+#include "ops/planes/plane.h"
 
 namespace esker::ops {
 

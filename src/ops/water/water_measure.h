@@ -4,7 +4,7 @@
 
 #include "engine/op.h"
 #include "ops/derive/between.h"
-#include "ops/erode/plane.h"
+#include "ops/planes/plane.h"
 #include "ops/water/runoff.h"
 #include "ops/water/shared_water.h"
 

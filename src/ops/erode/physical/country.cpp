@@ -1,7 +1,6 @@
 #include "ops/erode/physical/country.h"
 
-#include "ops/erode/hardness.h"
-#include "ops/erode/multigrid.h"
+#include "ops/planes/hardness.h"
 
 namespace esker::erosion::physical {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "core/hash.h"
 #include "engine/tiled_bake.h"
-#include "ops/erode/plane.h"
+#include "ops/planes/plane.h"
 
 namespace esker::erosion::physical {
 

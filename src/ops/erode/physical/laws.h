@@ -4,7 +4,7 @@
 
 #include "hydrology/drainage.h"
 #include "hydrology/rough_maths.h"
-#include "ops/erode/plane.h"
+#include "ops/planes/plane.h"
 
 namespace esker::erosion::physical {
 

@@ -92,7 +92,7 @@ void Physical::error_bound(const Block& block, ConstView keep) const {
   const auto cell = greater(float(block.grid.coarsest_spacing()), country.lattice.cell(*level));
   const bool shows_all = *level == country.lattice.finest && cell <= 1.001F * country.lattice.cell(*level);
   levels_->resample(&Patch::steepness, block.grid, block.out, ReaderScope::nested());
-  const float growth = shows_all ? 0 : mixed(0.25F, 1.5F, ramp(rough_log2(cell), 1, 7));
+  const float growth = shows_all ? 0 : mixed(0.15F, 1.5F, ramp(rough_log2(cell), 1, 7));
   block.generate([&](Index c, Index r) {
     const float slope = resting_slope(greater(block.out(c, r), kLeastSteepness), 0.1e-6F * cell * cell);
     return growth * cell * slope + beneath(c, r) * (cell > 30 ? 1 : kept_at(keep, c, r));

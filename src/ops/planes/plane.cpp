@@ -1,8 +1,9 @@
-#include "ops/erode/plane.h"
+#include "ops/planes/plane.h"
 
 #include <array>
 #include <cstring>
 
+#include "core/error.h"
 #include "core/rows.h"
 #include "hydrology/flat_solvers.h"
 
@@ -46,6 +47,12 @@ Raster raster_of(const Plane& plane) {
     if (wrap) raster(width, r) = raster(0, r);
   }
   return raster;
+}
+
+void refuse_voids(ConstView heights) {
+  if (statistics_of(heights).voids > 0) {
+    throw InputError("erode cannot run water over voids", R"(import with voids = "fill")");
+  }
 }
 
 Range range_of(const Plane& plane) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "hydrology/rough_maths.h"
-#include "ops/erode/plane.h"
+#include "ops/planes/plane.h"
 
 namespace esker::erosion {
 

@@ -39,6 +39,7 @@ Plane plane_of(ConstView view, Shape shape);
 // Over the grid's whole window, so with a wrapped plane's repeated edges.
 Raster raster_of(const Plane& plane);
 
+void refuse_voids(ConstView heights);
 Range range_of(const Plane& plane);
 
 Plane blurred(const Plane& plane, int passes = 1);
