@@ -140,7 +140,9 @@ std::string introduction(const OpType& type) {
 
 }  // namespace
 
-std::string reach_name(Reach::Kind kind) { return std::array{"point", "local", "whole", "tiled"}.at(std::size_t(kind)); }
+std::string reach_name(Reach::Kind kind) {
+  return std::array{"point", "local", "whole", "tiled"}.at(std::size_t(kind));
+}
 
 std::string ops_json(std::span<const OpType> types) {
   Json list = Json::array();

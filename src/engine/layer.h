@@ -62,8 +62,8 @@ struct Nest {
   std::shared_ptr<BakeCache> bakes;
   ReliefGauge* gauge = nullptr;
   std::function<Subgrade()> subgrade;
-  const Hash* key = nullptr;  // Of the op and all that it reads, by the time that it is prepared.
-  bool dry = false;           // See Assembly::Run.
+  const Hash* key = nullptr;                     // Of the op and all that it reads, by the time that it is prepared.
+  bool dry = false;                              // See Assembly::Run.
   const std::vector<NodePtr>* fields = nullptr;  // One for each field parameter.
   std::function<NodePtr()> mask;
   std::shared_ptr<const hydrology::Drainage> drainage;

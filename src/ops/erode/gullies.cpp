@@ -2,8 +2,8 @@
 
 #include "core/maths.h"
 #include "core/scratch.h"
-#include "ops/planes/hardness.h"
 #include "ops/erode/multigrid.h"
+#include "ops/planes/hardness.h"
 
 namespace esker::erosion {
 namespace {
