@@ -53,6 +53,7 @@ void walk() {
   constexpr int kKilometres = 100;
   const Terrain terrain = endless();
   std::vector<double> seconds;
+  seconds.reserve(kKilometres);
   for (Index km = 0; km < kKilometres; ++km) {
     seconds.push_back(processor_seconds([&] {
       for (Index x = km * 1000; x < (km + 1) * 1000; x += kChunk) {

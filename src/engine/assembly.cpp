@@ -41,9 +41,10 @@ void check_bakes(const std::map<Hash, std::shared_ptr<const BoundOp>>& ops, cons
 // An op that can never do without edges says so in `prepare`. Those that are left run water over the whole world.
 void refuse_if_bounded(const std::shared_ptr<const BoundOp>& bound, const World& world) {
   if (!world.endless || !op_node(bound, 0, world.grid)->bounded) return;
-  const char* remedy = std::ranges::count(bound->type->parameters, "mode", &Parameter::name) > 0
-                           ? R"(use mode = "physical")"
-                           : R"(put a layer with op = "erode" before it, whose rivers it will follow)";
+  const char* remedy =
+      std::ranges::count(bound->type->parameters, "mode", &Parameter::name) > 0
+          ? R"(use mode = "physical")"
+          : R"(put a layer with op = "erode" before it, with some strength, whose rivers it will follow)";
   throw InputError(bound->blame->where,
                    fmt::format("{} needs a world with edges, and this one is endless", bound->blame->label),
                    fmt::format("{}; or set endless = false in [world]", remedy));
@@ -87,7 +88,7 @@ Assembly::Assembly(Recipe recipe, const Registry& registry, const Progress& prog
       ops_[i] = pile.ops.back();
     }
     ground_.push_back(pile.top);
-    drainages_.push_back(pile.drainage);
+    eroded_.push_back(pile.eroded);
   }
   for (const Table& material : recipe_.tables_of("material")) add_material(material, progress);
   // A fault in a field that nothing uses yet is still a fault.
@@ -237,17 +238,20 @@ Subgrade Assembly::subgrade_of(const Layer& layer, const Pile& pile, const Asker
 std::shared_ptr<const BoundOp> Assembly::bind(const Layer& layer, const Pile& pile, const Asker& asker) {
   const OpType& type = *layer.type;
   const NodePtr input = type.role == Role::measure ? ground_[asker.depth] : pile.top;
+  const Eroded& eroded = type.role == Role::measure ? eroded_[asker.depth] : pile.eroded;
   BoundOp bound{.type = &type, .blame = layer.blame, .bakes = bakes_};
-  const LayerSetting setting(layer, recipe_, run_ == Run::dry ? nullptr : input, asker.progress,
-                             {.registry = &registry_,
-                              .bakes = bakes_,
-                              .gauge = &gauge_,
-                              .subgrade = [&] { return subgrade_of(layer, pile, asker); },
-                              .key = &bound.key,
-                              .dry = run_ == Run::dry,
-                              .fields = &bound.fields,
-                              .mask = [&] { return mask_node(masks_of(layer.mask, *layer.table, asker)); },
-                              .drainage = type.role == Role::measure ? drainages_[asker.depth] : pile.drainage});
+  const LayerSetting setting(
+      layer, recipe_, run_ == Run::dry ? nullptr : input, asker.progress,
+      {.registry = &registry_,
+       .bakes = bakes_,
+       .gauge = &gauge_,
+       .subgrade = [&] { return subgrade_of(layer, pile, asker); },
+       .key = &bound.key,
+       .dry = run_ == Run::dry,
+       .fields = &bound.fields,
+       .mask = [&] { return mask_node(masks_of(layer.mask, *layer.table, asker)); },
+       .drainage =
+           [&] { return run_ == Run::dry ? eroded.drainage : eroded.on(input, recipe_.world, asker.progress); }});
   Instance instance = instantiate(layer, recipe_, [&] { return setting.relief(); });
   bound.op = std::move(instance.op);
   bound.key = instance.key;
@@ -304,12 +308,7 @@ void Assembly::lay(const Layer& layer, Pile& pile, const Asker& asker) {
   }
   pile.ops.push_back(bound);
   const bool bare = layer.blend == Blend::replace && layer.mask.empty() && layer.opacity == 1;
-  // Rivers last until a layer erodes anew, or replaces all of the land.
-  if (layer.type->hooks.has(Hook::drainage)) {
-    pile.drainage = layer.opacity > 0 ? bound->op->drainage() : pile.drainage;
-  } else if (bare && !footprint && layer.type->role != Role::filter) {
-    pile.drainage = nullptr;
-  }
+  if (layer.type->hooks.has(Hook::drainage) && layer.opacity > 0) pile.eroded = {bound->op->drainage(), top};
   if (is_road) pile.roads.push_back(bound);
   if (!is_road || !bare) pile.first_bare = pile.roads.size();
 }

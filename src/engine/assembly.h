@@ -4,6 +4,7 @@
 #include <map>
 #include <mutex>
 
+#include "engine/eroded.h"
 #include "engine/layer.h"
 #include "engine/op_node.h"
 #include "engine/relief.h"
@@ -48,7 +49,7 @@ class Assembly {
     std::vector<std::shared_ptr<const BoundOp>> ops;
     std::vector<std::shared_ptr<const BoundOp>> roads;  // Those of the ops that are.
     std::size_t first_bare = 0;                         // See Subgrade.
-    std::shared_ptr<const hydrology::Drainage> drainage;
+    Eroded eroded;
   };
 
   void check_names() const;
@@ -71,8 +72,8 @@ class Assembly {
   std::map<std::string, std::vector<Layer>> stacks_;
   std::map<const Layer*, std::shared_ptr<const Roads>> roads_;  // Of each stack, by where it starts.
   std::vector<std::size_t> order_;                              // The terrain's layers, as they are laid.
-  std::vector<NodePtr> ground_;  // The terrain after no layer, one layer, and so on, in that order.
-  std::vector<std::shared_ptr<const hydrology::Drainage>> drainages_{nullptr};  // Of each of those.
+  std::vector<NodePtr> ground_;           // The terrain after no layer, one layer, and so on, in that order.
+  std::vector<Eroded> eroded_{Eroded()};  // Of each of those.
   std::vector<std::shared_ptr<const BoundOp>> ops_;
   std::vector<Material> materials_;
 

@@ -185,7 +185,7 @@ std::optional<Surface> LayerSetting::field(std::string_view key) const {
 
 std::optional<Surface> LayerSetting::mask() const {
   if (layer_.mask.empty()) return {};
-  const Surface product(nest_.mask());
+  Surface product(nest_.mask());
   opened_ = mix(opened_, product.key());
   return product;
 }

@@ -66,7 +66,7 @@ struct Nest {
   bool dry = false;                              // See Assembly::Run.
   const std::vector<NodePtr>* fields = nullptr;  // One for each field parameter.
   std::function<NodePtr()> mask;
-  std::shared_ptr<const hydrology::Drainage> drainage;
+  std::function<std::shared_ptr<const hydrology::Drainage>()> drainage;
 };
 
 // The Setting that the engine hands to ops.
@@ -82,7 +82,7 @@ class LayerSetting final : public Setting {
   Subgrade subgrade() const override;
   std::optional<Surface> field(std::string_view key) const override;
   std::optional<Surface> mask() const override;
-  std::shared_ptr<const hydrology::Drainage> drainage() const override { return nest_.drainage; }
+  std::shared_ptr<const hydrology::Drainage> drainage() const override { return nest_.drainage(); }
   Hash key() const override;
   std::shared_ptr<BakeCache> bakes() const override { return nest_.bakes; }
   std::shared_ptr<void>& open_file(const std::string& path) const override { return recipe_.open_files[path]; }

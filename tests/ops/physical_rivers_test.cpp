@@ -9,6 +9,8 @@
 namespace esker::test {
 namespace {
 
+using testing::HasSubstr;
+
 using Place = std::pair<double, double>;
 
 Place place_of(Vec3 point) { return {point.x, point.y}; }
@@ -196,21 +198,21 @@ TEST(PhysicalRivers, WithNoSeaLakesAreLevelAndShowNoLattice) {
   }
 }
 
-TEST(PhysicalRivers, TheyFollowLandThatALaterLayerLifts) {
-  const std::string lift = "[[layer]]\nop = 'constant'\nheight = 500\n";
-  const Overrides fine{.resolution = {{513}}};
-  EXPECT_LT(largest_difference(build(kMassif + kErode + lift + kRivers, fine).view(),
-                               build(kMassif + kErode + kRivers + lift, fine).view()),
-            25);
-}
+TEST(PhysicalRivers, TheyAreTracedAnewOnlyIfTheLandHasBeenReshapedOrAKeyAsks) {
+  // Traced lines are numbered from 0, and the network's by hash.
+  const auto traced = [](const std::string& text) { return load(text).features("rivers", {})->items.front().id == 0; };
+  const std::string lift = "[[layer]]\nop = 'constant'\nheight = 10\n";
+  const std::string grain = "[[layer]]\nop = 'noise'\nwavelength = 40\namplitude = 6\n";
+  const std::string pad = "[[layer]]\nop = 'flatten'\nradius = 500\n";
+  EXPECT_FALSE(traced(kMassif + kErode + kRivers));
+  EXPECT_FALSE(traced(kMassif + kErode + grain + pad + kRivers));
+  EXPECT_TRUE(traced(kMassif + kErode + lift + kRivers));
+  EXPECT_TRUE(traced(kMassif + kErode + "opacity = 0.5\n" + kRivers));
+  EXPECT_TRUE(traced(kMassif + kErode + kRivers + "bake = 65\n"));
 
-TEST(PhysicalRivers, ABakeMakesThemTraceTheirOwn) {
-  const auto lines = [](const std::string& keys) {
-    return load(kMassif + kErode + kRivers + keys).features("rivers", {});
-  };
-  EXPECT_EQ(lines("bake = 65\n")->items.front().id, 0);
-  EXPECT_NE(lines("")->items.front().id, 0);
-  EXPECT_THAT(error_of(kMassif + kErode + kRivers + "width = 501\n"), testing::HasSubstr("at most 500"));
+  EXPECT_THAT(error_of(kEndless + kErode + lift + kRivers), HasSubstr("reshape the land before erode"));
+  EXPECT_THAT(error_of(kEndless + kErode + kRivers + "lakes = 'drain'\n"), HasSubstr("with this \"lakes\""));
+  EXPECT_THAT(error_of(kMassif + kErode + kRivers + "width = 501\n"), HasSubstr("at most 500"));
 }
 
 }  // namespace

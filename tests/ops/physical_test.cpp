@@ -263,6 +263,37 @@ TEST(Physical, AClosedBasinDrainsOrHoldsALake) {
   EXPECT_GT(range_of(floor).span(), 10) << "nor is it blank";
 }
 
+TEST(Physical, ADeepBowlInAPlainHoldsALevelLakeAndNoCanyonAsDeepAsItself) {
+  const auto bowl = [](double x, double y) { return -600 * std::exp(-std::pow(from_middle(x, y) / 7000, 2)); };
+  const Raster z = build_with_formula(bowl, kFormula);
+  const Raster water = build_with_formula(bowl, kFormula + "[[layer]]\nop = 'water'\n");
+  EXPECT_GT(water(128, 128), 200);
+  EXPECT_NEAR(z(128, 128) + water(128, 128), z(136, 122) + water(136, 122), 0.01);
+  EXPECT_NEAR(Flood(z).level(128, 128), z(128, 128) + water(128, 128), 5);
+}
+
+TEST(Physical, ShoresSlopeDownToTheSeaFloorAndAShelfAtSeaLevelStaysLevel) {
+  const std::string world = "world = {size = '40 km', resolution = 8193, sea_level = 0}\n";
+  const std::string shape =
+      "[[layer]]\nop = 'shape'\nradius = 18000\nheight = 1500\n[[layer]]\nop = 'constant'\nheight = -500\n";
+  const Terrain terrain = load(world + shape + kErode);
+  const Raster z = terrain.heights().read(terrain.world().grid, {5900, 4000, 900, 200});
+  ASSERT_LT(range_of(z).low, -100);
+  ASSERT_GT(range_of(z).high, 100);
+  for (Index i = 0; i + 1 < z.window().samples(); ++i) {
+    if (i % 900 < 899 && z.samples()[i] < 0) {
+      ASSERT_LT(std::abs(z.samples()[i + 1] - z.samples()[i]), 10);
+    }
+  }
+
+  const auto shelf = [](double x, double y) { return std::max(900 - from_middle(x, y) / 12, 0.0); };
+  const Raster level = build_with_formula(
+      shelf,
+      "world.sea_level = 0\nworld.size = '40 km'\nworld.resolution = 513\n[[layer]]\nop = 'constant'\n" + kErode);
+  EXPECT_EQ(statistics_of(level.view().crop({0, 0, 513, 80})).range, (Range{0, 0}));
+  EXPECT_GT(range_of(level).low, -1);
+}
+
 TEST(Physical, ALongThinWorldIsFiniteAndAboutAsHighAsItsInput) {
   for (const std::string wrap : {"false", "true"}) {
     const Overrides thin{{"world.size=[200000, 300]", "world.resolution=4001", "world.wrap=" + wrap}};
@@ -365,7 +396,7 @@ TEST(Physical, OverAnElevationModelItAddsOnlyWhatIsFinerAndLeavesTheRivers) {
 
 TEST(Physical, FinerLevelsStayWithinTheErrorBound) {
   const Terrain terrain = load(kContinent + kErode);
-  for (const Index cells : {1 << 9, 1 << 13, 1 << 17}) {
+  for (const Index cells : {1 << 9, 1 << 13, 1 << 15, 1 << 17}) {
     const auto [grid, window] = over_the_summit(terrain, cells + 1, 24);
     const Raster coarse = terrain.heights().read(grid, window);
     const Raster bound = terrain.heights().error_bound().read(grid, window);

@@ -43,10 +43,13 @@ struct Erode {
     p.number("strength", &Erode::strength, "How hard the water works").within(0, 2);
     p.length("valleys", &Erode::valleys,
              "How far apart the main valleys lie: by default 2 km in a 16 km world, and growing more slowly than the "
-             "world. For detail, the widest new gullies: by default two cells of the imported file")
+             "world. For detail, the widest new gullies: by default two cells of the imported file. For "
+             "physical, a quarter of the wavelength of the shapes to keep: by default measured")
         .at_least(0.001);
-    p.angle("talus", &Erode::talus,
-            "The steepest slope that rock of middling hardness holds; by default 45, or more if the relief needs it")
+    p.angle(
+         "talus", &Erode::talus,
+         "The steepest slope that rock of middling hardness holds; by default 45, or more if the relief needs it, and "
+         "55 for physical")
         .within(5, 85);
     p.number("sediment", &Erode::sediment, "How deeply valley floors and lakes are buried")
         .within(0, 3)
@@ -54,8 +57,7 @@ struct Erode {
     p.field("hardness", &Erode::hardness, "0 for soft rock and 1 for hard, which stands steeper; by default 0.5");
     p.field("rain", &Erode::rain, "Rainfall, from 0 to 4 times the usual").only_with("mode", {"full", "physical"});
     p.field("keep", &Erode::keep,
-            "Physical only: 1 where the ground stays as it is, and the rest drains to and from it")
-        .only_with("mode", {"full", "physical"});
+            "Physical only: 1 where the ground stays as it is, and the rest drains to and from it");
     p.integer("bake", &Erode::bake_samples, "Samples along the longer side up to which whole rivers are traced")
         .within(65, 4097)
         .only_with("mode", {"full"});

@@ -12,7 +12,7 @@ using namespace hydrology;
 namespace {
 
 constexpr float kBankSlope = 1;
-constexpr float kBankShare = 0.55F;  // Of the floor's height. A higher bank would hold ponds behind it.
+constexpr float kBankShare = 0.12F;  // Of the floor's height. A higher bank would hold ponds behind it.
 // A thinner river would cover a coarse map with water that is not there.
 constexpr float kLeastShown = 1.0F / 40;
 

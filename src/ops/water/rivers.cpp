@@ -7,6 +7,7 @@
 #include "hydrology/river_lines.h"
 #include "ops/water/beds.h"
 #include "ops/water/channels.h"
+#include "ops/water/network.h"
 #include "ops/water/network_lines.h"
 #include "ops/water/shared_water.h"
 
@@ -74,8 +75,10 @@ struct Rivers {
   }
 
   void prepare(const Setting& setting) {
-    const bool traces_own = setting.given("bake") || smallest_lake || lakes == Hollows::drain;
-    if (setting.drainage() && !traces_own) return follow_network(setting);
+    std::string_view own_key = setting.given("bake") ? "bake" : "";
+    if (smallest_lake) own_key = "smallest_lake";
+    if (lakes == Hollows::drain) own_key = "lakes";
+    if (const auto network = network_beneath(setting, own_key)) return follow(network, setting);
     const SharedWater water(setting, bake_side, setting.in_field ? std::nullopt : setting.sea_level, lakes);
     const double world = setting.extent.size.x * setting.extent.size.y * 1e-6;
     const hydrology::RiverSizes sizes{.unit_area = water.cell_area(),
@@ -114,7 +117,7 @@ struct Rivers {
   }
 
  private:
-  void follow_network(const Setting& setting) {
+  void follow(const std::shared_ptr<const hydrology::Drainage>& network, const Setting& setting) {
     constexpr double kWidest = 500;
     constexpr double kUsualThreshold = 0.25;
     constexpr double kFinestLines = 3;  // Metres between points. Finer levels hardly move a river.
@@ -128,13 +131,13 @@ struct Rivers {
     Channels::Sizes sizes{float(std::max(threshold.value_or(usual), 1e-12))};
     if (setting.given("width")) sizes.width = float(width);
     if (setting.given("depth")) sizes.depth = float(depth);
-    channels_.emplace(setting.drainage(), sizes);
+    channels_.emplace(network, sizes);
     const double cell =
         std::max(setting.cell, std::min(kFinestLines, setting.endless ? kFinestLines : world.longer_side() / 1000));
-    lines_ = {.drainage = setting.drainage(),
+    lines_ = {.drainage = network,
               .world = world,
               .bounded = !setting.endless && !setting.wrap,
-              .level = setting.drainage()->level_for({{{}, {cell, cell}}}).value_or(0),
+              .level = network->level_for({{{}, {cell, cell}}}).value_or(0),
               .threshold = sizes.threshold,
               .width = sizes.width};
   }

@@ -5,6 +5,7 @@
 #include "engine/op.h"
 #include "ops/derive/between.h"
 #include "ops/planes/plane.h"
+#include "ops/water/network.h"
 #include "ops/water/runoff.h"
 #include "ops/water/shared_water.h"
 
@@ -21,8 +22,10 @@ struct WaterMeasure : Between {
   }
 
   void prepare(const Setting& setting) {
-    if (setting.drainage() && !setting.given("bake") && !setting.given("rain")) {
-      channels_.emplace(setting.drainage(), Channels::Sizes());
+    std::string_view own_key = setting.given("bake") ? "bake" : "";
+    if (setting.given("rain")) own_key = "rain";
+    if (const auto network = network_beneath(setting, own_key)) {
+      channels_.emplace(network, Channels::Sizes());
     } else {
       water_.emplace(setting, bake_side, setting.sea_level);
     }

@@ -27,7 +27,8 @@ struct Country {
   float sea = kDry;
   float strength = 1;
   float sediment = 1;
-  float talus = 1;  // The steepest rise over run that rock of middling hardness holds.
+  float talus = 1;      // The steepest rise over run that rock of middling hardness holds.
+  bool slumps = false;  // Steeper ground is cut down, and not only eroded toward that.
 
   Lattice lattice;
   double wavelength = 1;    // Metres, of the input's largest shapes.

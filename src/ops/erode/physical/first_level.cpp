@@ -84,9 +84,10 @@ void reopen_hollows(const Country& country, const Basin& basin, Plane& heights) 
   fill_hollows(basin.shape, brim, basin.outlets, 0);
   const Plane fill = blurred(per_cell(
       basin.shape, [&](Index i) { return basin.outlets[i] != 0 ? 0 : lesser(heights[i], brim[i]) - basin.guide[i]; }));
+  const Plane grain = country.lattice.grain(0, basin.window, Purpose::grain, 2);  // For bays and headlands.
   for (Cell i = 0; i < basin.shape.cells(); ++i) {
     if (basin.is_fixed(i)) continue;
-    const float dug = heights[i] - 1.5F * positive(fill[i] - buried);
+    const float dug = heights[i] - 1.5F * positive(fill[i] * (1 + 0.16F * grain[i]) - buried);
     heights[i] = greater(dug, lesser(heights[i], basin.guide[i]));
   }
 }

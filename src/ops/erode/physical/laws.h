@@ -30,6 +30,9 @@ inline float resting_slope(float steepness, float area) {
   return steepness * river * hillside / norm(river, hillside);
 }
 
+// Of the talus slope, at which ground rests at most. Each finer level adds to it.
+inline constexpr float kRestingShare = 0.8F;
+
 // About how high land of steepness 1 stands above the rivers that a level with these cells can show.
 inline float relief_of_steepness(float cell) { return 3 * cell * resting_slope(0.1F, 3e-6F * cell * cell) / 0.1F; }
 

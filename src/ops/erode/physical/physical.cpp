@@ -28,6 +28,7 @@ Physical::Physical(const Setting& setting, const Keys& keys) {
                   .strength = keys.strength,
                   .sediment = keys.sediment,
                   .talus = float(maths::tan_degrees(keys.talus.value_or(kUsualTalus)))};
+  country.slumps = keys.talus.has_value();
   fit_scale(setting, keys.valleys, country);
   if (country.surveyed && !keys.talus) country.talus = 100;  // A model's cliffs stay.
   if (keys.strength == 0 || (!setting.endless && !(country.relief > 1e-6F))) return;
@@ -53,8 +54,9 @@ void Physical::eroded(const Block& block, ConstView keep, View out) const {
       const float given = block.input(c, r);
       float& z = out(c, r);
       // Off the shore, the sea's floor is the input in full detail.
-      const float offshore = ramp((sea - greater(z, given)) / (slack + std::abs(z - given)), 1, 2);
-      const float kept = greater(kept_at(keep, c, r), offshore);
+      const float offshore = ramp((sea - greater(z, given)) / (slack + std::abs(z - given)), 0.5F, 4);
+      const bool alike = given <= sea && std::abs(z - given) < slack;
+      const float kept = alike ? 1 : greater(kept_at(keep, c, r), offshore);
       z = kept < 1 ? mixed(z, given, kept) : given;
     }
   }
@@ -92,7 +94,7 @@ void Physical::error_bound(const Block& block, ConstView keep) const {
   const auto cell = greater(float(block.grid.coarsest_spacing()), country.lattice.cell(*level));
   const bool shows_all = *level == country.lattice.finest && cell <= 1.001F * country.lattice.cell(*level);
   levels_->resample(&Patch::steepness, block.grid, block.out, ReaderScope::nested());
-  const float growth = shows_all ? 0 : mixed(0.15F, 1.5F, ramp(rough_log2(cell), 1, 7));
+  const float growth = shows_all ? 0 : mixed(0.15F, 1.5F, maths::square(ramp(rough_log2(cell), 1, 7)));
   block.generate([&](Index c, Index r) {
     const float slope = resting_slope(greater(block.out(c, r), kLeastSteepness), 0.1e-6F * cell * cell);
     return growth * cell * slope + beneath(c, r) * (cell > 30 ? 1 : kept_at(keep, c, r));

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "ops/erode/physical/sculpt.h"
-#include "ops/erode/physical/segments.h"
+#include "ops/erode/physical/shores.h"
 #include "ops/erode/physical/streams.h"
 
 namespace esker::erosion::physical {
@@ -20,56 +20,20 @@ Window halved(const Window& window) {
   return {window.column / 2, window.row / 2, window.width / 2 + 1, window.height / 2 + 1};
 }
 
-// Doubles the planes of a patch, for the part `source` of it.
-class Enlarger {
- public:
-  Enlarger(const Window& window, const Window& source, const Warp& warp) : window_(window), source_(source) {
-    const auto in_finer_cells = [&](const Plane& offsets) {
-      Plane fine = doubled(cropped(offsets, warp.window, source));
-      fine.shape().each_cell([offset = fine.data()](Index i) { offset[i] *= 2; });
-      return fine;
-    };
-    warp_ = {doubled(source), in_finer_cells(warp.east), in_finer_cells(warp.south)};
-  }
-
-  Plane smoothly(const Plane& plane) const { return doubled(cropped(plane, window_, source_)); }
-  Plane warped(const Plane& plane) const {
-    return displaced(cropped(plane, window_, source_), warp_.east, warp_.south);
-  }
-  // For a distance from an edge. Far outside it stops falling, or interpolation would overshoot into new valleys.
-  Plane distance(const Plane& plane, float farthest, bool warps) const {
-    Plane near = cropped(plane, window_, source_);
-    near.shape().each_cell([d = near.data(), farthest](Index i) { d[i] = greater(d[i], -farthest); });
-    return warps ? displaced(near, warp_.east, warp_.south) : doubled(near);
-  }
-  // Each sample takes the largest of those about it.
-  Plane largest(const Plane& plane) const {
-    const Plane wide = cropped(dilated(plane), window_, source_);
-    Plane result(warp_.east.shape());
-    const Shape shape = result.shape();
-    for (Cell y = 0; y < shape.height; ++y) {
-      for (Cell x = 0; x < shape.width; ++x) result[y * shape.width + x] = wide[y / 2 * source_.width + x / 2];
-    }
-    return result;
-  }
-
- private:
-  Window window_;
-  Window source_;
-  Warp warp_;
-};
-
 // Adds the detail that the input has gained since the level before, where erosion is still at work to shape it. The
 // land grows as steep as that detail needs.
 void take_in(Plane guide, const Plane& taken, const Plane& hillsides, float cell, const Country& country,
              Patch& patch) {
   const Shape shape = patch.shape();
-  const Plane detail = per_cell(
-      shape, [now = guide.data(), before = taken.data(), hillside = hillsides.data(), floor = patch.floor.data(), cell,
-              octaves = rough_log2(cell), least = country.surveyed ? 1.0F : 0.0F](Index i) {
-        return greater(ramp(octaves - hillside[i], -0.5F, 1.5F), least) * ramp(floor[i] / cell, 0, -2) *
-               (now[i] - before[i]);
-      });
+  const Plane detail = per_cell(shape, [now = guide.data(), before = taken.data(), hillside = hillsides.data(),
+                                        floor = patch.floor.data(), z = patch.height.data(), sea = country.sea, cell,
+                                        octaves = rough_log2(cell), least = country.surveyed ? 1.0F : 0.0F](Index i) {
+    const float change = now[i] - before[i];
+    const float shaped = greater(ramp(octaves - hillside[i], -0.5F, 1.5F), least) * ramp(floor[i] / cell, 0, -2);
+    // The sea's floor takes all of it.
+    const float drowned = between(0.5F * (sea - z[i]) / (std::abs(change) + 1e-6F), 0, 1);
+    return greater(shaped, drowned) * change;
+  });
   const Plane size = blurred(per_cell(shape, [detail = detail.data()](Index i) { return std::abs(detail[i]); }), 6);
   shape.each_cell([z = patch.height.data(), steepness = patch.steepness.data(), detail = detail.data(),
                    size = size.data(), gain = 2.5F / relief_of_steepness(cell)](Index i) {
@@ -81,39 +45,6 @@ void take_in(Plane guide, const Plane& taken, const Plane& hillsides, float cell
     ceiling[i] = greater(ceiling[i], summits[i] + room);
   });
   patch.guide = std::move(guide);
-}
-
-// Decides which cells are under the sea or a lake, pins them, and keeps the others above the water beside them. Off
-// the shore, the sea's floor is the input.
-void find_shores(const Country& country, const Patch& parent, const Enlarger& enlarge, const auto& input, Patch& patch,
-                 Bounds& bounds) {
-  constexpr float kLeastWet = 0.1F;  // Of the cells about it on the level before, for a cell to be wet.
-  const float sea = country.sea;
-  const Plane still =
-      parent.still.empty() ? Plane(parent.shape(), sea) : cropped(parent.still, parent.window, parent.window);
-  const Plane wet = per_cell(parent.shape(), [z = parent.height.data(), still = still.data()](Index i) {
-    return z[i] <= still[i] ? 1.0F : 0.0F;
-  });
-  const bool has_water = range_of(wet).high > 0;
-  if (!has_water && (patch.guide.empty() || range_of(patch.guide).low > sea)) return;
-  const Plane share = enlarge.warped(wet);
-  const Plane rise = steepness_of(patch.height);
-  const Plane& ground = input();
-  if (!parent.still.empty()) patch.still = enlarge.largest(still);
-  for (Cell i = 0; i < patch.shape().cells(); ++i) {
-    const float level = patch.still.empty() ? sea : patch.still[i];
-    float& z = patch.height[i];
-    const bool new_bay = !patch.guide.empty() && ground[i] <= sea && patch.floor[i] < 0;
-    if (z > level || !(share[i] > kLeastWet || (new_bay && z <= sea))) {
-      if (level == kDry) continue;
-      bounds.lowest[i] = above(level);
-      z = greater(z, bounds.lowest[i]);
-      if (!patch.still.empty()) patch.still[i] = sea;
-      continue;
-    }
-    bounds.pinned[i] = 1;
-    if (level == sea) z = mixed(z, ground[i], ramp((sea - greater(z, ground[i])) / (rise[i] + 1e-6F), 0.5F, 2));
-  }
 }
 
 // Sculpting drains to the water's surface, not to its bed.
@@ -187,20 +118,16 @@ Patch refine(const Country& country, int level, const Window& window, const Patc
     take_in(country.guide(level, patch.window, progress), enlarge.warped(parent.guide), hillsides, cell, country,
             patch);
   }
-  Plane ground;
-  const auto input = [&]() -> const Plane& {
-    if (ground.empty()) ground = country.heights(level, patch.window, progress);
-    return ground;
-  };
   const bool keeps = !conditions.kept.empty() && range_of(conditions.kept).high > 0;
+  const Plane input = keeps ? country.heights(level, patch.window, progress) : Plane();
+  const Plane kept = keeps ? std::exchange(conditions.kept, apron_of(conditions.kept)) : Plane();
+  if (keeps) hold(conditions.kept, input, patch.height);
   Bounds bounds{Outlets(shape.cells(), 0), Plane(shape, kDry)};
   lattice.mark_edge(level, patch.window, bounds.pinned);
-  find_shores(country, parent, enlarge, input, patch, bounds);
-  const Plane kept = keeps ? std::exchange(conditions.kept, apron_of(conditions.kept)) : Plane();
-  if (keeps) hold(conditions.kept, input(), patch.height);
+  find_shores(country.sea, parent, enlarge, kept, patch, bounds);
   lay_rivers(cell, country.sea, rugged, patch, bounds);
   sculpt_land(country, level, conditions, rugged, std::move(bounds), patch);
-  if (keeps) hold(kept, input(), patch.height);
+  if (keeps) hold(kept, input, patch.height);
   if (!country.takes_input(level + 1)) patch.guide = {};
   return cropped(patch, window, country.sea);
 }

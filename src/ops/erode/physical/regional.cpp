@@ -3,6 +3,9 @@
 namespace esker::erosion::physical {
 namespace {
 
+// Of the relief: how far rivers may lie under the lowest ground, which a level plain needs to drain.
+constexpr float kUnderLowest = 0.03F;
+
 // A running mean along rows, written turned on its side.
 Plane boxed_and_turned(const Plane& plane, Cell half) {
   const Shape shape = plane.shape();
@@ -37,8 +40,7 @@ float cells_a_wavelength(const Country& country) { return float(country.waveleng
 // Deep where the land stands above its surroundings, and shallow in lowlands and on level plateaus.
 Plane incision_of(const Country& country, const Basin& basin, const Plane& ground) {
   constexpr float kInLowlands = 0.28F;  // Of what it is on the heights, and more.
-  constexpr float kOnPlains = 0.004F;   // Of the relief, as is the next.
-  constexpr float kUnderLowest = 0.03F;
+  constexpr float kOnPlains = 0.004F;   // Of the relief.
   constexpr float kOfFreeboard = 0.7F;
   // In deviations of the ground. Under coarse cells, finer levels will add much relief of their own.
   const float depth = mixed(1, 0.6F, ramp(rough_log2(country.lattice.cell(0)), 8, 12));
@@ -68,14 +70,14 @@ Plane incision_of(const Country& country, const Basin& basin, const Plane& groun
 // Over the summits nearby, and hardly over a level plateau.
 Plane ceiling_of(const Country& country, const Plane& ground) {
   constexpr float kOverPlateaus = 0.05F;  // Of the relief.
-  constexpr float kOverPeaks = 0.16F;
+  constexpr float kOverPeaks = 0.15F;
   const float cells = between(cells_a_wavelength(country), 16, 128);
   Plane summits = dilated(ground);
   for (int pass = 1; pass < int(cells / 8); ++pass) summits = dilated(summits);
   const Plane rise = steepness_of(ground);
   return blurred(per_cell(
       ground.shape(), [summit = summits.data(), rise = rise.data(), cells, relief = country.relief + 1e-9F](Index i) {
-        return summit[i] + relief * mixed(kOverPlateaus, kOverPeaks, lesser(rise[i] * cells / relief, 1));
+        return summit[i] + relief * mixed(kOverPlateaus, kOverPeaks, lesser(2.5F * rise[i] * cells / relief, 1));
       }));
 }
 
@@ -105,9 +107,11 @@ Goal goal_of(const Country& country, const Basin& basin) {
   goal.incision = incision_of(country, basin, goal.mean);
   goal.ceiling = ceiling_of(country, goal.mean);
   const Plane uneven = unevenness_of(country, basin);
+  const float lowest = float(range_of(goal.mean).low) - kUnderLowest * country.relief;
   for (Cell i = 0; i < basin.shape.cells(); ++i) {
-    if (!basin.is_fixed(i)) goal.mean[i] += goal.incision[i] * between(uneven[i], -1, 0.4F);
-    goal.incision[i] = lesser(goal.incision[i], 0.8F * positive(goal.mean[i] - basin.still[i]));
+    const float room = lesser(goal.incision[i], (goal.mean[i] - lowest) / 2);
+    if (!basin.is_fixed(i)) goal.mean[i] += room * between(uneven[i], -1, 0.4F);
+    goal.incision[i] = lesser(goal.incision[i], 0.8F * positive(goal.mean[i] - greater(basin.still[i], lowest)));
   }
   return goal;
 }

@@ -74,13 +74,15 @@ class Sculptor {
       float rise;
       float least;
       float most;
+      float lowest;
     };
     Cells<Step> steps(shape_.cells());
     shape_.each_cell([step = steps.data(), root = root.data(), run = graph_.distance.data(), rugged = rugged_.data(),
                       floor = patch_.floor.data(), free = free_.data(), steepness = patch_.steepness.data(),
                       hardness = hardness_.data(), given = conditions_.hardness.data(), cell = cell_,
                       ceiling = patch_.ceiling.data(), z = patch_.height.data(),
-                      easing = 1 / country_.summit_softness(), talus = country_.talus, drop = drop_,
+                      easing = 1 / country_.summit_softness(), talus = country_.talus,
+                      limit = country_.slumps ? country_.talus : 1e9F, lowest = bounds_.lowest.data(), drop = drop_,
                       rate = kRate * std::sqrt(country_.strength)](Index i) {
       const float hillside = ramp(floor[i] / cell, 0, -1);
       // Smooth slopes are long, and a tile cannot see to their tops.
@@ -88,16 +90,19 @@ class Sculptor {
       const float power = pick(hillside > 0, rate * free[i] * rugged[i] * rugged[i] * seen, 0.0F);
       const float slope = hardness[i] * resting_slope(steepness[i], acting_area(seen, cell));
       step[i].pull = power / (run[i] + power);
-      const float room = between((ceiling[i] - z[i]) * easing, 0.2F, 1);
-      step[i].rise = run[i] * cell * hillside * room * lesser(slope, talus * given[i]);
+      const float room = between((ceiling[i] - z[i]) * easing, 0.3F, 1);
+      step[i].rise = run[i] * cell * hillside * room * lesser(slope, kRestingShare * talus * given[i]);
       step[i].least = drop + kLeastShare * step[i].pull * step[i].rise;
-      step[i].most = run[i] * cell * talus * given[i] / (free[i] + 1e-6F);
+      step[i].most = run[i] * cell * limit * given[i] / (free[i] + 1e-6F);
+      step[i].lowest = pick(free[i] > 0, lowest[i], kDry);
     });
     graph_.upstream(
         [&graph = graph_, z = patch_.height.data(), step = steps.data()](Cell i) {
           const float below = graph.below(z, i);
           const float pulled = mixed(z[i], below + step[i].rise, step[i].pull);
-          z[i] = greater(lesser(pulled, below + step[i].most), below + step[i].least);
+          // All the way at once would undercut the rivers above.
+          const float slumped = pulled - 0.6F * positive(pulled - below - step[i].most);
+          z[i] = greater(greater(slumped, step[i].lowest), below + step[i].least);
         },
         patch_.height.data(), steps.data());
   }
@@ -113,9 +118,9 @@ class Sculptor {
     });
   }
 
-  // Puts back all of `wanted` that an elevation model's own cells could show.
-  void restore(const Plane& wanted) {
-    const Plane deficit = deficit_from(wanted, level_ == 1 ? 4 : 16);
+  // Puts back the shapes of `wanted` that so many blurs would leave.
+  void restore(const Plane& wanted, int blurs) {
+    const Plane deficit = deficit_from(wanted, blurs);
     shape_.each_cell([z = patch_.height.data(), deficit = deficit.data(), free = free_.data(),
                       lowest = bounds_.lowest.data()](Index i) {
       z[i] = pick(free[i] > 0, greater(z[i] + free[i] * deficit[i], lowest[i]), z[i]);
@@ -175,8 +180,11 @@ void sculpt(const Country& country, int level, const Conditions& conditions, con
   sculptor.creep();
   sculptor.drain();
   if (steps > 0) sculptor.erode();
-  if (!country.surveyed || level > 2) return;
-  sculptor.restore(wanted);
+  // The law alone would move a model too far, and the first level, which is not at rest. On coarse cells it would part
+  // a preview from the finished land.
+  constexpr float kCoarse = 1400;  // Metres.
+  if (level > (country.surveyed ? 2 : 1) && country.lattice.cell(level) < kCoarse) return;
+  sculptor.restore(wanted, country.surveyed && level > 1 ? 16 : 4);
   sculptor.drain();
 }
 

@@ -146,14 +146,15 @@ Warp warp_of(const Country& country, int level, const Patch& patch, const Plane&
   // The curl of a noise, which changes no area, and so no catchment's.
   const Plane stream = country.lattice.grain(level, window, Purpose::warp, 3);
   Warp warp{window, Plane(shape), Plane(shape)};
-  shape.each_around([stream = stream.data(), hillside = lengths.data(), floor = floors.data(), east = warp.east.data(),
-                     south = warp.south.data(), cell, octaves = rough_log2(cell / 2), plains = 0.8F * ramp(cell, 4, 24),
-                     most = country.surveyed ? kRugged * ramp(float(level), 0, 2) : kRugged](Index i, Around at) {
-    const float rough = greater(ruggedness(octaves, hillside[i]), plains * ramp(floor[i] / cell, 0, 2));
-    const float gain = mixed(lesser(kSmooth, most), most, rough) * 1.05F;
-    east[i] = gain * (stream[i + at.south] - stream[i + at.north]);
-    south[i] = gain * (stream[i + at.west] - stream[i + at.east]);
-  });
+  shape.each_around(
+      [stream = stream.data(), hillside = lengths.data(), floor = floors.data(), east = warp.east.data(),
+       south = warp.south.data(), cell, octaves = rough_log2(cell / 2), plains = 0.8F * ramp(cell, 4, 24),
+       most = kRugged * ramp(float(level), country.surveyed ? 0 : -2, country.surveyed ? 2 : 1)](Index i, Around at) {
+        const float rough = greater(ruggedness(octaves, hillside[i]), plains * ramp(floor[i] / cell, 0, 2));
+        const float gain = mixed(lesser(kSmooth, most), most, rough) * 1.05F;
+        east[i] = gain * (stream[i + at.south] - stream[i + at.north]);
+        south[i] = gain * (stream[i + at.west] - stream[i + at.east]);
+      });
   add_meanders(patch, cell, warp);
   if (!kept.empty()) add_sliding(patch, kept, warp);
   // A river that is some cells wide has found its place.

@@ -63,7 +63,7 @@ class Carver {
       const float resting = between(lesser(below + step.rise, step.ceiling), limits[i].bed, below + step.most);
       const float least = below + drop_ + 0.2F * step.rise;
       const float pulled = between(mixed(z[i], resting, step.pull), least, below + 1.2F * step.most);
-      z[i] = greater(lesser(pulled, limits[i].highest), below + drop_);
+      z[i] = greater(lesser(pulled, limits[i].highest), z[graph_.receiver[i]] + drop_);
     });
   }
 
@@ -139,7 +139,7 @@ class Carver {
                       softness = country_.summit_softness() / 2, incision = goal_.incision.data(), cell = cell_,
                       talus = country_.talus](Index i) {
       const float area = acting_area(root[i], cell);
-      const float steepest = talus * given[i];
+      const float steepest = kRestingShare * talus * given[i];
       step[i].pull = kRate * root[i] / (run[i] + kRate * root[i]);
       step[i].rise = run[i] * cell * lesser(hardness[i] * resting_slope(steepness[i], area), steepest);
       step[i].most = greater(run[i] * cell * lesser(river_slope(kSteepestRivers, area), steepest), step[i].rise);
@@ -148,23 +148,32 @@ class Carver {
     return steps;
   }
 
-  // A river that drains a hollow cuts through its rim, until the hollow need be buried only a little.
+  // A river that drains a hollow cuts through its rim, until the hollow need be buried only a little, or the gorge is
+  // as deep as it may be. One that leaves kept ground cuts as deep as it must.
   Cells<Limits> river_limits() const {
     constexpr float kKeptStream = 4;  // Cells. No kept ground that drains so many is dammed.
     const float buried = 0.04F * country_.sediment * country_.relief;
     const float drowned = 0.2F * country_.relief;
+    const float gorge = 0.25F * country_.relief;
     Cells<Limits> limits(shape_.cells());
     for (Cell i = 0; i < shape_.cells(); ++i) {
-      const bool holds = basin_.outlets[i] != 0 || (basin_.is_kept(i) && graph_.area[i] >= kKeptStream);
       const float mean = goal_.mean[i];
-      limits[i] = holds ? Limits{mean, mean} : Limits{bed_[i] + buried, mean + drowned};
+      limits[i] = basin_.outlets[i] != 0 ? Limits{mean, mean} : Limits{bed_[i] + buried, mean + drowned};
     }
-    graph_.order.downstream([limit = limits.data(), receiver = graph_.receiver.data(), drop = 2 * drop_](Cell i) {
-      Limits& next = limit[receiver[i]];
-      next = {lesser(next.bed, limit[i].bed), lesser(next.highest, limit[i].highest - drop)};
+    Plane exit(shape_, Basin::kWall);  // Where the water last left kept ground.
+    graph_.order.downstream([&, drop = 2 * drop_](Cell i) {
+      if (basin_.is_kept(i)) {
+        exit[i] = graph_.area[i] >= kKeptStream ? goal_.mean[i] : Basin::kWall;
+        limits[i] = {Basin::kWall, Basin::kWall};
+      }
+      const Cell next = graph_.receiver[i];
+      limits[next] = {lesser(limits[next].bed, limits[i].bed), lesser(limits[next].highest, limits[i].highest - drop)};
+      exit[next] = lesser(exit[next], exit[i] - drop);
     });
-    shape_.each_cell(
-        [limit = limits.data(), bed = bed_.data()](Index i) { limit[i].bed = lesser(limit[i].bed, bed[i]); });
+    shape_.each_cell([limit = limits.data(), bed = bed_.data(), exit = exit.data(), gorge](Index i) {
+      limit[i].highest = lesser(greater(limit[i].highest, bed[i] - gorge), exit[i]);
+      limit[i].bed = lesser(between(limit[i].bed, bed[i] - gorge, bed[i]), exit[i]);
+    });
     return limits;
   }
 

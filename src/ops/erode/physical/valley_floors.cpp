@@ -1,5 +1,6 @@
 #include "ops/erode/physical/valley_floors.h"
 
+#include "core/maths.h"
 #include "ops/erode/physical/segments.h"
 
 namespace esker::erosion::physical {
@@ -55,8 +56,8 @@ void claim_cells(const Segment& segment, float cell, const Plane& rugged, Patch&
   const float room = between(from.floor / cell, smooth * bed, kWidestFloor);
   // A floor tilts toward its river as steeply as it does down the valley.
   const float tilt = lesser(fall / (length + 0.01F) + lesser(0.002F * cell, 0.2F * from.bank), 0.25F * cell);
-  const float bank_slope = from.bank / greater(cell, 2 * from.bank);
-  const float guard = rugged[here] > 0.45F ? tilt : 0;  // On a smooth hillside it would build levees.
+  const float bank_run = greater(1.7F * cell, 2 * from.bank);  // A sharper bank would be jagged on later levels.
+  const float guard = rugged[here] > 0.45F ? tilt : 0;         // On a smooth hillside it would build levees.
   each_near(patch.window, segment, room + smooth < 0.9F ? 1 : 2, [&](Cell i, float along, float distance) {
     patch.floor[i] = greater(patch.floor[i], from.floor - distance * cell);
     patch.channel[i] = greater(patch.channel[i], half - distance * cell);
@@ -65,10 +66,10 @@ void claim_cells(const Segment& segment, float cell, const Plane& rugged, Patch&
     claim.inside = room - distance;
     claim.hold = ramp(distance, kWidestFloor, 1.3F) * between((claim.inside + smooth) / (smooth + 1e-3F), 0, 1);
     claim.surface = float(segment.from.surface) - along * fall;
-    claim.lowest = claim.surface + guard * distance;
+    claim.lowest = claim.surface + guard * distance - 4 * smooth * (tilt + from.bank) * positive(distance - 0.8F);
     const float beyond = positive(distance - bed);
-    const float bank =
-        between((beyond * cell - half) * bank_slope, 0, mixed(from.bank, to.floor > 0 ? to.bank : from.bank, along));
+    const float bank = maths::smoothstep(((beyond + 0.3F) * cell - half) / bank_run) *
+                       mixed(from.bank, to.floor > 0 ? to.bank : from.bank, along);
     claim.height = claim.surface + tilt * beyond + bank;
   });
   const Cell next = patch.cell_of(to);
