@@ -90,7 +90,7 @@ void physical_topic() {
   }
   fmt::print("a cold 129² tile at 1 m, at 12 places: {:.2f} to {:.2f} s, at most {:.1f} full erodes at 1025²\n",
              cold.low, cold.high, cold.high / unit);
-  for (const double size : {8e3, 16e3, 128e3, 1e6}) {
+  for (const double size : {16e3, 1e6}) {
     double physical = HUGE_VAL;
     double full = HUGE_VAL;
     for (int run = 0; run < kRuns; ++run) {

@@ -48,7 +48,7 @@ struct Country {
   Plane hillsides(const Patch& patch, const Conditions& conditions) const;
   // Whether a level can take in more of the input, and whether new streams can be found on it.
   bool takes_input(int level) const { return surveyed || lattice.cell(level) > 24 * smallness(); }
-  bool bears_streams(int level) const { return erosion_steps(level) > 0; }
+  bool bears_streams(int level) const { return erosion_steps(level) > 1; }
   // Cells much smaller than the shortest hillsides only creep.
   int erosion_steps(int level) const {
     const float cell = lattice.cell(level) / smallness();

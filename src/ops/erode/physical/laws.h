@@ -33,6 +33,9 @@ inline float resting_slope(float steepness, float area) {
 // Of the talus slope, at which ground rests at most. Each finer level adds to it.
 inline constexpr float kRestingShare = 0.8F;
 
+// The share of its slope that ground keeps near the ceiling, which lies `room` times the summits' softness above it.
+inline float summit_easing(float room) { return between(room, 0.3F, 1); }
+
 // About how high land of steepness 1 stands above the rivers that a level with these cells can show.
 inline float relief_of_steepness(float cell) { return 3 * cell * resting_slope(0.1F, 3e-6F * cell * cell) / 0.1F; }
 

@@ -17,7 +17,7 @@ Levels::Levels(Country country, Hash key, const std::shared_ptr<BakeCache>& cach
              {.stage = "eroding",
               .parents =
                   [this](TileAddress tile) {
-                    if (tile.level == 0) return std::vector<TileAddress>();
+                    if (tile.level <= (country_.lattice.domain ? 0 : 1)) return std::vector<TileAddress>();
                     const Window window = country_.lattice.window_of(tile);
                     return addresses(tile.level - 1, parent_window(country_, tile.level, window));
                   },
@@ -38,12 +38,15 @@ Patch Levels::make(TileAddress address, const Tiles& parents, const Progress& pr
         key_, [&] { return first_level(country_, *lattice.domain, {}, progress); }, progress);
     return cropped(*whole, window, country_.sea);
   }
+  // Whole tiles of an endless first level would need twice the provinces.
+  const Window source = parent_window(country_, address.level, window);
+  const Patch parent = address.level == 1 && !lattice.domain
+                           ? endless_first_level(country_, source, *cache_, key_, progress)
+                           : stitch(lattice, address.level - 1, parents, source, country_.sea);
   // Tiles are made side by side, and one is too small to share.
   const Executor alone;
   const ExecutorScope scope(alone);
-  const Window source = parent_window(country_, address.level, window);
-  return refine(country_, address.level, window, stitch(lattice, address.level - 1, parents, source, country_.sea),
-                progress);
+  return refine(country_, address.level, window, parent, progress);
 }
 
 std::optional<int> Levels::level_for(const Grid& grid) const {

@@ -93,11 +93,16 @@ void Physical::error_bound(const Block& block, ConstView keep) const {
   if (!level) return block.generate([&](Index c, Index r) { return beneath(c, r) + 0.4F * country.relief; });
   const auto cell = greater(float(block.grid.coarsest_spacing()), country.lattice.cell(*level));
   const bool shows_all = *level == country.lattice.finest && cell <= 1.001F * country.lattice.cell(*level);
+  const Scratch heights(block.out.window);
+  const Scratch ceilings(block.out.window);
   levels_->resample(&Patch::steepness, block.grid, block.out, ReaderScope::nested());
+  levels_->resample(&Patch::height, block.grid, heights.view(), ReaderScope::nested());
+  levels_->resample(&Patch::ceiling, block.grid, ceilings.view(), ReaderScope::nested());
   const float growth = shows_all ? 0 : mixed(0.15F, 1.5F, maths::square(ramp(rough_log2(cell), 1, 7)));
   block.generate([&](Index c, Index r) {
     const float slope = resting_slope(greater(block.out(c, r), kLeastSteepness), 0.1e-6F * cell * cell);
-    return growth * cell * slope + beneath(c, r) * (cell > 30 ? 1 : kept_at(keep, c, r));
+    const float room = summit_easing((ceilings.view()(c, r) - heights.view()(c, r)) / country.summit_softness());
+    return growth * cell * slope * room + beneath(c, r) * (cell > 30 ? 1 : kept_at(keep, c, r));
   });
 }
 

@@ -18,15 +18,37 @@ Square site_of(const Lattice& lattice, Square square) {
   return {square.first * kSquare + Index(hash % kSquare), square.second * kSquare + Index((hash >> 32) % kSquare)};
 }
 
-Square nearest_site(const Lattice& lattice, Index column, Index row) {
-  std::pair<Index, Square> best{std::numeric_limits<Index>::max(), {}};
-  for (Index k = 0; k < 25; ++k) {
-    const Square square{floor_div(column, kSquare) + k % 5 - 2, floor_div(row, kSquare) + k / 5 - 2};
-    const auto [x, y] = site_of(lattice, square);
-    best = std::min(best, {(x - column) * (x - column) + (y - row) * (y - row), square});
+// The sites that may be the nearest to some cell of a window.
+class Sites {
+ public:
+  Sites(const Lattice& lattice, const Window& window)
+      : squares_(Window{floor_div(window.column, kSquare), floor_div(window.row, kSquare), window.width / kSquare + 2,
+                        window.height / kSquare + 2}
+                     .grown({2, 2})) {
+    for (Cell k = 0; k < squares_.samples(); ++k) places_.push_back(site_of(lattice, square(k)));
   }
-  return best.second;
-}
+
+  Square square(Cell site) const {
+    return {squares_.column + site % squares_.width, squares_.row + site / squares_.width};
+  }
+
+  Cell nearest(Index column, Index row) const {
+    const Index own =
+        (floor_div(row, kSquare) - squares_.row) * squares_.width + floor_div(column, kSquare) - squares_.column;
+    std::pair<Index, Index> best{std::numeric_limits<Index>::max(), 0};
+    for (Index middle = own - 2 * squares_.width; middle <= own + 2 * squares_.width; middle += squares_.width) {
+      for (Index site = middle - 2; site <= middle + 2; ++site) {
+        const auto [x, y] = places_[site];
+        best = std::min(best, {(x - column) * (x - column) + (y - row) * (y - row), site});
+      }
+    }
+    return Cell(best.second);
+  }
+
+ private:
+  Window squares_;
+  std::vector<Square> places_;
+};
 
 // The province of each cell of `window`.
 std::vector<Square> provinces_of(const Country& country, const Window& window, const Progress& progress) {
@@ -51,16 +73,18 @@ std::vector<Square> provinces_of(const Country& country, const Window& window, c
     for (Cell i = 0; i < shape.cells(); ++i) farther[i] = end[end[i]];
     end = std::move(farther);
   }
-  std::vector<std::optional<Square>> known(shape.cells());
+  const Sites sites(country.lattice, wide);
+  Cells<Cell> known(shape.cells(), -1);
   std::vector<Square> provinces;
   provinces.reserve(window.samples());
+  Cell previous = -1;
+  Square square;
   for (Index r = window.row - wide.row; r < window.end_row() - wide.row; ++r) {
     for (Index c = window.column - wide.column; c < window.end_column() - wide.column; ++c) {
       const Cell last = end[r * wide.width + c];
-      std::optional<Square>& square = known[last];
-      if (!square)
-        square = nearest_site(country.lattice, wide.column + last % wide.width, wide.row + last / wide.width);
-      provinces.push_back(*square);
+      if (known[last] < 0) known[last] = sites.nearest(wide.column + last % shape.width, wide.row + last / shape.width);
+      if (known[last] != previous) square = sites.square(previous = known[last]);
+      provinces.push_back(square);
     }
   }
   return provinces;
@@ -96,7 +120,7 @@ Patch endless_first_level(const Country& country, const Window& window, BakeCach
   const Window wide = window.grown({1, 1});
   const std::vector<Square> provinces = provinces_of(country, wide, progress);
   std::map<Square, std::shared_ptr<const Patch>> made;
-  for (const Square& square : provinces) made[square];
+  for (const Square& square : provinces) made.try_emplace(square);
   parallel_for(std::ssize(made), [&](Index k) {
     auto& [square, patch] = *std::next(made.begin(), k);
     patch = cache.tile(

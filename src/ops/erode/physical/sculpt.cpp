@@ -5,6 +5,9 @@
 namespace esker::erosion::physical {
 namespace {
 
+// As much of the root of a cell's drainage area as counts. Smooth slopes are long, and a tile cannot see to their tops.
+float seen(float root, float rugged) { return lesser(root, 3.5F + 30 * positive(rugged - 0.3F)); }
+
 class Sculptor {
  public:
   Sculptor(const Country& country, int level, const Conditions& conditions, const Plane& rugged, Bounds bounds,
@@ -69,42 +72,33 @@ class Sculptor {
     constexpr float kLeastShare = 0.3F;  // Of that pull's rise, which even filled ground keeps.
     route(shape_, patch_.height, bounds_.pinned, {}, {.draws = draws_.data()}, graph_);
     const Plane root = stream_power_of(shape_, graph_.area, bounds_.pinned);
-    struct Step {
-      float pull;
-      float rise;
-      float least;
-      float most;
-      float lowest;
-    };
-    Cells<Step> steps(shape_.cells());
-    shape_.each_cell([step = steps.data(), root = root.data(), run = graph_.distance.data(), rugged = rugged_.data(),
-                      floor = patch_.floor.data(), free = free_.data(), steepness = patch_.steepness.data(),
-                      hardness = hardness_.data(), given = conditions_.hardness.data(), cell = cell_,
-                      ceiling = patch_.ceiling.data(), z = patch_.height.data(),
-                      easing = 1 / country_.summit_softness(), talus = country_.talus,
-                      limit = country_.slumps ? country_.talus : 1e9F, lowest = bounds_.lowest.data(), drop = drop_,
-                      rate = kRate * std::sqrt(country_.strength)](Index i) {
-      const float hillside = ramp(floor[i] / cell, 0, -1);
-      // Smooth slopes are long, and a tile cannot see to their tops.
-      const float seen = lesser(root[i], 3.5F + 30 * positive(rugged[i] - 0.3F));
-      const float power = pick(hillside > 0, rate * free[i] * rugged[i] * rugged[i] * seen, 0.0F);
-      const float slope = hardness[i] * resting_slope(steepness[i], acting_area(seen, cell));
-      step[i].pull = power / (run[i] + power);
-      const float room = between((ceiling[i] - z[i]) * easing, 0.3F, 1);
-      step[i].rise = run[i] * cell * hillside * room * lesser(slope, kRestingShare * talus * given[i]);
-      step[i].least = drop + kLeastShare * step[i].pull * step[i].rise;
-      step[i].most = run[i] * cell * limit * given[i] / (free[i] + 1e-6F);
-      step[i].lowest = pick(free[i] > 0, lowest[i], kDry);
+    const Plane rise = per_cell(
+        shape_, [root = root.data(), run = graph_.distance.data(), rugged = rugged_.data(), floor = patch_.floor.data(),
+                 steepness = patch_.steepness.data(), hardness = hardness_.data(), given = conditions_.hardness.data(),
+                 ceiling = patch_.ceiling.data(), z = patch_.height.data(), cell = cell_,
+                 easing = 1 / country_.summit_softness(), talus = kRestingShare * country_.talus](Index i) {
+          const float slope = hardness[i] * resting_slope(steepness[i], acting_area(seen(root[i], rugged[i]), cell));
+          return run[i] * cell * ramp(floor[i] / cell, 0, -1) * summit_easing((ceiling[i] - z[i]) * easing) *
+                 lesser(slope, talus * given[i]);
+        });
+    const Plane pull = per_cell(shape_, [root = root.data(), run = graph_.distance.data(), rugged = rugged_.data(),
+                                         floor = patch_.floor.data(), free = free_.data(),
+                                         rate = kRate * std::sqrt(country_.strength)](Index i) {
+      const float power = pick(floor[i] < 0, rate * free[i] * rugged[i] * rugged[i] * seen(root[i], rugged[i]), 0.0F);
+      return power / (run[i] + power);
     });
+    const float talus = country_.slumps ? country_.talus * cell_ : 0;
     graph_.upstream(
-        [&graph = graph_, z = patch_.height.data(), step = steps.data()](Cell i) {
+        [&graph = graph_, z = patch_.height.data(), rise = rise.data(), pull = pull.data(), free = free_.data(),
+         lowest = bounds_.lowest.data(), hardness = conditions_.hardness.data(), talus, drop = drop_](Cell i) {
           const float below = graph.below(z, i);
-          const float pulled = mixed(z[i], below + step[i].rise, step[i].pull);
+          float height = mixed(z[i], below + rise[i], pull[i]);
           // All the way at once would undercut the rivers above.
-          const float slumped = pulled - 0.6F * positive(pulled - below - step[i].most);
-          z[i] = greater(greater(slumped, step[i].lowest), below + step[i].least);
+          if (talus > 0) height -= 0.6F * free[i] * positive(height - below - talus * hardness[i] * graph.distance[i]);
+          height = greater(height, pick(free[i] > 0, lowest[i], kDry));
+          z[i] = greater(height, below + drop + kLeastShare * pull[i] * rise[i]);
         },
-        patch_.height.data(), steps.data());
+        patch_.height.data(), rise.data(), pull.data());
   }
 
   // Steepens land that has sunk under `wanted`, and eases land that has risen over it.

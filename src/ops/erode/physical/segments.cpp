@@ -23,7 +23,8 @@ void add_meanders(const Patch& patch, float cell, Warp& warp) {
   for (const Segment& segment : patch.segments) {
     const StreamNode& from = segment.from;
     const float length = meander_length(from.area);
-    if (from.floor < 0.25F * cell || length < 3.5F * cell || !starts_in(segment, warp.window)) continue;
+    if (from.floor < 0.25F * cell || length < 3.5F * cell || length > 11.5F * cell || !starts_in(segment, warp.window))
+      continue;
     const float due = between(1.5F - 2 * std::abs(rough_log2(length / cell) - 2.7F), 0, 1);
     const float swing = due * lesser(0.26F * length, 0.55F * from.floor) / cell;
     if (swing <= 0) continue;
@@ -31,10 +32,13 @@ void add_meanders(const Patch& patch, float cell, Warp& warp) {
       nearest = Plane(shape, kRadius + 1);
       push = {warp.window, Plane(shape, 0), Plane(shape, 0)};
     }
+    const float first = swing * meander(from.bends);
+    const float last = swing * meander(segment.to.bends);
+    const float reach = lesser(kRadius, 1.2F + 2.5F * swing);
+    const float fading = 1 / (reach - 0.7F * swing);
     each_near(warp.window, segment, kRadius, [&](Cell i, float along, float distance) {
       if (distance > nearest[i]) return;
-      const float aside = swing * meander(mixed(from.bends, segment.to.bends, along)) *
-                          ramp(distance, lesser(kRadius, 1.2F + 2.5F * swing), 0.7F * swing);
+      const float aside = mixed(first, last, along) * between((reach - distance) * fading, 0, 1);
       const std::pair way(-from.south * aside, from.east * aside);
       if (distance == nearest[i] && way < std::pair(push.east[i], push.south[i])) return;  // In any order.
       nearest[i] = distance;

@@ -207,7 +207,7 @@ class Carver {
 }  // namespace
 
 Valleys cut_valleys(const Country& country, const Basin& basin, const Progress& progress) {
-  constexpr int kSteps = 30;
+  constexpr int kSteps = 26;
   Carver carver(country, basin);
   for (int step = 0; step < kSteps; ++step) {
     progress.report("eroding", double(step) / kSteps);

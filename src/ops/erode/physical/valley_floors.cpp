@@ -58,9 +58,11 @@ void claim_cells(const Segment& segment, float cell, const Plane& rugged, Patch&
   const float tilt = lesser(fall / (length + 0.01F) + lesser(0.002F * cell, 0.2F * from.bank), 0.25F * cell);
   const float bank_run = greater(1.7F * cell, 2 * from.bank);  // A sharper bank would be jagged on later levels.
   const float guard = rugged[here] > 0.45F ? tilt : 0;         // On a smooth hillside it would build levees.
+  const float reach = greater(room + smooth, 1.5F);
   each_near(patch.window, segment, room + smooth < 0.9F ? 1 : 2, [&](Cell i, float along, float distance) {
     patch.floor[i] = greater(patch.floor[i], from.floor - distance * cell);
     patch.channel[i] = greater(patch.channel[i], half - distance * cell);
+    if (distance > reach) return;
     Claim& claim = claims[i];
     if (room - distance <= claim.inside) return;
     claim.inside = room - distance;
