@@ -39,11 +39,12 @@ float cells_a_wavelength(const Country& country) { return float(country.waveleng
 
 // Deep where the land stands above its surroundings, and shallow in lowlands and on level plateaus.
 Plane incision_of(const Country& country, const Basin& basin, const Plane& ground) {
-  constexpr float kInLowlands = 0.28F;  // Of what it is on the heights, and more.
-  constexpr float kOnPlains = 0.004F;   // Of the relief.
+  constexpr float kOnPlains = 0.004F;  // Of the relief.
   constexpr float kOfFreeboard = 0.7F;
   // In deviations of the ground. Under coarse cells, finer levels will add much relief of their own.
-  const float depth = mixed(1, 0.6F, ramp(rough_log2(country.lattice.cell(0)), 8, 12));
+  const float coarse = ramp(rough_log2(country.lattice.cell(0)), 8, 12);
+  const float depth = mixed(1.15F, 0.48F, coarse);
+  const float in_lowlands = mixed(0.42F, 0.28F, coarse);  // Of what the heights add.
   const Shape shape = basin.shape;
   const Conditions& given = basin.conditions;
   const float radius = between(cells_a_wavelength(country) / 3, 4, 200);
@@ -59,7 +60,7 @@ Plane incision_of(const Country& country, const Basin& basin, const Plane& groun
     const float deviation = std::sqrt(positive(squares[i] - mean[i] * mean[i])) + 1e-9F;
     const float standing = between(0.5F + (lifted[i] - mean[i]) / (3 * deviation), 0, 1.1F);
     const float sloping = lesser(rise[i] * radius / deviation, 1);
-    const float usual = depth * deviation * sloping * (kInLowlands + standing * standing) + kOnPlains * country.relief;
+    const float usual = depth * deviation * sloping * (in_lowlands + standing * standing) + kOnPlains * country.relief;
     const float work = country.strength * std::sqrt(given.hardness[i]) * power(given.rain[i], 0.4F);
     incision[i] = std::min({usual * work * ramp(spared[i], 0.8F, 0), lifted[i] + kUnderLowest * country.relief,
                             kOfFreeboard * positive(ground[i] - basin.still[i])});

@@ -112,12 +112,12 @@ class Sculptor {
     });
   }
 
-  // Puts back the shapes of `wanted` that so many blurs would leave.
-  void restore(const Plane& wanted, int blurs) {
+  // Puts back a share of the shapes of `wanted` that so many blurs would leave.
+  void restore(const Plane& wanted, int blurs, float share) {
     const Plane deficit = deficit_from(wanted, blurs);
-    shape_.each_cell([z = patch_.height.data(), deficit = deficit.data(), free = free_.data(),
+    shape_.each_cell([z = patch_.height.data(), deficit = deficit.data(), share, free = free_.data(),
                       lowest = bounds_.lowest.data()](Index i) {
-      z[i] = pick(free[i] > 0, greater(z[i] + free[i] * deficit[i], lowest[i]), z[i]);
+      z[i] = pick(free[i] > 0, greater(z[i] + share * free[i] * deficit[i], lowest[i]), z[i]);
     });
   }
 
@@ -178,7 +178,7 @@ void sculpt(const Country& country, int level, const Conditions& conditions, con
   // a preview from the finished land.
   constexpr float kCoarse = 1400;  // Metres.
   if (level > (country.surveyed ? 2 : 1) && country.lattice.cell(level) < kCoarse) return;
-  sculptor.restore(wanted, country.surveyed && level > 1 ? 16 : 4);
+  sculptor.restore(wanted, country.surveyed && level > 1 ? 16 : 4, country.surveyed ? 1 : 0.7F);
   sculptor.drain();
 }
 

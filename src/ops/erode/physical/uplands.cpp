@@ -154,7 +154,7 @@ class Carver {
     constexpr float kKeptStream = 4;  // Cells. No kept ground that drains so many is dammed.
     const float buried = 0.04F * country_.sediment * country_.relief;
     const float drowned = 0.2F * country_.relief;
-    const float gorge = 0.25F * country_.relief;
+    const float gorge = 0.33F * country_.relief;
     Cells<Limits> limits(shape_.cells());
     for (Cell i = 0; i < shape_.cells(); ++i) {
       const float mean = goal_.mean[i];
