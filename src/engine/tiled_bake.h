@@ -45,7 +45,8 @@ class TiledBake {
       Tiles& level = levels.emplace_back();
       std::set<TileAddress> parents;
       for (const TileAddress address : needed) {
-        if ((level[address] = cache_->find_tile<Tile>(key_of(address)))) continue;
+        const auto& tile = level[address] = cache_->find_tile<Tile>(key_of(address));
+        if (tile) continue;
         ++missing;
         for (const TileAddress parent : rules_.parents(address)) parents.insert(parent);
       }

@@ -96,6 +96,7 @@ class Tracer {
       found.try_emplace(line.id, std::move(line));
     }
     std::vector<Feature> all;
+    all.reserve(found.size());
     for (auto& [id, line] : found) all.push_back(std::move(line));
     return all;
   }

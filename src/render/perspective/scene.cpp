@@ -54,7 +54,8 @@ Color Scene::trace(const Ray& ray, double nearest) const {
   }
   if (distance) return landed(ray, *distance, false);
   if (to_sea < std::min(to_edge, kFarthest)) return landed(ray, to_sea, true);
-  return to_edge < kFarthest ? beyond_->trace(onward(ray), onward(to_edge)) : air_.sky(ray.direction);
+  const bool goes_on = beyond_ != nullptr && to_edge < kFarthest;
+  return goes_on ? beyond_->trace(onward(ray), onward(to_edge)) : air_.sky(ray.direction);
 }
 
 Ray Scene::onward(const Ray& ray) const {
@@ -65,7 +66,8 @@ Ray Scene::onward(const Ray& ray) const {
 Color Scene::landed(const Ray& ray, double distance, bool at_sea) const {
   const double blur = distance * pixel_angle_;
   const Color own = seen(at_sea ? sea_light(ray, distance, blur) : surface_light(ray, distance, blur), ray, distance);
-  const float share = beyond_ != nullptr ? land_.summary.fade_at(ray.at(distance).ground()) : 0;
+  if (beyond_ == nullptr) return own;
+  const float share = land_.summary.fade_at(ray.at(distance).ground());
   return share > 0 ? mix(own, beyond_->landed(onward(ray), onward(distance), at_sea), share) : own;
 }
 
@@ -76,7 +78,8 @@ std::optional<Color> Scene::mirrored_land(const Ray& ray, double nearest) const 
     return seen(facade_light(ray, *facade), ray, facade->distance);
   }
   if (distance) return seen(ground_light(ray, *distance, side_ / 100), ray, *distance);
-  return to_edge < kFarthest ? beyond_->mirrored_land(onward(ray), onward(to_edge)) : std::nullopt;
+  const bool goes_on = beyond_ != nullptr && to_edge < kFarthest;
+  return goes_on ? beyond_->mirrored_land(onward(ray), onward(to_edge)) : std::nullopt;
 }
 
 // Walks toward the sun in steps that lengthen, over the finest ground that each place has.
@@ -86,13 +89,15 @@ float Scene::shade_from_beyond(Vec2 at) const {
   const double level = std::max(length(sun.ground()), 1e-6);
   double shade = -kFarthest;
   const Scene* scene = beyond_;
-  for (double run = 2; run * sun.z / level < land_.summary.heights.high; run *= 1.05) {
+  double run = 2;
+  while (run * sun.z / level < land_.summary.heights.high) {
     const Vec2 place = start.ground() + sun.ground() * (run * land_.summary.cell / level);
     const auto cell_in = [&] { return scene->land_.summary.place_of(place, 0).ground(); };
     while (scene != nullptr && scene->land_.summary.fade_at(cell_in()) == 1) scene = scene->beyond_;
     if (scene == nullptr) break;
     const double height = scene->land_.ground.height_at(cell_in()) * scene->land_.summary.cell / land_.summary.cell;
     shade = std::max(shade, height - run * sun.z / level);
+    run *= 1.05;
   }
   return float(shade);
 }

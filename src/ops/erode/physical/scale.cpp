@@ -49,7 +49,8 @@ std::vector<Probe> probes_of(const Setting& setting) {
   const double coarsest = setting.endless ? 512000 : side / 4;
   const double finest = setting.endless ? 60 : std::min(side / 256, 60.0);
   std::vector<Probe> probes;
-  for (double spacing = coarsest; spacing >= finest; spacing /= 2) {
+  for (int halvings = 0; std::ldexp(coarsest, -halvings) >= finest; ++halvings) {
+    const double spacing = std::ldexp(coarsest, -halvings);
     probes.push_back(probe(setting, setting.endless ? Vec2() : setting.extent.center(), spacing));
   }
   return probes;
