@@ -26,15 +26,15 @@ Plane Country::heights(int level, const Window& window, const Progress& progress
 Plane Country::guide(int level, const Window& window, const Progress& progress) const {
   constexpr int kMostLevelsDown = 3;
   constexpr float kSinking = 1.1F;  // Deviations.
-  Plane ground = heights(level, window, progress);
   const int down = std::min(resolving_level - level, kMostLevelsDown);
-  if (down <= 0) return ground;
+  if (down <= 0) return heights(level, window, progress);
 
   // The deviation of the finer ground from this level's, over a few cells.
   constexpr int kBlurs = 4;
   const Window wide = window.grown({kBlurs, kBlurs});
   const Plane fine = heights(level + down, doubled(wide, down), progress);
   Plane coarse = heights(level, wide, progress);
+  Plane ground = cropped(coarse, wide, window);
   for (int k = 0; k < down; ++k) coarse = doubled(coarse);
   Plane variance =
       per_cell(fine.shape(), [a = fine.data(), b = coarse.data()](Index i) { return (a[i] - b[i]) * (a[i] - b[i]); });
