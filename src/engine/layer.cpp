@@ -21,7 +21,7 @@ Hash mix_files(Hash seed, const OpType& type, const Value& paths) {
 
 Hash mix_world(Hash seed, const World& world) {
   seed = mix_text(mix_grid(seed, {world.grid.extent, 2, 2, world.grid.wrap, world.grid.planet}), world.crs);
-  seed = mix(mix_number(seed, world.imported_cell.value_or(0)), world.surveyed, world.endless);
+  seed = mix(mix_number(seed, world.imported_cell.value_or(0)), world.surveyed, world.endless, world.air);
   return mix_number(mix_number(seed, world.cell), world.sea_level.value_or(kFarthest));
 }
 
@@ -134,6 +134,7 @@ LayerSetting::LayerSetting(const Layer& layer, const Recipe& recipe, NodePtr inp
   wrap = world.grid.wrap;
   endless = world.endless;
   planet = world.grid.planet;
+  air = world.air;
   sea_level = world.sea_level;
   crs = world.crs;
   cell = world.cell;
@@ -142,6 +143,14 @@ LayerSetting::LayerSetting(const Layer& layer, const Recipe& recipe, NodePtr inp
   draft_samples = draft_samples_of(*layer.type, world);
   in_field = layer.in_field;
   seed = layer.mixed_seed;
+}
+
+const Table* LayerSetting::table(std::string_view name) const {
+  const std::span<const Table> tables = recipe_.tables_of(name);
+  opened_ = mix(mix_text(opened_, name), tables.size());
+  if (tables.empty()) return nullptr;
+  for (const Entry& entry : tables[0].entries) opened_ = mix_text(mix_text(opened_, entry.key), to_text(entry.value));
+  return tables.data();
 }
 
 Range LayerSetting::relief() const {

@@ -76,6 +76,7 @@ class LayerSetting final : public Setting {
   LayerSetting(const Layer& layer, const Recipe& recipe, NodePtr input, const Progress& progress, Nest nest = {});
 
   bool given(std::string_view key) const override { return layer_.table->find(key) != nullptr; }
+  const Table* table(std::string_view name) const override;
   Range relief() const override;
   Raster beneath(const Grid& grid, const Window& window) const override;
   Surface surface_beneath() const override;
@@ -94,7 +95,7 @@ class LayerSetting final : public Setting {
   [[noreturn]] void fail(std::string_view key, const std::string& cause, const Hint& hint) const override;
 
   bool looked_beneath() const { return looked_beneath_; }
-  // A key of the terrains, roads, water and masks that the op has asked for; 0 if none.
+  // A key of the terrains, roads, water, masks and tables that the op has asked for; 0 if none.
   Hash opened() const { return opened_; }
 
  private:

@@ -199,6 +199,7 @@ class Setting {
   bool wrap = false;
   bool endless = false;  // Then `extent` is only the default window.
   std::optional<Ellipsoid> planet;
+  bool air = true;  // False on a planet that has none.
   std::optional<double> sea_level;
   std::string crs;
   double cell = 1;                      // Metres between samples at the recipe's own resolution, before any override.
@@ -209,6 +210,8 @@ class Setting {
   Hash seed = 0;  // The layer's, mixed with the recipe's.
 
   virtual bool given(std::string_view key) const = 0;
+  // The recipe's top-level table of this name, such as "climate", or null. The layer's samples then depend on it.
+  virtual const Table* table(std::string_view name) const = 0;
   // The lowest and highest of the layers beneath (for a measure, of the terrain), on a fixed 257 x 257 grid.
   virtual Range relief() const = 0;
   // Any window of the same layers, on a grid of the op's choosing.

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 
@@ -10,6 +11,8 @@
 #include "engine/value.h"
 
 namespace esker {
+
+struct PlanetPiece;
 
 struct World {
   Grid grid;
@@ -22,6 +25,14 @@ struct World {
   std::optional<Index> draft_samples;
   bool surveyed = false;  // The imported file says how large it is on the ground.
   bool endless = false;   // The land has no edge: `grid` gives only the default window and the spacing.
+  bool air = true;        // False on a planet that has none.
+  // Set if this flat world is a piece of a planet, on which the recipe's layers then lie.
+  std::shared_ptr<const PlanetPiece> piece;
+};
+
+struct PlanetPiece {
+  World planet;
+  Vec2 center;  // The longitude and latitude of the flat world's middle.
 };
 
 struct FieldRecipe {

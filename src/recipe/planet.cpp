@@ -14,11 +14,13 @@ constexpr Index kColumns = 2049;  // Of the map that stands for a planet.
 struct PlanetKeys {
   std::optional<double> radius;
   std::optional<double> sea_level;
+  bool air = true;
 
   static void describe(Parameters<PlanetKeys>& p) {
     p.length("radius", &PlanetKeys::radius, "A sphere's radius, or \"earth\" (the default) for the WGS84 ellipsoid")
         .within(1e3, 1e8);
     p.length("sea_level", &PlanetKeys::sea_level, "The height of the sea, if there is one").within(-kHighest, kHighest);
+    p.boolean("air", &PlanetKeys::air, "Without air the sky is black, nothing is hazy and no rain falls");
   }
 };
 
@@ -52,6 +54,7 @@ World settle_planet(Table table, const std::optional<Resolution>& override) {
   const Ellipsoid figure = keys.radius ? Ellipsoid{*keys.radius, *keys.radius} : Ellipsoid::wgs84();
   World world{Grid::of_planet(figure, kColumns), crs_of(figure), keys.sea_level};
   world.cell = world.grid.ground_spacing();
+  world.air = keys.air;
   if (override) {
     check_resolution(*override, kMostSamplesRoundAPlanet);
     world.grid = Grid::of_planet(figure, override->columns);
