@@ -177,6 +177,7 @@ struct Baking {
 struct FeatureRequest {
   std::optional<Extent> area;  // None for all of them.
   const Progress& progress;
+  std::optional<double> spacing;  // If a flat piece of a planet asks: the piece's World::cell, which lines may follow.
 };
 
 struct Georeference {
