@@ -29,6 +29,9 @@
   OP(slope)           \
   OP(height)          \
   OP(latitude)        \
+  OP(temperature)     \
+  OP(rainfall)        \
+  OP(biome)           \
   OP(aspect)          \
   OP(normal)          \
   OP(curvature)       \

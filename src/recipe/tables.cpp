@@ -1,5 +1,6 @@
 #include "recipe/tables.h"
 
+#include "engine/climate.h"
 #include "engine/material.h"
 
 namespace esker {
@@ -8,6 +9,7 @@ namespace {
 // One line a table. One with no more than a name keeps its place for a folder above the core to fill.
 std::vector<TableType>& types() {
   static std::vector<TableType> all{
+      {.name = "climate", .repeats = false, .parameters = Parameters<ClimateKeys>::table, .check = check_climate},
       {.name = "material", .parameters = Parameters<MaterialKeys>::table},
       {.name = "city"},
   };
