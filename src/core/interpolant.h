@@ -13,24 +13,31 @@ class Interpolant {
   static constexpr Index kBefore = kKernelRadius - 1;
   static constexpr Index kApron = 2 * kKernelRadius - 1;
 
+  static constexpr Index kTaps = 2 * kKernelRadius;
+  using Weights = std::array<float, kTaps>;
+
   // The point's place in its cell, from 0 to 1 east and south.
   explicit Interpolant(Vec2 share) : across_(weights(float(share.x))), down_(weights(float(share.y))) {}
 
   // `corner` is the cell's north-west sample. The sum is of differences, so level ground stays exactly level.
   float operator()(const float* corner, Index stride) const {
+    return *corner + along(across_, down_columns(down_, corner, stride));
+  }
+
+  // Its two passes, for points that share a row or a column.
+  static Weights down_columns(const Weights& down, const float* corner, Index stride) {
     Weights columns{};
     for (Index r = 0; r < kTaps; ++r) {
       const float* row = corner + (r - kBefore) * stride - kBefore;
-      for (Index c = 0; c < kTaps; ++c) columns[c] += down_[r] * (row[c] - *corner);
+      for (Index c = 0; c < kTaps; ++c) columns[c] += down[r] * (row[c] - *corner);
     }
-    float sum = 0;
-    for (Index c = 0; c < kTaps; ++c) sum += across_[c] * columns[c];
-    return *corner + sum;
+    return columns;
   }
-
- private:
-  static constexpr Index kTaps = 2 * kKernelRadius;
-  using Weights = std::array<float, kTaps>;
+  static float along(const Weights& across, const Weights& columns) {
+    float sum = 0;
+    for (Index c = 0; c < kTaps; ++c) sum += across[c] * columns[c];
+    return sum;
+  }
 
   // interpolation_kernel at all six samples, from the quintic Hermite basis for the slope and curvature at each end.
   static Weights weights(float t) {
@@ -49,6 +56,7 @@ class Interpolant {
             -far_slope - far_bend};
   }
 
+ private:
   Weights across_;
   Weights down_;
 };

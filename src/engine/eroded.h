@@ -11,8 +11,8 @@ struct Eroded {
   std::shared_ptr<const hydrology::Drainage> drainage;  // Null if there are none.
   NodePtr ground;                                       // That they were made for.
 
-  // Null if much of `now` lies well above or below that ground. An endless world cannot trace its water anew, so there
-  // it throws instead.
+  // Null if much of `now` lies well above or below that ground. An endless world or a planet cannot trace its water
+  // anew, so there it throws instead.
   std::shared_ptr<const hydrology::Drainage> on(const NodePtr& now, const World& world, const Progress& progress) const;
 };
 

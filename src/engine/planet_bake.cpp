@@ -1,6 +1,7 @@
 #include "engine/planet_bake.h"
 
 #include <array>
+#include <utility>
 
 #include "core/interpolant.h"
 #include "core/metric.h"
@@ -16,16 +17,29 @@ float joined(const Raster& map, Index column, Index row) {
                         : map(floor_mod(column + turn / 2, turn), 2 * south - round);
 }
 
-// Sets each sample to value(the column and row of its cell in `map`, its place in that cell).
-void each_cell(const Raster& map, const Grid& grid, View out, auto value) {
+// A column or row of the map, and a place between it and the next.
+struct Tap {
+  explicit Tap(double place) : index(Index(place)), weights(Interpolant::weights(float(place - double(index)))) {}
+
+  Index index;
+  Interpolant::Weights weights;
+};
+
+// Calls visit(the samples of a row of `out`, its row in `map`, their columns there).
+void each_row(const Raster& map, const Grid& grid, View out, auto visit) {
   const Metric metric(grid, out.window);
+  std::vector<Tap> columns;
+  columns.reserve(out.width());
   for (Index r = 0; r < out.height(); ++r) {
-    for (Index c = 0; c < out.width(); ++c) {
-      const Vec2 degrees = metric.place(c, r);
-      const double column = (degrees.x + 180) / 360 * double(map.width() - 1);
-      const double row = (90 - degrees.y) / 180 * double(map.height() - 1);
-      out(c, r) = value(Index(column), Index(row), Vec2{column - double(Index(column)), row - double(Index(row))});
+    const Vec2 first = metric.place(0, r);
+    // Longitudes change only at a pole.
+    if (r == 0 || first.x != metric.place(0, r - 1).x) {
+      columns.clear();
+      for (Index c = 0; c < out.width(); ++c) {
+        columns.emplace_back((metric.place(c, r).x + 180) / 360 * double(map.width() - 1));
+      }
     }
+    visit(out.row(r), Tap((90 - first.y) / 180 * double(map.height() - 1)), columns);
   }
 }
 
@@ -33,20 +47,41 @@ void each_cell(const Raster& map, const Grid& grid, View out, auto value) {
 
 void interpolate_map(const Raster& map, const Grid& grid, View out) {
   constexpr Index kBefore = Interpolant::kBefore;
-  constexpr Index kSide = Interpolant::kApron + 1;
-  each_cell(map, grid, out, [&](Index column, Index row, Vec2 share) {
-    const Window taps{column - kBefore, row - kBefore, kSide, kSide};
-    if (map.window().contains(taps)) return Interpolant(share)(&map.view()(column, row), map.width());
-    std::array<float, kSide * kSide> near{};
-    for (Index i = 0; i < kSide * kSide; ++i) near[i] = joined(map, taps.column + i % kSide, taps.row + i / kSide);
-    return Interpolant(share)(&near[kBefore * kSide + kBefore], kSide);
+  constexpr Index kSide = Interpolant::kTaps;
+  each_row(map, grid, out, [&](float* sample, const Tap& row, std::span<const Tap> columns) {
+    Index known = -1;
+    float corner = 0;
+    Interpolant::Weights sums{};
+    for (const Tap& column : columns) {
+      if (std::exchange(known, column.index) != column.index) {
+        const Window taps{known - kBefore, row.index - kBefore, kSide, kSide};
+        if (map.window().contains(taps)) {
+          corner = map(known, row.index);
+          sums = Interpolant::down_columns(row.weights, &map.view()(known, row.index), map.width());
+        } else {
+          std::array<float, kSide * kSide> near{};
+          for (Index i = 0; i < kSide * kSide; ++i)
+            near[i] = joined(map, taps.column + i % kSide, taps.row + i / kSide);
+          corner = near[kBefore * kSide + kBefore];
+          sums = Interpolant::down_columns(row.weights, &near[kBefore * kSide + kBefore], kSide);
+        }
+      }
+      *sample++ = corner + Interpolant::along(column.weights, sums);
+    }
   });
 }
 
 void largest_in_map(const Raster& map, const Grid& grid, View out) {
-  each_cell(map, grid, out, [&](Index column, Index row, Vec2 /*share*/) {
-    return std::max({joined(map, column, row), joined(map, column + 1, row), joined(map, column, row + 1),
-                     joined(map, column + 1, row + 1)});
+  each_row(map, grid, out, [&](float* sample, const Tap& row, std::span<const Tap> columns) {
+    Index known = -1;
+    float largest = 0;
+    for (const Tap& column : columns) {
+      if (std::exchange(known, column.index) != column.index) {
+        largest = std::max({joined(map, known, row.index), joined(map, known + 1, row.index),
+                            joined(map, known, row.index + 1), joined(map, known + 1, row.index + 1)});
+      }
+      *sample++ = largest;
+    }
   });
 }
 

@@ -3,11 +3,13 @@
 #pragma once
 
 #include <optional>
+#include <tuple>
 #include <vector>
 
 #include "core/grid.h"
 #include "core/progress.h"
 #include "core/raster.h"
+#include "hydrology/cube.h"
 
 namespace esker::hydrology {
 
@@ -16,7 +18,10 @@ using Fixed = std::int64_t;
 inline constexpr int kFixedBits = 14;
 inline constexpr Fixed kFixedCell = Fixed(1) << kFixedBits;
 
-inline Index nearest_index(Fixed place) { return (place + kFixedCell / 2) >> kFixedBits; }
+// A tie goes to the even one, which is the same one when a planet's face is turned.
+inline Index nearest_index(Fixed place) {
+  return (place + kFixedCell / 2 - 1 + (place >> kFixedBits & 1)) >> kFixedBits;
+}
 inline float in_cells(Fixed distance) { return float(distance) * (1.0F / kFixedCell); }
 
 // A place on a river. Finer levels move it by under a cell in all, and turn its heading. Its height stays for
@@ -28,10 +33,29 @@ struct StreamNode {
   float area = 0;      // Square kilometres drained, which never fall downstream.
   float east = 0;      // The way that the water runs, as a unit vector.
   float south = 0;
-  float floor = 0;  // Half the width of the valley floor, in metres.
-  float bank = 0;   // How far that floor lies above the water.
-  float bends = 0;  // Meanders from the mouth to here.
+  float floor = 0;   // Half the width of the valley floor, in metres.
+  float bank = 0;    // How far that floor lies above the water.
+  float bends = 0;   // Meanders from the mouth to here.
+  float runoff = 1;  // What each square kilometre of `area` yields, as a multiple of the usual.
+
+  Site site() const { return {nearest_index(column), nearest_index(row)}; }
+  // What a river with as wide a bed drains under the usual rain. Floods keep a desert's beds open.
+  float size() const { return area * std::max(runoff, 0.15F); }
+  // Otherwise it is a dry wash.
+  bool flows() const { return runoff >= 0.5F || area * runoff >= 0.25F; }
 };
+
+inline StreamNode moved(StreamNode node, const Motion& motion) {
+  const Site place = motion.turned({node.column, node.row});
+  node.column = place.column + motion.shift.column * kFixedCell;
+  node.row = place.row + motion.shift.row * kFixedCell;
+  if (!motion.turns()) return node;
+  const auto cosine = float(motion.east.column);
+  const auto sine = float(motion.east.row);
+  std::tie(node.east, node.south) =
+      std::pair(node.east * cosine - node.south * sine, node.east * sine + node.south * cosine);
+  return node;
+}
 
 // Shorter than a cell along each axis. It has its own copy of both ends, so it can be refined alone. The next segment
 // downstream starts where this one ends; at a mouth, none does.
@@ -40,6 +64,10 @@ struct Segment {
   StreamNode to;
   float gain = 0;  // Square kilometres that join it on the way.
 };
+
+inline Segment moved(const Segment& segment, const Motion& motion) {
+  return {moved(segment.from, motion), moved(segment.to, motion), segment.gain};
+}
 
 // Metres, for a river that drains this many square kilometres (after Leopold & Maddock 1953).
 inline constexpr float kUsualWidth = 2.2F;
@@ -57,12 +85,15 @@ class Drainage {
   virtual float sea() const = 0;
   // Any window of it may be asked for. If the world wraps, so does this.
   virtual Grid grid(int level) const = 0;
+  // On a planet, that grid is the plane of this cube's faces, and its metres are true within a quarter.
+  virtual std::optional<Cube> cube(int level) const = 0;
   // The coarsest level that is about as fine as `grid`, or else the finest. None if an endless world's first level is
   // much finer than that: such a grid shows no erosion.
   virtual std::optional<int> level_for(const Grid& grid) const = 0;
+  virtual Raster ground(int level, const Window& window, const Progress& progress) const = 0;
   // A lake's level on its bed; elsewhere the sea's, or kDry.
   virtual Raster still_water(int level, const Window& window, const Progress& progress) const = 0;
-  // Those that drain `least_area` or more, and whose upper end is nearest to a sample of `window`.
+  // Those whose area or size is `least_area` or more, and whose upper end is nearest to a sample of `window`.
   virtual std::vector<Segment> segments(int level, const Window& window, float least_area,
                                         const Progress& progress) const = 0;
 };

@@ -12,6 +12,7 @@
   OP(constant)        \
   OP(ocean)           \
   OP(deposition)      \
+  OP(plates)          \
   OP(import_heights)  \
   OP(absent_region)   \
   OP(shape)           \

@@ -31,14 +31,15 @@ struct Erode {
   static constexpr auto name = "erode";
   static constexpr auto summary = "Carves valleys and gullies with running water, and keeps the large shapes";
   static constexpr Role role = Role::filter;
-  static constexpr Worlds worlds = Worlds::flat;
+  static constexpr Worlds worlds = Worlds::both;
   static constexpr Hooks hooks{Hook::apply,  Hook::bake,        Hook::prepare,  Hook::reach,
                                Hook::bounds, Hook::error_bound, Hook::drainage, Hook::outputs};
   static constexpr std::array outputs{"sediment", "wear"};
 
   static void describe(Parameters<Erode>& p) {
     p.choice("mode", &Erode::mode, {"full", "detail", "physical"},
-             "Physical has rivers and valleys at every scale, and is the default on an endless world. Full fits its "
+             "Physical has rivers and valleys at every scale, and is the default on a planet or an endless world. Full "
+             "fits its "
              "valleys to the world. Detail only adds gullies");
     p.number("strength", &Erode::strength, "How hard the water works").within(0, 2);
     p.length("valleys", &Erode::valleys,
@@ -55,7 +56,9 @@ struct Erode {
         .within(0, 3)
         .only_with("mode", {"full", "physical"});
     p.field("hardness", &Erode::hardness, "0 for soft rock and 1 for hard, which stands steeper; by default 0.5");
-    p.field("rain", &Erode::rain, "Rainfall, from 0 to 4 times the usual").only_with("mode", {"full", "physical"});
+    p.field("rain", &Erode::rain,
+            "Rainfall, from 0 to 4 times the usual; for physical, by default the climate's, if there is one")
+        .only_with("mode", {"full", "physical"});
     p.field("keep", &Erode::keep,
             "Physical only: 1 where the ground stays as it is, and the rest drains to and from it");
     p.integer("bake", &Erode::bake_samples, "Samples along the longer side up to which whole rivers are traced")
@@ -64,8 +67,12 @@ struct Erode {
   }
 
   void prepare(const Setting& setting) {
-    if (setting.endless && !setting.given("mode")) mode = Mode::physical;
+    if ((setting.endless || setting.planet) && !setting.given("mode")) mode = Mode::physical;
     if (mode == Mode::physical) return prepare_physical(setting);
+    if (setting.planet) {
+      setting.fail("mode", "this mode of erode cannot run on a whole planet",
+                   R"(use mode = "physical", or put the layer in a flat recipe and lay that on as a [[region]])");
+    }
     if (!keep.empty())
       setting.fail("keep", "\"keep\" needs physical erosion", "add mode = \"physical\", or use a mask");
     Range relief = setting.relief();
@@ -89,7 +96,7 @@ struct Erode {
   }
 
   Reach reach(const Grid& grid) const {
-    if (mode == Mode::physical) return erosion::Physical::reach(endless_);
+    if (mode == Mode::physical || grid.planet) return erosion::Physical::reach(!endless_ && !grid.planet);
     if (idle_) return Reach::point();
     constexpr double kNearEnough = 1.05;  // A level this much coarser than the request serves it.
     // Very long cells would need a level far finer than they can show. A level's own grid must find that level.

@@ -21,6 +21,8 @@ class Channels {
     float half = 0;                                    // Half the true width.
     float surface = 0;
     float area = 0;  // 0 if no river is near.
+    float size = 0;  // This and the next are as in StreamNode.
+    bool flows = false;
     // Of all the rivers near: how high their banks stand, and how low their beds and the walls of those lie.
     float fill = std::numeric_limits<float>::lowest();
     float cut = std::numeric_limits<float>::max();
@@ -40,17 +42,15 @@ class Channels {
   void error_bound(const Block& block) const;
 
  private:
-  class Placement;
-
-  float half_width(float area) const { return sizes_.width / 2 * std::sqrt(area); }
-  float depth(float area) const;
+  float half_width(float size) const { return sizes_.width / 2 * std::sqrt(size); }
+  float depth(float size) const;
   // From the water's edge to where the ground is left alone: past the soft banks that erosion leaves.
-  float bank_width(float area) const { return 1 + 2 * depth(area) + 2.2F * half_width(area); }
+  float bank_width(float size) const { return 1 + 2 * depth(size) + 2.2F * half_width(size); }
   // How far from its middle a river changes the ground, at its widest.
-  float radius(float area) const { return 1.2F * half_width(area) + bank_width(area); }
-  // An area under which every river's radius is less than this.
-  float area_within(float reach) const;
-  void draw(const hydrology::Segment& segment, const Placement& place, float least_half, float most_radius,
+  float radius(float size) const { return 1.2F * half_width(size) + bank_width(size); }
+  // A size under which every river's radius is less than this.
+  float size_within(float reach) const;
+  void draw(const hydrology::Segment& segment, const auto& place, float least_half, float most_radius,
             std::span<Nearest> samples) const;
 
   std::shared_ptr<const hydrology::Drainage> drainage_;

@@ -11,7 +11,7 @@ struct Flow : WaterMeasure {
   static constexpr auto name = "flow";
   static constexpr auto summary =
       "Square kilometres of land that drain through each place, or a mask between two areas";
-  static constexpr Worlds worlds = Worlds::flat;
+  static constexpr Worlds worlds = Worlds::both;
   static constexpr Hooks hooks{Hook::apply, Hook::bake, Hook::prepare, Hook::reach, Hook::bounds, Hook::drafts};
   static constexpr bool drafts = true;
 
@@ -29,8 +29,10 @@ struct Flow : WaterMeasure {
   Reach reach(const Grid& grid) const { return reach_with(grid, kRunoffHalo); }
 
   void apply(const Block& block) const {
-    const erosion::Plane area = runoff_of(block, channels());
-    block.generate([&](Index c, Index r) { return area[r * block.width() + c]; });
+    on_square_cells(block, kRunoffHalo, erosion::Reading::nearest, [&](const Block& flat) {
+      const erosion::Plane area = runoff_of(flat, channels());
+      flat.generate([&](Index c, Index r) { return area[r * flat.width() + c]; });
+    });
     to_mask(block.out, kNotNegative, widest_fade());
   }
 

@@ -9,13 +9,18 @@ namespace esker::ops {
 
 // Null if there is none to follow. `own_key` is a key that was given and needs the layer's own tracing, or empty.
 inline std::shared_ptr<const hydrology::Drainage> network_beneath(const Setting& setting, std::string_view own_key) {
-  if (setting.endless && !own_key.empty()) {
-    setting.fail(
-        own_key,
-        fmt::format("with this \"{}\", water is traced over the whole world, and this one is endless", own_key),
-        "remove it, to follow the rivers of erode");
+  if ((setting.endless || setting.planet) && !own_key.empty()) {
+    setting.fail(own_key,
+                 fmt::format("with this \"{}\", water is traced over the whole world, and this one is {}", own_key,
+                             setting.planet ? "a planet" : "endless"),
+                 "remove it, to follow the rivers of erode");
   }
-  return own_key.empty() ? setting.drainage() : nullptr;
+  auto network = own_key.empty() ? setting.drainage() : nullptr;
+  if (setting.planet && !network) {
+    setting.fail("op", "on a planet, water follows the rivers of erode, and there are none",
+                 R"(put a layer with op = "erode" first, with some strength)");
+  }
+  return network;
 }
 
 }  // namespace esker::ops

@@ -5,8 +5,10 @@
 #include <deque>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "core/maths.h"
+#include "core/metric.h"
 
 namespace esker::ops {
 
@@ -18,10 +20,11 @@ using NodeKey = std::tuple<Fixed, Fixed, double>;
 
 NodeKey key_of(const StreamNode& node) { return {node.column, node.row, node.surface}; }
 
-// Segments by their ends, fetched a square at a time as lines are followed.
+// Segments by their ends, fetched a square at a time as lines are followed. On a planet each end is on its own face.
 class Links {
  public:
-  Links(const NetworkLines& lines, const Progress& progress) : lines_(lines), progress_(progress) {}
+  Links(const NetworkLines& lines, int level, const Progress& progress)
+      : lines_(lines), level_(level), cube_(lines.drainage->cube(level)), progress_(progress) {}
 
   // Those that start in `window`, and maybe more.
   std::vector<const Segment*> around(const Window& window) {
@@ -51,18 +54,29 @@ class Links {
  private:
   static constexpr Index kSide = 192;
 
+  Motion way_home(Site site) const { return cube_ ? cube_->way_home(site) : Motion(); }
+
   void fetch_about(const StreamNode& node) {
-    for (Index k = 0; k < 4; ++k) {
-      square(floor_div(nearest_index(node.column) + k % 2 * 2 - 1, kSide),
-             floor_div(nearest_index(node.row) + k / 2 * 2 - 1, kSide));
+    Site last{-1, std::numeric_limits<Index>::max()};
+    for (Index k = 0; k < 9; ++k) {
+      const Site near = node.site() + Site{k % 3 - 1, k / 3 - 1};
+      const Site home = way_home(near)(near);
+      const Site own{floor_div(home.column, kSide), floor_div(home.row, kSide)};
+      if (std::exchange(last, own) != own) square(own.column, own.row);
     }
   }
 
   const std::vector<Segment>& square(Index column, Index row) {
     const auto [place, is_new] = squares_.try_emplace({column, row});
     if (!is_new) return place->second;
-    place->second = lines_.drainage->segments(lines_.level, {column * kSide, row * kSide, kSide, kSide},
-                                              lines_.threshold, progress_);
+    Window window{column * kSide, row * kSide, kSide, kSide};
+    if (cube_) window = overlap(window, cube_->face(cube_->face_at(window.column)));
+    place->second = lines_.drainage->segments(level_, window, lines_.threshold, progress_);
+    std::erase_if(place->second, [&](const Segment& segment) {
+      const Site start = segment.from.site();
+      return segment.from.area < lines_.threshold || way_home(start)(start) != start;
+    });
+    for (Segment& segment : place->second) segment.to = moved(segment.to, way_home(segment.to.site()));
     for (const Segment& segment : place->second) {
       starting_.emplace(key_of(segment.from), &segment);
       ending_.emplace(key_of(segment.to), &segment);
@@ -71,6 +85,8 @@ class Links {
   }
 
   const NetworkLines& lines_;
+  int level_;
+  std::optional<Cube> cube_;
   const Progress& progress_;
   std::map<std::pair<Index, Index>, std::vector<Segment>> squares_;
   std::map<NodeKey, const Segment*> starting_;
@@ -79,21 +95,24 @@ class Links {
 
 class Tracer {
  public:
-  Tracer(const NetworkLines& lines, const Progress& progress)
-      : lines_(lines), progress_(progress), grid_(lines.drainage->grid(lines.level)), links_(lines, progress) {}
+  Tracer(const NetworkLines& lines, int level, const Progress& progress)
+      : lines_(lines),
+        level_(level),
+        progress_(progress),
+        grid_(lines.drainage->grid(level)),
+        cube_(lines.drainage->cube(level)),
+        links_(lines, level, progress) {}
 
-  std::vector<Feature> touching(const Extent& area) {
-    const auto west = Index(std::floor(grid_.column_at(area.origin.x)));
-    const auto north = Index(std::floor(grid_.row_at(area.origin.y + area.size.y)));
-    const Window window =
-        Window{west, north, Index(area.size.x / grid_.spacing().x) + 2, Index(area.size.y / grid_.spacing().y) + 2}
-            .grown({2, 2});
+  std::vector<Feature> touching(std::span<const Window> windows) {
     std::map<std::uint64_t, Feature> found;
-    for (const Segment* segment : links_.around(window)) {
-      const bool near = window.contains({nearest_index(segment->from.column), nearest_index(segment->from.row), 1, 1});
-      if (!near || seen_.contains(segment) || !is_inside(segment->from)) continue;
-      Feature line = feature_of(line_through(segment));
-      found.try_emplace(line.id, std::move(line));
+    for (const Window& window : windows) {
+      for (const Segment* segment : links_.around(window)) {
+        const Site start = segment->from.site();
+        if (!window.contains({start.column, start.row, 1, 1}) || seen_.contains(segment) || !is_inside(segment->from))
+          continue;
+        Feature line = feature_of(line_through(segment));
+        found.try_emplace(line.id, std::move(line));
+      }
     }
     std::vector<Feature> all;
     all.reserve(found.size());
@@ -103,6 +122,7 @@ class Tracer {
 
  private:
   Vec2 position(const StreamNode& node, Halo shift = {}) const {
+    if (cube_) return degrees_of(cube_->direction_at(Vec2{double(node.column), double(node.row)} * (1.0 / kFixedCell)));
     const auto share = [](Fixed place, Index moved, Index samples) {
       return double(place - moved * kFixedCell) / double(kFixedCell) / double(samples - 1);
     };
@@ -112,8 +132,9 @@ class Tracer {
   }
 
   bool is_inside(const StreamNode& node) const {
+    if (!lines_.bounded) return true;
     const Vec2 at = position(node) - lines_.world.origin;
-    return !lines_.bounded || (at.x >= 0 && at.y >= 0 && at.x <= lines_.world.size.x && at.y <= lines_.world.size.y);
+    return at.x >= 0 && at.y >= 0 && at.x <= lines_.world.size.x && at.y <= lines_.world.size.y;
   }
 
   std::deque<const Segment*> line_through(const Segment* segment) {
@@ -146,7 +167,7 @@ class Tracer {
   // The water that covers a node, if that is the sea or a lake.
   double still_at(const StreamNode& node) const {
     const Window cell{nearest_index(node.column), nearest_index(node.row), 1, 1};
-    return lines_.drainage->still_water(lines_.level, cell, progress_)(0, 0);
+    return lines_.drainage->still_water(level_, cell, progress_)(0, 0);
   }
 
   Feature feature_of(const std::deque<const Segment*>& line) {
@@ -164,30 +185,75 @@ class Tracer {
     };
     std::vector<Vec3> points{point(start)};
     for (const Segment* segment : line) points.push_back(point(segment->to));
+    // Longitudes run on past the date line.
+    for (std::size_t k = 1; k < points.size() && cube_; ++k) {
+      points[k].x += 360 * std::round((points[k - 1].x - points[k].x) / 360);
+    }
     if (!is_inside(end)) points.back() = on_edge(points[points.size() - 2], points.back());
 
     // Strahler's order needs all that lies upstream, so it is estimated by Horton's law of areas.
     constexpr double kAreaRatio = 4.5;
-    const double area = line.back()->from.area + line.back()->gain;
+    const StreamNode& last = line.back()->from;
+    const double area = last.area + line.back()->gain;
+    const double flowing = last.flows() ? 1 : 0;
     const double octaves = maths::log(area / lines_.threshold) / maths::log(kAreaRatio);
     const double order = links_.is_source(start) ? 1 : std::max(std::floor(octaves + 0.8), 2.0);
     const auto rounded = [](double value) { return std::round(value * 1e6) / 1e6; };
     // JSON's numbers hold 53 bits.
     const Hash id = mix(0, start.column - shift.columns * kFixedCell, start.row - shift.rows * kFixedCell) >> 11;
-    return {id, {std::move(points)}, {order, rounded(lines_.width * std::sqrt(area)), rounded(area)}};
+    return {id,
+            {std::move(points)},
+            {order, rounded(flowing * lines_.width * std::sqrt(area * last.size() / last.area)), rounded(area)}};
   }
 
   const NetworkLines& lines_;
+  int level_;
   const Progress& progress_;
   Grid grid_;
+  std::optional<Cube> cube_;
   Links links_;
   std::set<const Segment*> seen_;
 };
+
+Window window_over(const Grid& grid, const Extent& area) {
+  const auto west = Index(std::floor(grid.column_at(area.origin.x)));
+  const auto north = Index(std::floor(grid.row_at(area.origin.y + area.size.y)));
+  const auto cells = [](double side, double spacing) { return Index(std::min(side / spacing, 0x1p40)) + 2; };
+  return Window{west, north, cells(area.size.x, grid.spacing().x), cells(area.size.y, grid.spacing().y)}.grown({2, 2});
+}
+
+// On each face, the box about all that may lie in an area of longitudes and latitudes.
+std::vector<Window> windows_over(const Cube& cube, const Extent& area) {
+  constexpr Index kProbes = 129;
+  const Vec2 step = Vec2{std::min(area.size.x, 360.0), area.size.y} * (1.0 / (kProbes - 1));
+  std::array<Window, cube_sphere::kFaces> boxes;
+  for (Index k = 0; k < kProbes * kProbes; ++k) {
+    const Index row = k / kProbes;
+    const Vec2 degrees = area.origin + Vec2{step.x * double(k % kProbes), step.y * double(row)};
+    const Vec3 up = compass_at(degrees.x, degrees.y).up;
+    const Vec2 place = cube.place_of(cube_sphere::point_of(up));
+    const double apart = std::max(step.x * length(up.ground()), step.y) * maths::kPi / 180;
+    const Index reach = 3 + Index(1.5 * apart / cube_sphere::kSide * double(cube.side));
+    for (const Sheet& sheet : cube.sheets(Window{Index(place.x), Index(place.y), 1, 1}.grown({reach, reach}))) {
+      const Window home = sheet.home(sheet.part);
+      Window& box = boxes[cube.face_at(home.column)];
+      box = enclosing(box, home);
+    }
+  }
+  std::vector<Window> windows(boxes.begin(), boxes.end());
+  std::erase_if(windows, [](const Window& window) { return window.empty(); });
+  return windows;
+}
 
 }  // namespace
 
 Features NetworkLines::operator()(const FeatureRequest& request) const {
   constexpr double kMostCells = 0x1p30;
+  constexpr double kFinest = 3;  // Metres between points. Finer levels hardly move a river.
+  const double cell =
+      std::max(request.spacing.value_or(spacing), bounded ? std::min(kFinest, world.longer_side() / 1000) : kFinest);
+  const std::optional<Cube> first_cube = drainage->cube(0);
+  const int level = drainage->level_for({{{}, Vec2{cell, cell} * (first_cube ? 1.25 : 1)}}).value_or(0);
   Extent area = request.area.value_or(world);
   const Grid grid = drainage->grid(level);
   if (bounded) {
@@ -200,13 +266,16 @@ Features NetworkLines::operator()(const FeatureRequest& request) const {
   }
   Features lines{.kind = FeatureKind::lines, .properties = {"order", "width", "area"}};
   if (area.size.x < 0 || area.size.y < 0) return lines;
-  if (const double cells = (area.size.x / grid.spacing().x + 1) * (area.size.y / grid.spacing().y + 1);
-      cells > kMostCells) {
+  const std::vector<Window> windows =
+      first_cube ? windows_over(*drainage->cube(level), area) : std::vector{window_over(grid, area)};
+  double cells = 0;
+  for (const Window& window : windows) cells += double(window.width) * double(window.height);
+  if (cells > kMostCells) {
     throw InputError(
         fmt::format("these rivers would be traced on {:.3g} cells, and the limit is {}", cells, kMostCells),
         "ask for a smaller window, or give [world] a coarser spacing");
   }
-  lines.items = Tracer(*this, request.progress).touching(area);
+  lines.items = Tracer(*this, level, request.progress).touching(windows);
   return lines;
 }
 

@@ -10,9 +10,9 @@ struct NetworkLines {
   std::shared_ptr<const hydrology::Drainage> drainage;
   Extent world;
   bool bounded = false;  // Lines end at the world's edge.
-  int level = 0;
-  float threshold = 0;  // Square kilometres that the smallest river drains.
-  float width = 0;      // Metres, where a river drains one of them.
+  double spacing = 1;    // Metres between points, at most about, unless the request says.
+  float threshold = 0;   // Square kilometres that the smallest river drains.
+  float width = 0;       // Metres, where a river drains one of them.
 
   // Each runs from a source or a confluence to the next confluence or a mouth, however far past the area that is. With
   // no area, those of `world`.

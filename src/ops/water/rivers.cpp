@@ -2,6 +2,7 @@
 // lie; each sample is carved by itself, so banks and shores are as sharp as the output.
 #include <fmt/format.h>
 
+#include "core/maths.h"
 #include "engine/lazy.h"
 #include "engine/op_type.h"
 #include "hydrology/river_lines.h"
@@ -44,7 +45,7 @@ struct Rivers {
   static constexpr auto name = "rivers";
   static constexpr auto summary = "Carves river beds that widen with their flow, and fills or drains lakes";
   static constexpr Role role = Role::filter;
-  static constexpr Worlds worlds = Worlds::flat;
+  static constexpr Worlds worlds = Worlds::both;
   static constexpr Hooks hooks{Hook::apply, Hook::prepare,  Hook::reach,   Hook::error_bound,
                                Hook::ready, Hook::features, Hook::outputs, Hook::drafts};
   static constexpr bool drafts = true;
@@ -91,7 +92,7 @@ struct Rivers {
   }
 
   // It needs no neighbours, but a point op gives no outputs.
-  Reach reach(const Grid& /*grid*/) const { return channels_ ? Reach::local({}) : Reach::local_in_world(); }
+  Reach reach(const Grid& grid) const { return channels_ || grid.planet ? Reach::local({}) : Reach::local_in_world(); }
 
   void ready(const Grid& /*grid*/, const Progress& progress) const {
     if (!channels_) beds_.get(progress);
@@ -120,24 +121,22 @@ struct Rivers {
   void follow(const std::shared_ptr<const hydrology::Drainage>& network, const Setting& setting) {
     constexpr double kWidest = 500;
     constexpr double kUsualThreshold = 0.25;
-    constexpr double kFinestLines = 3;  // Metres between points. Finer levels hardly move a river.
     if (width > kWidest) {
       setting.fail("width", fmt::format("after physical erosion, \"width\" is at most {}", kWidest),
                    "it is the width of a river that drains only 1 km²");
     }
     const Extent& world = setting.extent;
-    const double usual =
-        setting.endless ? kUsualThreshold : std::min(world.size.x * world.size.y * 1e-6 / 400, kUsualThreshold);
+    const double area =
+        setting.planet ? 4 * maths::kPi * maths::square(setting.planet->equatorial) : world.size.x * world.size.y;
+    const double usual = setting.endless ? kUsualThreshold : std::min(area * 1e-6 / 400, kUsualThreshold);
     Channels::Sizes sizes{float(std::max(threshold.value_or(usual), 1e-12))};
     if (setting.given("width")) sizes.width = float(width);
     if (setting.given("depth")) sizes.depth = float(depth);
     channels_.emplace(network, sizes);
-    const double cell =
-        std::max(setting.cell, std::min(kFinestLines, setting.endless ? kFinestLines : world.longer_side() / 1000));
     lines_ = {.drainage = network,
               .world = world,
-              .bounded = !setting.endless && !setting.wrap,
-              .level = network->level_for({{{}, {cell, cell}}}).value_or(0),
+              .bounded = !setting.endless && !setting.wrap && !setting.planet,
+              .spacing = setting.cell,
               .threshold = sizes.threshold,
               .width = sizes.width};
   }

@@ -9,7 +9,7 @@ struct Water : WaterMeasure {
   static constexpr auto name = "water";
   static constexpr auto summary =
       "Metres of water in the sea and in the lakes that hollows would hold, or a mask between two depths";
-  static constexpr Worlds worlds = Worlds::flat;
+  static constexpr Worlds worlds = Worlds::both;
   static constexpr Hooks hooks{Hook::apply, Hook::bake, Hook::prepare, Hook::reach, Hook::bounds, Hook::drafts};
   static constexpr bool drafts = true;
 

@@ -3,8 +3,9 @@
 #pragma once
 
 #include "engine/op.h"
+#include "engine/reader.h"
 #include "ops/derive/between.h"
-#include "ops/planes/plane.h"
+#include "ops/planes/faces.h"
 #include "ops/water/network.h"
 #include "ops/water/runoff.h"
 #include "ops/water/shared_water.h"
@@ -25,6 +26,7 @@ struct WaterMeasure : Between {
     std::string_view own_key = setting.given("bake") ? "bake" : "";
     if (setting.given("rain")) own_key = "rain";
     if (const auto network = network_beneath(setting, own_key)) {
+      network_ = network;
       channels_.emplace(network, Channels::Sizes());
     } else {
       water_.emplace(setting, bake_side, setting.sea_level);
@@ -34,8 +36,23 @@ struct WaterMeasure : Between {
  protected:
   // `halo` is what the measure needs after physical erosion.
   Reach reach_with(const Grid& grid, Index halo) const {
+    if (grid.planet) return Reach::local({});
     if (channels_) return Reach::local({halo, halo});
     return Reach::whole(water_ ? water_->grid() : Grid::with_resolution(grid.extent, bake_side, grid.wrap));
+  }
+
+  // Calls measure(block), which needs square cells and this halo. On a planet its blocks are windows of erosion's own
+  // lattice and ground.
+  void on_square_cells(const Block& block, Index halo, erosion::Reading reading, auto measure) const {
+    if (!block.grid.planet) return measure(block);
+    const int level = network_->level_for(block.grid).value();
+    const auto source = [&](const Window& window) {
+      const Raster ground = network_->ground(level, window.grown({halo, halo}), ReaderScope::nested());
+      erosion::Plane values({hydrology::Cell(window.width), hydrology::Cell(window.height)});
+      measure(Block{network_->grid(level), {values.data(), window.width, window}, ground.view().crop(window)});
+      return values;
+    };
+    erosion::read_faces(*network_->cube(level), source, reading, block.grid, block.out);
   }
 
   static constexpr Range kNotNegative{0, std::numeric_limits<double>::infinity()};
@@ -57,6 +74,7 @@ struct WaterMeasure : Between {
 
  private:
   std::optional<SharedWater> water_;
+  std::shared_ptr<const hydrology::Drainage> network_;
   std::optional<Channels> channels_;
 };
 

@@ -23,7 +23,7 @@ struct Wetness : WaterMeasure {
   static constexpr auto name = "wetness";
   static constexpr auto summary =
       "How damp the ground is, from 0 on ridges to 1 in water; or a mask between two values";
-  static constexpr Worlds worlds = Worlds::flat;
+  static constexpr Worlds worlds = Worlds::both;
   static constexpr Hooks hooks{Hook::apply, Hook::bake, Hook::prepare, Hook::reach, Hook::bounds, Hook::drafts};
   static constexpr bool drafts = true;
 
@@ -40,6 +40,21 @@ struct Wetness : WaterMeasure {
   Reach reach(const Grid& grid) const { return reach_with(grid, kRunoffHalo + kBlurs); }
 
   void apply(const Block& block) const {
+    on_square_cells(block, kRunoffHalo + kBlurs, erosion::Reading::smooth,
+                    [&](const Block& flat) { follow_network(flat); });
+    block.generate([&](Index c, Index r) { return std::clamp(block.out(c, r), 0.0F, 1.0F); });
+    to_mask(block.out, kShares, kWidestFade);
+  }
+
+  std::vector<Raster> bake(const Baking& baking) const {
+    const auto measure = [&](const hydrology::Flooded& land) { return index_of(land, baking.progress); };
+    return baked(baking, mix_text(0, name), measure, kShares, kWidestFade);
+  }
+
+ private:
+  static constexpr Index kBlurs = 3;  // Of the area, and then of the index.
+
+  void follow_network(const Block& block) const {
     constexpr double kUsualSlope = 0.3;
     constexpr double kFinestCell = 8;  // Metres. A finer grid counts its area by width of slope, so it is as wet.
     const Window window = block.out.window.grown({kBlurs, kBlurs});
@@ -56,16 +71,7 @@ struct Wetness : WaterMeasure {
     }
     wet = erosion::blurred(wet, kBlurs - 1);
     block.generate([&](Index c, Index r) { return wet[(r + kBlurs) * window.width + c + kBlurs]; });
-    to_mask(block.out, kShares, kWidestFade);
   }
-
-  std::vector<Raster> bake(const Baking& baking) const {
-    const auto measure = [&](const hydrology::Flooded& land) { return index_of(land, baking.progress); };
-    return baked(baking, mix_text(0, name), measure, kShares, kWidestFade);
-  }
-
- private:
-  static constexpr Index kBlurs = 3;  // Of the area, and then of the index.
 
   erosion::Plane index_of(const hydrology::Flooded& land, const Progress& progress) const {
     const hydrology::Shape shape = water().shape();

@@ -9,8 +9,8 @@ namespace esker::erosion::physical {
 struct Basin {
   static constexpr float kWall = 1e9F;
 
-  Window window;
-  Shape shape;
+  const Mesh& mesh;
+  Shape shape;  // The mesh's.
   Conditions conditions;
   Plane guide;
   Plane still;      // As Patch's, but never empty.

@@ -7,18 +7,10 @@ namespace {
 
 constexpr float kLeastRain = 1e-3F;  // Ground that has no more stays as it is.
 
-Plane read(const Surface& surface, const Grid& grid, const Window& window, const Progress& progress) {
-  Progress quiet = progress;
-  quiet.on_report = [&](std::string_view stage, double share) {
-    if (stage != "sampling") progress.report(stage, share);
-  };
-  return plane_of(surface.read(grid, window, quiet).view(), shape_of(window));
-}
-
 }  // namespace
 
 Plane Country::heights(int level, const Window& window, const Progress& progress) const {
-  Plane ground = read(input, lattice.grid(level), window, progress);
+  Plane ground = read(input, lattice, globe, level, window, progress);
   refuse_voids(view_of(ground, window));
   return ground;
 }
@@ -61,16 +53,52 @@ Plane Country::valley_floors(const Window& window, const Progress& progress) con
   return lowest;
 }
 
-Conditions Country::conditions(int level, const Window& window, const Progress& progress) const {
-  const Shape shape = shape_of(window);
+// Turc's (1954) balance: the warmer the air, the more of the rain it takes back.
+Weather Country::weather(const Mesh& mesh, const Progress& progress) const {
+  constexpr float kUsualRunoff = 350;  // Millimetres a year, as is the next.
+  constexpr float kSeepage = 20;       // Lost on the way, so that no desert feeds a river.
+  if (!climate) return {};
+  const auto whole = [&](const Surface& surface) {
+    return mesh.collect([&](const Window& window) { return read(surface, lattice, globe, 0, window, progress); });
+  };
+  Weather result{whole(climate->rainfall), whole(climate->temperature)};
+  mesh.shape().each_cell([runoff = result.runoff.data(), drying = result.drying.data()](Index i) {
+    const float fallen = positive(runoff[i]);
+    const float degrees = between(drying[i], -100, 100);
+    const float thirst = greater(300 + degrees * (25 + 0.05F * degrees * degrees), 100);
+    const float left = fallen * (1 - thirst / norm(thirst, fallen)) - kSeepage;
+    const float thawed = ramp(degrees, -18, -10);
+    runoff[i] = thawed * between(left / kUsualRunoff, 0, 4);
+    drying[i] = thawed * positive(thirst - fallen) / kUsualRunoff;
+  });
+  return result;
+}
+
+Conditions Country::conditions(int level, const Window& window, const Plane& runoff, const Progress& progress) const {
+  const auto part = [&](const Surface& surface) { return read(surface, lattice, globe, level, window, progress); };
+  return conditions(shape_of(window), part, runoff);
+}
+
+Conditions Country::conditions(const Mesh& mesh, const Plane& runoff, const Progress& progress) const {
+  const auto whole = [&](const Surface& surface) {
+    return mesh.collect([&](const Window& window) { return read(surface, lattice, globe, 0, window, progress); });
+  };
+  return conditions(mesh.shape(), whole, runoff);
+}
+
+Conditions Country::conditions(Shape shape, const std::function<Plane(const Surface&)>& read,
+                               const Plane& runoff) const {
   // A void in a field counts as 0.
   const auto field = [&](const std::optional<Surface>& surface, float usual, auto meaning) {
     if (!surface) return Plane(shape, meaning(usual));
-    const Plane values = read(*surface, lattice.grid(level), window, progress);
+    const Plane values = read(*surface);
     return per_cell(shape, [meaning, value = values.data()](Index i) { return meaning(positive(value[i])); });
   };
   Conditions result{field(hardness, 0.5F, [](float value) { return hardness_factor(value); }),
                     field(rain, 1, [](float value) { return between(value, kLeastRain, 4); })};
+  // Even a desert has its floods.
+  if (climate)
+    result.rain = per_cell(shape, [wet = runoff.data()](Index i) { return 0.4F + 0.6F * std::sqrt(wet[i]); });
   if (!keep && !mask && !rain) return result;
   const auto share = [](float value) { return lesser(value, 1); };
   const Plane held = field(keep, 0, share);

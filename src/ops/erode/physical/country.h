@@ -3,7 +3,9 @@
 
 #include "engine/surface.h"
 #include "ops/erode/physical/laws.h"
+#include "ops/erode/physical/mesh.h"
 #include "ops/erode/physical/patch.h"
+#include "ops/erode/physical/reading.h"
 
 namespace esker::erosion::physical {
 
@@ -18,12 +20,26 @@ struct Conditions {
   Plane kept;      // 0 to 1: how fully the ground stays as it is.
 };
 
+// What a climate does to the first level. Both are in multiples of the usual runoff.
+struct Weather {
+  Plane runoff;
+  Plane drying;  // What a lake loses to the air, less its rain.
+};
+
 struct Country {
+  struct Climate {
+    Surface rainfall;
+    Surface temperature;
+  };
+
   Surface input;
   std::optional<Surface> hardness;
   std::optional<Surface> rain;
   std::optional<Surface> keep;
   std::optional<Surface> mask;
+  std::optional<Climate> climate;  // In place of `rain`.
+  std::optional<Globe> globe;
+  bool holds_water = true;  // If not, its lakes are dry.
   float sea = kDry;
   float strength = 1;
   float sediment = 1;
@@ -42,7 +58,11 @@ struct Country {
   Plane guide(int level, const Window& window, const Progress& progress) const;
   // The lowest ground in each cell, as finer levels will show it.
   Plane valley_floors(const Window& window, const Progress& progress) const;
-  Conditions conditions(int level, const Window& window, const Progress& progress) const;
+  // `runoff` is the patch's, and counts only with a climate.
+  Conditions conditions(int level, const Window& window, const Plane& runoff, const Progress& progress) const;
+  Conditions conditions(const Mesh& mesh, const Plane& runoff, const Progress& progress) const;
+  // Empty with no climate.
+  Weather weather(const Mesh& mesh, const Progress& progress) const;
 
   // The logarithm of a hillside's length in metres. Small shapes have shorter hillsides, or creep would erase them.
   Plane hillsides(const Patch& patch, const Conditions& conditions) const;
@@ -56,11 +76,15 @@ struct Country {
   }
   // Metres under Patch::ceiling at which slopes start to ease.
   float summit_softness() const { return 0.07F * relief + 1e-6F; }
+  // Metres by which the depths of gorges and of buried hollows are reckoned. A planet's highest range says little of
+  // them.
+  float hollow_relief() const { return lattice.is_planet ? relief / 8 : relief; }
   // How much a level's own grain adds to Patch::rock, if its patches are about `size` metres across.
   float rock_octave(float size) const;
 
  private:
   float smallness() const;
+  Conditions conditions(Shape shape, const std::function<Plane(const Surface&)>& read, const Plane& runoff) const;
 };
 
 }  // namespace esker::erosion::physical

@@ -19,7 +19,9 @@ class Levels final : public Drainage {
 
   float sea() const override { return country_.sea; }
   Grid grid(int level) const override { return country_.lattice.grid(level); }
+  std::optional<Cube> cube(int level) const override { return country_.lattice.cube_at(level); }
   std::optional<int> level_for(const Grid& grid) const override;
+  Raster ground(int level, const Window& window, const Progress& progress) const override;
   Raster still_water(int level, const Window& window, const Progress& progress) const override;
   std::vector<Segment> segments(int level, const Window& window, float least_area,
                                 const Progress& progress) const override;
@@ -29,6 +31,8 @@ class Levels final : public Drainage {
 
  private:
   std::vector<TileAddress> addresses(int level, const Window& window) const;
+  void read(Plane Patch::*plane, float absent, int level, View out, const Progress& progress) const;
+  void resample_planet(Plane Patch::*plane, const Grid& grid, View out, const Progress& progress) const;
   Patch make(TileAddress address, const Tiles& parents, const Progress& progress) const;
 
   Country country_;

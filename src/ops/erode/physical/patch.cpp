@@ -1,5 +1,7 @@
 #include "ops/erode/physical/patch.h"
 
+#include "ops/planes/faces.h"
+
 namespace esker::erosion::physical {
 namespace {
 
@@ -16,10 +18,6 @@ void continue_edges(const Window& known, View out) {
     const Index nearest = std::clamp(r, north, north + known.height - 1);
     if (nearest != r) std::copy_n(out.row(nearest), out.width(), out.row(r));
   }
-}
-
-Window moved(const Window& window, Halo by) {
-  return {window.column + by.columns, window.row + by.rows, window.width, window.height};
 }
 
 }  // namespace
@@ -51,14 +49,12 @@ void stitch(const Lattice& lattice, int level, const Tiles& tiles, Plane Patch::
     stitch(lattice, level, tiles, plane, absent, wider.view());
     return copy(wider.view().crop(out.window), out);
   }
-  for (const auto& [address, shift] : lattice.pieces(level, known)) {
-    const Patch& tile = *tiles.at(address);
-    const Window there = moved(tile.window, shift);
-    const Window part = overlap(there, known);
+  for (const Lattice::Piece& piece : lattice.pieces(level, known)) {
+    const Patch& tile = *tiles.at(piece.tile);
     if ((tile.*plane).empty()) {
-      fill(out.crop(part), absent);
+      fill(out.crop(piece.part), absent);
     } else {
-      copy(view_of(tile.*plane, there).crop(part), out.crop(part));
+      unfold(view_of(tile.*plane, tile.window), piece.home, out.crop(piece.part));
     }
   }
   if (known != out.window) continue_edges(known, out);
@@ -67,10 +63,12 @@ void stitch(const Lattice& lattice, int level, const Tiles& tiles, Plane Patch::
 std::vector<Segment> stitch_segments(const Lattice& lattice, int level, const Tiles& tiles, const Window& window,
                                      float least_area) {
   std::vector<Segment> segments;
-  for (const auto& [address, shift] : lattice.pieces(level, window)) {
-    const Window home = moved(window, {-shift.columns, -shift.rows});
-    for (const Segment& segment : tiles.at(address)->segments) {
-      if (segment.from.area >= least_area && starts_in(segment, home)) segments.push_back(shifted(segment, shift));
+  for (const Lattice::Piece& piece : lattice.pieces(level, window)) {
+    const Window home = overlap(piece.home(piece.part), piece.home(window));
+    const Motion back = piece.home.inverse();
+    for (const Segment& segment : tiles.at(piece.tile)->segments) {
+      const bool wanted = greater(segment.from.area, segment.from.size()) >= least_area && starts_in(segment, home);
+      if (wanted) segments.push_back(moved(segment, back));
     }
   }
   return segments;

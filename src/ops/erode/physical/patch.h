@@ -18,10 +18,11 @@ struct Patch {
   Plane ceiling;  // Ridges flatten toward it, so they stand about as high as the input's summits.
   Plane guide;    // As much of the input as `height` has taken in. Empty on levels that take in no more.
   Plane still;    // A lake's level on its bed; elsewhere the sea's, or kDry. Empty if there is no lake.
+  Plane runoff;   // See StreamNode. Empty if it is 1 everywhere.
   std::vector<Segment> segments;  // Those that start in the window.
 
-  static constexpr std::array kPlanes{&Patch::height,  &Patch::steepness, &Patch::rock,  &Patch::floor,
-                                      &Patch::channel, &Patch::ceiling,   &Patch::guide, &Patch::still};
+  static constexpr std::array kPlanes{&Patch::height,  &Patch::steepness, &Patch::rock,  &Patch::floor, &Patch::channel,
+                                      &Patch::ceiling, &Patch::guide,     &Patch::still, &Patch::runoff};
 
   Shape shape() const { return shape_of(window); }
   // The nearest, or -1 if that is outside.
@@ -37,12 +38,12 @@ inline bool starts_in(const Segment& segment, const Window& window) {
   return window.contains({nearest_index(segment.from.column), nearest_index(segment.from.row), 1, 1});
 }
 
-inline Segment shifted(Segment segment, Halo cells) {
-  for (StreamNode* node : {&segment.from, &segment.to}) {
-    node->column += cells.columns * kFixedCell;
-    node->row += cells.rows * kFixedCell;
-  }
-  return segment;
+// An order of nearby nodes, lowest first, that is the same however a window is turned.
+inline auto rank_of(const StreamNode& node) {
+  const Fixed east = node.column - nearest_index(node.column) * kFixedCell;
+  const Fixed south = node.row - nearest_index(node.row) * kFixedCell;
+  return std::tuple(node.surface, node.area, node.bends, east * east + south * south, node.floor, node.column,
+                    node.row);
 }
 
 // `plane` covers `window`, which holds `part`. An empty plane stays so.

@@ -3,6 +3,7 @@
 #include "core/maths.h"
 #include "core/scratch.h"
 #include "engine/reader.h"
+#include "ops/climate/climate.h"
 #include "ops/erode/physical/levels.h"
 #include "ops/erode/physical/scale.h"
 
@@ -28,15 +29,20 @@ Physical::Physical(const Setting& setting, const Keys& keys) {
                   .strength = keys.strength,
                   .sediment = keys.sediment,
                   .talus = float(maths::tan_degrees(keys.talus.value_or(kUsualTalus)))};
+  if (!country.rain && (setting.planet || setting.table("climate") != nullptr)) {
+    country.climate = {ops::climate::rainfall_of(setting), ops::climate::temperature_of(setting)};
+  }
+  country.holds_water = setting.air;
   country.slumps = keys.talus.has_value();
   fit_scale(setting, keys.valleys, country);
   if (country.surveyed && !keys.talus) country.talus = 100;  // A model's cliffs stay.
-  if (keys.strength == 0 || (!setting.endless && !(country.relief > 1e-6F))) return;
-  const Hash key = mix(setting.key(), country.mask ? country.mask->key() : 0);
+  if (keys.strength == 0 || (!setting.endless && !setting.planet && !(country.relief > 1e-6F))) return;
+  const Hash key = mix(setting.key(), country.mask ? country.mask->key() : 0,
+                       country.climate ? mix(country.climate->rainfall.key(), country.climate->temperature.key()) : 0);
   levels_ = std::make_shared<const Levels>(std::move(country), key, setting.bakes());
 }
 
-Reach Physical::reach(bool endless) { return Reach::tiled(Levels::kBytesAColumn, !endless); }
+Reach Physical::reach(bool has_edges) { return Reach::tiled(Levels::kBytesAColumn, has_edges); }
 
 std::shared_ptr<const Drainage> Physical::drainage() const { return levels_; }
 
@@ -48,7 +54,7 @@ bool Physical::shows_on(const Grid& grid) const {
 void Physical::eroded(const Block& block, ConstView keep, View out) const {
   levels_->resample(&Patch::height, block.grid, out, ReaderScope::nested());
   const float sea = levels_->country().sea;
-  const auto slack = float(block.grid.coarsest_spacing() / 100);
+  const auto slack = float(block.grid.ground_spacing() / 100);
   for (Index r = 0; r < out.height(); ++r) {
     for (Index c = 0; c < out.width(); ++c) {
       const float given = block.input(c, r);
@@ -91,7 +97,7 @@ void Physical::error_bound(const Block& block, ConstView keep) const {
   const Country& country = levels_->country();
   const std::optional<int> level = levels_->level_for(block.grid);
   if (!level) return block.generate([&](Index c, Index r) { return beneath(c, r) + 0.4F * country.relief; });
-  const auto cell = greater(float(block.grid.coarsest_spacing()), country.lattice.cell(*level));
+  const auto cell = greater(float(block.grid.ground_spacing()), country.lattice.cell(*level));
   const bool shows_all = *level == country.lattice.finest && cell <= 1.001F * country.lattice.cell(*level);
   const Scratch heights(block.out.window);
   const Scratch ceilings(block.out.window);

@@ -23,7 +23,7 @@ class Physical {
   Physical(const Setting& setting, const Keys& keys);
 
   // Of a layer that has not been prepared, too.
-  static Reach reach(bool endless);
+  static Reach reach(bool has_edges);
   // Null if there is nothing to erode.
   std::shared_ptr<const hydrology::Drainage> drainage() const;
 

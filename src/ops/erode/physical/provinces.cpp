@@ -109,7 +109,7 @@ Patch make_province(const Country& country, Square square, const Progress& progr
     const Index c = window.column + i % window.width - around.column;
     outside[i] = provinces[r * around.width + c] != square ? 1 : 0;
   }
-  return first_level(country, window, outside, {.cancel = progress.cancel});
+  return std::move(first_level(country, window, outside, {.cancel = progress.cancel}).patches[0]);
 }
 
 }  // namespace
@@ -129,12 +129,14 @@ Patch endless_first_level(const Country& country, const Window& window, BakeCach
   });
 
   Patch patch{wide};
-  for (const auto plane : Patch::kPlanes) patch.*plane = Plane(patch.shape());
+  std::vector planes(Patch::kPlanes.begin(), Patch::kPlanes.end());
+  std::erase_if(planes, [&](auto plane) { return ((*made.begin()->second).*plane).empty(); });
+  for (const auto plane : planes) patch.*plane = Plane(patch.shape());
   for (Index i = 0; i < wide.samples(); ++i) {
     const Patch& province = *made.at(provinces[i]);
     const Window& own = province.window;
     const Index j = (wide.row + i / wide.width - own.row) * own.width + wide.column + i % wide.width - own.column;
-    for (const auto plane : Patch::kPlanes) (patch.*plane)[i] = (province.*plane)[j];
+    for (const auto plane : planes) (patch.*plane)[i] = (province.*plane)[j];
   }
   for (const auto& [square, province] : made) {
     patch.segments.insert(patch.segments.end(), province->segments.begin(), province->segments.end());

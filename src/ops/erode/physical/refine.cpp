@@ -85,7 +85,7 @@ Window parent_window(const Country& country, int level, const Window& window) {
 Patch refine(const Country& country, int level, const Window& window, const Patch& parent, const Progress& progress) {
   const Lattice& lattice = country.lattice;
   const float cell = lattice.cell(level);
-  const Conditions parent_conditions = country.conditions(level - 1, parent.window, progress);
+  const Conditions parent_conditions = country.conditions(level - 1, parent.window, parent.runoff, progress);
   const Plane parent_hillsides = country.hillsides(parent, parent_conditions);
   const Window source = halved(window).grown({kMargin, kMargin});
   const Warp warp =
@@ -109,7 +109,9 @@ Patch refine(const Country& country, int level, const Window& window, const Patc
   inherit_rivers(bears ? with_new_streams(country, level - 1, parent, parent_hillsides) : parent.segments, warp, cell,
                  patch);
 
-  Conditions conditions = country.conditions(level, patch.window, progress);
+  if (country.climate) patch.runoff = enlarge.smoothly(parent.runoff);
+  Conditions conditions = country.conditions(level, patch.window, patch.runoff, progress);
+  if (country.rain) patch.runoff = cropped(conditions.rain, patch.window, patch.window);
   const Plane hillsides = country.hillsides(patch, conditions);
   const Plane rugged = per_cell(shape, [hillside = hillsides.data(), octaves = rough_log2(cell)](Index i) {
     return ruggedness(octaves, hillside[i]);

@@ -5,9 +5,6 @@
 
 namespace esker::erosion::physical {
 
-// The mean of each value and those within about `radius` cells.
-Plane smoothed(const Plane& plane, float radius);
-
 // What erosion aims for, in metres.
 struct Goal {
   Plane mean;      // The height of the land, valleys and ridges together.

@@ -61,7 +61,9 @@ void lay_out(const Setting& setting, double cell, Index margin, Lattice& lattice
   constexpr Index kFewestWrapped = 8;
   const Extent& world = setting.extent;
   if (setting.wrap) {
-    const auto along = [&](double side) { return std::max<Index>(std::llround(side / cell), kFewestWrapped) + 1; };
+    const auto along = [&](double side) {
+      return std::max<Index>(2 * std::llround(side / cell / 2), kFewestWrapped) + 1;
+    };  // Even: see nearest_index.
     lattice.first = {world, along(world.size.x), along(world.size.y), true};
     lattice.domain = lattice.first.written();
     return;
@@ -127,6 +129,19 @@ void fit_to_shapes(const Setting& setting, std::optional<double> valleys, Countr
   }
 }
 
+// A face has two tiles a side, or one if that is fine enough, or four to follow the rivers of a fine model.
+void fit_to_planet(const Setting& setting, std::optional<double> valleys, Country& country) {
+  constexpr double kFineEnough = 500;  // Metres.
+  const double side = cube_sphere::kSide * setting.planet->equatorial;
+  country.surveyed = setting.surveyed && !setting.in_field && !valleys;
+  Index cells = side / kTileSide < kFineEnough ? kTileSide : 2 * kTileSide;
+  if (country.surveyed && *setting.imported_cell < 0.7 * side / double(cells)) cells *= 2;
+  country.lattice.is_planet = true;
+  country.lattice.first = {{{0, -side}, {side, side}}, cells + 1, cells + 1};
+  country.wavelength = valleys ? 4 * *valleys : kCellsAWavelength * side / (2 * kTileSide);
+  country.globe = {*setting.planet, patch_cache_of(*setting.bakes())};
+}
+
 }  // namespace
 
 void fit_scale(const Setting& setting, std::optional<double> valleys, Country& country) {
@@ -136,12 +151,15 @@ void fit_scale(const Setting& setting, std::optional<double> valleys, Country& c
     const Range relief = setting.relief();
     country.relief = float(std::max(relief.high - std::max<double>(relief.low, country.sea), 0.0));
   }
-  if (setting.surveyed && !setting.endless && !setting.in_field && !valleys) {
+  if (setting.planet) {
+    fit_to_planet(setting, valleys, country);
+  } else if (setting.surveyed && !setting.endless && !setting.in_field && !valleys) {
     fit_to_model(setting, country);
   } else {
     fit_to_shapes(setting, valleys, country);
   }
-  const double finest = setting.endless ? kFinestCell : std::min(kFinestCell, setting.extent.longer_side() / 1000);
+  const double finest =
+      setting.endless || setting.planet ? kFinestCell : std::min(kFinestCell, setting.extent.longer_side() / 1000);
   while (lattice.cell(lattice.finest) > finest) ++lattice.finest;
 }
 

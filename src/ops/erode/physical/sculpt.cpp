@@ -71,7 +71,7 @@ class Sculptor {
     constexpr float kRate = 1.3F;
     constexpr float kLeastShare = 0.3F;  // Of that pull's rise, which even filled ground keeps.
     route(shape_, patch_.height, bounds_.pinned, {}, {.draws = draws_.data()}, graph_);
-    const Plane root = stream_power_of(shape_, graph_.area, bounds_.pinned);
+    const Plane root = shared_with_banks(roots_of(shape_, graph_.area, bounds_.pinned));
     const Plane rise = per_cell(
         shape_, [root = root.data(), run = graph_.distance.data(), rugged = rugged_.data(), floor = patch_.floor.data(),
                  steepness = patch_.steepness.data(), hardness = hardness_.data(), given = conditions_.hardness.data(),
@@ -145,13 +145,16 @@ class Sculptor {
 
 }  // namespace
 
-Plane stream_power_of(const Shape& shape, const Cells<float>& area, const Outlets& outlets) {
-  constexpr float kShared = 0.3F;
-  const Plane own = per_cell(shape, [area = area.data(), outlet = outlets.data()](Index i) {
+Plane roots_of(const Shape& shape, const Cells<float>& area, const Outlets& outlets) {
+  return per_cell(shape, [area = area.data(), outlet = outlets.data()](Index i) {
     return pick(outlet[i] != 0, 1.0F, std::sqrt(area[i]));
   });
-  return per_neighbourhood(shape,
-                           [own = own.data()](Index i, Around at) { return mixed(own[i], soft(own, i, at), kShared); });
+}
+
+Plane shared_with_banks(const Plane& roots) {
+  constexpr float kShared = 0.3F;
+  return per_neighbourhood(
+      roots.shape(), [own = roots.data()](Index i, Around at) { return mixed(own[i], soft(own, i, at), kShared); });
 }
 
 float least_drop(const Plane& heights, float cell) {

@@ -5,8 +5,10 @@
 
 namespace esker::erosion::physical {
 
-// A stream shares its power with its banks, or it would cut a slot one cell wide. Gives the root of the area in cells.
-Plane stream_power_of(const Shape& shape, const Cells<float>& area, const Outlets& outlets);
+// A stream's power is the root of its area in cells. It shares that with its banks, or it would cut a slot one cell
+// wide.
+Plane roots_of(const Shape& shape, const Cells<float>& area, const Outlets& outlets);
+Plane shared_with_banks(const Plane& roots);
 
 // The drainage area in square kilometres by which a cell's slope is set. Most of a cell is taken off, so that ridges
 // stand as high as the finer levels will need.

@@ -1,5 +1,7 @@
 #include "ops/erode/physical/segments.h"
 
+#include "ops/erode/physical/unfolded.h"
+
 namespace esker::erosion::physical {
 namespace {
 
@@ -15,14 +17,15 @@ float meander(float bends) {
 }
 
 // Pushes valley floors sideways, on the level where their rivers' bends are five to ten cells long.
-void add_meanders(const Patch& patch, float cell, Warp& warp) {
+void add_meanders(const Patch& patch, float cell, const Unfolded& unfolded, Warp& warp) {
   constexpr Index kRadius = 4;
   const Shape shape = shape_of(warp.window);
   Plane nearest;
+  std::vector<const StreamNode*> pusher;
   Warp push;
   for (const Segment& segment : patch.segments) {
     const StreamNode& from = segment.from;
-    const float length = meander_length(from.area);
+    const float length = meander_length(from.size());
     if (from.floor < 0.25F * cell || length < 3.5F * cell || length > 11.5F * cell || !starts_in(segment, warp.window))
       continue;
     const float due = between(1.5F - 2 * std::abs(rough_log2(length / cell) - 2.7F), 0, 1);
@@ -30,6 +33,7 @@ void add_meanders(const Patch& patch, float cell, Warp& warp) {
     if (swing <= 0) continue;
     if (nearest.empty()) {
       nearest = Plane(shape, kRadius + 1);
+      pusher.resize(shape.cells());
       push = {warp.window, Plane(shape, 0), Plane(shape, 0)};
     }
     const float first = swing * meander(from.bends);
@@ -38,26 +42,47 @@ void add_meanders(const Patch& patch, float cell, Warp& warp) {
     const float fading = 1 / (reach - 0.7F * swing);
     each_near(warp.window, segment, kRadius, [&](Cell i, float along, float distance) {
       if (distance > nearest[i]) return;
+      if (distance == nearest[i] && pusher[i] != nullptr && rank_of(*pusher[i]) < rank_of(from)) return;
       const float aside = mixed(first, last, along) * between((reach - distance) * fading, 0, 1);
-      const std::pair way(-from.south * aside, from.east * aside);
-      if (distance == nearest[i] && way < std::pair(push.east[i], push.south[i])) return;  // In any order.
       nearest[i] = distance;
-      std::tie(push.east[i], push.south[i]) = way;
+      pusher[i] = &from;
+      push.east[i] = -from.south * aside;
+      push.south[i] = from.east * aside;
     });
   }
   if (nearest.empty()) return;
-  shape.each_around([east = warp.east.data(), south = warp.south.data(), x = push.east.data(), y = push.south.data()](
-                        Index i, Around at) {
-    east[i] += soft(x, i, at);
-    south[i] += soft(y, i, at);
-  });
+  push = {warp.window, unfolded.blurred(push.east), unfolded.blurred(push.south)};
+  shape.each_cell(
+      [east = warp.east.data(), south = warp.south.data(), x = push.east.data(), y = push.south.data()](Index i) {
+        east[i] += x[i];
+        south[i] += y[i];
+      });
+}
+
+// Near a planet's corner the faces would not agree on a warp, so there is none.
+void fade_at_corner(const Cube& cube, Warp& warp) {
+  constexpr Index kStill = 6;  // Cells: as far as the warp looks.
+  const Window& window = warp.window;
+  const Window face = cube.face(cube.face_at(window.column));
+  for (Index k = 0; k < 4; ++k) {
+    const Window corner{face.column + k % 2 * cube.side, k / 2 * cube.side, 1, 1};
+    const Window near = overlap(window, corner.grown({2 * kStill, 2 * kStill}));
+    for (Index r = near.row; r < near.end_row(); ++r) {
+      for (Index c = near.column; c < near.end_column(); ++c) {
+        const float share = ramp(float(cube.from_corner({c, r})), kStill, 2 * kStill);
+        const Index i = (r - window.row) * window.width + c - window.column;
+        warp.east[i] *= share;
+        warp.south[i] *= share;
+      }
+    }
+  }
 }
 
 // Kept ground does not move, so there the warp slides each river down to the valley that this level shows.
-void add_sliding(const Patch& patch, const Plane& kept, Warp& warp) {
+void add_sliding(const Patch& patch, const Plane& kept, const Unfolded& unfolded, Warp& warp) {
   const Plane held = cropped(kept, patch.window, warp.window);
   const Plane ground = cropped(patch.height, patch.window, warp.window);
-  const Plane rise = blurred(steepness_of(ground), 3);
+  const Plane rise = unfolded.blurred(steepness_of(ground), 3);
   ground.shape().each_around([z = ground.data(), rise = rise.data(), held = held.data(), east = warp.east.data(),
                               south = warp.south.data()](Index i, Around at) {
     const float gain = 0.4F / (rise[i] + 1e-9F);
@@ -91,14 +116,17 @@ class Mover {
     float south = 0;
   };
 
+  // Bilinear, from the nearest sample outward, so that it rounds alike however the window is turned.
   Offset warp_at(const StreamNode& node, float east, float south) const {
     const Fixed x = node.column + fixed(east);
     const Fixed y = node.row + fixed(south);
-    const Index i = ((y >> kFixedBits) - window_.row) * window_.width + (x >> kFixedBits) - window_.column;
-    const auto bilinear = [&, across = in_cells(x & (kFixedCell - 1)),
-                           down = in_cells(y & (kFixedCell - 1))](const Plane& plane) {
-      const Index below = i + window_.width;
-      return mixed(mixed(plane[i], plane[i + 1], across), mixed(plane[below], plane[below + 1], across), down);
+    const float across = in_cells(x - nearest_index(x) * kFixedCell);
+    const float down = in_cells(y - nearest_index(y) * kFixedCell);
+    const Index i = (nearest_index(y) - window_.row) * window_.width + nearest_index(x) - window_.column;
+    const auto bilinear = [i, aside = across < 0 ? -1 : 1, below = down < 0 ? -window_.width : window_.width,
+                           u = std::abs(across), v = std::abs(down)](const Plane& z) {
+      const float twist = (z[i] + z[i + aside + below]) - (z[i + aside] + z[i + below]);
+      return z[i] + (u * (z[i + aside] - z[i]) + v * (z[i + below] - z[i])) + u * v * twist;
     };
     return {bilinear(warp_.east), bilinear(warp_.south)};
   }
@@ -159,14 +187,16 @@ Warp warp_of(const Country& country, int level, const Patch& patch, const Plane&
         east[i] = gain * (stream[i + at.south] - stream[i + at.north]);
         south[i] = gain * (stream[i + at.west] - stream[i + at.east]);
       });
-  add_meanders(patch, cell, warp);
-  if (!kept.empty()) add_sliding(patch, kept, warp);
+  const Unfolded unfolded(country.lattice, level, window);
+  add_meanders(patch, cell, unfolded, warp);
+  if (!kept.empty()) add_sliding(patch, kept, unfolded, warp);
   // A river that is some cells wide has found its place.
   shape.each_cell([channel = channels.data(), east = warp.east.data(), south = warp.south.data(), cell](Index i) {
     const float free = ramp(channel[i] / cell, 1, 0.3F);
     east[i] = free * between(east[i], -Warp::kLongest, Warp::kLongest);
     south[i] = free * between(south[i], -Warp::kLongest, Warp::kLongest);
   });
+  if (const std::optional<Cube> cube = country.lattice.cube_at(level)) fade_at_corner(*cube, warp);
   return warp;
 }
 

@@ -1,6 +1,6 @@
 #include "ops/erode/physical/streams.h"
 
-#include "hydrology/flat_solvers.h"
+#include "ops/erode/physical/unfolded.h"
 
 namespace esker::erosion::physical {
 namespace {
@@ -9,33 +9,38 @@ namespace {
 // squares a hillside long.
 constexpr float kSourceCells = 44;
 constexpr float kSourceHillsides = 2;
-// Valley floors shed little water. Streams born there would run along the grid.
-constexpr float kFloorRunoff = 0.05F;
+// Valley floors shed little water. Streams born there would run along the grid. Sums of it are exact.
+constexpr float kFloorRunoff = 3.0F / 64;
+// Cells about a planet's corner in which no stream is born. So no segment ever passes it on a side that is in doubt.
+constexpr Index kCornerClearance = 2;
 // Metres by which water falls from node to node, at the least.
 constexpr double kLeastFall = 1e-6;
 
 // The cells that drain to a river or an outlet, as trees.
 class Catchments {
  public:
-  // `rivers` has the lowest node of each cell, or null. The receiver of those cells, and of outlets, is themselves.
-  Catchments(const Country& country, int level, const Patch& patch, const Shape& shape, const Cells<Cell>& receiver,
+  // Only a first level has a `mesh`. On the others, `rivers` has the lowest node of each cell, or null. The receiver of
+  // those cells, and of outlets, is themselves.
+  Catchments(const Country& country, int level, const Patch& patch, const Mesh* mesh, const Cells<Cell>& receiver,
              std::vector<const StreamNode*> rivers)
       : country_(country),
         patch_(patch),
-        shape_(shape),
+        mesh_(mesh),
+        shape_(patch.shape()),
         receiver_(receiver),
         rivers_(std::move(rivers)),
         cell_(country.lattice.cell(level)),
         cell_area_(float(country.lattice.grid(level).spacing().x * country.lattice.grid(level).spacing().y * 1e-6)),
-        is_first_(rivers_.empty()),
-        hops_(shape.cells()),
-        cells_(shape.cells(), 1),
-        runoff_(per_cell(shape, [floor = patch.floor.data()](Index i) { return floor[i] > 0 ? kFloorRunoff : 1; })),
-        main_donor_(shape.cells(), -1) {}
+        is_first_(mesh != nullptr),
+        hops_(shape_.cells()),
+        cells_(shape_.cells(), 1),
+        shedding_(per_cell(shape_, [floor = patch.floor.data()](Index i) { return floor[i] > 0 ? kFloorRunoff : 1; })),
+        main_donor_(shape_.cells(), -1) {}
 
-  // Water may end only where `is_end` holds.
-  void gather(auto is_end, Cell most_hops) {
+  // Water may end only where `is_end` holds. `is_before` breaks ties between cells.
+  void gather(auto is_end, auto is_before, Cell most_hops) {
     sort();
+    if (is_first_) discharge_ = cropped(patch_.runoff, patch_.window, patch_.window);
     for (Cell i = 0; i < shape_.cells(); ++i) hops_[i] = receiver_[i] == i && is_end(i) ? 0 : most_hops + 1;
     for (auto i = order_.rbegin(); i != order_.rend(); ++i) hops_[*i] = hops_[receiver_[*i]] + 1;
     std::erase_if(order_, [&](Cell i) { return hops_[i] > most_hops; });
@@ -43,9 +48,10 @@ class Catchments {
       const Cell next = receiver_[i];
       cells_[next] += cells_[i];
       if (hops_[i] == 1) continue;
-      runoff_[next] += runoff_[i];
+      if (!discharge_.empty()) discharge_[next] += discharge_[i];
+      shedding_[next] += shedding_[i];
       Cell& rival = main_donor_[next];
-      if (rival < 0 || std::pair(cells_[i], i) > std::pair(cells_[rival], rival)) rival = i;
+      if (rival < 0 || cells_[i] > cells_[rival] || (cells_[i] == cells_[rival] && is_before(rival, i))) rival = i;
     }
   }
 
@@ -60,17 +66,13 @@ class Catchments {
     for (auto place = order_.rbegin(); place != order_.rend(); ++place) {
       const Cell i = *place;
       const Cell next = receiver_[i];
-      if (runoff_[i] < kSourceCells || (hops_[i] > 1 && stream_at[next] < 0)) continue;
+      if (shedding_[i] < kSourceCells || (hops_[i] > 1 && stream_at[next] < 0)) continue;
       const Stream below = hops_[i] > 1 ? streams[stream_at[next]] : mouth_of(i, hillsides);
-      if (runoff_[i] < (is_first_ ? source_at(i, hillsides) : below.source)) continue;
+      if (shedding_[i] < (is_first_ ? source_at(i, hillsides) : below.source)) continue;
       Stream stream = below;
       stream.node = node_at(i, below);
-      // In a wrapped world the receiver may lie a period away.
-      const Halo step = step_between(i, next);
-      StreamNode end = below.node;
-      end.column += (i % shape_.width + step.columns - next % shape_.width) * kFixedCell;
-      end.row += (i / shape_.width + step.rows - next / shape_.width) * kFixedCell;
-      segments.push_back({stream.node, end});
+      if (const std::optional<Link> way = link(i, next))
+        segments.push_back({stream.node, moved(below.node, way->back)});
       stream_at[i] = Cell(streams.size());
       streams.push_back(stream);
     }
@@ -84,6 +86,13 @@ class Catchments {
     double base = 0;
     float most_area = 0;
     float source = 0;  // Cells.
+    float runoff = 1;
+  };
+
+  // From a cell to a neighbour, which may be kept far away.
+  struct Link {
+    Site step;
+    Motion back;  // From there to beside the cell.
   };
 
   // Donors before their receivers.
@@ -100,53 +109,75 @@ class Catchments {
     }
   }
 
-  Halo step_between(Cell from, Cell to) const {
-    const auto step = [](Cell apart) { return std::abs(apart) > 1 ? (apart > 0 ? -1 : 1) : apart; };
-    return {step(to % shape_.width - from % shape_.width), step(to / shape_.width - from / shape_.width)};
+  Site site_of(Cell i) const {
+    return is_first_ ? mesh_->site_of(i)
+                     : Site{patch_.window.column + i % shape_.width, patch_.window.row + i / shape_.width};
   }
 
+  // None across the cut in a window that is unfolded about a corner. No tile keeps a segment that lies there.
+  std::optional<Link> link(Cell from, Cell to) const {
+    const Site start = site_of(from);
+    const Site end = site_of(to);
+    if (const Site step = end - start; std::abs(step.column) <= 1 && std::abs(step.row) <= 1) return Link{step};
+    for (Index k = 0; k < 9 && is_first_; ++k) {
+      const Site step{k % 3 - 1, k / 3 - 1};
+      const Motion home = country_.lattice.way_home(0, start + step);
+      if (home(start + step) == end) return Link{step, home.inverse()};
+    }
+    return {};
+  }
+  Site step_between(Cell from, Cell to) const { return link(from, to).value_or(Link()).step; }
+
+  float runoff_at(Cell i) const {
+    if (patch_.runoff.empty()) return 1;
+    return is_first_ ? discharge_[i] / cells_[i] : patch_.runoff[i];
+  }
   float still(Cell i) const { return patch_.still.empty() ? country_.sea : patch_.still[i]; }
   float source_at(Cell i, const Plane& hillsides) const {
     return kSourceHillsides * rough_exp2(2 * (hillsides[i] - rough_log2(cell_)));
   }
   StreamNode placed(Cell i) const {
-    return {.column = (patch_.window.column + i % shape_.width) * kFixedCell,
-            .row = (patch_.window.row + i / shape_.width) * kFixedCell};
+    const Site site = site_of(i);
+    return {.column = site.column * kFixedCell, .row = site.row * kFixedCell};
   }
 
   Stream mouth_of(Cell i, const Plane& hillsides) const {
     const Cell next = receiver_[i];
     if (const StreamNode* trunk = is_first_ ? nullptr : rivers_[next]) {
-      return {*trunk, trunk->surface, trunk->area, source_at(i, hillsides)};
+      // No stream brings more water than its trunk carries.
+      const float most = trunk->runoff * greater(trunk->area / area_at(i), 1);
+      return {*trunk, trunk->surface, trunk->area, source_at(i, hillsides), lesser(runoff_at(i), most)};
     }
     // The line meets still water about where the ground does, but does not plunge with the bed.
     const float shore = greater(still(next), patch_.height[next]);
     StreamNode mouth = placed(next);
     mouth.surface = greater(patch_.height[next], shore - positive(patch_.height[i] - shore)) - kLeastFall;
     mouth.area = cells_[i] * cell_area_;
-    return {mouth, shore, mouth.area, source_at(i, hillsides)};
+    mouth.runoff = runoff_at(i);
+    return {mouth, shore, mouth.area, source_at(i, hillsides), mouth.runoff};
   }
 
   StreamNode node_at(Cell i, const Stream& below) const {
     constexpr Fixed kSmoothing = kFixedCell * 6 / 25;  // Toward each neighbour on the stream, which hides the grid.
     constexpr double kLeastShare = 0.3;                // Of the ground's rise, that the water takes.
-    const Halo down = step_between(i, receiver_[i]);
-    const Halo up = main_donor_[i] < 0 ? Halo() : step_between(i, main_donor_[i]);
+    const Site down = step_between(i, receiver_[i]);
+    const Site up = main_donor_[i] < 0 ? Site() : step_between(i, main_donor_[i]);
     StreamNode node = placed(i);
-    node.column += kSmoothing * (down.columns + up.columns);
-    node.row += kSmoothing * (down.rows + up.rows);
-    const auto east = float(down.columns - up.columns);
-    const auto south = float(down.rows - up.rows);
+    node.column += kSmoothing * (down.column + up.column);
+    node.row += kSmoothing * (down.row + up.row);
+    const auto east = float(down.column - up.column);
+    const auto south = float(down.row - up.row);
     node.east = east / greater(norm(east, south), 1);
     node.south = south / greater(norm(east, south), 1);
     node.area = lesser(cells_[i] * cell_area_, below.most_area);
+    node.runoff = is_first_ ? runoff_at(i) : below.runoff;
     const float fall = patch_.height[i] - greater(patch_.height[receiver_[i]], still(receiver_[i]));
     const float slope = greater(river_slope(patch_.steepness[i], node.area), 0.6F * fall / cell_);
     node.floor = country_.sediment * floor_width(slope, node.area);
 
     // A node may use what lies downstream only on the first level, which is made whole.
     const double ground = greater(patch_.height[i], still(i));
-    const float grown = is_first_ ? 1 : ramp(runoff_[i] / below.source, 0.8F, 2.5F);  // A channel's head is shallow.
+    const float grown = is_first_ ? 1 : ramp(shedding_[i] / below.source, 0.8F, 2.5F);  // A channel's head is shallow.
     const double sunk = patch_.height[i] > still(i) ? ground - grown * bank_height(node.area) : ground;
     double least = below.base + kLeastShare * (ground - below.base) + kLeastFall * hops_[i];
     if (is_first_ && hops_[i] > 1) {
@@ -155,13 +186,14 @@ class Catchments {
     }
     node.surface = std::max(sunk, least);
     node.bank = positive(float(ground - node.surface));
-    const float typical_area = is_first_ ? node.area : 2 * kSourceCells * cell_area_;
-    node.bends = below.node.bends + 1.1F * cell_ / meander_length(typical_area);
+    const float typical_size = node.size() * (is_first_ ? 1 : 2 * kSourceCells * cell_area_ / node.area);
+    node.bends = below.node.bends + 1.1F * cell_ / meander_length(typical_size);
     return node;
   }
 
   const Country& country_;
   const Patch& patch_;
+  const Mesh* mesh_;
   Shape shape_;
   const Cells<Cell>& receiver_;
   std::vector<const StreamNode*> rivers_;
@@ -171,7 +203,8 @@ class Catchments {
   std::vector<Cell> order_;
   Cells<Cell> hops_;
   Cells<float> cells_;  // That drain through each.
-  Plane runoff_;
+  Plane shedding_;      // The same, with valley floors counting for less.
+  Plane discharge_;     // The same by their runoff, on a first level that has any.
   Cells<Cell> main_donor_;
 };
 
@@ -181,10 +214,9 @@ std::vector<Segment> with_new_streams(const Country& country, int level, const P
   const Shape shape = patch.shape();
   std::vector<const StreamNode*> rivers(shape.cells());
   Outlets ends(shape.cells(), 0);
-  const auto rank = [](const StreamNode& node) { return std::tuple(node.surface, node.column, node.row); };
   for (const Segment& segment : patch.segments) {
     const Cell i = patch.cell_of(segment.from);
-    if (rivers[i] == nullptr || rank(segment.from) < rank(*rivers[i])) rivers[i] = &segment.from;
+    if (rivers[i] == nullptr || rank_of(segment.from) < rank_of(*rivers[i])) rivers[i] = &segment.from;
     ends[i] = 1;
   }
   Plane surface(shape);
@@ -197,15 +229,15 @@ std::vector<Segment> with_new_streams(const Country& country, int level, const P
   }
   country.lattice.mark_edge(level, patch.window, ends);
 
-  FlowGraph graph(shape.rows());
+  const Unfolded unfolded(country.lattice, level, patch.window);
   const Plane draws = country.lattice.draws(level, patch.window, Purpose::routing);
-  find_receivers(shape, surface, ends, {.draws = draws.data()}, graph);
+  Cells<Cell> receiver = unfolded.receivers(surface, ends, draws, kCornerClearance);
   for (Cell i = 0; i < shape.cells(); ++i) {
-    const StreamNode* trunk = rivers[graph.receiver[i]];
-    if (trunk != nullptr && trunk->surface >= surface[i]) graph.receiver[i] = i;
+    const StreamNode* trunk = rivers[receiver[i]];
+    if (trunk != nullptr && trunk->surface >= surface[i]) receiver[i] = i;
   }
-  Catchments catchments(country, level, patch, shape, graph.receiver, std::move(rivers));
-  catchments.gather([&](Cell i) { return ends[i] != 0; }, kMostHops);
+  Catchments catchments(country, level, patch, nullptr, receiver, std::move(rivers));
+  catchments.gather([&](Cell i) { return ends[i] != 0; }, std::bind_front(&Unfolded::is_before, &unfolded), kMostHops);
   const std::vector<Segment> born = catchments.grow(hillsides);
 
   Outlets fed(shape.cells(), 0);  // By a river from another cell, or from another node of the same.
@@ -228,10 +260,10 @@ std::vector<Segment> with_new_streams(const Country& country, int level, const P
   return all;
 }
 
-std::vector<Segment> first_rivers(const Country& country, const Patch& patch, const Shape& shape,
+std::vector<Segment> first_rivers(const Country& country, const Mesh& mesh, const Patch& patch,
                                   const Cells<Cell>& receiver, const Plane& hillsides) {
-  Catchments catchments(country, 0, patch, shape, receiver, {});
-  catchments.gather([](Cell /*i*/) { return true; }, shape.cells());
+  Catchments catchments(country, 0, patch, &mesh, receiver, {});
+  catchments.gather([](Cell /*i*/) { return true; }, std::less(), mesh.shape().cells());
   return catchments.grow(hillsides);
 }
 

@@ -14,9 +14,9 @@ inline constexpr Index kStreamHalo = kMostHops + 2;
 // has left, so that no wide river starts from nothing.
 std::vector<Segment> with_new_streams(const Country& country, int level, const Patch& patch, const Plane& hillsides);
 
-// All the rivers of a first level, on which each cell drains to `receiver`, or is an outlet and its own. If `shape`
-// wraps, segments run on past the edge.
-std::vector<Segment> first_rivers(const Country& country, const Patch& patch, const Shape& shape,
+// All the rivers of a first level, on which each cell drains to `receiver`, or is an outlet and its own. The planes are
+// the mesh's. Where that joins one edge to another, segments run on past the first.
+std::vector<Segment> first_rivers(const Country& country, const Mesh& mesh, const Patch& patch,
                                   const Cells<Cell>& receiver, const Plane& hillsides);
 
 }  // namespace esker::erosion::physical

@@ -1,20 +1,27 @@
 #include "ops/erode/physical/uplands.h"
 
-#include "hydrology/flat_solvers.h"
 #include "ops/erode/physical/regional.h"
 #include "ops/erode/physical/sculpt.h"
 
 namespace esker::erosion::physical {
 namespace {
 
-// The steepness at which the law would give the land's own slopes. `root` is what stream_power_of gives.
-Plane steepness_shown(const Plane& heights, const Plane& root, const Plane& hardness, float cell) {
+CellRows rows_of(const Mesh& mesh) {
+  return mesh.solve([](const auto& topology) { return topology.rows(); });
+}
+
+Plane stream_power_on(const Basin& basin, const FlowGraph& graph) {
+  return basin.mesh.filtered(roots_of(basin.shape, graph.area, basin.outlets), 1, shared_with_banks);
+}
+
+// The steepness at which the law would give the land's own slopes. `root` is what stream_power_on gives.
+Plane steepness_shown(const Mesh& mesh, const Plane& heights, const Plane& root, const Plane& hardness, float cell) {
   constexpr int kBlurs = 6;
   const Shape shape = heights.shape();
-  const Plane rise = blurred(steepness_of(heights), kBlurs);
+  const Plane rise = mesh.blurred(mesh.steepness_of(heights), kBlurs);
   Plane steepness(shape, 0.05F);
   for (int round = 0; round < 4; ++round) {
-    const Plane lawful = blurred(
+    const Plane lawful = mesh.blurred(
         per_cell(shape, [k = steepness.data(), root = root.data(), hard = hardness.data(),
                          cell](Index i) { return cell * hard[i] * resting_slope(k[i], acting_area(root[i], cell)); }),
         kBlurs);
@@ -30,6 +37,7 @@ class Carver {
   Carver(const Country& country, const Basin& basin)
       : country_(country),
         basin_(basin),
+        mesh_(basin.mesh),
         shape_(basin.shape),
         cell_(country.lattice.cell(0)),
         goal_(goal_of(country, basin)),
@@ -38,8 +46,8 @@ class Carver {
         steepness_(shape_),
         hardness_(shape_),
         bed_(shape_),
-        graph_(shape_.rows()) {
-    const Plane grain = country.lattice.grain(0, basin.window, Purpose::bumps, 1);
+        graph_(rows_of(mesh_)) {
+    const Plane grain = mesh_.grain(Purpose::bumps, 1);
     const float unit = 1 / relief_of_steepness(cell_);
     for (Cell i = 0; i < shape_.cells(); ++i) {
       const float incision = goal_.incision[i];
@@ -74,12 +82,12 @@ class Carver {
     constexpr float kLeastIncision = 0.55F;  // Of the goal's.
     constexpr float kRegion = 2500;          // Metres, over which uplift changes little.
     const Plane deficit =
-        blurred(per_cell(shape_, [outlet = basin_.outlets.data(), mean = goal_.mean.data(),
-                                  z = height_.data()](Index i) { return pick(outlet[i] != 0, 0.0F, mean[i] - z[i]); }),
-                12);
-    Plane old = blurred(steepness_);
+        mesh_.blurred(per_cell(shape_, [outlet = basin_.outlets.data(), mean = goal_.mean.data(), z = height_.data()](
+                                           Index i) { return pick(outlet[i] != 0, 0.0F, mean[i] - z[i]); }),
+                      12);
+    Plane old = mesh_.blurred(steepness_);
     if (const float radius = kRegion / cell_; radius >= 1) {
-      const Plane usual = smoothed(old, lesser(radius, 100));
+      const Plane usual = mesh_.smoothed(old, lesser(radius, 100));
       shape_.each_cell([old = old.data(), usual = usual.data()](Index i) { old[i] = mixed(old[i], usual[i], 0.4F); });
     }
     shape_.each_cell([steepness = steepness_.data(), bed = bed_.data(), old = old.data(), deficit = deficit.data(),
@@ -95,8 +103,8 @@ class Carver {
 
   // Ground that its rivers hold up is nearly as steep as it looks, whatever the feedback has said.
   Valleys result() && {
-    const Plane root = stream_power_of(shape_, graph_.area, basin_.outlets);
-    const Plane shown = steepness_shown(height_, root, basin_.conditions.hardness, cell_);
+    const Plane root = stream_power_on(basin_, graph_);
+    const Plane shown = steepness_shown(mesh_, height_, root, basin_.conditions.hardness, cell_);
     shape_.each_cell([k = steepness_.data(), shown = shown.data()](Index i) { k[i] = greater(k[i], 0.7F * shown[i]); });
     return {std::move(height_), std::move(steepness_), std::move(goal_.ceiling)};
   }
@@ -122,16 +130,18 @@ class Carver {
     for (Cell i = 0; number == 0 && i < shape_.cells(); ++i) {
       if (basin_.is_kept(i) && basin_.outlets[i] == 0) surface[i] += 4 * country_.relief;
     }
-    // A step leaves no hollow but on kept ground.
-    if (number == 0 || !basin_.conditions.kept.empty()) fill_hollows(shape_, surface, basin_.outlets, 8 * drop_);
-    const Plane draws = country_.lattice.draws(0, basin_.window, Purpose::routing, number);
-    route(shape_, surface, basin_.outlets, {}, {.draws = draws.data()}, graph_);
+    const Plane draws = mesh_.draws(Purpose::routing, number);
+    mesh_.solve([&](const auto& topology) {
+      // A step leaves no hollow but on kept ground.
+      if (number == 0 || !basin_.conditions.kept.empty()) fill_hollows(topology, surface, basin_.outlets, 8 * drop_);
+      route(topology, surface, basin_.outlets, {}, {.draws = draws.data()}, graph_);
+    });
   }
 
   Cells<Step> steps_toward_rest() const {
     constexpr float kRate = 0.25F;
     constexpr float kSteepestRivers = 1;  // The steepness with which a river may climb to its bed.
-    const Plane root = stream_power_of(shape_, graph_.area, basin_.outlets);
+    const Plane root = stream_power_on(basin_, graph_);
     Cells<Step> steps(shape_.cells());
     shape_.each_cell([step = steps.data(), root = root.data(), run = graph_.distance.data(),
                       steepness = steepness_.data(), given = basin_.conditions.hardness.data(),
@@ -152,9 +162,9 @@ class Carver {
   // as deep as it may be. One that leaves kept ground cuts as deep as it must.
   Cells<Limits> river_limits() const {
     constexpr float kKeptStream = 4;  // Cells. No kept ground that drains so many is dammed.
-    const float buried = 0.04F * country_.sediment * country_.relief;
-    const float drowned = 0.2F * country_.relief;
-    const float gorge = 0.33F * country_.relief;
+    const float buried = 0.04F * country_.sediment * country_.hollow_relief();
+    const float drowned = 0.2F * country_.hollow_relief();
+    const float gorge = 0.33F * country_.hollow_relief();
     Cells<Limits> limits(shape_.cells());
     for (Cell i = 0; i < shape_.cells(); ++i) {
       const float mean = goal_.mean[i];
@@ -193,6 +203,7 @@ class Carver {
 
   const Country& country_;
   const Basin& basin_;
+  const Mesh& mesh_;
   Shape shape_;
   float cell_;
   Goal goal_;
@@ -221,12 +232,17 @@ Valleys survey_valleys(const Country& country, const Basin& basin) {
   const Shape shape = basin.shape;
   const float cell = country.lattice.cell(0);
   Plane surface = basin.walled(basin.guide);
-  fill_hollows(shape, surface, basin.outlets, least_drop(surface, cell));
-  FlowGraph graph(shape.rows());
-  route(shape, surface, basin.outlets, {}, {}, graph);
-  const Plane root = stream_power_of(shape, graph.area, basin.outlets);
+  FlowGraph graph(rows_of(basin.mesh));
+  basin.mesh.solve([&](const auto& topology) {
+    fill_hollows(topology, surface, basin.outlets, least_drop(basin.guide, cell));
+    route(topology, surface, basin.outlets, {}, {}, graph);
+  });
+  for (Cell i = 0; i < shape.cells(); ++i) {
+    if (basin.outside[i] != 0) surface[i] = greater(basin.guide[i], basin.still[i]);
+  }
+  const Plane root = stream_power_on(basin, graph);
   return {per_cell(shape, [&](Index i) { return basin.guide[i]; }),
-          steepness_shown(surface, root, basin.conditions.hardness, cell), Plane(shape, Basin::kWall)};
+          steepness_shown(basin.mesh, surface, root, basin.conditions.hardness, cell), Plane(shape, Basin::kWall)};
 }
 
 }  // namespace esker::erosion::physical

@@ -45,7 +45,7 @@ void claim_cells(const Segment& segment, float cell, const Plane& rugged, Patch&
   const StreamNode& from = segment.from;
   const StreamNode& to = segment.to;
   const Cell here = patch.cell_of(from);
-  const float half = river_width(from.area) / 2;
+  const float half = river_width(from.size()) / 2;
   // On smooth ground a bed is level across the cells that are pinned, or they would show as beads.
   const float smooth = ramp(rugged[here], 0.7F, 0.3F);
   const auto fall = float(from.surface - to.surface);
@@ -84,7 +84,7 @@ void claim_cells(const Segment& segment, float cell, const Plane& rugged, Patch&
 }  // namespace
 
 void widen_floor(const Segment& segment, float cell, Patch& patch) {
-  const float half = river_width(segment.from.area) / 2;
+  const float half = river_width(segment.from.size()) / 2;
   each_near(patch.window, segment, 2, [&](Cell i, float /*along*/, float distance) {
     patch.floor[i] = greater(patch.floor[i], segment.from.floor - distance * cell);
     patch.channel[i] = greater(patch.channel[i], half - distance * cell);
