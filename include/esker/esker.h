@@ -73,7 +73,7 @@ esker_status esker_recipe_copy(const esker_recipe* recipe, esker_recipe** copy);
 /* Such as "world.size" and "16 km". */
 esker_status esker_recipe_set(esker_recipe* recipe, const char* key, const char* value);
 esker_status esker_recipe_layer(esker_recipe* recipe, const char* op, const char* const* keys, size_t key_count);
-/* `table` is "layer", "region", "material", "city" or "field.NAME". */
+/* `table` is "layer", "region", "climate" (once), "material", "city" or "field.NAME". */
 esker_status esker_recipe_add(esker_recipe* recipe, const char* table, const char* const* keys, size_t key_count);
 /* Copies the samples, which number columns x rows. `table` is "layer" or "field.NAME". */
 esker_status esker_recipe_array(esker_recipe* recipe, const float* samples, size_t length, int64_t columns,

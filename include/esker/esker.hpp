@@ -105,7 +105,7 @@ class ESKER_API Recipe {
   Recipe& set(const std::string& key, const Value& value);
   // Appends a [[layer]]: layer("noise", {{"type", "ridged"}, {"amplitude", 1500}}).
   Recipe& layer(const std::string& op, const Keys& keys = {});
-  // Appends a table: "layer", "region", "material", "city" or "field.NAME".
+  // Appends a table: "layer", "region", "climate" (once), "material", "city" or "field.NAME".
   Recipe& add(const std::string& table, const Keys& keys);
   // Appends a copy of these samples, as an import of a file with no stated size would be; `keys` are import's, but
   // for its path. `table` is "layer" or "field.NAME".

@@ -71,6 +71,12 @@ class Recipe:
             self._change("set", f"planet.{key}", value)
         return self
 
+    def climate(self, /, **keys: Value | None) -> Recipe:
+        """Sets keys of [climate]: climate(latitude=60, wind=225)."""
+        for key, value in plain_keys(keys).items():
+            self._change("set", f"climate.{key}", value)
+        return self
+
     def layer(self, op: str | ArrayLike, /, **keys: Value | None) -> Recipe:
         """Appends a layer: layer("noise", type="ridged", amplitude=1500).
 

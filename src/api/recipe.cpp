@@ -87,16 +87,19 @@ void append(Document& document, const std::string& table, const v1::Keys& keys) 
   if (table == "layer") return append_layer(document.layers, keys);
   if (table == "region") return append_layer(document.layers, joined({{"op", "region"}}, keys));
   if (table.starts_with(kField)) return append_to_field(document.fields, table.substr(kField.size()), keys);
-  if (const TableType* type = find_table_type(table, {}); type == nullptr || !type->repeats) {
+  const TableType* type = find_table_type(table, {});
+  if (type == nullptr) {
     std::vector<std::string> names{"layer", "region"};
-    for (const TableType& known : table_types()) {
-      if (known.repeats) names.push_back(known.name);
-    }
+    for (const TableType& known : table_types()) names.push_back(known.name);
     names.emplace_back("field.NAME");
     throw InputError(fmt::format("a recipe has no list of tables \"{}\"", table), suggest(table, names));
   }
   std::vector<Table>& tables = document.tables[table];
-  tables.push_back(table_of(fmt::format("{} {}", table, tables.size() + 1), keys));
+  if (!type->repeats && !tables.empty()) {
+    throw InputError(fmt::format("a recipe has only one {}", type->heading()),
+                     fmt::format("change it with set(\"{}.KEY\", ...)", table));
+  }
+  tables.push_back(table_of(type->repeats ? fmt::format("{} {}", table, tables.size() + 1) : table, keys));
 }
 
 // A TOML table is sorted by name.

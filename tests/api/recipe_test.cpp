@@ -87,6 +87,13 @@ TEST(ApiRecipe, AnyTextSurvivesSettingAndToml) {
   EXPECT_THAT(refusal([] { Recipe().layer("noise", {{"name", "h\xf8j"}}).toml(); }), HasSubstr("UTF-8"));
 }
 
+TEST(ApiRecipe, AClimateIsAddedOnceAndThenSet) {
+  Recipe recipe;
+  recipe.layer("noise").add("climate", {{"latitude", 60}}).set("climate.wind", 90);
+  EXPECT_THAT(recipe.toml(), HasSubstr("[climate]\nlatitude = 60\nwind = 90\n"));
+  EXPECT_THAT(refusal([&] { recipe.add("climate", {}); }), HasSubstr("only one [climate]"));
+}
+
 TEST(ApiRecipe, TomlKeepsEveryBitOfANumberAndTheOrderOfTables) {
   const std::string text = R"(seed = 9007199254740991
 

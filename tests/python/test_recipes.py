@@ -36,6 +36,11 @@ def test_a_recipe_in_code_equals_the_same_in_a_file(eroded):
         assert_array_equal(terrain.read(field="steep"), esker.load(eroded).read(field="steep"))
 
 
+def test_a_climate_sets_the_temperature_at_sea_level():
+    recipe = esker.Recipe().world(resolution=9).layer("constant", height=1000).climate(temperature=20)
+    assert esker.Terrain(recipe).read(field="temperature")[4, 4] == pytest.approx(20 - 6.5, abs=1e-3)
+
+
 def test_changing_a_recipe_leaves_its_copies_and_terrains_alone(hills):
     recipe = hills.recipe
     terrain, twin = esker.Terrain(recipe), recipe.copy()

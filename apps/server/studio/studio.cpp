@@ -212,6 +212,7 @@ Json keys_json() {
   return {{"top", keys(top_parameters())},
           {"world", keys(world_parameters())},
           {"planet", keys(planet_parameters())},
+          {"climate", keys(find_table_type("climate", {})->parameters())},
           {"layer", keys(layer_parameters())},
           {"material", keys(Parameters<MaterialKeys>::table())},
           {"city", keys(find_table_type("city", {})->parameters())}};

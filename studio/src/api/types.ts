@@ -82,7 +82,7 @@ export interface Session {
   /** The recipe named on the command line. */
   recipe: string | null;
   ops: Op[];
-  keys: Record<"top" | "world" | "planet" | "layer" | "material" | "city", Parameter[]>;
+  keys: Record<"top" | "world" | "planet" | "climate" | "layer" | "material" | "city", Parameter[]>;
   exports: ExportKind[];
   examples: Example[];
   /** How the names of the files that describe a heightmap end. */

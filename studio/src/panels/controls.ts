@@ -66,6 +66,25 @@ function selectBody(binding: Binding, choices: () => string[], none: string | nu
   return { beside: [select], refresh };
 }
 
+/** For a key that takes any number of its choices. */
+function checklistBody(binding: Binding): Body {
+  const choices = binding.parameter.choices!;
+  const boxes = choices.map((choice) => make("input", { type: "checkbox", "aria-label": titleOf(choice) }));
+  const change = () => {
+    const chosen = choices.filter((_, i) => boxes[i].checked);
+    binding.set(chosen.length > 1 ? chosen : (chosen[0] ?? null));
+  };
+  for (const box of boxes) box.addEventListener("change", change);
+  const refresh = () => {
+    const given = asList(valueOf(binding)).map((choice) => String(choice).toLowerCase());
+    boxes.forEach((box, i) => (box.checked = given.includes(choices[i])));
+  };
+  const under = boxes.map((box, i) =>
+    make("label", { class: "line part" }, make("span", { class: "label" }, titleOf(choices[i])), box),
+  );
+  return { beside: [], under, refresh };
+}
+
 function booleanBody(binding: Binding): Body {
   const box = make("input", { type: "checkbox", "aria-label": labelOf(binding) });
   box.addEventListener("change", () => binding.set(box.checked));
@@ -192,6 +211,7 @@ function layoutOf(binding: Binding): [unknown, () => Body] {
   const { type, shape, choices, required } = parameter;
   const fields = () => binding.around().fields;
   if (type === "boolean") return [type, () => booleanBody(binding)];
+  if (type === "choice" && shape === "list") return [shape, () => checklistBody(binding)];
   if (type === "choice") return [type, () => selectBody(binding, () => choices!, binding.fallback() ? null : "auto")];
   if (type === "field") return [type, () => selectBody(binding, fields, required ? null : "none")];
   if (type === "text" || type === "file") return [type, () => textBody(binding)];

@@ -85,7 +85,8 @@ export function createForm(editor: Editor, at: Address, parameters: Parameter[],
     for (const { parameter, row, error, element, isMask } of rows) {
       const isGiven = values().has(parameter.name);
       const fillsAll = isMask && at.stack === "material" && at.index === 0;
-      element.hidden = !isGiven && (fillsAll || !applies(parameter, all, values()));
+      const isForeign = parameter.help.startsWith(isPlanet(recipe) ? "Flat worlds only" : "Planets only");
+      element.hidden = !isGiven && (fillsAll || isForeign || !applies(parameter, all, values()));
       element.classList.toggle("given", isGiven);
       error.hidden = parameter.name !== faulty;
       const words = error.hidden ? "" : describe(problem!.fault);

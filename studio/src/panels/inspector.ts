@@ -113,6 +113,10 @@ export function createInspector(editor: Editor, showMap: () => void): HTMLElemen
     if (at.stack === "world" || at.stack === "planet") {
       return [make("h2", {}, titleOf(at.stack)), error, form(at, keys[at.stack]), form(TOP, keys.top)];
     }
+    if (at.stack === "climate") {
+      const summary = "It sets the fields temperature, rainfall and biome.";
+      return [make("h2", {}, "Climate"), make("p", { class: "summary" }, summary), error, form(at, keys.climate)];
+    }
     const table = tableAt(editor.recipe, at)!;
     const heading = (title: string) =>
       make("div", { class: "toolbar" }, make("h2", {}, title), keep(createTools(editor, at)));

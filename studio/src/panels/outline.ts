@@ -1,7 +1,8 @@
-// The recipe at a glance: its world, layers, fields, materials and cities.
+// The recipe at a glance: its world, climate, layers, fields, materials and cities.
 import {
   allTables,
   asList,
+  CLIMATE,
   fieldNames,
   fieldStack,
   holdsLayers,
@@ -82,6 +83,11 @@ class Outline {
     const world = this.chooser(home, titleOf(home.stack), "size, sea and seed");
     return [
       make("div", { class: isFaulty ? "item faulty" : "item" }, world),
+      make(
+        "div",
+        { class: sameAddress(editor.problem?.at, CLIMATE) ? "item faulty" : "item" },
+        this.chooser(CLIMATE, "Climate", "warmth and rain"),
+      ),
       section(
         "Layers",
         "applied top to bottom",

@@ -5,7 +5,10 @@ import type { Value } from "../api/types.ts";
 
 export const BOM = "\uFEFF";
 
-/** "top", "world" and "planet" hold one table each. The others are lists: "layer", "material", "city" and "field.NAME". */
+/**
+ * "top", "world", "planet" and "climate" hold one table each. The others are lists: "layer", "material", "city" and
+ * "field.NAME".
+ */
 export type Stack = string;
 
 export interface Address {
@@ -31,6 +34,7 @@ export interface Recipe {
 }
 
 export const TOP: Address = { stack: "top", index: 0 };
+export const CLIMATE: Address = { stack: "climate", index: 0 };
 
 export const fieldStack = (name: string): Stack => `field.${name}`;
 export const fieldOf = (stack: Stack): string | null => (stack.startsWith("field.") ? stack.slice(6) : null);
@@ -52,7 +56,7 @@ function listAt(path: string[]): Stack | null {
   return path[0] === "region" ? "layer" : ["layer", "material", "city"].includes(path[0]) ? path[0] : null;
 }
 
-const isSingle = (path: string[]) => path.length === 1 && ["world", "planet"].includes(path[0]);
+const isSingle = (path: string[]) => path.length === 1 && ["world", "planet", "climate"].includes(path[0]);
 
 function findTables(top: AST.TOMLTopLevelTable): Map<Stack, Table[]> {
   const stacks = new Map<Stack, Table[]>();

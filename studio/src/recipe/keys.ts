@@ -66,7 +66,7 @@ function edit(text: string, at: Address, key: string, value: Value | null): stri
   return apply(text, rewrite(old, value));
 }
 
-/** Null removes the key. `[world]` is made if it is missing. */
+/** Null removes the key. `[world]` or `[climate]` is made if it is missing. */
 export function setKey(text: string, at: Address, key: string, value: Value | null): string {
   const result = withEndedLines(text, (ended) => edit(ended, at, key, value));
   // Only its table says that a recipe is a planet, and a dotted one goes with its last key.

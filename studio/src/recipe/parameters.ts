@@ -48,7 +48,11 @@ function placeAt({ extent: { origin, size } }: Surroundings, shares: Pair): Valu
 
 export const middleOf = (around: Surroundings): Value => placeAt(around, [0.5, 0.5]);
 
-function firstInterval({ type, min, max }: Parameter, around: Surroundings): Value {
+/** Typical values in units whose limits are far wider. */
+const USUAL_IN: Record<string, Pair> = { "°C": [10, 30], mm: [800, 4000] };
+
+function firstInterval({ type, min, max, unit }: Parameter, around: Surroundings): Value {
+  if (unit && unit in USUAL_IN) return [...USUAL_IN[unit]];
   if (type === "level") return ["50%", "100%"];
   if (type === "length") return [1, roundTo(sideOf(around) / 20, sideOf(around) / 200)];
   const [low, span] = [min ?? 0, (max ?? Infinity) - (min ?? 0)];

@@ -2,6 +2,7 @@
 import { plainFault } from "../api/client.ts";
 import type { Fault, Listing, RecipeFile, Session, Terrain } from "../api/types.ts";
 import {
+  CLIMATE,
   fieldNames,
   fieldOf,
   isPlanet,
@@ -178,7 +179,8 @@ export class Editor {
   private restore({ text, selection: { stack, index } }: Step): void {
     if (text !== this.recipe.text) this.recipe = tryParse(text) ?? this.recipe;
     const count = tablesOf(this.recipe, stack).length;
-    const selection = count > 0 && stack !== "top" ? { stack, index: Math.min(index, count - 1) } : this.home;
+    const listed = count > 0 && stack !== "top" ? { stack, index: Math.min(index, count - 1) } : this.home;
+    const selection = stack === "climate" ? CLIMATE : listed; // It can be selected before it is written.
     this.update({ text, selection, solo: this.solo && selection.stack === "layer" });
   }
 }
