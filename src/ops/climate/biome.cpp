@@ -14,8 +14,8 @@ using climate::kBiomeNames;
 noise::Fractal fraying(const Setting& setting) {
   noise::Settings settings{.wavelength = {8000, 8000}, .octaves = 10, .persistence = 0.7};
   if (setting.planet) {
-    const double wavelength = setting.planet->equatorial / 16;
-    settings = {.wavelength = {wavelength, wavelength}, .octaves = 14, .persistence = 0.72, .solid = true};
+    const double wavelength = setting.planet->equatorial / 5;
+    settings = {.wavelength = {wavelength, wavelength}, .octaves = 16, .persistence = 0.74, .solid = true};
   } else if (!setting.endless) {
     settings.wavelength = Vec2{1, 1} * (setting.extent.longer_side() / 4);
     if (setting.wrap) settings.period = setting.extent.size;
@@ -53,11 +53,10 @@ struct Biome : climate::Measure {
   }
 
   void apply(const Block& block) const {
-    const Metric metric = block.metric();
-    climate::Model::Reader reader(model(), block.grid);
     noise_->fill(block.grid, block.out);
-    block.generate(
-        [&](Index c, Index r) { return value(reader.at(metric.place(c, r)), block.input(c, r), block.out(c, r)); });
+    model().apply(block, [&](const climate::Weather& weather, float z, Index c, Index r, float /*lean*/) {
+      return value(weather, z, block.out(c, r));
+    });
   }
 
   void error_bound(const Block& block) const {
@@ -65,15 +64,15 @@ struct Biome : climate::Measure {
     const Scratch unseen(block.out.window);
     noise_->fill(block.grid, shown.view());
     noise_->error_bound(block.grid, unseen.view());
-    model().bound_by(block, [&](const climate::Weather& weather, float z, Index c, Index r, float lean) {
+    model().error_bound(block, [&](const climate::Weather& weather, float z, Index c, Index r, float lean) {
       return value(weather, z, shown.view()(c, r) + lean * unseen.view()(c, r));
     });
   }
 
  private:
   climate::BiomeShares shares_of_land(const climate::Weather& weather, float z, float fray) const {
-    constexpr float kFrayDegrees = 0.7F;
-    constexpr float kFrayShare = 0.07F;
+    constexpr float kFrayDegrees = 1;
+    constexpr float kFrayShare = 0.12F;
     if (!model().has_air()) {
       climate::BiomeShares barren{};
       barren[std::size_t(climate::Biome::desert)] = 1;
@@ -83,7 +82,7 @@ struct Biome : climate::Measure {
     return climate::biome_shares({.temperature = model().temperature(weather, z) - kFrayDegrees * fray,
                                   .rain = model().rainfall(weather, z) * maths::square(1 + kFrayShare * fray),
                                   .swing = weather.swing,
-                                  .summer = weather.summer * (1 + kFrayShare * fray),
+                                  .summer = weather.summer * (1 + kFrayShare / 2 * fray),
                                   .driest = weather.driest},
                                  is.empty() ? 0 : feather);
   }

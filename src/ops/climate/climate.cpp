@@ -11,7 +11,9 @@ using Quantity = float (Model::*)(const Weather&, float) const;
 Surface surface_of(const Setting& setting, std::string_view name, Quantity quantity) {
   const auto model = std::make_shared<const Model>(setting);
   const NodePtr ground = setting.surface_beneath().node();
-  const auto value = [model, quantity](const Weather& weather, float z) { return (*model.*quantity)(weather, z); };
+  const auto value = [model, quantity](const Weather& weather, float z, auto... /*unused*/) {
+    return (*model.*quantity)(weather, z);
+  };
   const auto on = [=](const Node& /*self*/, const Grid& grid, const Progress& progress) {
     model->ready(progress);
     return Step{.needs = {{ground.get(), grid}}, .run = [=](View out, std::span<const ConstView> inputs) {

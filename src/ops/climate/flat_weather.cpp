@@ -21,9 +21,9 @@ constexpr std::array<Zone, 10> kZones{{{2300, 0.5, 0.05, 0.5},
                                        {780, 0.42, 0.045, 9.5},
                                        {850, 0.52, 0.06, 11},
                                        {620, 0.58, 0.05, 14},
-                                       {330, 0.6, 0.04, 15},
-                                       {170, 0.6, 0.04, 15},
-                                       {120, 0.6, 0.04, 15}}};
+                                       {330, 0.6, 0.04, 14},
+                                       {170, 0.6, 0.04, 12},
+                                       {120, 0.6, 0.04, 11}}};
 
 Zone zone_at(double latitude) {
   const double place = std::abs(latitude) / 10;
@@ -32,6 +32,11 @@ Zone zone_at(double latitude) {
     return maths::lerp(kZones[below].*member, kZones[below + 1].*member, place - double(below));
   };
   return {between(&Zone::rain), between(&Zone::summer), between(&Zone::driest), between(&Zone::swing)};
+}
+
+// Lowlands in the middle latitudes are warmer than the mean of their parallel.
+double lowland_warmth(double latitude) {
+  return kEarthMean + zonal_warmth(latitude, kEarthTilt) + 2 * bell(std::abs(latitude) - 38, 22);
 }
 
 Raster raster_of(const Window& window, auto value) {
@@ -125,14 +130,14 @@ WeatherMap flat_weather(const FlatLand& land, const ClimateKeys& keys) {
       look_upwind(land, surface, raster_of(window, [&](Index i) { return land.has_sea && ground[i] <= 0; }),
                   {bearing.y, bearing.x});
 
-  const double warmer = keys.temperature ? *keys.temperature - zonal_warmth(keys.latitude, kEarthTilt) : kEarthMean;
+  const double warmer = keys.temperature ? *keys.temperature - lowland_warmth(keys.latitude) : 0;
   const double wetter = keys.rainfall ? *keys.rainfall / zone_at(keys.latitude).rain : 1;
   WeatherMap map{window, std::vector<Weather>(window.samples())};
   for (Index r = 0; r < window.height; ++r) {
     const double north = land.spans_latitudes ? (double(window.height - 1) / 2 - double(r)) * land.cell.y : 0;
     const double latitude = std::clamp(keys.latitude + north / kMetresADegree, -90.0, 90.0);
     const Zone zone = zone_at(latitude);
-    const double warmth = warmer + zonal_warmth(latitude, kEarthTilt);
+    const double warmth = warmer + lowland_warmth(latitude);
     for (Index i = r * window.width; i < (r + 1) * window.width; ++i) {
       const double height = surface.samples()[i];
       const double sea = upwind.sea.samples()[i];

@@ -7,16 +7,22 @@ namespace esker::ops::climate {
 namespace {
 
 // Lengths are degrees of arc, and temperatures °C. The constants are fitted to places on Earth: see docs/climate.md.
-constexpr double kCoastReach = 12;
-constexpr double kFetch = 20;          // The land over which sea air turns continental.
-constexpr double kUpwindShare = 0.65;  // Of continentality. The rest comes from all round.
-constexpr double kColdCurrent = 7;     // Off west coasts in the subtropics, as the Humboldt and the Benguela.
-constexpr double kWarmDrift = 12;      // Off west coasts near 60 degrees, as the North Atlantic's.
-constexpr double kPolarCurrent = 6;    // Off east coasts there, as the Labrador and the Oyashio.
-constexpr double kTropicalLand = 3;    // Continents are this much warmer than the sea in the subtropics,
-constexpr double kPolarLand = 6;       // and this much colder at the poles.
-constexpr double kMaritimeSwing = 4;
-constexpr double kContinentalSwing = 27;
+constexpr double kCoastReach = 11;
+constexpr double kBasinReach = 35;
+constexpr double kFetch = 15;           // The land over which sea air turns continental.
+constexpr double kUpwindShare = 0.6;    // Of continentality. The rest comes from all round.
+constexpr double kColdCurrent = 7;      // Off west coasts in the subtropics, as the Humboldt and the Benguela.
+constexpr double kWarmDrift = 13;       // Off west coasts near 60 degrees, as the North Atlantic's.
+constexpr double kPolarCurrent = 7.4;   // Off east coasts there, as the Labrador and the Oyashio.
+constexpr double kTropicalLand = 7.2;   // Continents are this much warmer than the sea in the subtropics,
+constexpr double kPolarLand = 3;        // and this much colder at the poles.
+constexpr double kOpenSea = 4;          // Open water near 60 degrees warms the air.
+constexpr double kPlateauWarmth = 2.1;  // For each kilometre: broad high ground heats the air above it.
+constexpr double kSeaIce = 0.25;        // How much like land it is.
+constexpr double kLandlockedReach = 17;
+constexpr double kPlateauReach = 44;
+constexpr double kMaritimeSwing = 2.5;
+constexpr double kContinentalSwing = 28;
 
 // Each cell takes the 3 x 3 samples round it, with a tent's weights.
 void gather(const Raster& ground, bool has_sea, Geography& planet) {
@@ -38,9 +44,9 @@ void gather(const Raster& ground, bool has_sea, Geography& planet) {
 }
 
 // A shore faces west by as much as there is more land to its east than to its west, so an island counts for little.
-void find_coasts(Geography& planet) {
-  const SphereMap westward = trailed(planet.land, kCoastReach);
-  const SphereMap eastward = trailed(planet.land, -kCoastReach);
+Coasts coasts_of(const SphereMap& land, double reach) {
+  const SphereMap westward = trailed(land, reach);
+  const SphereMap eastward = trailed(land, -reach);
   const SphereMap facing = blurred(map_of([&](Index i, Index) { return eastward[i] - westward[i]; }), 2.5);
   const auto side = [&](double sign) {
     return map_of([&](Index i, Index) {
@@ -48,8 +54,20 @@ void find_coasts(Geography& planet) {
       return toward * toward / (toward + 0.1);
     });
   };
-  planet.west_coast = side(1);
-  planet.east_coast = side(-1);
+  return {side(1), side(-1)};
+}
+
+// `upland` is the height of the ground round about, in kilometres.
+void find_plateaus(const SphereMap& upland, Geography& planet) {
+  constexpr Index kForeland = 9;
+  const SphereMap to_west = trailed(upland, kPlateauReach);
+  const SphereMap to_east = trailed(upland, -kPlateauReach);
+  planet.plateau_east = blurred(map_of([&](Index i, Index) { return to_east[i] - to_west[i]; }), 7);
+  const SphereMap foot = map_of([&](Index i, Index row) {
+    const float poleward = upland[cell_at(i % kMapColumns, row + (latitude_of(row) > 0 ? -kForeland : kForeland))];
+    return maths::smoothstep((poleward - upland[i] - 0.5) / 3) * maths::smoothstep(std::abs(latitude_of(row)) / 15);
+  });
+  planet.foreland = blurred(foot, 3.5);
 }
 
 // `solid` is land and sea ice. Upwind is west in the westerlies, and east in the trades.
@@ -70,28 +88,39 @@ SphereMap continentality(const SphereMap& solid) {
 Geography geography_of(const Raster& ground, bool has_sea, double tilt, double warming) {
   Geography planet;
   gather(ground, has_sea, planet);
-  find_coasts(planet);
+  planet.coasts = coasts_of(planet.land, kCoastReach);
+  planet.flanks = coasts_of(planet.land, kBasinReach);
+  planet.landlocked = blurred(blurred_zonally(planet.land, kLandlockedReach), 3);
+  const SphereMap upland =
+      blurred(map_of([&](Index i, Index) { return std::clamp(planet.height[i] / 1000, 0.0F, 5.0F); }), 3);
+  find_plateaus(upland, planet);
   planet.seasons = maths::direction_degrees(tilt).y / maths::direction_degrees(kEarthTilt).y;
   std::vector<double> zonal(kMapRows);
   for (Index row = 0; row < kMapRows; ++row) zonal[row] = kEarthMean + zonal_warmth(latitude_of(row), tilt);
 
   const SphereMap by_sea = map_of([&](Index i, Index row) {
     const double latitude = std::abs(latitude_of(row));
-    const double drift = kWarmDrift * bell(latitude - 62, 16) - kColdCurrent * bell(latitude - 21, 15);
-    return zonal[row] + drift * planet.west_coast[i] - kPolarCurrent * bell(latitude - 55, 15) * planet.east_coast[i];
+    const double drift = kWarmDrift * bell(latitude - 64, 16) * saturated(3 * planet.flanks.west[i]);
+    const double upwelling = kColdCurrent * bell(latitude - 21, 15) * planet.coasts.west[i];
+    return zonal[row] + drift - upwelling - kPolarCurrent * bell(latitude - 55, 15) * planet.flanks.east[i];
   });
   planet.continental = continentality(map_of([&](Index i, Index) {
     const double frozen = maths::smoothstep((-2 - by_sea[i] - warming) / 10);
-    return maths::lerp<double>(planet.land[i], 1, 0.7 * frozen);
+    return maths::lerp<double>(planet.land[i], 1, kSeaIce * frozen);
   }));
+
   planet.warmth = map_of([&](Index i, Index row) {
     const double polar = maths::square(1 - maths::square(parallel_of(row)));
     const double by_land = kTropicalLand * bell(std::abs(latitude_of(row)) - 22, 18) - kPolarLand * polar;
-    return by_sea[i] + by_land * planet.continental[i];
+    const double by_water = kOpenSea * bell(std::abs(latitude_of(row)) - 58, 16);
+    return by_sea[i] + maths::lerp<double>(by_water, by_land, planet.continental[i]) +
+           kPlateauWarmth * upland[i] * (1 - polar);
   });
   planet.swing = map_of([&](Index i, Index row) {
     const double sine = std::sqrt(1 - maths::square(parallel_of(row)));
-    const double sunlight = planet.seasons * sine * saturated(3 * sine);
+    const double melting =
+        0.5 * maths::smoothstep((-10 - planet.warmth[i] - warming) / 10);  // Takes the summer's heat.
+    const double sunlight = planet.seasons * sine * saturated(3 * sine) * (1 - melting);
     return sunlight * (kMaritimeSwing + (kContinentalSwing - kMaritimeSwing) * planet.continental[i]);
   });
   return planet;

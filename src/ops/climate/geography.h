@@ -6,14 +6,23 @@
 
 namespace esker::ops::climate {
 
+// 0 to 1, on and off shores that face an ocean to their west, or to their east.
+struct Coasts {
+  SphereMap west;
+  SphereMap east;
+};
+
 struct Geography {
-  SphereMap land;         // The share of each cell.
-  SphereMap height;       // Its mean, in metres; the sea counts as level.
-  SphereMap crest;        // Its highest ground.
-  SphereMap west_coast;   // 0 to 1, on and off shores that face an ocean to their west.
-  SphereMap east_coast;   // The same for those that face east.
-  SphereMap continental;  // 0 in air from the open sea, 1 in air that has long been over land or ice.
-  SphereMap warmth;       // As in Weather, for a planet of Earth's mean temperature.
+  SphereMap land;          // The share of each cell.
+  SphereMap height;        // Its mean, in metres; the sea counts as level.
+  SphereMap crest;         // Its highest ground.
+  Coasts coasts;           // Near the shore.
+  Coasts flanks;           // The same, at the scale of continents and oceans.
+  SphereMap continental;   // 0 in air from the open sea, 1 in air that has long been over land or ice.
+  SphereMap landlocked;    // The share of land far along the parallel, both ways.
+  SphereMap plateau_east;  // Kilometres by which the land far to the east is higher than that to the west.
+  SphereMap foreland;      // 0 to 1: how far a great plateau stands just poleward.
+  SphereMap warmth;        // As in Weather, for a planet of Earth's mean temperature.
   SphereMap swing;
   double seasons = 1;  // Their strength, as a multiple of Earth's.
 };

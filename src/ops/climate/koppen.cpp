@@ -5,10 +5,8 @@
 namespace esker::ops::climate {
 
 BiomeShares biome_shares(const Year& year, float feather) {
-  const auto warmer = [&](float value, float limit) {
-    if (feather > 0) return maths::smoothstep(0.5F + (value - limit) / feather);
-    return value >= limit ? 1.0F : 0.0F;
-  };
+  const float sharpness = 1 / std::max(feather, 1e-12F);
+  const auto warmer = [&](float value, float limit) { return maths::smoothstep(0.5F + (value - limit) * sharpness); };
   const auto more = [&](float value, float limit) { return warmer(20 * (value - limit) / (value + limit + 1e-6F), 0); };
 
   BiomeShares shares{};
@@ -29,11 +27,12 @@ BiomeShares biome_shares(const Year& year, float feather) {
   take(Biome::steppe, 1 - more(year.rain, needed));
 
   const float driest_month = year.rain * year.driest;
-  const float tropical = warmer(coldest, 18);
-  take(Biome::rainforest, tropical * more(std::max(driest_month * 100 / 60, driest_month + year.rain / 25), 100));
-  const float rainforest = shares[std::size_t(Biome::rainforest)];
-  const float outside = (left + rainforest) * (1 - tropical);
-  shares[std::size_t(Biome::savanna)] = std::max(left - outside, 0.0F);
+  const float tropical = left * warmer(coldest, 18);
+  const float evergreen = more(std::max(driest_month * (100.0F / 60), driest_month + year.rain * 0.04F), 100);
+  shares[std::size_t(Biome::rainforest)] = tropical * evergreen;
+  shares[std::size_t(Biome::savanna)] = tropical * (1 - evergreen);
+
+  const float outside = left - tropical;
 
   const float mild = warmer(coldest, 0);
   const float long_summer = warmer(year.temperature + year.swing / 2, 10);  // Four months above 10 °C.

@@ -26,12 +26,6 @@ Grid lattice_of(const Setting& setting) {
   return setting.endless ? endless_lattice(0) : Grid::with_resolution(setting.extent, kFlatSamples, setting.wrap);
 }
 
-std::array<float, 4> spline_weights(double share) {
-  const auto t = float(share);
-  const float s = 1 - t;
-  return {s * s * s / 6, (4 + t * t * (3 * t - 6)) / 6, (4 + s * s * (3 * s - 6)) / 6, t * t * t / 6};
-}
-
 }  // namespace
 
 Model::Model(const Setting& setting)
@@ -114,14 +108,23 @@ std::shared_ptr<const WeatherMap> Model::tile(int level, Index column, Index row
   return bakes_->tile(mix(key_, level, column, row), make, progress);
 }
 
-Model::Reader::Reader(const Model& model, const Grid& grid)
-    : model_(model), spacing_(grid.spacing()), lattice_(model.lattice_) {
-  while (model.endless_ && 2 * lattice_.spacing().x <= grid.coarsest_spacing()) lattice_ = endless_lattice(++level_);
+Model::Reader::Reader(const Model& model, const Block& block, Vec2 offset)
+    : model_(model),
+      metric_(block.metric()),
+      offset_(offset),
+      lattice_(model.lattice_),
+      across_(block.width()),
+      row_(block.width()) {
+  while (model.endless_ && 2 * lattice_.spacing().x <= block.grid.coarsest_spacing())
+    lattice_ = endless_lattice(++level_);
 }
 
-std::optional<Vec2> Model::Reader::unseen() const {
-  const Vec2 cell = model_.lattice_.spacing();
-  return spacing_.x > cell.x || spacing_.y > cell.y ? std::optional(spacing_ * 0.5) : std::nullopt;
+Model::Reader::Taps Model::Reader::taps_at(double index) {
+  const double whole = std::floor(index);
+  const auto t = float(index - whole);
+  const float s = 1 - t;
+  return {Index(whole) - 1,
+          {s * s * s / 6, (4 + t * t * (3 * t - 6)) / 6, (4 + s * s * (3 * s - 6)) / 6, t * t * t / 6}};
 }
 
 const Weather& Model::Reader::cell(Index column, Index row) {
@@ -139,23 +142,32 @@ const Weather& Model::Reader::cell(Index column, Index row) {
   return map.at(within(column, map.window.width), within(row, map.window.height));
 }
 
-Weather Model::Reader::at(Vec2 place) {
-  if (lattice_.planet && std::abs(place.y) >= 90) place = {0, std::copysign(90, place.y)};
-  const Vec2 spot{lattice_.column_at(place.x), lattice_.row_at(place.y)};
-  const Vec2 corner{std::floor(spot.x), std::floor(spot.y)};
-  if (Index(corner.x) != column_ || spot.y != row_) {
-    column_ = Index(corner.x);
-    row_ = spot.y;
-    const std::array down = spline_weights(spot.y - corner.y);
-    columns_ = {};
-    for (Index k = 0; k < 16; ++k) {
-      columns_[k % 4].add(cell(column_ + k % 4 - 1, Index(corner.y) + k / 4 - 1), down[k / 4]);
+std::span<const Weather> Model::Reader::row(Index r) {
+  const double north = metric_.place(0, r).y + offset_.y;
+  const bool on_pole = lattice_.planet && std::abs(north) >= 90;  // All of its columns are one place.
+  if (const int side = on_pole ? 2 : int(metric_.past_pole(r)); side != side_) {
+    side_ = side;
+    for (Index c = 0; c < std::ssize(across_); ++c) {
+      across_[c] = taps_at(on_pole ? 0 : lattice_.column_at(metric_.place(c, r).x + offset_.x));
     }
   }
-  const std::array across = spline_weights(spot.x - corner.x);
-  Weather weather;
-  for (Index k = 0; k < 4; ++k) weather.add(columns_[k], across[k]);
-  return weather;
+  const Taps down = taps_at(lattice_.row_at(on_pole ? std::copysign(90, north) : north));
+  std::array<Weather, 4> ring;  // Columns of the map at this row, each at its number modulo 4.
+  Index first = 0;
+  Index end = 0;
+  for (std::size_t c = 0; c < row_.size(); ++c) {
+    const Taps& taps = across_[c];
+    if (taps.first < first || taps.first > end) end = taps.first;
+    for (first = taps.first; end < first + 4; ++end) {
+      Weather column;
+      for (Index k = 0; k < 4; ++k) column.add(cell(end, down.first + k), down.weights[k]);
+      ring[end & 3] = column;
+    }
+    Weather sum;
+    for (Index k = 0; k < 4; ++k) sum.add(ring[(first + k) & 3], taps.weights[k]);
+    row_[c] = sum;
+  }
+  return row_;
 }
 
 }  // namespace esker::ops::climate

@@ -31,66 +31,74 @@ class Model {
   float temperature(const Weather& weather, float z) const;
   float rainfall(const Weather& weather, float z) const;
 
-  // Interpolates the map by a cubic B-spline, which hides its cells and never overshoots. For one thread.
+  // The weather at a block's samples, row by row. It interpolates the map by a cubic B-spline, which hides the cells
+  // and never overshoots. For one thread.
   class Reader {
    public:
-    Reader(const Model& model, const Grid& grid);
+    // Each place is moved by `offset`, in the grid's units.
+    Reader(const Model& model, const Block& block, Vec2 offset = {});
 
-    // A place is as Metric::place gives it.
-    Weather at(Vec2 place);
-    // Half of the grid's spacing, if finer grids show more of the map than this one does.
-    std::optional<Vec2> unseen() const;
+    // Good until the next call.
+    std::span<const Weather> row(Index r);
 
    private:
+    // Four cells in a line, from `first`.
+    struct Taps {
+      Index first = 0;
+      std::array<float, 4> weights{};
+    };
+
+    static Taps taps_at(double index);
     const Weather& cell(Index column, Index row);
 
     const Model& model_;
-    Vec2 spacing_;
+    Metric metric_;
+    Vec2 offset_;
     int level_ = 0;  // On an endless world, each is twice as coarse as the last.
     Grid lattice_;
     std::map<std::pair<Index, Index>, std::shared_ptr<const WeatherMap>> tiles_;
-    Index column_ = 0;  // Of the last place, as is the row.
-    double row_ = std::numeric_limits<double>::infinity();
-    std::array<Weather, 4> columns_;  // Interpolated to that row.
+    std::vector<Taps> across_;  // For each column.
+    std::optional<int> side_;   // Of the row that they were found for: 1 past a pole, 2 on one, else 0.
+    std::vector<Weather> row_;
   };
 
-  // Sets each sample to value(weather, height).
+  // Sets each sample to value(weather, height, c, r, lean). `lean` is 0 here; in an error bound it is also -1 and 1,
+  // for the extremes of any detail that the caller adds.
   void apply(const Block& block, auto value) const {
-    const Metric metric = block.metric();
-    Reader reader(*this, block.grid);
-    block.generate([&](Index c, Index r) { return value(reader.at(metric.place(c, r)), block.input(c, r)); });
+    Reader reader(*this, block);
+    for (Index r = 0; r < block.height(); ++r) {
+      const std::span<const Weather> weather = reader.row(r);
+      for (Index c = 0; c < block.width(); ++c) block.out(c, r) = value(weather[c], block.input(c, r), c, r, 0.0F);
+    }
   }
 
   // An estimate for that: the most that the value changes as the ground moves by its own bound, which is the block's
-  // last field, and on a coarse grid as the place moves within its cell.
+  // last field, and on a grid coarser than the map as the place moves within its cell.
   void error_bound(const Block& block, auto value) const {
-    bound_by(block, [&](const Weather& weather, float z, Index, Index, float) { return value(weather, z); });
-  }
-
-  // The same for value(weather, height, c, r, lean). `lean` is 0, or -1 or 1 for the extremes of the caller's own
-  // detail.
-  void bound_by(const Block& block, auto value) const {
-    const Metric metric = block.metric();
-    std::vector<Reader> readers(5, Reader(*this, block.grid));
-    const std::optional<Vec2> half = readers[0].unseen();
-    block.generate([&](Index c, Index r) {
-      const Vec2 place = metric.place(c, r);
-      const Weather weather = readers[0].at(place);
-      const float z = block.input(c, r);
-      const float shown = value(weather, z, c, r, 0.0F);
-      float by_height = 0;
-      float by_place = 0;
-      for (int k = 0; k < 4; ++k) {
-        const float first = k % 2 == 0 ? -1 : 1;
-        const float second = k < 2 ? -1 : 1;
-        const float moved = z + first * block.fields.back()(c, r);
-        by_height = std::max(by_height, std::abs(value(weather, moved, c, r, second) - shown));
-        if (!half) continue;
-        const Weather nearby = readers[k + 1].at(place + Vec2{first * half->x, second * half->y});
-        by_place = std::max(by_place, std::abs(value(nearby, z, c, r, 0.0F) - shown));
+    constexpr std::array<Vec2, 4> kCorners{{{-1, -1}, {1, -1}, {-1, 1}, {1, 1}}};
+    const Vec2 spacing = block.grid.spacing();
+    Reader reader(*this, block);
+    std::vector<Reader> nearby;
+    if (spacing.x > lattice_.spacing().x || spacing.y > lattice_.spacing().y) {
+      for (const auto [x, y] : kCorners) nearby.emplace_back(*this, block, Vec2{x * spacing.x, y * spacing.y} * 0.5);
+    }
+    std::vector<std::span<const Weather>> rows(nearby.size());
+    for (Index r = 0; r < block.height(); ++r) {
+      const std::span<const Weather> weather = reader.row(r);
+      std::ranges::transform(nearby, rows.begin(), [r](Reader& other) { return other.row(r); });
+      for (Index c = 0; c < block.width(); ++c) {
+        const float z = block.input(c, r);
+        const float shown = value(weather[c], z, c, r, 0.0F);
+        float by_height = 0;
+        float by_place = 0;
+        for (const auto [rise, lean] : kCorners) {
+          const float moved = z + float(rise) * block.fields.back()(c, r);
+          by_height = std::max(by_height, std::abs(value(weather[c], moved, c, r, float(lean)) - shown));
+        }
+        for (const auto& other : rows) by_place = std::max(by_place, std::abs(value(other[c], z, c, r, 0.0F) - shown));
+        block.out(c, r) = by_height + by_place;
       }
-      return by_height + by_place;
-    });
+    }
   }
 
  private:

@@ -22,7 +22,7 @@ struct Rainfall : climate::Measure, Between {
 
   auto value() const {
     const double widest_fade = between && between->low > 0 ? std::min(between->low, 200.0) : 200;  // Clear of 0.
-    return [this, widest_fade](const climate::Weather& weather, float z) {
+    return [this, widest_fade](const climate::Weather& weather, float z, auto... /*unused*/) {
       float millimetres = model().rainfall(weather, z);
       to_mask({&millimetres, 1, {0, 0, 1, 1}}, kMillimetres, widest_fade);
       return millimetres;

@@ -9,49 +9,60 @@ namespace {
 // fitted to places on Earth: see docs/climate.md.
 
 // Belts and winds.
-constexpr double kSeaShift = 6;    // How far the belts follow the sun over an ocean,
-constexpr double kLandShift = 10;  // and how much farther toward a summer continent.
-constexpr double kTrades = 2;
-constexpr double kInflow = 0.9;  // Toward the convergence zone.
+constexpr double kSeaShift = 8.3;   // How far the belts follow the sun over an ocean,
+constexpr double kLandShift = 9.8;  // and how much farther toward a summer continent.
+constexpr double kTrades = 2.6;
+constexpr double kInflow = 0.6;  // Toward the convergence zone.
 constexpr double kTurning = 1;   // Of that inflow, by the planet's spin.
-constexpr double kWesterlies = 3;
-constexpr double kWesterlyLatitude = 47;
-constexpr double kThermalLow = 30;
-constexpr double kPlateauLow = 15;  // More for each kilometre of height.
-constexpr double kOceanHigh = 15;
-constexpr double kLowWidth = 8;
-constexpr double kFriction = 0.35;  // As a share of the Coriolis parameter at a pole.
+constexpr double kWesterlies = 3.6;
+constexpr double kWesterlyLatitude = 54;
+constexpr double kThermalLow = 21;
+constexpr double kPlateauLow = 13;  // More for each kilometre of height.
+constexpr double kOceanHigh = 27;
+constexpr double kLowWidth = 7.5;
+constexpr double kFriction = 0.3;  // As a share of the Coriolis parameter at a pole.
 
 // What lifts the air: shares of its water that fall in a step.
-constexpr double kShowers = 0.012;
-constexpr double kConvergenceZone = 0.07;
-constexpr double kZoneWidth = 8;
-constexpr double kStorms = 0.08;
+constexpr double kShowers = 0.011;
+constexpr double kConvergenceZone = 0.17;
+constexpr double kLandConvection = 0.45;  // More of that over land.
+constexpr double kZoneWidth = 14;
+constexpr double kStorms = 0.081;
 constexpr double kStormLatitude = 52;
-constexpr double kStormWidth = 16;
-constexpr double kWinterStorms = 0.3;
-constexpr double kStormShift = 6;
-constexpr double kEastCoastRain = 0.05;
-constexpr double kSummerShowers = 0.02;
+constexpr double kStormWidth = 14;
+constexpr double kWinterStorms = 0.38;
+constexpr double kStormShift = 9.3;
+constexpr double kEastCoastRain = 0.038;
+constexpr double kSummerShowers = 0.019;
 // Natural logarithms of factors on that lift.
-constexpr double kPolewardLift = 0.5;
-constexpr double kConvergenceLift = 2;
-constexpr double kInversion = 2.5;
+constexpr double kPolewardLift = 0.41;
+constexpr double kConvergenceLift = 2.1;
+constexpr double kInversion = 1.6;
+constexpr double kInversionWidth = 11;
+constexpr double kPlateauDescent = 2.7;
+constexpr double kDesertDescent = 3.2;
+constexpr double kDesertLatitude = 21;
+constexpr double kDesertWidth = 11;
+constexpr double kMonsoonLift = 11;
+constexpr double kJetDescent = 3.2;
 
 // Water.
 constexpr int kSteps = 28;
-constexpr double kEvaporation = 0.25;  // The share of its deficit that air makes up in a step over the sea.
-constexpr double kRecycling = 0.55;    // The share of rain on land that returns to the air.
-constexpr double kRainOut = 1;
-constexpr double kVapourHeight = 3500;
-constexpr double kWaterPerDegree = 0.055;
-constexpr double kHumidityPower = 1;
-constexpr double kYield = 35000;
+constexpr double kEvaporation = 0.11;     // The share of its deficit that air makes up in a step over the sea.
+constexpr double kRecycling = 0.59;       // The share of rain on land that returns to the air.
+constexpr double kForestRecycling = 0.6;  // Of the rest, on the equator.
+constexpr double kRainOut = 1.4;
+constexpr double kVapourHeight = 1800;
+constexpr double kWaterPerDegree = 0.042;
+constexpr double kHumidityPower = 0.96;
+constexpr double kYield = 54000;
 
 // Mountains.
-constexpr double kAscentHeight = 600;
-constexpr double kShadowHeight = 900;
-constexpr double kShadowKept = 0.8;  // After each degree.
+constexpr double kAscentHeight = 520;
+constexpr double kRuggedHeight = 1200;
+constexpr double kShadowHeight = 580;
+constexpr double kTropicalShelter = 0.83;  // Thunderstorms heed the ground less than fronts do.
+constexpr double kShadowKept = 0.75;       // After each degree.
 
 struct Circulation {
   SphereMap belt;  // Degrees north of the intertropical convergence zone, which lies at the equator in spring.
@@ -132,16 +143,28 @@ Circulation circulation_of(const Geography& planet, double sun) {
 
 // The share of the air's water that falls in a step, on level ground.
 SphereMap rain_rate(const Geography& planet, const Circulation& air, double sun) {
+  constexpr double kFastestRain = 0.4;
   return map_of([&](Index i, Index row) {
     const double latitude = std::abs(latitude_of(row));
     const double summer = saturated(summer_at(row, sun));
     const double poleward = std::min(latitude - kStormLatitude - kStormShift * summer, 0.0);
     const double storms = kStorms * (1 - kWinterStorms * summer) * bell(poleward, kStormWidth);
-    const double onshore = kEastCoastRain * planet.east_coast[i] * bell(latitude - 30, 16);
+    const double onshore = kEastCoastRain * planet.flanks.east[i] * bell(latitude - 30, 16);
     const double showers = kShowers + kSummerShowers * std::max(summer, 0.0) * planet.land[i] * bell(latitude - 50, 20);
-    const double inversion = kInversion * planet.west_coast[i] * bell(latitude - 20 - kStormShift * summer, 14);
-    const double rate = showers + storms + onshore + kConvergenceZone * bell(air.belt[i], kZoneWidth);
-    return rate * maths::exp(1.5 * saturated(air.lift[i] / 1.5) - inversion);
+    const double inversion =
+        kInversion * planet.coasts.west[i] * bell(latitude - 20 - kStormShift * summer, kInversionWidth);
+    // Air sinks over wide subtropical land, to the west of a heated plateau (Rodwell & Hoskins 1996), and under the
+    // jets that cross the equator along east coasts.
+    const double descent = kDesertDescent * planet.landlocked[i] * bell(latitude - kDesertLatitude, kDesertWidth) +
+                           kPlateauDescent * (1 + summer) * saturated(2 * planet.plateau_east[i]) / 2 *
+                               bell(latitude - kDesertLatitude, 16) +
+                           kJetDescent * planet.coasts.east[i] * bell(latitude, 16);
+    const double monsoon = kMonsoonLift * std::max(summer, 0.0) * planet.foreland[i] * bell(latitude - 20, 14);
+    const double convection = kConvergenceZone * (1 + kLandConvection * planet.land[i]) * bell(air.belt[i], kZoneWidth);
+    const double rate = showers + storms + onshore + convection;
+    return kFastestRain *
+           saturated(rate * maths::exp(1.5 * saturated(air.lift[i] / 1.5) + monsoon - inversion - descent) /
+                     kFastestRain);
   });
 }
 
@@ -149,8 +172,10 @@ SphereMap rain_rate(const Geography& planet, const Circulation& air, double sun)
 SphereMap carry_water(const Geography& planet, const Vectors& wind, const SphereMap& rate, const SphereMap& full) {
   constexpr double kSoilWater = 0.002;  // Of kEvaporation, so that a planet with no sea has a trace of rain.
   const SphereMap gain = map_of([&](Index i, Index) { return kEvaporation * (1 + kSoilWater - planet.land[i]); });
-  const SphereMap kept = map_of(
-      [&](Index i, Index) { return (1 - gain[i]) / (1 + kRainOut * rate[i] * (1 - kRecycling * planet.land[i])); });
+  const SphereMap kept = map_of([&](Index i, Index row) {
+    const double recycled = maths::lerp(kRecycling, 1.0, kForestRecycling * bell(latitude_of(row), 14));
+    return (1 - gain[i]) / (1 + kRainOut * rate[i] * (1 - recycled * planet.land[i]));
+  });
   const SphereMap most = map_of(
       [&](Index i, Index) { return 1.2 * full[i] * maths::exp(-std::max(planet.height[i], 0.0F) / kVapourHeight); });
   const SphereMap sea = blurred(map_of([&](Index i, Index) { return 1.05 - planet.land[i]; }), 12);
@@ -163,7 +188,8 @@ SphereMap carry_water(const Geography& planet, const Vectors& wind, const Sphere
   return water;
 }
 
-// The logarithm of what the ground does to the rain: more where the wind climbs, and less behind a crest.
+// The logarithm of what the ground does to the rain: more on rugged ground and where the wind climbs, and less behind a
+// crest.
 SphereMap relief_effect(const Geography& planet, Vectors wind) {
   for (Index i = 0; i < kMapCells; ++i) {
     const float speed = std::sqrt(maths::square(wind.east[i]) + maths::square(wind.north[i]) + 0.5F);
@@ -179,9 +205,11 @@ SphereMap relief_effect(const Geography& planet, Vectors wind) {
     }
   }
   const Vectors slope = gradient_of(planet.crest);
-  return map_of([&](Index i, Index) {
+  return map_of([&](Index i, Index row) {
     const double ascent = (slope.east[i] * wind.east[i] + slope.north[i] * wind.north[i]) / kAscentHeight;
-    return saturated(ascent) - 2 * saturated((barrier[i] - planet.crest[i]) / kShadowHeight / 2);
+    const double shadow = 2.5 * saturated((barrier[i] - planet.crest[i]) / kShadowHeight / 2.5);
+    const double rugged = saturated((planet.crest[i] - planet.height[i]) / kRuggedHeight);
+    return (1.3 * saturated(ascent) + rugged - shadow) * (1 - kTropicalShelter * bell(latitude_of(row), 32));
   });
 }
 

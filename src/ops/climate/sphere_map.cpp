@@ -130,8 +130,8 @@ SphereMap stirred(const SphereMap& map) {
   std::array<float, 3 * kMapColumns> laps{};
   for (Index row = 0; row < kMapRows; ++row) {
     const double reach = std::min(2 * stretch_of(row), kMapColumns / 4.0);
-    const auto near = Index(reach);
-    const auto beyond = float(reach - double(near));
+    const auto whole = Index(reach);
+    const auto beyond = float(reach - double(whole));
     float* middle = &laps[kMapColumns];
     std::copy_n(&map[row * kMapColumns], kMapColumns, middle);
     for (const Index offset : {-2, -1, 1, 2}) {
@@ -144,7 +144,7 @@ SphereMap stirred(const SphereMap& map) {
     std::copy_n(middle, kMapColumns, middle + kMapColumns);
     for (Index c = 0; c < kMapColumns; ++c) {
       const float sides =
-          maths::lerp(middle[c - near] + middle[c + near], middle[c - near - 1] + middle[c + near + 1], beyond);
+          maths::lerp(middle[c - whole] + middle[c + whole], middle[c - whole - 1] + middle[c + whole + 1], beyond);
       result[row * kMapColumns + c] = (middle[c] + sides / 2) / 10;
     }
   }

@@ -19,7 +19,7 @@ struct Temperature : climate::Measure, Between {
   }
 
   auto value() const {
-    return [this](const climate::Weather& weather, float z) {
+    return [this](const climate::Weather& weather, float z, auto... /*unused*/) {
       float degrees = model().temperature(weather, z);
       to_mask({&degrees, 1, {0, 0, 1, 1}}, kUnlimited, 2);
       return degrees;
