@@ -79,9 +79,7 @@ function checklistBody(binding: Binding): Body {
     const given = asList(valueOf(binding)).map((choice) => String(choice).toLowerCase());
     boxes.forEach((box, i) => (box.checked = given.includes(choices[i])));
   };
-  const under = boxes.map((box, i) =>
-    make("label", { class: "line part" }, make("span", { class: "label" }, titleOf(choices[i])), box),
-  );
+  const under = boxes.map((box, i) => make("label", { class: "line part" }, box, titleOf(choices[i])));
   return { beside: [], under, refresh };
 }
 
