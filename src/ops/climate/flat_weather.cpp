@@ -93,10 +93,9 @@ struct Upwind {
 Upwind look_upwind(const FlatLand& land, const Raster& surface, Raster sea, Vec2 upwind) {
   Upwind seen{surface, surface, std::move(sea)};
   int passes = 0;
-  double step = land.reach / 2;
-  for (; step >= 0.75 * std::max(land.cell.x, land.cell.y); step /= 2) ++passes;
+  while (std::ldexp(land.reach, -passes - 1) >= 0.75 * std::max(land.cell.x, land.cell.y)) ++passes;
   for (; passes > 0; --passes) {
-    step *= 2;
+    const double step = std::ldexp(land.reach, -passes);
     const Raster barrier = fanned(land, seen.barrier, upwind * step);
     const Raster ground = fanned(land, seen.ground, upwind * step);
     const Raster water = fanned(land, seen.sea, upwind * step);

@@ -64,7 +64,7 @@ class Model {
 
   // Sets each sample to value(weather, height, c, r, lean). `lean` is 0 here; in an error bound it is also -1 and 1,
   // for the extremes of any detail that the caller adds.
-  void apply(const Block& block, auto value) const {
+  void apply(const Block& block, const auto& value) const {
     Reader reader(*this, block);
     for (Index r = 0; r < block.height(); ++r) {
       const std::span<const Weather> weather = reader.row(r);
@@ -74,7 +74,7 @@ class Model {
 
   // An estimate for that: the most that the value changes as the ground moves by its own bound, which is the block's
   // last field, and on a grid coarser than the map as the place moves within its cell.
-  void error_bound(const Block& block, auto value) const {
+  void error_bound(const Block& block, const auto& value) const {
     constexpr std::array<Vec2, 4> kCorners{{{-1, -1}, {1, -1}, {-1, 1}, {1, 1}}};
     const Vec2 spacing = block.grid.spacing();
     Reader reader(*this, block);
