@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <utility>
 
 #include "commands/option_values.h"
 #include "commands/outputs.h"
@@ -43,7 +44,7 @@ void add_terrain_options(CLI::App& command, Options& options) {
   add_value(command, "--set", "KEY=VALUE", "Change a key, as in layer.2.octaves=5; repeatable",
             [&](const std::string& text) { overrides.settings.push_back(text); })
       ->trigger_on_parse();
-  for (const char* name : {"window", "bounds", "field"}) add_option(command, options, option_named(Verb::info, name));
+  for (const char* name : {"window", "bounds", "piece", "field"}) add_option(command, options, option_named(Verb::info, name));
   add_value(command, "--threads", "N", "By default, one a core",
             [&](const std::string& text) { options.threads = int(parse_whole("--threads", text, 1, kMostThreads)); });
 }
@@ -62,7 +63,7 @@ void add_output(CLI::App& command, Options& options, Verb verb, const std::strin
 }
 
 void add_serve_options(CLI::App& serve, Options& options) {
-  for (const char* name : {"--resolution", "--window", "--field"}) serve.remove_option(serve.get_option(name));
+  for (const char* name : {"--resolution", "--window", "--piece", "--field"}) serve.remove_option(serve.get_option(name));
   add_option(serve, options, option_named(Verb::write, "levels"))->description("By default 0-24");
   add_value(serve, "--port", "N", fmt::format("By default {}; 0 takes any free one", options.port),
             [&](const std::string& text) { options.port = int(parse_whole("--port", text, 0, 65535)); });
@@ -159,6 +160,7 @@ Options parse_options(int argc, const char* const* argv) {
     if (option->nonpositional()) options.given.push_back(option->get_name());
   }
   options.overrides.resolution = options.resolution;
+  std::ranges::copy(std::exchange(options.piece, {}), std::back_inserter(options.overrides.settings));
   return options;
 }
 

@@ -3,6 +3,7 @@
 #include "api/inside.h"
 #include "api/plans.h"
 #include "api/sample_cache.h"
+#include "engine/piece.h"
 #include "ops/registry.h"
 #include "recipe/input_stamps.h"
 #include "recipe/world.h"
@@ -176,7 +177,7 @@ std::vector<std::string> v1::Terrain::fields() const {
     }
     for (const OpType& type : ops::registry()) {
       const bool needs_keys = std::ranges::any_of(type.parameters, &Parameter::is_required);
-      if (type.role == Role::measure && !needs_keys && type.runs_on(terrain.world().grid)) offer(type.name);
+      if (type.role == Role::measure && !needs_keys && type.runs_on(layered_world(terrain.world()).grid)) offer(type.name);
     }
     return names;
   });

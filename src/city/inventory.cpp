@@ -6,6 +6,7 @@
 #include "city/keys.h"
 #include "city/parts.h"
 #include "core/text.h"
+#include "engine/piece.h"
 #include "formats/footprints.h"
 #include "import/file_stamps.h"
 
@@ -89,7 +90,10 @@ class Collector {
       inventory_.cities.push_back({.name = keys.name, .credit = keys.credit});
       if (keys.at) {
         const Hash seed = mix(mix_text(Hash(terrain_.recipe().seed), "city"), keys.seed.value_or(i + 1));
-        add_town({*keys.at, keys.radius, keys.tallest, keys.block, keys.steepest, seed}, table);
+        const World& world = terrain_.world();
+        const Vec2 at = world.piece ? Piece(world).metres_at(*keys.at) : *keys.at;
+        if (world.piece && length(at) > length(world.grid.extent.size) / 2 + keys.radius) continue;
+        add_town({at, keys.radius, keys.tallest, keys.block, keys.steepest, seed}, table);
       } else {
         add_file(keys, table);
       }

@@ -8,6 +8,7 @@
 #include "city/inventory.h"
 #include "engine/arguments.h"
 #include "engine/layer.h"
+#include "engine/piece.h"
 
 namespace esker::city {
 namespace {
@@ -88,7 +89,7 @@ std::vector<CityKeys> read_city_keys(const Recipe& recipe) {
     }
     auto& keys =
         cities.emplace_back(read_keys<CityKeys>(table, "[[city]]", {.folder = recipe.folder, .cell = std::nan("")}));
-    if (keys.at) check_town(keys, *keys.at, table, recipe.world);
+    if (keys.at) check_town(keys, *keys.at, table, layered_world(recipe.world));
     if (keys.at && keys.enabled) squared_radii += keys.radius * keys.radius;
     if (squared_radii > kWidestRadius * kWidestRadius) {
       throw InputError(table.place_of("radius"),

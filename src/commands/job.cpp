@@ -36,7 +36,14 @@ Job::Job(const v1::Terrain& terrain, Request& request, Progress progress) : prog
   name_ = title_of(state.recipe);
   bakes_ = state.bakes;
   versions_->check(state.import_stamps);
-  if (request.resolution) {
+  if (!request.piece.empty()) {
+    api::refuse_changed_imports(terrain);
+    if (!request.resolution && state.terrain.world().piece) request.resolution = state.resolution;
+    load_ = [recipe = state.recipe, overrides = Overrides{request.piece, {}, request.resolution}] {
+      const auto& [document, folder, arrays] = v1::Inside::of(recipe);
+      return settle_document(document, folder, arrays, overrides);
+    };
+  } else if (request.resolution) {
     api::refuse_changed_imports(terrain);
     load_ = [recipe = state.recipe, resolution = request.resolution] { return api::settle(recipe, resolution); };
   } else {

@@ -86,6 +86,19 @@ Extent parse_bounds(std::string_view text) {
   return {{edges[0], edges[1]}, {width, edges[3] - edges[1]}};
 }
 
+std::vector<std::string> parse_piece(std::string_view text) {
+  constexpr auto kForm = "LONGITUDE,LATITUDE[,SIZE] in degrees and metres, such as 7.7,45.9,8km";
+  std::vector kinds{degrees, degrees};
+  if (std::ranges::count(text, ',') == 2) kinds.push_back(metres);
+  const std::vector<double> numbers = parse_numbers("--piece", text, kForm, kinds);
+  if (std::abs(numbers[0]) > 360 || std::abs(numbers[1]) > 90) refuse("--piece", text, kForm);
+  std::vector settings{fmt::format("world.center=[{},{}]", numbers[0], numbers[1])};
+  if (numbers.size() == 2) return settings;
+  if (numbers[2] <= 0) refuse("--piece", text, kForm);
+  settings.push_back(fmt::format("world.size={}", numbers[2]));
+  return settings;
+}
+
 std::pair<int, int> parse_levels(std::string_view text) {
   constexpr Index kDeepest = 24;
   const std::vector<std::string> ends = split(text, '-');

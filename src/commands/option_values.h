@@ -15,6 +15,8 @@ double parse_length(std::string_view option, std::string_view text);
 double parse_print_size(std::string_view text);
 Window parse_window(std::string_view text);
 Extent parse_bounds(std::string_view text);
+// As values of --set.
+std::vector<std::string> parse_piece(std::string_view text);
 std::pair<int, int> parse_levels(std::string_view text);
 Range parse_range(std::string_view text);
 Camera parse_camera(std::string_view text);

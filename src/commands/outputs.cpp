@@ -117,6 +117,7 @@ std::string hint_for_unused(const OutputKind& kind, const std::string& option) {
 void check_options_taken(const OutputKind& kind, const Request& request) {
   for (const std::string& given : request.given) {
     const std::string option = given.substr(2);
+    if (option == "piece") continue;  // It changes the world, as --set does.
     if (!request.texts.contains(option) || kind.takes(option)) continue;  // The command line has others of its own.
     throw InputError(fmt::format("{} has no effect on {}", given, kind.name), {hint_for_unused(kind, option), option});
   }
@@ -124,17 +125,17 @@ void check_options_taken(const OutputKind& kind, const Request& request) {
 
 void check_world_taken(const OutputKind& kind, const World& world) {
   if (world.grid.planet && !kind.planet) {
-    std::string hint =
-        "build a region's own recipe; or write a .tif with --bounds, project it with gdalwarp -t_srs, and build that";
+    std::string hint = "cut one from it with --piece LONGITUDE,LATITUDE,SIZE, such as --piece 7.7,45.9,8km";
     for (const OutputKind& other : output_kinds()) {
       if (other.planet && other.extensions == kind.extensions && other.keys.size() > kind.keys.size()) {
         hint = fmt::format("add {}; or {}", options_text(other.keys), hint);
       }
     }
-    throw InputError(fmt::format("{} needs a flat world, and this is a planet", kind.name), hint);
+    throw InputError(fmt::format("{} needs a flat world, and this is a planet", kind.name), {hint, "piece"});
   }
   if (!world.grid.planet && !kind.flat) {
     throw InputError(fmt::format("{} needs a planet, and this world is flat", kind.name),
+                     world.piece ? "leave out --piece and [world], and choose the part with --bounds" :
                      world.endless ? "write any part of it as heightmaps or meshes, with --window and --tile"
                                    : "write a recipe with [planet], and lay this file on it as a [[region]]");
   }

@@ -45,6 +45,12 @@ constexpr auto kOptions = std::to_array<Option>({
      .help = "Part of a planet, in degrees",
      .parse = [](Request& to, Text text) { to.bounds = parse_bounds(text); },
      .flat = false},
+    {.name = "piece",
+     .verb = kAll,
+     .form = "LONGITUDE,LATITUDE[,SIZE]",
+     .help = "A piece of a planet as a flat world; by default 8 km across",
+     .parse = [](Request& to, Text text) { to.piece = parse_piece(text); },
+     .flat = false},
     {"field", kAll, "NAME", "A field instead of the heights, such as slope",
      [](Request& to, Text text) { to.field = text; }},
 

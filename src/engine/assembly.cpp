@@ -60,11 +60,18 @@ auto blaming(const Layer& layer, auto hook) {
   }
 }
 
+Recipe on_layered_world(Recipe recipe) {
+  World world = layered_world(recipe.world);
+  world.draft_samples = recipe.world.draft_samples;
+  recipe.world = std::move(world);
+  return recipe;
+}
+
 }  // namespace
 
 Assembly::Assembly(Recipe recipe, const Registry& registry, const Progress& progress, std::shared_ptr<BakeCache> bakes,
                    Run run)
-    : recipe_(std::move(recipe)), registry_(registry), bakes_(std::move(bakes)), run_(run), ground_{level_ground()} {
+    : shown_(recipe.world.piece ? std::optional(recipe) : std::nullopt), recipe_(on_layered_world(std::move(recipe))), registry_(registry), bakes_(std::move(bakes)), run_(run), ground_{level_ground()} {
   layers_ = read_stack(recipe_.layers, "", recipe_, registry_);
   for (const FieldRecipe& field : recipe_.fields) {
     stacks_[field.name] = read_stack(field.layers, field.name, recipe_, registry_);
@@ -98,6 +105,12 @@ Assembly::Assembly(Recipe recipe, const Registry& registry, const Progress& prog
     find_field(field.name, field.where, {layers_.size(), progress});
   }
   check_bakes(prepared_, recipe_.world.grid);
+  if (shown_) shown_->open_files = recipe_.open_files;
+}
+
+Surface Assembly::show(NodePtr node, Piece::Between between) const {
+  if (!shown_) return Surface(std::move(node));
+  return Surface(Piece(shown_->world).show(std::move(node), between, patch_cache_of(*bakes_)));
 }
 
 NodePtr Assembly::field(const std::string& name, std::size_t layer, const Progress& progress) {
@@ -290,7 +303,7 @@ void Assembly::add_material(const Table& table, const Progress& progress) {
     throw InputError(table.place_of("name"), fmt::format("two materials are named \"{}\"", keys.name), "rename one");
   }
   materials_.push_back({keys.name, parse_color(keys.color, table.place_of("color")),
-                        Surface(mask_node(masks_of(keys.mask, table, {layers_.size(), progress})))});
+                        show(mask_node(masks_of(keys.mask, table, {layers_.size(), progress})), Piece::Between::limited)});
 }
 
 void Assembly::lay(const Layer& layer, Pile& pile, const Asker& asker) {

@@ -7,6 +7,7 @@
 #include "engine/eroded.h"
 #include "engine/layer.h"
 #include "engine/op_node.h"
+#include "engine/piece.h"
 #include "engine/relief.h"
 #include "engine/terrain.h"
 
@@ -23,7 +24,12 @@ class Assembly {
   Assembly(Recipe recipe, const Registry& registry, const Progress& progress, std::shared_ptr<BakeCache> bakes,
            Run run = Run::real);
 
+  // With the planet for its world, if it was given a piece of one. All the nodes lie there too.
   const Recipe& recipe() const { return recipe_; }
+  // As it was given.
+  const Recipe& shown() const { return shown_ ? *shown_ : recipe_; }
+  // A node, on the world that was given.
+  Surface show(NodePtr node, Piece::Between between) const;
   const Registry& registry() const { return registry_; }
   const std::vector<Layer>& layers() const { return layers_; }
   const NodePtr& heights() const { return ground_.back(); }
@@ -64,6 +70,7 @@ class Assembly {
   void add_material(const Table& table, const Progress& progress);
   void lay(const Layer& layer, Pile& pile, const Asker& asker);
 
+  std::optional<Recipe> shown_;  // Only for a piece.
   const Recipe recipe_;
   const Registry& registry_;
   std::shared_ptr<BakeCache> bakes_;

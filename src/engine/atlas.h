@@ -26,6 +26,14 @@ class Chart {
     return Vec2{sine.x * radii_.x, sine.y * radii_.y} * arc_by_sine;
   }
 
+  // Slower, and for any place. The antipode is put due east.
+  Vec2 metres_at_any(Vec3 up) const {
+    const Vec2 sine{dot(up, axes_.east), dot(up, axes_.north)};
+    const double arc = maths::atan2(length(sine), dot(up, axes_.up));
+    if (length(sine) == 0) return {arc * radii_.x, 0};
+    return Vec2{sine.x * radii_.x, sine.y * radii_.y} * (arc / length(sine));
+  }
+
  private:
   Compass axes_;
   Vec2 radii_;

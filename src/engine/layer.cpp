@@ -6,6 +6,7 @@
 
 #include "core/text.h"
 #include "engine/deferred.h"
+#include "engine/piece.h"
 #include "engine/relief.h"
 #include "engine/terrain.h"
 
@@ -31,7 +32,8 @@ std::optional<Index> draft_samples_of(const OpType& type, const World& world) {
 }
 
 Bearings bearings_of(const Recipe& recipe, std::function<Range()> relief) {
-  return {recipe.folder, recipe.world.cell, std::move(relief), recipe.world.grid.planet.has_value()};
+  const World& world = layered_world(recipe.world);
+  return {recipe.folder, world.cell, std::move(relief), world.grid.planet.has_value()};
 }
 
 void refuse_wrong_world(const Table& layer, const OpType& type, const World& world) {
@@ -90,7 +92,7 @@ std::vector<Layer> read_stack(std::span<const Table> tables, const std::string& 
     layer.in_field = !field.empty();
     layer.type = &op_type_of(table, registry);
     const OpType& type = *layer.type;
-    refuse_wrong_world(table, type, recipe.world);
+    refuse_wrong_world(table, type, layered_world(recipe.world));
     refuse_unknown_keys(table, type.name, type.parameters, layer_parameters());
     layer.blend = type.role == Role::generator ? Blend::add : Blend::replace;
     store_arguments(resolve_arguments(table, type.name, layer_parameters(), {}), layer_parameters(),
@@ -112,7 +114,7 @@ Instance instantiate(const Layer& layer, const Recipe& recipe, std::function<Ran
   Instance instance{type.create(), resolve_arguments(*layer.table, type.name, type.parameters,
                                                      bearings_of(recipe, std::move(relief)))};
   store_arguments(instance.arguments, type.parameters, instance.op->members());
-  instance.key = mix(mix_world(layer.mixed_seed, recipe.world), draft_samples_of(type, recipe.world).value_or(0));
+  instance.key = mix(mix_world(layer.mixed_seed, layered_world(recipe.world)), draft_samples_of(type, recipe.world).value_or(0));
   for (const Parameter& parameter : type.parameters) {
     const Entry* entry = instance.arguments.find(parameter.name);
     instance.key = mix_text(instance.key, entry != nullptr ? to_text(entry->value) : "");
@@ -129,7 +131,7 @@ LayerSetting::LayerSetting(const Layer& layer, const Recipe& recipe, NodePtr inp
       input_(input ? std::move(input) : level_ground()),
       progress_(progress),
       nest_(std::move(nest)) {
-  const World& world = recipe.world;
+  const World& world = layered_world(recipe.world);
   extent = world.grid.extent;
   wrap = world.grid.wrap;
   endless = world.endless;

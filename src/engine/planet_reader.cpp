@@ -47,6 +47,17 @@ float PlanetReader::at(Vec2 place) {
   return Interpolant(spot.share)(spot.corner, kSide);
 }
 
+float PlanetReader::limited_at(Vec2 place) {
+  const auto [corner, share] = find(place);
+  const auto [low, high] = std::minmax({corner[0], corner[1], corner[kSide], corner[kSide + 1]});
+  return std::min(std::max(Interpolant(share)(corner, kSide), low), high);
+}
+
+float PlanetReader::nearest_at(Vec2 place) {
+  const auto [corner, share] = find(place);
+  return corner[(share.y < 0.5 ? 0 : kSide) + (share.x < 0.5 ? 0 : 1)];
+}
+
 float PlanetReader::largest_at(Vec2 place) {
   const float* corner = find(place).corner;
   return std::max({corner[0], corner[1], corner[kSide], corner[kSide + 1]});

@@ -37,6 +37,9 @@ class PlanetReader {
 
   // Places are longitudes and latitudes, as degrees_of gives them.
   float at(Vec2 place);
+  // The same, but within the range of the four samples round the place.
+  float limited_at(Vec2 place);
+  float nearest_at(Vec2 place);
   // The largest of the four samples round the place.
   float largest_at(Vec2 place);
 

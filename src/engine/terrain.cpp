@@ -8,39 +8,43 @@ Terrain::Terrain(Recipe recipe, const Registry& registry, const Progress& progre
     : assembly_(std::make_shared<Assembly>(std::move(recipe), registry, progress,
                                            bakes ? std::move(bakes) : std::make_shared<BakeCache>())) {}
 
-const Recipe& Terrain::recipe() const { return assembly_->recipe(); }
+const Recipe& Terrain::recipe() const { return assembly_->shown(); }
 
 const World& Terrain::world() const { return recipe().world; }
 
-Surface Terrain::heights() const { return Surface(assembly_->heights()); }
+Surface Terrain::heights() const { return assembly_->show(assembly_->heights(), Piece::Between::smooth); }
 
 Surface Terrain::field(const std::string& name, const Progress& progress) const {
   return field_under(assembly_->layers().size(), name, progress);
 }
 
 Surface Terrain::field_under(std::size_t layer, const std::string& name, const Progress& progress) const {
-  return Surface(assembly_->field(name, layer, progress));
+  const bool built_in = std::ranges::count(recipe().fields, name, &FieldRecipe::name) == 0;
+  const bool jumps = built_in && (name == "aspect" || name == "biome");
+  return assembly_->show(assembly_->field(name, layer, progress), jumps ? Piece::Between::nearest : Piece::Between::limited);
 }
 
 const std::vector<Material>& Terrain::materials() const { return assembly_->materials(); }
 
 std::vector<LayerSummary> Terrain::layers() const {
+  const Grid& grid = layered_world(world()).grid;
   std::vector<LayerSummary> summaries;
   for (const Layer& layer : assembly_->layers()) {
     const BoundOp* bound = assembly_->op_of(summaries.size());
-    const Reach reach = bound != nullptr ? bound->op->reach(world().grid)
-                                         : instantiate(layer, assembly_->recipe()).op->reach(world().grid);
+    const Reach reach = bound != nullptr ? bound->op->reach(grid)
+                                         : instantiate(layer, assembly_->recipe()).op->reach(grid);
     summaries.push_back({layer.name, layer.type->name, layer.enabled, reach, layer.type->outputs});
   }
   return summaries;
 }
 
 std::vector<RoadSummary> Terrain::roads(const Progress& progress) const {
+  const Grid& grid = layered_world(world()).grid;
   std::vector<RoadSummary> summaries;
   for (const std::size_t layer : assembly_->roads().layers) {
     const AnyOp& op = *assembly_->op_of(layer)->op;
-    op.ready(world().grid, progress);
-    summaries.push_back({op.cut_and_fill(world().grid), layer});
+    op.ready(grid, progress);
+    summaries.push_back({op.cut_and_fill(grid), layer});
   }
   return summaries;
 }

@@ -45,6 +45,20 @@ Vec2 period_of(const Grid& world) {
   return world.wrap ? world.extent.size : Vec2{};
 }
 
+Features within(Features features, const std::optional<Extent>& area, const Grid& grid) {
+  std::erase_if(features.items, [&](const Feature& item) {
+    return area && !touches(item, features.kind, *area, period_of(grid)) && !(grid.planet && meets_at_pole(item, *area));
+  });
+  return features;
+}
+
+// On the world that the layers lie on.
+std::shared_ptr<const Features> features_of(const BoundOp& bound, const std::optional<Extent>& area, const Grid& grid,
+                                            const Progress& progress) {
+  const auto make = [&] { return within(bound.op->features({area, progress}), area, grid); };
+  return bound.bakes->share(area ? mix_grid(bound.key, {*area}) : bound.key, make, progress);
+}
+
 }  // namespace
 
 std::vector<std::string> Terrain::feature_names() const {
@@ -66,19 +80,10 @@ std::shared_ptr<const Features> Terrain::features(const std::string& name, const
                                                   const Progress& progress) const {
   if (!area && world().endless) return features(name, world().grid.extent, progress);
   const BoundOp& bound = *assembly_->op_of(layer_named(*assembly_, name, feature_names()));
-  Hash key = bound.key;
-  if (area) key = mix_grid(key, {*area});
-  const auto make = [&] {
-    Features features = bound.op->features({area, progress});
-    if (area) {
-      std::erase_if(features.items, [&](const Feature& item) {
-        const Grid& grid = world().grid;
-        return !touches(item, features.kind, *area, period_of(grid)) && !(grid.planet && meets_at_pole(item, *area));
-      });
-    }
-    return features;
-  };
-  return bound.bakes->share(key, make, progress);
+  if (!world().piece) return features_of(bound, area, world().grid, progress);
+  const Piece piece(world());
+  const auto around = features_of(bound, piece.bounds(), world().piece->planet.grid, progress);
+  return std::make_shared<const Features>(within(piece.show(*around), area, world().grid));
 }
 
 }  // namespace esker

@@ -43,6 +43,10 @@ Recipe open_flat_recipe(const std::filesystem::path& path) {
   if (recipe.world.grid.planet) {
     throw InputError(fmt::format("{} is a planet", path.string()), "name a flat recipe, or a heightmap");
   }
+  if (recipe.world.piece) {
+    throw InputError(fmt::format("{} is a piece of a planet, which cannot be a region", path.string()),
+                     "build it to a .tif, and name that");
+  }
   if (recipe.world.endless) {
     throw InputError(fmt::format("{} is endless, and a region needs edges", path.string()),
                      "remove \"endless\" from it, or build a window of it to a file and name that");
@@ -64,9 +68,13 @@ Recipe settle(Document document, const std::filesystem::path& folder, const Over
                 std::move(document.tables),
                 open_flat_recipe,
                 std::move(open_files)};
-  recipe.world = document.planet
-                     ? settle_planet(*document.planet, overrides.resolution)
-                     : settle_world(document.world, native_grid(recipe, ops::registry()), overrides.resolution);
+  if (!document.planet) {
+    recipe.world = settle_world(document.world, native_grid(recipe, ops::registry()), overrides.resolution);
+  } else if (document.world.entries.empty()) {
+    recipe.world = settle_planet(*document.planet, overrides.resolution);
+  } else {
+    recipe.world = settle_piece(settle_planet(*document.planet, {}), document.world, overrides.resolution);
+  }
   for (const TableType& type : table_types()) {
     if (type.check != nullptr) type.check(recipe);
   }

@@ -4,7 +4,9 @@
 
 #include "core/text.h"
 #include "engine/arguments.h"
+#include "engine/piece.h"
 #include "recipe/world.h"
+#include "recipe/world_keys.h"
 
 namespace esker {
 namespace {
@@ -34,6 +36,46 @@ std::string crs_of(const Ellipsoid& figure) {
   return fmt::format(R"(GEOGCS["Planet",DATUM["Planet",SPHEROID["Planet",{},0]],{}])", figure.equatorial, kAxes);
 }
 
+std::string crs_of_piece(const std::string& geographic, Vec2 center) {
+  return fmt::format(R"(PROJCS["Azimuthal equidistant at {0}, {1}",{2},PROJECTION["Azimuthal_Equidistant"],)"
+                     R"(PARAMETER["latitude_of_center",{1}],PARAMETER["longitude_of_center",{0}],)"
+                     R"(PARAMETER["false_easting",0],PARAMETER["false_northing",0],UNIT["metre",1]])",
+                     center.x, center.y, geographic);
+}
+
+void check_piece_keys(const Table& table) {
+  for (const std::string key : {"origin", "crs", "sea_level", "wrap", "endless"}) {
+    if (table.find(key) == nullptr) continue;
+    throw InputError(table.place_of(key), fmt::format("a piece of a planet has no \"{}\" of its own", key),
+                     key == "sea_level" ? "move it to [planet]"
+                                        : "beside [planet], [world] takes center, size, and resolution or spacing");
+  }
+}
+
+Vec2 center_of_piece(const Table& table, const WorldKeys& keys) {
+  const std::string order = "center = [longitude, latitude]";
+  if (!keys.center) {
+    throw InputError(table.entries.front().where, R"(beside [planet], [world] is a piece of it, and needs "center")",
+                     fmt::format("add {}; or for a map of the planet, use --resolution and --bounds", order));
+  }
+  const Location where = table.place_of("center");
+  if (!is_list(*table.find("center"))) throw InputError(where, "\"center\" needs two numbers", "write " + order);
+  if (std::abs(keys.center->y) > 90) {
+    throw InputError(where, fmt::format("{} is not a latitude", keys.center->y), "write " + order);
+  }
+  return {std::remainder(keys.center->x, 360), keys.center->y};
+}
+
+void check_piece_size(const Table& table, Vec2 size, const Ellipsoid& figure) {
+  const double longest = 2 * kWidestPiece * figure.metres_a_degree();
+  if (length(size) <= longest) return;
+  throw InputError(table.place_of(table.find("size") != nullptr ? "size" : "center"),
+                   fmt::format("this piece is {:.0f} m from corner to corner, and the limit on this planet is {:.0f} m",
+                               length(size), std::floor(longest)),
+                   fmt::format("use a size of at most {:.0f} m, or write a map with --bounds",
+                               std::floor(longest / std::sqrt(2.0))));
+}
+
 }  // namespace
 
 const std::vector<Parameter>& planet_parameters() {
@@ -61,6 +103,21 @@ World settle_planet(Table table, const std::optional<Resolution>& override) {
     if (override->rows != 0) world.grid.rows = override->rows;
     world.resolution_stated = true;
   }
+  return world;
+}
+
+World settle_piece(World planet, Table table, const std::optional<Resolution>& override) {
+  check_piece_keys(table);
+  const auto keys = read_keys<WorldKeys>(table, "[world]", {.cell = std::nan("")});
+  const Vec2 center = center_of_piece(table, keys);
+  check_piece_size(table, keys.size, planet.grid.planet.value_or(Ellipsoid{}));
+  table.erase("center");
+  World world = settle_world(table, {}, override);
+  world.grid.extent.origin = keys.size * -0.5;
+  world.crs = crs_of_piece(planet.crs, center);
+  world.sea_level = planet.sea_level;
+  world.air = planet.air;
+  world.piece = std::make_shared<const PlanetPiece>(PlanetPiece{std::move(planet), center});
   return world;
 }
 

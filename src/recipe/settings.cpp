@@ -109,11 +109,9 @@ void apply_setting(Document& document, Entry entry, const Registry& registry) {
   };
   if (path.size() == 1) return document.top.set(entry);
   if ((path[0] == "world" || path[0] == "planet") && path.size() == 2) {
-    if ((path[0] == "planet") != document.planet.has_value()) {
-      throw InputError(key_place, fmt::format("this recipe has no [{}]", path[0]),
-                       fmt::format("use {}.KEY", document.planet ? "planet" : "world"));
-    }
-    return document.planet ? document.planet->set(entry) : set_and_displace(document.world, entry, world_parameters());
+    if (path[0] == "world") return set_and_displace(document.world, entry, world_parameters());
+    if (!document.planet) throw InputError(key_place, "this recipe has no [planet]", "use world.KEY");
+    return document.planet->set(entry);
   }
   if (path[0] == "layer" && path.size() == 3) return set_in_layer(document.layers, path[1]);
   if (path[0] == "field" && path.size() == 4) return set_in_layer(find_field(document, path[1], key_place), path[2]);

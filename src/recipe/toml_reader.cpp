@@ -193,10 +193,6 @@ Document read_toml(const std::shared_ptr<const SourceText>& source) {
       document.top.entries.push_back(reader.entry(key, node));
     }
   }
-  if (document.planet && root.contains("world")) {
-    throw InputError(document.world.where, "a recipe has [world] or [planet], not both",
-                     "move sea_level to [planet], and choose a map's size with --resolution and --bounds");
-  }
   std::ranges::stable_sort(document.layers, {}, [](const Table& layer) { return layer.where.line; });
   return document;
 }

@@ -30,7 +30,7 @@ void build_export(const std::filesystem::path& recipe, const commands::Request& 
                   const Say& say) {
   Progress told = progress;
   told.on_warning = [&](const std::string& warning) { say("warning: " + warning); };
-  commands::Job job(recipe, {.resolution = request.resolution}, told);
+  commands::Job job(recipe, {.settings = request.piece, .resolution = request.resolution}, told);
   job.on_note = say;
   for (const std::string& line : split(commands::write(request, job).text, '\n')) {
     if (!line.empty()) say(line);

@@ -163,6 +163,7 @@ Json json_of(const Lease& lease) {
           {"wrap", world.grid.wrap},
           {"horizon", world.endless ? Json(globe::tiling_of(world).horizon()) : Json()},
           {"planet", figure ? Json{figure->equatorial, figure->polar} : Json()},
+          {"air", world.air},
           {"sea_level", or_null(world.sea_level)},
           {"loop", or_null(loop_seconds(live.recipe(), ops::registry()))},
           {"fields", field_names(live)},

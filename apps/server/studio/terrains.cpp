@@ -7,6 +7,7 @@
 
 #include "engine/bake_cache.h"
 #include "engine/layer.h"
+#include "engine/piece.h"
 #include "globe/tile.h"
 #include "import/file_stamps.h"
 #include "ops/registry.h"
@@ -48,7 +49,7 @@ Progress noting(std::vector<std::string>& warnings, const Progress& progress) {
 }  // namespace
 
 bool is_own_field(const OpType& type, const World& world) {
-  return type.role == Role::measure && type.runs_on(world.grid) &&
+  return type.role == Role::measure && type.runs_on(layered_world(world).grid) &&
          std::ranges::none_of(type.parameters, &Parameter::is_required);
 }
 

@@ -124,6 +124,10 @@ std::string name_of(TileFormat format) {
 
 void check_planet(const World& world) {
   if (world.grid.planet) return;
+  if (world.piece) {
+    throw InputError("map tiles are cut from a whole planet, and this is a piece of one",
+                     "leave out [world], and choose the part with --bounds");
+  }
   if (world.endless) {
     throw InputError("map tiles are cut from a planet, and this world is flat and endless",
                      "fly over it with esker studio, or write any part with esker build --window and --tile");

@@ -140,6 +140,8 @@ export interface Terrain {
   horizon: number | null;
   /** The equatorial and polar radii. */
   planet: Pair | null;
+  /** False on a planet that has none, and on a piece of one. */
+  air: boolean;
   sea_level: number | null;
   /** The seconds in which a moving surface repeats; null for still land. */
   loop: number | null;

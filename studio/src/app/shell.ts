@@ -1,6 +1,6 @@
 // Puts the page together, and gives it its menu, shortcuts and dropped files.
 import { readRecipe } from "../api/client.ts";
-import type { RecipeFile, Session } from "../api/types.ts";
+import type { Pair, RecipeFile, Session } from "../api/types.ts";
 import { openExport } from "../dialogs/export.ts";
 import { chooseRecipe, importDropped } from "../dialogs/gallery.ts";
 import { rollSeed } from "../panels/controls.ts";
@@ -27,7 +27,7 @@ function commitTyping(): void {
   field.focus();
 }
 
-function createCommands(editor: Editor, disk: Disk) {
+function createCommands(editor: Editor, disk: Disk, middle: () => Pair | null) {
   const open = async (choose: () => Promise<RecipeFile | null>) => {
     try {
       const file = (await disk.mayClose()) && (await choose());
@@ -45,7 +45,7 @@ function createCommands(editor: Editor, disk: Disk) {
     shuffle: () => editor.edit((text) => setKey(text, TOP, "seed", rollSeed())),
     export: () => {
       const { session, file, terrain } = editor;
-      if (file && terrain) void openExport(session, { path: file.path, terrain, save: () => disk.save() });
+      if (file && terrain) void openExport(session, { path: file.path, terrain, middle: middle(), save: () => disk.save() });
     },
   };
 }
@@ -117,7 +117,7 @@ export async function start(session: Session): Promise<void> {
   const editor = new Editor(session);
   const disk = new Disk(editor);
   const preview = new Preview(editor);
-  const commands = createCommands(editor, disk);
+  const commands = createCommands(editor, disk, () => stage.middle());
 
   const panels = { Settings: createInspector(editor, () => stage.showMap()), Text: createSource(editor) };
   const tabs = createTabs("Editor", panels, () => editor.update());

@@ -83,6 +83,11 @@ export class Stage {
     this.tabs.choose("Map");
   }
 
+  /** The place in the middle of the view that is shown. */
+  middle(): Pair | null {
+    return this.panes[this.tabs.chosen()].view?.middle() ?? null;
+  }
+
   private togglePin(): void {
     if (this.pin.isSet) this.pin.clear();
     else this.pin.set(this.editor.terrain!, this.preview.shownText);

@@ -1,11 +1,19 @@
 // An export as a command: the kinds that suit a terrain, its default name, and its command line.
-import type { ExportKind, ExportRequest, Terrain } from "../api/types.ts";
+import type { ExportKind, ExportRequest, Pair, Terrain } from "../api/types.ts";
 
 export function suits(kind: ExportKind, { planet, has_cities, features }: Terrain): boolean {
   const needsFeatures = kind.options.some(({ name, required }) => required && name === "features");
   return (
-    (planet ? kind.planet : kind.flat) && (has_cities || !kind.needs_cities) && (features.length > 0 || !needsFeatures)
+    (planet !== null || kind.flat) && (has_cities || !kind.needs_cities) && (features.length > 0 || !needsFeatures)
   );
+}
+
+/** The value of `--piece` for a place: 8 km across, or less on a planet too small for that. */
+export function pieceAt([longitude, latitude]: Pair, radius: number): string {
+  const east = longitude - 360 * Math.round(longitude / 360);
+  const north = Math.min(Math.max(latitude, -90), 90);
+  const size = Number(Math.min(8, radius / 4000).toPrecision(1));
+  return `${Number(east.toFixed(4))}, ${Number(north.toFixed(4))}, ${size}km`;
 }
 
 export function defaultOutput(recipe: string, { keys, extensions }: ExportKind): string {

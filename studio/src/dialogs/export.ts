@@ -1,15 +1,17 @@
 // Runs `esker build` on the saved recipe.
 import { cancelExport, getExport, startExport, Status } from "../api/client.ts";
-import type { ExportKind, ExportRequest, ExportState, Fault, Session, Terrain } from "../api/types.ts";
+import type { ExportKind, ExportRequest, ExportState, Fault, Pair, Session, Terrain } from "../api/types.ts";
 import { hasStatus } from "../state/disk.ts";
 import { faultOf } from "../state/editor.ts";
 import { make } from "../widgets/dom.ts";
-import { commandLine, defaultOutput, suits, withExtension } from "./export-options.ts";
+import { commandLine, defaultOutput, pieceAt, suits, withExtension } from "./export-options.ts";
 import { action, capitalised, faultNote, holdOpen, labelled, openDialog } from "./parts.ts";
 
 export interface Exportable {
   path: string;
   terrain: Terrain;
+  /** The place in the middle of the view. */
+  middle: Pair | null;
   /** Saves the recipe, and says whether it could. */
   save(): Promise<boolean>;
 }
@@ -39,12 +41,14 @@ function reportOf(messages: string[]): HTMLElement {
 
 class ExportDialog {
   private kind: ExportKind;
+  private typedPiece = "";
   private controls = new Map<string, HTMLInputElement | HTMLSelectElement>();
   /** Set while an export runs; aborting it cancels the export. */
   private running: AbortController | null = null;
   private readonly kinds = make("fieldset", { class: "export-kinds", "aria-label": "Kind of export" });
   private readonly entries = make("fieldset", { "aria-label": "Options" });
   private readonly output = make("input", { required: true, spellcheck: "false" });
+  private readonly piece = make("input", { placeholder: "longitude, latitude, size", spellcheck: "false" });
   private readonly outcome = make("div", { role: "status" });
   private readonly command = make("code");
   private readonly stage = make("span", { class: "aside" });
@@ -59,7 +63,7 @@ class ExportDialog {
     private readonly recipe: Exportable,
   ) {
     const kinds = session.exports.filter((kind) => suits(kind, recipe.terrain));
-    this.kind = kinds.find((kind) => kind === last?.kind) ?? kinds[0];
+    this.kind = kinds.find((kind) => kind === last?.kind) ?? kinds.find((kind) => !recipe.terrain.planet || kind.planet)!;
     for (const group of new Set(kinds.map((kind) => kind.group))) {
       const choices = kinds.filter((kind) => kind.group === group).map((kind) => this.choiceOf(kind));
       this.kinds.append(make("h3", {}, capitalised(group)), ...choices);
@@ -104,8 +108,9 @@ class ExportDialog {
     this.controls = new Map();
     const front = [labelled(kind.extensions.length > 0 ? "File" : "Folder", this.output, `In ${this.session.folder}`)];
     const more = make("details", {}, make("summary", {}, "More options"));
+    if (terrain.planet && kind.flat) front.push(this.pieceEntry(terrain.planet[0]));
     for (const { name, form, help, required, flat, planet } of kind.options) {
-      if (!(terrain.planet ? planet : flat)) continue;
+      if (!(terrain.planet && kind.planet ? planet : flat)) continue;
       const control = this.controlFor(name, form);
       if (earlier?.options[name]) control.value = earlier.options[name];
       this.controls.set(name, control);
@@ -117,6 +122,18 @@ class ExportDialog {
     this.entries.replaceChildren(make("h3", {}, capitalised(kind.label)), ...front, more);
     this.outcome.replaceChildren();
     this.showCommand();
+  }
+
+  /** A kind that needs a flat world starts with the place in view. Others start with the whole planet. */
+  private pieceEntry(radius: number): HTMLElement {
+    const { piece, kind } = this;
+    const inView = pieceAt(this.recipe.middle ?? [0, 0], radius);
+    piece.required = !kind.planet;
+    piece.value = kind.planet ? "" : this.typedPiece || inView;
+    piece.oninput = () => (this.typedPiece = piece.value);
+    this.controls.set("piece", piece);
+    const help = "A flat world cut from the planet: longitude, latitude, size";
+    return labelled("Piece", piece, kind.planet ? `${help}. In view: ${inView}` : `${help}. It starts as what is in view`);
   }
 
   private controlFor(name: string, form: string): HTMLInputElement | HTMLSelectElement {

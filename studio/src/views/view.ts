@@ -29,4 +29,6 @@ export interface View {
   show(scene: Scene): void;
   /** A hidden view fetches and draws nothing. */
   setVisible(visible: boolean): void;
+  /** The place in the middle of the picture, if there is one. */
+  middle(): Pair | null;
 }

@@ -1,6 +1,6 @@
 // The 3D view: flat worlds and planets, at the library's level of detail. It draws only when something has changed.
 import { isCancelled } from "../../api/client.ts";
-import type { Sight } from "../../api/types.ts";
+import type { Pair, Sight } from "../../api/types.ts";
 import { make } from "../../widgets/dom.ts";
 import type { Scene, View, ViewHost } from "../view.ts";
 import { Hud } from "./hud.ts";
@@ -87,6 +87,11 @@ class FlightView implements View {
     if (visible) return this.changed();
     this.input.leave();
     for (const pane of [this.pinned, this.current]) pane.rest();
+  }
+
+  middle(): Pair | null {
+    const place = this.rig && (this.rig.pick(0, 0) ?? this.rig.eye);
+    return place && [place.x, place.y];
   }
 
   private get panes(): Pane[] {
@@ -254,5 +259,5 @@ export function createFlightView(element: HTMLElement, host: ViewHost): View {
   const root = element.appendChild(make("div", { class: "flight" }));
   if (make("canvas").getContext("webgl2")) return new FlightView(root, host);
   root.append(make("p", {}, "The 3D view needs WebGL 2, which this browser does not offer. The map works without it."));
-  return { show: () => host.showProgress("final"), setVisible: () => {} };
+  return { show: () => host.showProgress("final"), setVisible: () => {}, middle: () => null };
 }

@@ -110,6 +110,10 @@ class MapView implements View {
     this.update();
   }
 
+  middle(): Pair | null {
+    return this.scene ? this.frame.toWorld(this.frame.middle) : null;
+  }
+
   setVisible(visible: boolean): void {
     [this.visible, this.progress] = [visible, ""];
     if (visible) return this.update();
