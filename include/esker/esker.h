@@ -182,6 +182,8 @@ esker_status esker_selector_select(const esker_selector* selector, esker_vector 
 /* `morphs` are the nine of esker_tiles_morphs, or none for a tile with every vertex in its own place. */
 esker_status esker_selector_mesh(const esker_selector* selector, int level, int64_t x, int64_t y, const float* morphs,
                                  size_t length, const esker_progress* progress, esker_mesh** mesh);
+/* The addresses that a tile covers, from its x eastward: 1, but beyond 67.5 degrees of latitude a power of two. */
+esker_status esker_selector_span(const esker_selector* selector, int level, int64_t x, int64_t y, int64_t* span);
 void esker_selector_free(esker_selector* selector);
 esker_status esker_tiles_count(const esker_tiles* tiles, size_t* count);
 esker_status esker_tiles_id(const esker_tiles* tiles, size_t index, int* level, int64_t* x, int64_t* y);

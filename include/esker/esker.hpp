@@ -330,6 +330,8 @@ class ESKER_API TileSelector {
   std::vector<Tile> select(const Camera& camera, double tolerance = 2, const Progress& progress = {}) const;
   // 129 x 129 vertices, row-major from the north-west, morphed as the tile says.
   Mesh mesh(const Tile& tile, const Progress& progress = {}) const;
+  // The addresses that a tile covers, from its x eastward: 1, but beyond 67.5 degrees of latitude a power of two.
+  std::int64_t span(const TileId& id) const;
 
  private:
   struct State;

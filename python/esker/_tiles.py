@@ -63,6 +63,10 @@ class TileSelector:
         """129 x 129 vertices, row by row from the north-west, morphed as the tile says."""
         return Mesh(*self._native.mesh(tile.level, tile.x, tile.y, tile.morphs, progress))
 
+    def span(self, tile: Tile) -> int:
+        """The addresses that it covers, from its x eastward: 1, but beyond 67.5° of latitude a power of two."""
+        return self._native.span(tile.level, tile.x, tile.y)
+
 
 def vector(what: str, value: ArrayLike) -> list[float]:
     array = vectors(what, value)

@@ -140,6 +140,10 @@ esker_status esker_selector_mesh(const esker_selector* selector, int level, int6
   });
 }
 
+esker_status esker_selector_span(const esker_selector* selector, int level, int64_t x, int64_t y, int64_t* span) {
+  return guarded([&] { the(span, "span") = the(selector, "selector").value.span({level, x, y}); });
+}
+
 void esker_selector_free(esker_selector* selector) { delete selector; }
 
 esker_status esker_tiles_count(const esker_tiles* tiles, size_t* count) {

@@ -113,6 +113,13 @@ globe::Camera inner(const v1::Camera& camera) {
           camera.field_of_view,   camera.width, camera.height};
 }
 
+// An address within a merged tile, but for its first, names that address alone.
+globe::TileId inner(const v1::TileId& address, const globe::Tiling& tiling) {
+  const globe::TileId id{address.level, address.x, address.y};
+  if (!tiling.contains(id)) throw InputError(fmt::format("there is no tile {}/{}/{}", id.level, id.x, id.y));
+  return tiling.merged(id).x == id.x ? tiling.merged(id) : id;
+}
+
 }  // namespace
 
 v1::Mesh v1::Terrain::mesh(const Window& window, std::optional<double> max_error, const Progress& progress) const {
@@ -169,12 +176,13 @@ std::vector<v1::Tile> v1::TileSelector::select(const Camera& camera, double tole
   });
 }
 
+std::int64_t v1::TileSelector::span(const TileId& id) const {
+  return api::call(1, {}, [&](const auto&) { return inner(id, state_->tiles.tiling()).span; });
+}
+
 v1::Mesh v1::TileSelector::mesh(const Tile& tile, const Progress& progress) const {
   return api::call(state_->threads, progress, [&](const esker::Progress& told) {
-    const globe::TileId id{tile.id.level, tile.id.x, tile.id.y};
-    if (!state_->tiles.tiling().contains(id)) {
-      throw esker::InputError(fmt::format("there is no tile {}/{}/{}", id.level, id.x, id.y));
-    }
+    const globe::TileId id = inner(tile.id, state_->tiles.tiling());
     if (!std::ranges::all_of(tile.morphs, [](float morph) { return morph >= 0 && morph <= 1; })) {
       throw esker::InputError("a tile's morphs must be from 0 to 1");
     }
@@ -184,10 +192,10 @@ v1::Mesh v1::TileSelector::mesh(const Tile& tile, const Progress& progress) cons
     for (Index r = 0; r < globe::kSide; ++r) {
       for (Index c = 0; c < globe::kSide; ++c) {
         const double morph = selected.morph(c, r);
-        const auto [a, b] = globe::Tile::sources(c, r);
+        const auto [a, b] = made.sources(c, r);
         const Vec3 start = (widened(made.coarse.normals[a]) + widened(made.coarse.normals[b])) * 0.5;
         const Vec3 normal = start * (1 - morph) + widened(made.own.normals[r * globe::kSide + c]) * morph;
-        result.positions.push_back(narrowed(made.offset(c, r, morph)));
+        result.positions.push_back(narrowed(selected.offset(c, r)));
         result.normals.push_back(narrowed(normalized(normal)));
       }
     }

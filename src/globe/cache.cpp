@@ -4,7 +4,7 @@ namespace esker::globe {
 
 TilePointer TileCache::get(TileId id, const Progress& progress) {
   const auto make = [&] {
-    const TilePointer parent = id.level > 0 ? ready_.find(id.parent()) : nullptr;
+    const TilePointer parent = id.level > 0 ? ready_.find(tiling().parent(id)) : nullptr;
     Tile tile = maker_.make(id, parent.get(), progress);
     bounds_.put(id, std::make_shared<const Tile>(Tile{
                         tile.id, tile.center, {}, {}, tile.heights, tile.top, tile.box, tile.quarters, tile.error}));

@@ -23,8 +23,8 @@ struct Node {
   TileId id;
   Node* parent = nullptr;
   std::array<Node*, 4> children{};
-  // The parents of this tile and the eight around it, in the order of quarters. Some may be one and the same.
-  std::array<Node*, 4> supports{};
+  // The parents of this tile and those around it, row-major from the north-west. Most are one and the same.
+  std::array<Node*, 9> supports{};
   TilePointer bounds;  // Null until they are fetched. It may have no vertices.
   TilePointer tile;    // Likewise, but whole.
   bool wanted = false;
@@ -58,17 +58,21 @@ class Forest {
     return *node;
   }
 
-  Node& child(Node& parent, int quarter) {
+  // Null for the eastern of two quarters that are one wedge.
+  Node* child(Node& parent, int quarter) {
     Node*& node = parent.children[quarter];
-    if (node == nullptr) node = &nodes_.emplace_back(Node{parent.id.child(quarter), &parent});
-    return *node;
+    if (node != nullptr) return node;
+    const TileId id = tiling_.child(parent.id, quarter);
+    if (quarter % 2 == 1 && id.x == 2 * parent.id.x) return nullptr;
+    return node = &nodes_.emplace_back(Node{id, &parent});
   }
 
-  const std::array<Node*, 4>& supports(Node& node) {
+  // Two tiles that share one edge of a wider one always have one parent.
+  const std::array<Node*, 9>& supports(Node& node) {
     if (node.supports[0] != nullptr) return node.supports;
-    for (int quarter = 0; quarter < 4; ++quarter) {
-      const TileId corner = beside(node.id, quarter % 2 * 2 - 1, quarter / 2 * 2 - 1);
-      node.supports[quarter] = &find(corner.parent(), *node.parent);
+    for (int i = 0; i < 9; ++i) {
+      const TileId next = beside(node.id, std::array<Index, 3>{-1, 0, node.id.span}[i % 3], 1 - i / 3);
+      node.supports[i] = &find(tiling_.parent(next), *node.parent);
     }
     return node.supports;
   }
@@ -85,7 +89,9 @@ class Forest {
   // By way of a node on the same level.
   Node& find(TileId id, Node& near) {
     if (id == near.id) return near;
-    return near.parent == nullptr ? root(id) : child(find(id.parent(), *near.parent), id.quarter());
+    if (near.parent == nullptr) return root(id);
+    Node& parent = find(tiling_.parent(id), *near.parent);
+    return *child(parent, int(id.x != 2 * parent.id.x) + 2 * int(id.y & 1));
   }
 
   const Tiling& tiling_;
@@ -203,9 +209,9 @@ class Selector {
   }
 
   // Judged before it is made, so that a tile well out of view never is.
-  Node& judged_child(Node& parent, int quarter) {
-    Node& child = forest_.child(parent, quarter);
-    if (child.presence < 0) judge(child, parent.bounds->quarters[quarter], *parent.bounds);
+  Node* judged_child(Node& parent, int quarter) {
+    Node* child = forest_.child(parent, quarter);
+    if (child != nullptr && child->presence < 0) judge(*child, parent.bounds->quarters[quarter], *parent.bounds);
     return child;
   }
 
@@ -247,7 +253,8 @@ class Selector {
         raise_split_ratio(*node, own_split_ratio(*node));
         if (node->split_ratio <= 1 && node->presence == 1) ++leaves;
         for (int quarter = 0; quarter < 4 && node->split_ratio > 1; ++quarter) {
-          if (Node& child = judged_child(*node, quarter); child.presence > 0) next.push_back(&child);
+          Node* child = judged_child(*node, quarter);
+ if (child != nullptr && child->presence > 0) next.push_back(child);
         }
       }
       // Some of the next level will turn out to be hidden, so only half of it is counted.
@@ -294,7 +301,8 @@ class Selector {
       Nodes next;
       for (Node* node : shown) {
         for (int quarter = 0; quarter < 4 && node->morph > 0; ++quarter) {
-          if (Node& child = judged_child(*node, quarter); child.presence == 1) next.push_back(&child);
+          Node* child = judged_child(*node, quarter);
+ if (child != nullptr && child->presence == 1) next.push_back(child);
         }
       }
       fetch(next, pass);
@@ -313,15 +321,10 @@ class Selector {
   std::array<float, 9> morphs_of(Node& node) {
     std::array<float, 9> morphs{1, 1, 1, 1, 1, 1, 1, 1, 1};
     if (node.parent == nullptr) return morphs;
-    const std::array<Node*, 4>& supports = forest_.supports(node);
-    // Of the two columns and two rows of supports, the parent is in the one away from the tile's own side.
-    const int own_column = 1 - node.id.quarter() % 2;
-    const int own_row = 1 - node.id.quarter() / 2;
+    const std::array<Node*, 9>& supports = forest_.supports(node);
     for (int i = 0; i < 9; ++i) {
-      const int column = std::array{0, own_column, 1}[i % 3];
-      const int row = std::array{1, own_row, 0}[i / 3];
-      morphs[i] = float(std::min({node.parent->morph, supports[2 * own_row + column]->morph,
-                                  supports[2 * row + own_column]->morph, supports[2 * row + column]->morph}));
+      morphs[i] = float(
+          std::min({node.parent->morph, supports[3 + i % 3]->morph, supports[i / 3 * 3 + 1]->morph, supports[i]->morph}));
     }
     return morphs;
   }

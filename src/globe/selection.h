@@ -29,12 +29,17 @@ struct SelectedTile {
     const auto part = [](Index i) { return int(i > 0) + int(i == kCells); };
     return morphs[3 * part(r) + part(c)];
   }
+  // From the tile's centre. On a seam, a vertex next to a corner must follow that corner's morph too.
+  Vec3 offset(Index c, Index r) const {
+    const auto own = [&](Index column) { return tile->offset(column, r, morph(column, r)); };
+    return c % 2 == 1 && r == tile->seam ? (own(c - 1) + own(c + 1)) * 0.5 : own(c);
+  }
   // In space.
-  Vec3 position(Index c, Index r) const { return tile->center + tile->offset(c, r, morph(c, r)); }
+  Vec3 position(Index c, Index r) const { return tile->center + offset(c, r); }
 };
 
 struct Selection {
-  std::vector<SelectedTile> tiles;  // Nearest first. They cover all the ground in view, once.
+  std::vector<SelectedTile> tiles;  // Nearest first. They cover all the ground in view, once, and are merged.
   std::vector<TileId> wanted;       // What the budget left unmade, most urgent first.
   double tolerance = 0;             // Above the one asked for if `most_tiles` was too few.
   bool settled = true;              // Nothing is wanted and no morph lags, so the same camera would get the same again.

@@ -17,16 +17,17 @@ struct Meridians {
   std::array<Real, kSide> cosines;
   std::array<Real, kSide> sines;
 
-  Meridians(const Grid& grid, const Window& window) {
-    for (Index c = 0; c < window.width; ++c) {
-      const Vec2 around = maths::direction_degrees(grid.x(window.column + c));
+  explicit Meridians(const Lattice& lattice) {
+    for (Index c = 0; c < lattice.window.width; ++c) {
+      const Vec2 around = maths::direction_degrees(lattice.x(c));
       cosines[c] = Real(around.x);
       sines[c] = Real(around.y);
     }
   }
 };
 
-std::vector<Float3> positions_of(Grid grid, ConstView heights, Vec3 center) {
+std::vector<Float3> positions_of(const Lattice& lattice, std::optional<Index> seam, ConstView heights, Vec3 center) {
+  Grid grid = lattice.grid;
   grid.wrap = false;
   const Window& window = heights.window;
   std::vector<Float3> positions(window.samples());
@@ -41,7 +42,7 @@ std::vector<Float3> positions_of(Grid grid, ConstView heights, Vec3 center) {
     }
     return positions;
   }
-  const Meridians<double> meridians(grid, window);
+  const Meridians<double> meridians(lattice);
   for (Index r = 0; r < window.height; ++r) {
     const Vec2 circle = grid.planet->parallel(grid.y(window.row + r));
     const Vec2 up = maths::direction_degrees(grid.y(window.row + r));
@@ -52,15 +53,18 @@ std::vector<Float3> positions_of(Grid grid, ConstView heights, Vec3 center) {
       out[c] =
           narrowed(Vec3{radius * meridians.cosines[c], radius * meridians.sines[c], circle.y + up.y * row[c]} - center);
     }
+    for (Index c = 1; c < window.width && r == seam; c += 2) {
+      out[c] = narrowed((widened(out[c - 1]) + widened(out[c + 1])) * 0.5);
+    }
   }
   return positions;
 }
 
 // Every `step`th value of a square, from one of them.
 template <class Values>
-void pick(const Values& from, Index first, Index step, auto out) {
+void pick(const Values& from, Index first, Index step, Index width, auto out) {
   for (Index r = 0; r < kCoarseSide; ++r) {
-    for (Index c = 0; c < kCoarseSide; ++c) *out++ = from[first + (r * kSide + c) * step];
+    for (Index c = 0; c < width; ++c) *out++ = from[first + (r * kSide + c) * step];
   }
 }
 
@@ -68,11 +72,11 @@ void pick(const Values& from, Index first, Index step, auto out) {
 Vertices part_of(const Vertices& whole, Index column, Index row, Index step, const Window& window) {
   const Index first = (row - whole.heights.window().row) * kSide + column - whole.heights.window().column;
   Vertices part{Raster(window)};
-  pick(whole.heights.samples(), first, step, part.heights.samples().begin());
+  pick(whole.heights.samples(), first, step, window.width, part.heights.samples().begin());
   const auto pick_all = [&](const auto& from, auto& to) {
     if (from.empty()) return;
     to.resize(window.samples());
-    pick(from, first, step, to.begin());
+    pick(from, first, step, window.width, to.begin());
   };
   pick_all(whole.normals, part.normals);
   pick_all(whole.colors, part.colors);
@@ -123,6 +127,14 @@ Measures measure(ConstView heights, ConstView error_bound, Index first_row) {
   return {{half(0), half(kCells / 2)}, std::ranges::max(most)};
 }
 
+// Adds how far a seam's odd vertices are moved.
+void allow_for_seam(const Raster& heights, Index seam, Raster& error_bound) {
+  for (Index c = 1; c < kSide; c += 2) {
+    const float moved = std::abs((heights(c - 1, seam) + heights(c + 1, seam)) / 2 - heights(c, seam));
+    error_bound(c, seam) = std::max(0.0F, error_bound(c, seam)) + moved;
+  }
+}
+
 // How far the middle of a cell's diagonal lies beneath the planet's curve.
 double bulge(const Tiling& tiling, int level) {
   if (!tiling.planet()) return 0;
@@ -150,8 +162,8 @@ TileMaker::TileMaker(const Terrain& terrain, Content content, bool endless)
 }
 
 // With a halo of one sample, and before any flooding.
-Raster TileMaker::read_heights(const Grid& grid, const Window& window, const Progress& progress) const {
-  Raster heights = terrain_.heights().read(grid, window.grown({1, 1}), progress);
+Raster TileMaker::read_heights(const Lattice& lattice, const Progress& progress) const {
+  Raster heights = lattice.grown({1, 1}).read(terrain_.heights(), progress);
   const auto filler = float(terrain_.world().sea_level.value_or(0));
   for (float& height : heights.samples()) height = std::isnan(height) ? filler : height;
   return heights;
@@ -161,23 +173,26 @@ Raster TileMaker::read_heights(const Grid& grid, const Window& window, const Pro
 Float3 TileMaker::polar_normal(const Grid& grid, Index row, const Progress& progress) const {
   const Index ring = row == 0 ? 1 : row - 1;
   const auto at_quarter = [&](Index turns) {
-    return double(flood(read_heights(grid, {(grid.columns - 1) / 4 * turns, ring, 1, 1}, progress))(1, 1));
+    return double(flood(read_heights({grid, {(grid.columns - 1) / 4 * turns, ring, 1, 1}}, progress))(1, 1));
   };
   const double across = 2 * grid.ground_spacing();
   return narrowed(
       normalized({at_quarter(0) - at_quarter(2), at_quarter(1) - at_quarter(3), row == 0 ? across : -across}));
 }
 
-std::vector<Float3> TileMaker::normals(const Grid& grid, ConstView heights, const Progress& progress) const {
+// Along a seam they look two columns each way, as the wider tile's do.
+std::vector<Float3> TileMaker::normals(const Lattice& lattice, std::optional<Index> seam, ConstView heights, const Progress& progress) const {
   constexpr double kShortestRun = 0.05;  // Metres. Near a pole, the rounding of heights would pass for a slope.
+  const Grid& grid = lattice.grid;
   const Window& window = heights.window;
   std::vector<Float3> normals(window.samples());
   // A flat world has the axes of the north pole, as seen from 90 degrees west.
-  const Meridians<float> meridians(grid.planet ? grid : Grid{{{-90, 0}, {0, 0}}}, window);
+  const Meridians<float> meridians(grid.planet ? lattice : Lattice{{{{-90, 0}, {0, 0}}}, window});
   for (Index r = 0; r < window.height; ++r) {
     Float3* out = &normals[r * window.width];
     Vec2 run = grid.spacing();
     Vec2 up{0, 1};
+    const Index reach = r == seam ? 2 : 1;
     if (grid.planet) {
       up = maths::direction_degrees(grid.y(window.row + r));
       if (up.x == 0) {
@@ -185,7 +200,7 @@ std::vector<Float3> TileMaker::normals(const Grid& grid, ConstView heights, cons
         continue;
       }
       run.y = grid.ground_spacing();
-      run.x = std::max(run.y * up.x, std::min(run.y, kShortestRun));
+      run.x = std::max(run.y * up.x * double(reach * lattice.stride), std::min(run.y, kShortestRun));
     }
     const auto per_east = float(0.5 / run.x);
     const auto per_north = float(0.5 / run.y);
@@ -195,7 +210,7 @@ std::vector<Float3> TileMaker::normals(const Grid& grid, ConstView heights, cons
     const float* row = heights.row(r);
     const float* below = heights.row(r + 1);
     for (Index c = 0; c < window.width; ++c) {
-      const float east = (row[c - 1] - row[c + 1]) * per_east;
+      const float east = (row[c - reach] - row[c + reach]) * per_east;
       const float north = (below[c] - above[c]) * per_north;
       const float scale = 1 / std::sqrt(1 + east * east + north * north);
       const float outward = cosine - sine * north;
@@ -213,9 +228,9 @@ Raster TileMaker::flood(Raster heights) const {
   return heights;
 }
 
-std::vector<float> TileMaker::water(const Grid& grid, ConstView ground, const Progress& progress) const {
+std::vector<float> TileMaker::water(const Lattice& lattice, ConstView ground, const Progress& progress) const {
   const std::optional<double> sea = terrain_.world().sea_level;
-  const Raster inland = inland_water_ ? inland_water_->read(grid, ground.window, progress) : Raster(ground.window);
+  const Raster inland = inland_water_ ? lattice.read(*inland_water_, progress) : Raster(ground.window);
   std::vector<float> depths(ground.window.samples());
   for (Index r = 0; r < ground.height(); ++r) {
     for (Index c = 0; c < ground.width(); ++c) {
@@ -227,44 +242,49 @@ std::vector<float> TileMaker::water(const Grid& grid, ConstView ground, const Pr
 }
 
 // All but the positions. `heights` gets the vertices' heights with their halo.
-Vertices TileMaker::vertices(const Grid& grid, const Window& window, Raster& heights, const Progress& progress) const {
+Vertices TileMaker::vertices(const Lattice& lattice, std::optional<Index> seam, Raster& heights,
+                             const Progress& progress) const {
+  const Window& window = lattice.window;
   Vertices vertices;
-  heights = read_heights(grid, window, progress);
-  if (content_.water) vertices.water = water(grid, heights.view().crop(window), progress);
+  heights = read_heights(lattice.grown({seam ? 1 : 0, 0}), progress);
+  if (content_.water) vertices.water = water(lattice, heights.view().crop(window), progress);
   heights = flood(std::move(heights));
   vertices.heights = copy_of(heights.view().crop(window));
-  if (content_.mesh) vertices.normals = normals(grid, heights.view().crop(window), progress);
-  if (content_.paint) vertices.colors = content_.paint(grid, window).pixels;
+  if (content_.mesh) vertices.normals = normals(lattice, seam, heights.view().crop(window), progress);
+  if (content_.paint) vertices.colors = content_.paint(lattice).pixels;
   return vertices;
 }
 
 Tile TileMaker::make(TileId id, const Tile* parent, const Progress& progress) const {
   if (!tiling_.contains(id)) throw InputError(fmt::format("there is no tile {}/{}/{}", id.level, id.x, id.y));
-  const Grid grid = tiling_.grid(id.level);
-  const Window window = tiling_.window(id);
+  const Lattice own = tiling_.lattice(id);
+  const std::optional<Index> seam = tiling_.seam(id);
   Raster heights;
-  Tile tile{.id = id, .own = vertices(grid, window, heights, progress)};
-  const Raster error_bound = error_bound_.read(grid, window, progress);
+  Tile tile{.id = id, .own = vertices(own, seam, heights, progress), .seam = seam};
+  Raster error_bound = own.read(error_bound_, progress);
+  if (seam) allow_for_seam(tile.own.heights, *seam, error_bound);
   for (const int north : {0, 1}) {
-    const Measures half = measure(heights.view().crop(window), error_bound.view(), (1 - north) * kCells / 2);
+    const Measures half = measure(heights.view().crop(own.window), error_bound.view(), (1 - north) * kCells / 2);
     tile.error = std::max(tile.error, half.error);
+    const bool one_child = tiling_.child(id, 2 * north) == tiling_.child(id, 2 * north + 1);
     for (const int east : {0, 1}) {
-      tile.heights.include(half.heights[east]);
-      tile.quarters[2 * north + east] = box(id.child(2 * north + east), half.heights[east]);
+      Range range = half.heights[east];
+      if (one_child) range.include(half.heights[1 - east]);
+      tile.heights.include(range);
+      tile.quarters[2 * north + east] = box(tiling_.child(id, 2 * north + east), range);
     }
   }
   tile.error = std::min(tile.error, kMostErrorInCells * tiling_.spacing(id.level)) + bulge(tiling_, id.level);
 
-  Grid coarse_grid = grid;
-  coarse_grid.columns = grid.columns / 2 + 1;
-  coarse_grid.rows = grid.rows / 2 + 1;
-  const Window coarse_window{window.column / 2, window.row / 2, kCoarseSide, kCoarseSide};
+  const Lattice coarse = tiling_.coarse_lattice(id);
+  const bool inherited = seam && tiling_.seam(tiling_.parent(id));
+  const std::optional<Index> coarse_seam = inherited ? std::optional(*seam / 2) : std::nullopt;
   if (id.level == 0) {
-    tile.coarse = part_of(tile.own, window.column, window.row, 2, coarse_window);
-  } else if (parent != nullptr && parent->id == id.parent()) {
-    tile.coarse = part_of(parent->own, coarse_window.column, coarse_window.row, 1, coarse_window);
+    tile.coarse = part_of(tile.own, own.window.column, own.window.row, 2, coarse.window);
+  } else if (parent != nullptr && id == tiling_.merged(id) && parent->id == tiling_.parent(id)) {
+    tile.coarse = part_of(parent->own, coarse.window.column, coarse.window.row, 1, coarse.window);
   } else {
-    tile.coarse = vertices(coarse_grid, coarse_window, heights, progress);
+    tile.coarse = vertices(coarse, coarse_seam, heights, progress);
   }
 
   tile.heights.include(statistics_of(tile.coarse.heights.view()).range);
@@ -272,8 +292,8 @@ Tile TileMaker::make(TileId id, const Tile* parent, const Progress& progress) co
   tile.box = box(id, tile.heights);
   tile.center = tiling_.position(tiling_.extent(id).center(), tile.own.heights(kCells / 2, kCells / 2));
   if (content_.mesh) {
-    tile.own.positions = positions_of(grid, tile.own.heights.view(), tile.center);
-    tile.coarse.positions = positions_of(coarse_grid, tile.coarse.heights.view(), tile.center);
+    tile.own.positions = positions_of(own, seam, tile.own.heights.view(), tile.center);
+    tile.coarse.positions = positions_of(coarse, coarse_seam, tile.coarse.heights.view(), tile.center);
   }
   return tile;
 }
@@ -289,7 +309,7 @@ double TileMaker::ground_height(Vec2 ground) const {
   const Vec2 at{grid.column_at(ground.x), grid.row_at(ground.y)};
   if (!(length(at) < 0x1p50)) throw InputError(fmt::format("{}, {} is not a place in this world", ground.x, ground.y));
   const Window cell{Index(std::floor(at.x)), Index(std::floor(at.y)), 1, 1};
-  const Raster heights = flood(read_heights(grid, cell, {}));
+  const Raster heights = flood(read_heights({grid, cell}, {}));
   const double east = at.x - double(cell.column);
   const double south = at.y - double(cell.row);
   const double turn = east > south ? heights(2, 1) : heights(1, 2);

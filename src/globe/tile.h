@@ -15,7 +15,7 @@ struct Content {
   bool mesh = true;  // Positions and normals.
   bool water = false;
   bool flooded = false;                                    // Ground below the sea is raised to its surface.
-  std::function<Image(const Grid&, const Window&)> paint;  // If set, it colours the vertices: see paint_materials.
+  std::function<Image(const Lattice&)> paint;  // If set, it colours the vertices: see paint_materials.
 };
 
 // A square of vertices, row-major from the north-west. What was not asked for is empty.
@@ -28,22 +28,24 @@ struct Vertices {
 };
 
 // Every cell is two triangles, cut from its north-west corner to its south-east one, so that a child's triangles lie
-// within its parent's.
+// within its parent's. Those of a wedge at a pole do so only along its columns, which are its parent's.
 struct Tile {
   TileId id;
   Vec3 center;
   Vertices own;                 // 129 x 129.
-  Vertices coarse;              // 65 x 65: the parent's own, over this tile. At level 0, every second one of `own`.
+  Vertices coarse;              // The parent's own, over this tile: 65 x 65, or 129 x 65. At level 0, part of `own`.
   Range heights;                // Holds every finer level too, and `coarse`.
   double top = 0;               // The highest of that and the sea.
   Box box;                      // Holds all those heights.
   std::array<Box, 4> quarters;  // Each holds what a child would draw.
   double error = 0;             // Metres: how far the finest terrain may lie from this mesh.
+  std::optional<Index> seam;  // See Tiling::seam. Its odd vertices lie midway between the even ones.
 
   // A vertex morphs from the midpoint of these two of `coarse`, which is on the parent's triangles.
-  static std::array<Index, 2> sources(Index c, Index r) {
-    constexpr Index kStride = kCells / 2 + 1;
-    return {r / 2 * kStride + c / 2, (r + 1) / 2 * kStride + (c + 1) / 2};
+  std::array<Index, 2> sources(Index c, Index r) const {
+    const Index width = coarse.heights.width();
+    const bool same_columns = width == kSide;
+    return {r / 2 * width + (same_columns ? c : c / 2), (r + 1) / 2 * width + (same_columns ? c : (c + 1) / 2)};
   }
   // From `center`. A morph of 0 is on the parent's surface, and 1 in the vertex's own place.
   Vec3 offset(Index c, Index r, double morph) const {
@@ -79,11 +81,12 @@ class TileMaker {
 
  private:
   Box box(TileId id, Range heights) const;
-  Raster read_heights(const Grid& grid, const Window& window, const Progress& progress) const;
+  Raster read_heights(const Lattice& lattice, const Progress& progress) const;
   Raster flood(Raster heights) const;
-  Vertices vertices(const Grid& grid, const Window& window, Raster& heights, const Progress& progress) const;
-  std::vector<float> water(const Grid& grid, ConstView ground, const Progress& progress) const;
-  std::vector<Float3> normals(const Grid& grid, ConstView heights, const Progress& progress) const;
+  Vertices vertices(const Lattice& lattice, std::optional<Index> seam, Raster& heights, const Progress& progress) const;
+  std::vector<float> water(const Lattice& lattice, ConstView ground, const Progress& progress) const;
+  std::vector<Float3> normals(const Lattice& lattice, std::optional<Index> seam, ConstView heights,
+                              const Progress& progress) const;
   Float3 polar_normal(const Grid& grid, Index row, const Progress& progress) const;
 
   Terrain terrain_;

@@ -1,5 +1,7 @@
 #include "globe/tiling.h"
 
+#include <bit>
+
 #include "core/maths.h"
 
 namespace esker::globe {
@@ -73,6 +75,29 @@ bool Tiling::contains(TileId id) const {
   return id.x >= 0 && id.x < across(id.level) && id.y >= 0 && id.y < up(id.level);
 }
 
+Index Tiling::span_of(int level, Index y) const {
+  if (!planet() || level <= kZoneLevel || y < 0 || y >= up(level)) return 1;
+  const auto from_pole = std::uint64_t(std::min(y, up(level) - 1 - y));
+  return std::max<Index>(Index(1) << (level - kZoneLevel) >> std::bit_width(from_pole), 1);
+}
+
+TileId Tiling::merged(TileId id) const {
+  const Index span = span_of(id.level, id.y);
+  return {id.level, id.x & -span, id.y, span};
+}
+
+TileId Tiling::child(TileId id, int quarter) const {
+  const TileId address{id.level + 1, 2 * id.x + quarter % 2 * id.span, 2 * id.y + quarter / 2};
+  return id == merged(id) ? merged(address) : address;
+}
+
+std::optional<Index> Tiling::seam(TileId id) const {
+  if (id != merged(id)) return {};
+  if (span_of(id.level, id.y + 1) > id.span) return 0;
+  if (span_of(id.level, id.y - 1) > id.span) return kCells;
+  return {};
+}
+
 Grid Tiling::grid(int level) const {
   Grid grid = roots_;
   grid.columns = across(level) * kCells + 1;
@@ -80,7 +105,22 @@ Grid Tiling::grid(int level) const {
   return grid;
 }
 
-Window Tiling::window(TileId id) const { return {id.x * kCells, (up(id.level) - 1 - id.y) * kCells, kSide, kSide}; }
+Window Tiling::window(TileId id) const {
+  return {id.x * kCells, (up(id.level) - 1 - id.y) * kCells, id.span * kCells + 1, kSide};
+}
+
+Lattice Tiling::lattice(TileId id) const {
+  return {grid(id.level), {id.x / id.span * kCells, window(id).row, kSide, kSide}, id.span};
+}
+
+Lattice Tiling::coarse_lattice(TileId id) const {
+  Grid coarse = grid(id.level);
+  coarse.columns = coarse.columns / 2 + 1;
+  coarse.rows = coarse.rows / 2 + 1;
+  const Index stride = id.span > 1 ? parent(id).span : 1;
+  const Window own = window(id);
+  return {coarse, {own.column / 2 / stride, own.row / 2, own.width / 2 / stride + 1, kCells / 2 + 1}, stride};
+}
 
 Extent Tiling::extent(TileId id) const { return grid(id.level).extent_of(window(id)); }
 

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/grid.h"
+#include "globe/lattice.h"
 
 namespace esker::globe {
 
@@ -22,7 +22,9 @@ struct TileId {
   int level = 0;
   Index x = 0;
   Index y = 0;
+  Index span = 1;  // The addresses that it covers, from x eastward: see Tiling::merged.
 
+  // These three are of addresses, and know nothing of merging.
   TileId parent() const { return {level - 1, x >> 1, y >> 1}; }
   // 0 south-west, 1 south-east, 2 north-west, 3 north-east.
   TileId child(int quarter) const { return {level + 1, 2 * x + quarter % 2, 2 * y + quarter / 2}; }
@@ -62,6 +64,14 @@ class Tiling {
   Index across(int level) const { return (roots_.columns - 1) / kCells << level; }
   Index up(int level) const { return (roots_.rows - 1) / kCells << level; }
   bool contains(TileId id) const;
+  // Beyond 67.5 degrees of latitude, level of detail merges a row's addresses by powers of two, so that no tile is
+  // under 0.38 times as wide as it is high, but for the 8 wedges that meet at a pole. This is the tile that holds `id`.
+  TileId merged(TileId id) const;
+  // Of a merged tile. A wedge has three children: its two quarters at the pole are one wedge again.
+  TileId parent(TileId id) const { return merged(id.parent()); }
+  TileId child(TileId id, int quarter) const;
+  // The row of vertices that a tile shares with one twice as wide, which has only every second of them.
+  std::optional<Index> seam(TileId id) const;
   // All the roots or, if they never end, those within the horizon of this ground.
   std::vector<TileId> roots_around(Vec2 ground) const;
   // The farthest that a camera sees when it is this many metres above the highest ground.
@@ -70,6 +80,9 @@ class Tiling {
   // The lattice that all of a level's vertices lie on, and a tile's part of it.
   Grid grid(int level) const;
   Window window(TileId id) const;
+  // A tile's own vertices, and its parent's over the same ground.
+  Lattice lattice(TileId id) const;
+  Lattice coarse_lattice(TileId id) const;
   // Metres between vertices; on a planet, at the equator.
   double spacing(int level) const { return roots_.ground_spacing() / double(Index(1) << level); }
 
@@ -83,6 +96,8 @@ class Tiling {
   Box box(TileId id, Range heights) const;
 
  private:
+  Index span_of(int level, Index y) const;
+
   Grid roots_;  // Level 0.
   int finest_ = kFinestLevel;
   bool endless_ = false;

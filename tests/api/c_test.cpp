@@ -380,6 +380,7 @@ TEST_F(CApi, EveryNullPointerIsAnError) {
   TRY(esker_selector_new, terrain, false, &new_selector);
   TRY(esker_selector_select, selector, kAbove, kDownward, kNorth, 40, 300, 200, 8, nullptr, &new_tiles);
   TRY(esker_selector_mesh, selector, 0, 0, 0, out, 9, nullptr, &new_mesh);
+  TRY(esker_selector_span, selector, 0, 0, 0, &whole_number);
   TRY(esker_tiles_count, tiles, &count);
   TRY(esker_tiles_id, tiles, 0, &level, &whole_number, &whole_number);
   TRY(esker_tiles_error, tiles, 0, &number);

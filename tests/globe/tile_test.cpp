@@ -171,8 +171,8 @@ TEST(Tile, NormalsAreAtRightAnglesToTheMesh) {
 
 TEST(Tile, AFloodedTileIsLevelAtTheSeaAndKnowsItsDepth) {
   const Terrain terrain = test::rough_land("size = 8000, sea_level = 20");
-  const auto paint = [](const Grid& grid, const Window& window) {
-    return Image(window.width, window.height, {std::uint8_t(grid.columns / kCells)});
+  const auto paint = [](const Lattice& lattice) {
+    return Image(lattice.window.width, lattice.window.height, {std::uint8_t(lattice.grid.columns / kCells)});
   };
   const Tile dry = TileMaker(terrain).make({1, 0, 1});
   const Tile wet = TileMaker(terrain, {.water = true, .flooded = true, .paint = paint}).make({1, 0, 1});

@@ -5,7 +5,7 @@
 #include "core/parallel.h"
 #include "formats/byte_stream.h"
 #include "globe/selection.h"
-#include "render/paint.h"
+#include "render/planet/lattice.h"
 #include "server/studio/api.h"
 #include "server/studio/buildings.h"
 #include "server/studio/overlays.h"
@@ -80,12 +80,12 @@ globe::Camera camera_of(const Json& asked) {
 }
 
 // The page sends back the last selection's splits, so the server keeps nothing for each view.
-globe::Selection previous_of(const Json& splits) {
+globe::Selection previous_of(const Json& splits, const Tiling& tiling) {
   globe::Selection previous;
   for (const Json& split : splits) {
     const TileId id{int(whole_of(split.at(0), globe::kFinestLevel)), signed_of(split.at(1), kMostAcross),
                     signed_of(split.at(2), kMostAcross)};
-    previous.splits.emplace_back(id, std::clamp(split.at(3).get<double>(), 0.0, 1.0));
+    previous.splits.emplace_back(tiling.merged(id), std::clamp(split.at(3).get<double>(), 0.0, 1.0));
   }
   std::ranges::sort(previous.splits);
   return previous;
@@ -94,7 +94,7 @@ globe::Selection previous_of(const Json& splits) {
 // The roots are made whatever the budget, so that a selection never has a hole.
 Response answer_selection(TileCache& cache, const Request& request, const Progress& progress) {
   const Json asked = Json::parse(request.body);
-  const globe::Selection previous = previous_of(asked.at("splits"));
+  const globe::Selection previous = previous_of(asked.at("splits"), cache.tiling());
   globe::Detail detail = kDetail;
   detail.budget = whole_of(asked.at("budget"), kMostBudget);
   // A world with edges has few levels, so it can afford to be sharper.
@@ -121,18 +121,14 @@ Response answer_selection(TileCache& cache, const Request& request, const Progre
 // and last the field as floats, or else any materials' colours as bytes. Each has the tile's own vertices and then the
 // coarse ones.
 Response answer_tile(TileCache& cache, const Request& request, const Progress& progress) {
-  const TileId id{int(whole_in(request, "level", 0, globe::kFinestLevel)),
+  const TileId address{int(whole_in(request, "level", 0, globe::kFinestLevel)),
                   whole_in(request, "x", -kMostAcross, kMostAcross), whole_in(request, "y", -kMostAcross, kMostAcross)};
+  const TileId id = cache.tiling().merged(address);
   const globe::TilePointer tile = cache.get(id, progress);
   const Terrain& terrain = cache.maker().terrain();
   const auto [origin, size] = cache.tiling().extent(id);
-  const Grid grid = cache.tiling().grid(id.level);
-  Grid coarse_grid = grid;
-  coarse_grid.columns = grid.columns / 2 + 1;
-  coarse_grid.rows = grid.rows / 2 + 1;
   const std::array parts{&tile->own, &tile->coarse};
-  const std::array lattices{std::pair(grid, tile->own.heights.window()),
-                            std::pair(coarse_grid, tile->coarse.heights.window())};
+  const std::array lattices{cache.tiling().lattice(id), cache.tiling().coarse_lattice(id)};
 
   std::string body;
   append_bytes(body, std::array{tile->center.x, tile->center.y, tile->center.z, origin.x, origin.y, size.x, size.y});
@@ -140,12 +136,12 @@ Response answer_tile(TileCache& cache, const Request& request, const Progress& p
   for (const auto* part : parts) append_bytes(body, part->normals);
   for (const auto* part : parts) append_bytes(body, part->heights.samples());
   for (const auto* part : parts) append_bytes(body, part->water);
-  for (const auto& [lattice, window] : lattices) {
+  for (const globe::Lattice& lattice : lattices) {
     if (request.query.contains("field")) {
       const Surface field = overlay_surface(terrain, text_in(request, "field"), progress);
-      append_bytes(body, field.read(lattice, window, progress).samples());
+      append_bytes(body, lattice.read(field, progress).samples());
     } else if (!terrain.materials().empty()) {
-      append_bytes(body, paint_materials(terrain.materials(), lattice, window, progress).pixels);
+      append_bytes(body, planet::paint_materials(terrain.materials(), lattice, progress).pixels);
     }
   }
   return {200, "application/octet-stream", std::move(body), {{"Cache-Control", "no-store"}}};

@@ -51,7 +51,7 @@ Image render_planet_map(const Terrain& terrain, const Ellipsoid& figure, const M
   MapSheet sheet{relief, options.title, options.field, options.range, terrain.world().sea_level, {}, map.degrees};
   Image paint;
   if (shows_materials(terrain, options)) {
-    paint = map.lattice.paint(terrain.materials(), progress);
+    paint = planet::paint_materials(terrain.materials(), map.lattice, progress);
     lay_paint(sheet, paint, terrain);
   }
   lay_cities(sheet, map.degrees, terrain, progress);

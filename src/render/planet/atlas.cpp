@@ -13,7 +13,7 @@ constexpr Index kSide = kCells + 1;
 constexpr double kFinestSpacing = 0.06;  // Metres. Any finer, a float's last bit would show on a mountain's slopes.
 
 std::vector<Ground> ground_of(const Lattice& lattice, const Surface& surface, const Ellipsoid& figure) {
-  Raster heights = Lattice{lattice.grid, lattice.window.grown({1, 1}), lattice.stride}.read(surface);
+  Raster heights = lattice.grown({1, 1}).read(surface);
   std::ranges::replace_if(
       heights.samples(), [](float height) { return !std::isfinite(height); }, 0.0F);
   const double run = 2 * lattice.grid.spacing().y * figure.metres_a_degree();
@@ -71,7 +71,7 @@ void Atlas::color(Page& page) const {
     if (field_) {
       page.field = page.lattice.read(*field_);
     } else {
-      page.paint = page.lattice.paint(terrain_.materials());
+      page.paint = paint_materials(terrain_.materials(), page.lattice);
     }
   });
 }

@@ -1,40 +1,16 @@
 #include "render/planet/lattice.h"
 
 #include "core/maths.h"
-#include "core/parallel.h"
 #include "render/color.h"
 #include "render/ticks.h"
 
 namespace esker::planet {
 
-Raster Lattice::read(const Surface& surface, const Progress& progress) const {
-  constexpr Index kWidestRead = 8;  // Past this stride, single columns cost less than the samples between them.
-  if (stride == 1) return surface.read(grid, window, progress);
-  Raster samples(window);
-  if (stride > kWidestRead) {
-    parallel_for(window.width, [&](Index column) {
-      progress.check();
-      const Raster line = surface.read(grid, {(window.column + column) * stride, window.row, 1, window.height});
-      for (Index row = 0; row < window.height; ++row) samples(column, row) = line(0, row);
-    });
-    return samples;
-  }
-  const auto thin = [&](ConstView band) {
-    for (Index row = 0; row < band.height(); ++row) {
-      float* kept = &samples(0, band.window.row - window.row + row);
-      for (Index column = 0; column < window.width; ++column) kept[column] = band(column * stride, row);
-    }
-  };
-  surface.stream(grid, {window.column * stride, window.row, (window.width - 1) * stride + 1, window.height}, thin,
-                 progress);
-  return samples;
-}
-
-Image Lattice::paint(const std::vector<Material>& materials, const Progress& progress) const {
-  Image image(window.width, window.height, materials.front().color);
+Image paint_materials(const std::vector<Material>& materials, const Lattice& lattice, const Progress& progress) {
+  Image image(lattice.window.width, lattice.window.height, materials.front().color);
   for (const Material& material : std::span(materials).subspan(1)) {
     const Color color = to_linear(material.color);
-    const Raster covers = read(material.cover, progress);
+    const Raster covers = lattice.read(material.cover, progress);
     for (std::size_t i = 0; i < image.pixels.size(); ++i) {
       const float cover = covers.samples()[i];
       if (cover > 0) image.pixels[i] = to_srgb(mix(to_linear(image.pixels[i]), color, cover));

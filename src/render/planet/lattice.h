@@ -1,22 +1,16 @@
-// Samples of a planet that keep their distance apart as the meridians close in.
+// The lattices of a planet's pictures.
 #pragma once
 
 #include "core/image.h"
 #include "engine/terrain.h"
+#include "globe/lattice.h"
 
 namespace esker::planet {
 
-// Every `stride`th column of a grid. A grid with wider cells would not do: its detail follows its longer step in
-// degrees.
-struct Lattice {
-  Grid grid;
-  Window window;  // Its columns count in strides.
-  Index stride = 1;
+using globe::Lattice;
 
-  Raster read(const Surface& surface, const Progress& progress = {}) const;
-  // A pixel a sample. There is at least one material.
-  Image paint(const std::vector<Material>& materials, const Progress& progress = {}) const;
-};
+// A pixel a sample. There is at least one material.
+Image paint_materials(const std::vector<Material>& materials, const Lattice& lattice, const Progress& progress = {});
 
 // The samples of an equirectangular map, one at each corner of each pixel. Pixels are square at its middle latitude.
 struct MapLattice {

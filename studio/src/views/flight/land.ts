@@ -2,9 +2,10 @@
 import { getSamples } from "../../api/client.ts";
 import type { Extent, Pair, SampleRequest, Terrain } from "../../api/types.ts";
 import { Follower } from "./follower.ts";
-import { CELLS, getTile, type Lens, select, type Selection, type Source, type TileId } from "./routes.ts";
+import { getTile, type Lens, select, type Selection, type Source } from "./routes.ts";
 import { gridOver, reliefOf, type Survey, surveyOf } from "./survey.ts";
 import { Tile } from "./tile.ts";
+import { CELLS, jointsOf, parentOf, quartersOf, type TileId } from "./tiling.ts";
 import { type Place, World } from "./world.ts";
 
 const MOST_TILES = 450; // At 0.7 MB each. Those in view and their ancestors are fewer.
@@ -34,7 +35,6 @@ export interface LandEvents {
 }
 
 const keyOf = (id: TileId, draft: boolean) => `${id.join()}${draft ? " draft" : ""}`;
-const parentOf = ([level, x, y]: TileId): TileId => [level - 1, Math.floor(x / 2), Math.floor(y / 2)];
 
 export class Land extends Follower {
   readonly terrain: Terrain;
@@ -123,7 +123,7 @@ export class Land extends Follower {
     selection.settled &&= !draft;
     const needed = new Map<string, TileId>();
     for (const leaf of selection.tiles) {
-      for (let id = leaf.id; id[0] >= selection.roots[0][0]; id = parentOf(id)) needed.set(id.join(), id);
+      for (let id = leaf.id; id[0] >= selection.roots[0][0]; id = parentOf(planet !== null, id)) needed.set(id.join(), id);
     }
     // Roots that are out of view can wait until the rest is there.
     if (draft || selection.settled || this.refined) for (const id of selection.roots) needed.set(id.join(), id);
@@ -143,9 +143,10 @@ export class Land extends Follower {
   private async fetch(source: Source, id: TileId, signal: AbortSignal): Promise<void> {
     const key = keyOf(id, source.draft);
     if (this.tiles.has(key)) return;
-    const data = await getTile(source, id, signal);
+    const joints = jointsOf(this.terrain.planet !== null, id);
+    const data = await getTile(source, id, joints.coarseStep, signal);
     signal.throwIfAborted();
-    if (!this.tiles.has(key)) this.tiles.set(key, new Tile(data, this.terrain));
+    if (!this.tiles.has(key)) this.tiles.set(key, new Tile(data, joints, this.terrain));
   }
 
   private async sharpenShadows(survey: Survey, signal: AbortSignal): Promise<void> {
@@ -181,9 +182,10 @@ export class Land extends Follower {
       this.tiles.set(key, tile);
       nodes.set(id.join(), { tile, level: id[0], morphs: FULL_MORPHS, children: [] });
     }
+    const planet = this.terrain.planet !== null;
     for (const [key, id] of needed) {
-      const parent = nodes.get(parentOf(id).join());
-      if (parent) parent.children[(id[1] & 1) + 2 * (id[2] & 1)] = nodes.get(key);
+      const parent = nodes.get(parentOf(planet, id).join());
+      if (parent) for (const quarter of quartersOf(planet, id)) parent.children[quarter] = nodes.get(key);
     }
     this.selection = selection;
     this.roots = selection.roots.flatMap((id) => nodes.get(id.join()) ?? []);

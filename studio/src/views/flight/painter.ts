@@ -22,7 +22,6 @@ import {
 import type { Extent } from "../../api/types.ts";
 import type { City } from "./city.ts";
 import type { Land } from "./land.ts";
-import { CELLS } from "./routes.ts";
 import air from "./shaders/air.glsl?raw";
 import cityFragment from "./shaders/city.frag?raw";
 import cityVertex from "./shaders/city.vert?raw";
@@ -34,6 +33,7 @@ import skyFragment from "./shaders/sky.frag?raw";
 import skyVertex from "./shaders/sky.vert?raw";
 import type { Palette } from "./survey.ts";
 import { type Swell, SWELL_CELLS } from "./swell.ts";
+import { CELLS } from "./tiling.ts";
 import type { Bearing, Pose, World } from "./world.ts";
 
 /** The tangent of half the picture's shorter side. */
@@ -277,6 +277,9 @@ export class Painter {
         painted: tile.painted,
         morphs,
         stride: step,
+        coarseStep: tile.joints.coarseStep,
+        seam: tile.joints.seam,
+        inherited: tile.joints.inherited,
         wire: wireframe ? [...new Color(levelColor(level)).convertLinearToSRGB(), 1] : [0, 0, 0, 0],
       });
       return mesh;

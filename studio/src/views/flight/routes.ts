@@ -1,13 +1,11 @@
 // The server's routes for level of detail.
 import { call } from "../../api/client.ts";
 import type { Extent, Triple } from "../../api/types.ts";
+import { CELLS, type TileId } from "./tiling.ts";
 
-export const CELLS = 128;
 export const SIDE = CELLS + 1;
 export const COARSE_SIDE = CELLS / 2 + 1;
 
-/** The level, x from the west and y from the south. */
-export type TileId = Triple;
 /** A tile's id, and the morph of its children. */
 export type Split = [...TileId, number];
 
@@ -65,13 +63,13 @@ export async function select(
   return (await (await call(`terrains/${terrain}/selection`, { draft }, init)).json()) as Selection;
 }
 
-export async function getTile({ terrain, field, draft }: Source, id: TileId, signal: AbortSignal): Promise<TileData> {
+export async function getTile({ terrain, field, draft }: Source, id: TileId, coarseStep: number, signal: AbortSignal): Promise<TileData> {
   const [level, x, y] = id;
   const bytes = await (await call(`terrains/${terrain}/tile`, { level, x, y, field, draft }, { signal })).arrayBuffer();
   const head = new Float64Array(bytes, 0, 7);
   let offset = head.byteLength;
   const floats = (each: number) => {
-    const values = new Float32Array(bytes, offset, each * (SIDE ** 2 + COARSE_SIDE ** 2));
+    const values = new Float32Array(bytes, offset, each * (SIDE ** 2 + COARSE_SIDE * (CELLS / coarseStep + 1)));
     offset += values.byteLength;
     return values;
   };

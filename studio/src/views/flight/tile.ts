@@ -13,7 +13,8 @@ import {
 
 import type { Extent, Terrain } from "../../api/types.ts";
 import { type FieldScale, paintField, sameScale } from "../ramp.ts";
-import { CELLS, COARSE_SIDE, SIDE, type TileData } from "./routes.ts";
+import { COARSE_SIDE, SIDE, type TileData } from "./routes.ts";
+import { CELLS, type Joints } from "./tiling.ts";
 
 const ROWS = SIDE + COARSE_SIDE;
 const OPAQUE_DEPTH = 0.4; // Metres of a lake or river.
@@ -43,6 +44,7 @@ function onTriangles(column: number, row: number, stride: number, heightOf: (col
 export class Tile {
   readonly center: Vector3;
   readonly extent: Extent;
+  readonly joints: Joints;
   readonly painted: boolean;
   readonly wet: boolean;
   /** Metres from the centre, and the height. */
@@ -57,10 +59,11 @@ export class Tile {
   private readonly field: Float32Array | null;
   private scale: FieldScale | null = null; // That the field is painted on.
 
-  constructor(data: TileData, { planet, sea_level: sea }: Terrain) {
+  constructor(data: TileData, joints: Joints, { planet, sea_level: sea }: Terrain) {
     const { extent, positions, normals, heights, water, field, colors } = data;
     this.center = new Vector3(...data.center);
     this.extent = extent;
+    this.joints = joints;
     this.field = field;
     this.painted = colors !== null || field !== null;
     this.wet = water.some((depth) => depth > 0);
@@ -71,7 +74,7 @@ export class Tile {
     const sines = longitudes.map((degrees) => Math.sin(degrees * MathUtils.DEG2RAD));
     const up = [0, 0, 1];
     for (let row = 0, from = 0; row < ROWS; row++) {
-      const [step, south] = row < SIDE ? [1, row / CELLS] : [2, (2 * (row - SIDE)) / CELLS];
+      const [step, south] = row < SIDE ? [1, row / CELLS] : [joints.coarseStep, (2 * (row - SIDE)) / CELLS];
       const latitude = planet ? (extent.origin[1] + extent.size[1] * (1 - south)) * MathUtils.DEG2RAD : Math.PI / 2;
       const fromAxis = Math.cos(latitude);
       up[2] = Math.sin(latitude);
@@ -101,7 +104,7 @@ export class Tile {
     this.scale = scale;
     const colors = paintField(this.field, scale);
     for (let row = 0, from = 0; row < ROWS; row++) {
-      const columns = row < SIDE ? SIDE : COARSE_SIDE;
+      const columns = row < SIDE ? SIDE : CELLS / this.joints.coarseStep + 1;
       for (let column = 0, to = 4 * SIDE * row; column < columns; column++, from += 3, to += 4) {
         for (let channel = 0; channel < 3; channel++) this.looks[to + channel] = colors[from + channel];
       }
@@ -121,7 +124,7 @@ export class Tile {
     const [column, row] = this.locate(x, y);
     const height = onTriangles(column, row, stride, own);
     if (morph === 1) return height;
-    const start = onTriangles(column, row, 2 * stride, (c, r) => own(c / 2, SIDE + r / 2));
+    const start = onTriangles(column, row, 2 * stride, (c, r) => own(c / this.joints.coarseStep, SIDE + r / 2));
     return MathUtils.lerp(start, height, morph);
   }
 

@@ -38,10 +38,13 @@ Ground ground() {
   return Ground(vec3(fall * (size - 1.0) / worldSize, 0), height - seaLevel, frameAt(at).rgb, 0.0);
 }
 #else
+uniform int coarseStep;
+
 vec4 morphed(sampler2D values) {
   vec2 size = vec2(textureSize(values, 0));
   vec2 at = clamp(cell, 0.0, CELLS);
-  return mix(texture(values, (0.5 * at + vec2(0.5, CELLS + 1.5)) / size), texture(values, (at + 0.5) / size), morph);
+  vec2 coarse = at / vec2(coarseStep, 2) + vec2(0, CELLS + 1.0);
+  return mix(texture(values, (coarse + 0.5) / size), texture(values, (at + 0.5) / size), morph);
 }
 
 Ground ground() {

@@ -31,16 +31,32 @@ vec4 vertex() {
 uniform sampler2D shape;
 uniform float morphs[9];
 uniform int stride;
+uniform int coarseStep;  // These three are the tile's Joints.
+uniform int seam;
+uniform bool inherited;
 
-// As Tile::offset in src/globe, on every `stride`th vertex.
+float morphAt(ivec2 at) {
+  ivec2 part = ivec2(greaterThan(at, ivec2(0))) + ivec2(equal(at, ivec2(CELLS)));
+  return morphs[3 * part.y + part.x];
+}
+
+// As Tile::offset in src/globe, where the parent is drawn with its vertices `apart`.
+vec4 morphed(ivec2 at, ivec2 apart) {
+  ivec2 ratio = ivec2(coarseStep, 2);
+  ivec2 coarse = ivec2(0, int(CELLS) + 1);
+  vec4 start = texelFetch(shape, coarse + at / (ratio * apart) * apart, 0) +
+               texelFetch(shape, coarse + (at + (ratio - 1) * apart) / (ratio * apart) * apart, 0);
+  return mix(0.5 * start, texelFetch(shape, at, 0), morphAt(at));
+}
+
+// Every `stride`th vertex is drawn. The wider tile across a seam has only every second of those.
 vec4 vertex() {
   ivec2 at = ivec2(cell);
-  ivec2 part = ivec2(greaterThan(cell, vec2(0))) + ivec2(equal(cell, vec2(CELLS)));
-  morph = morphs[3 * part.y + part.x];
-  ivec2 coarse = ivec2(0, int(CELLS) + 1);
-  vec4 start = texelFetch(shape, coarse + at / (2 * stride) * stride, 0) +
-               texelFetch(shape, coarse + (at + stride) / (2 * stride) * stride, 0);
-  return mix(0.5 * start, texelFetch(shape, at, 0), morph);
+  morph = morphAt(at);
+  if (at.y != seam) return morphed(at, ivec2(stride));
+  ivec2 apart = ivec2(inherited ? 2 * stride : stride, stride);
+  ivec2 aside = ivec2(at.x % (2 * stride), 0);
+  return 0.5 * (morphed(at - aside, apart) + morphed(at + aside, apart));
 }
 #endif
 
