@@ -22,7 +22,8 @@ class Drawn {
   const SelectedTile* find(TileId id) const { return tiles_.contains(id) ? &tiles_.at(id) : nullptr; }
   // The tile itself, or the ancestor that stands for it.
   const SelectedTile* holding(TileId id) const {
-    while (id.level > 0 && find(id) == nullptr) id = id.parent();
+    id = tiling_->merged(id);
+    while (id.level > 0 && find(id) == nullptr) id = tiling_->parent(id);
     return find(id);
   }
   const SelectedTile* under(Vec2 ground) const { return holding(tiling_->tile_at(ground, tiling_->finest_level())); }
@@ -66,12 +67,13 @@ int expect_no_cracks(const Tiling& tiling, const Drawn& drawn) {
     for (int i = 0; i < 9; ++i) {
       const Index east = i % 3 - 1;
       const Index north = i / 3 - 1;
-      const auto next = test::neighbor(tiling, id, east, north);
+      const auto next = test::neighbor(tiling, {id.level, id.x, id.y}, east > 0 ? id.span : east, north);
       const SelectedTile* other = next && next->y == id.y + north && i != 4 ? drawn.holding(*next) : nullptr;
-      if (other == nullptr) continue;
+      // Of two tiles on a seam, the narrower walks it.
+      if (other == nullptr || (east == 0 && tiling.extent(other->tile->id).size.x < tiling.extent(id).size.x)) continue;
       EXPECT_LE(id.level - other->tile->id.level, 1);
       steps += id.level - other->tile->id.level;
-      for (const Index along : {0, 1, 2, 37, 64, 127, 128}) {
+      for (const Index along : {0, 1, 2, 3, 37, 64, 125, 126, 127, 128}) {
         const Index c = east == 0 ? along : (east + 1) * 64;
         const Index r = north == 0 ? along : (1 - north) * 64;
         const Vec3 theirs = drawn.point(*other, ground_at(tiling, id, {double(c), double(r)}));
@@ -188,6 +190,32 @@ void descend(const Terrain& planet, const Descent& descent) {
 
 TEST(Selection, ADescentFromOrbitStaysWithinToleranceAndNothingJumps) {
   descend(test::rough_planet(), {.ground = {179.9999, 36}});
+}
+
+TEST(Selection, ADescentOntoAPoleDoesToo) {
+  descend(test::rough_planet(), {.ground = {100, 89.9999}, .tiles = 300});
+}
+
+// Merged tiles are 0.38 to 0.79 times as wide as they are high, so there may be about twice as many.
+TEST(Selection, AViewOverAPoleKeepsItsToleranceWithAboutTheEquatorsTiles) {
+  TileCache cache{TileMaker(test::rough_planet())};
+  for (const double clearance : {2.0, 3000.0, 50e3}) {
+    const auto tiles_over = [&](Vec2 ground) {
+      SCOPED_TRACE(testing::Message() << clearance << " m over latitude " << ground.y);
+      const Camera camera = above(cache.maker(), ground, clearance, 30, -20);
+      const Drawn drawn(cache.tiling(), select_tiles(cache, camera, {.tolerance = 8, .cell_pixels = 4}));
+      Dice dice;
+      EXPECT_EQ(drawn.selection.tolerance, 8);
+      EXPECT_LE(worst_error(cache.maker(), drawn, camera, 5, dice), 8);
+      expect_no_cracks(cache.tiling(), drawn);
+      expect_no_holes(cache.maker(), drawn, camera, ground);
+      return double(drawn.selection.tiles.size());
+    };
+    const double equator = tiles_over({20, 0.3});
+    for (const Vec2 ground : {Vec2{0, 90}, Vec2{179, -89.99}, Vec2{-70, 78.75}}) {
+      EXPECT_LT(tiles_over(ground), 2.5 * equator) << clearance << " m over latitude " << ground.y;
+    }
+  }
 }
 
 TEST(Selection, DISABLED_DenserDescentsDoToo) {

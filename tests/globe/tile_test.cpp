@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <GeographicLib/LocalCartesian.hpp>
+#include <set>
 #include <thread>
 
 #include "globe/frame.h"
@@ -30,6 +31,31 @@ TEST(Tiling, AFlatWorldsFinestLevelIsTheFirstAsFineAsItsGrid) {
     const Tiling tiling(world);
     EXPECT_LE(tiling.spacing(tiling.finest_level()), world.coarsest_spacing());
     EXPECT_GT(tiling.spacing(tiling.finest_level()), world.coarsest_spacing() / 2);
+  }
+}
+
+TEST(Tiling, MergedTilesStayNearlySquareAndTheirChildrenCoverThem) {
+  const Tiling tiling = earth_tiling();
+  Dice dice;
+  for (int i = 0; i < 5000; ++i) {
+    const double latitude = std::copysign(90 - 90 * std::exp2(-dice.between(0, 24)), dice.between(-1, 1));
+    const TileId address = tiling.tile_at({dice.between(-180, 180), latitude}, 2 + int(dice.below(22)));
+    const TileId id = tiling.merged(address);
+    if (std::abs(latitude) < 67.5) {
+      ASSERT_EQ(id, address);
+    }
+    const auto [origin, size] = tiling.extent(id);
+    const double widest = std::min(std::abs(origin.y), std::abs(origin.y + size.y));
+    const double aspect = size.x * std::cos(widest * std::numbers::pi / 180) / size.y;
+    ASSERT_TRUE(aspect > 0.38 && aspect <= 1) << aspect;
+    std::set<TileId> children;
+    for (int quarter = 0; quarter < 4; ++quarter) children.insert(tiling.child(id, quarter));
+    double area = 0;
+    for (const TileId child : children) {
+      ASSERT_EQ(tiling.parent(child), id);
+      area += tiling.extent(child).size.x * tiling.extent(child).size.y;
+    }
+    ASSERT_EQ(area, size.x * size.y);
   }
 }
 
@@ -73,10 +99,13 @@ TEST(Frame, AnyPlaceOnEarthSurvivesFloatsToAMillimetre) {
 
 void expect_same_vertex(const Tile& a, Index ac, Index ar, const Tile& b, Index bc, Index br) {
   ASSERT_EQ(a.own.heights(ac, ar), b.own.heights(bc, br));
-  ASSERT_EQ(a.height(ac, ar, 0), b.height(bc, br, 0));
+  if (a.id.span == b.id.span) {
+    ASSERT_EQ(a.height(ac, ar, 0), b.height(bc, br, 0));
+  }
   ASSERT_EQ(a.own.normals[ar * kSide + ac], b.own.normals[br * kSide + bc]);
   const double rounding = 0x1p-22 * (length(a.box.half) + length(b.box.half)) + 1e-8;
   ASSERT_LT(length(a.center + a.offset(ac, ar, 1) - (b.center + b.offset(bc, br, 1))), rounding);
+  ASSERT_LT(length(a.center + a.offset(ac, ar, 0) - (b.center + b.offset(bc, br, 0))), rounding);
 }
 
 TEST(Tile, NeighboursShareAnEdgeAcrossZonesTheDateLineAndThePoles) {
@@ -93,6 +122,30 @@ TEST(Tile, NeighboursShareAnEdgeAcrossZonesTheDateLineAndThePoles) {
         expect_same_vertex(tile, 0, i, west, kCells, i);
         expect_same_vertex(tile, i, row, next, i, std::abs(corner.y) == 90 ? row : 0);
       }
+    }
+  }
+}
+
+TEST(Tile, AMergedOneHasItsAddressesHeightsAndSharesASeamWithTheNarrowerOnes) {
+  const TileMaker maker(test::rough_planet());
+  const Tiling& tiling = maker.tiling();
+  for (const TileId address : {TileId{3, 4, 7}, TileId{4, 0, 1}, TileId{9, 512, 508}, TileId{19, 0, 0}}) {
+    const Tile wide = maker.make(tiling.merged(address));
+    const Index span = wide.id.span;
+    ASSERT_GT(span, 1);
+    const Tile last = maker.make({address.level, address.x + span - 1, address.y});
+    for (Index r = 0; r < kSide; ++r) ASSERT_EQ(wide.own.heights(kCells, r), last.own.heights(kCells, r));
+
+    const bool north = address.y > tiling.up(address.level) / 2;
+    const Tile narrow = maker.make(tiling.merged({address.level, address.x + span / 2, address.y + (north ? -1 : 1)}));
+    const Index seam = north ? 0 : kCells;
+    ASSERT_EQ(narrow.seam, seam);
+    for (Index c = 0; c < kSide; c += 2) expect_same_vertex(narrow, c, seam, wide, 64 + c / 2, kCells - seam);
+    for (const Tile* tile : {&wide, &narrow}) {
+      const Tile parent = maker.make(tiling.parent(tile->id));
+      const Tile cheaper = maker.make(tile->id, &parent);
+      EXPECT_EQ(cheaper.coarse.positions, tile->coarse.positions);
+      EXPECT_EQ(cheaper.coarse.normals, tile->coarse.normals);
     }
   }
 }
@@ -121,8 +174,10 @@ TEST(Tile, ItsErrorAndBoundsHoldTheFinestTerrain) {
   const TileMaker maker(test::rough_planet());
   const Tiling& tiling = maker.tiling();
   Dice dice;
-  for (int level = 0; level <= kFinestLevel; ++level) {
-    const TileId id = tiling.tile_at({dice.between(-180, 180), dice.between(-90, 90)}, level);
+  for (int turn = 0; turn <= 2 * kFinestLevel; ++turn) {
+    const int level = turn % (kFinestLevel + 1);
+    TileId id = tiling.tile_at({dice.between(-180, 180), dice.between(-90, 90)}, level);
+    if (turn > kFinestLevel) id = tiling.merged({level, id.x, std::min<Index>(turn % 3, level)});  // By the south pole.
     const SelectedTile tile{std::make_shared<Tile>(maker.make(id)), {1, 1, 1, 1, 1, 1, 1, 1, 1}};
     for (int i = 0; i < 100; ++i) {
       const Vec2 cell{dice.between(0, kCells), dice.between(0, kCells)};
