@@ -101,6 +101,47 @@ TEST(PlanetView, TheSkyIsBlueFromTheGroundAndBlackFromOrbit) {
   EXPECT_EQ(sky_from(1e5), Rgb{});
 }
 
+TEST(PlanetView, WithoutAirTheSkyIsBlackAndFarGroundIsAsClearAsNear) {
+  const std::string ball = std::string(kBall) + "\nmaterial = [{name = 'dust', color = '#909090'}]";
+  const auto view = [&](const std::vector<std::string>& settings, const Camera& camera) {
+    return render_perspective(test::load(ball, {settings}), {.width = 64, .height = 64, .camera = camera, .sun = Bearing{180, 60}});
+  };
+  const auto blueness = [](Rgb color) { return int(color.blue) - int(color.red); };
+  const Camera low{{10, 10}, 3000, {0, -5}};
+  const Image airless = view({"planet.air=false"}, low);
+  const Image hazy = view({}, low);
+  for (Index y = 0; y < 28; ++y) EXPECT_EQ(airless(32, y), Rgb{}) << y;
+  EXPECT_GT(airless(32, 33).red, 100);
+  EXPECT_LE(std::abs(blueness(airless(32, 33))), 3);
+  EXPECT_GT(blueness(hazy(32, 33)), 10);
+
+  const Image piece = view({"planet.air=false", "world.center=[10,10]", "world.resolution=33"}, {{0, 0}, 50, {0, 0}});
+  EXPECT_EQ(piece(32, 5), Rgb{});
+  EXPECT_GT(piece(32, 60).red, 100);
+}
+
+// The sun stands 20 degrees up behind a wall 1 km high, so the shadow ends 2.75 km from it, in the picture's middle.
+TEST(PlanetView, WithoutAirAShadowIsDarkAndItsEdgeIsSharp) {
+  const std::string wall = R"(planet = {}
+    layer = [{op = "shape", at = [0, 0.2], radius = "22115 m", feather = 0, height = 1000}]
+    material = [{name = "dust", color = "#909090"}])";
+  const auto shades = [&](const std::vector<std::string>& settings) {
+    const Image image = render_perspective(test::load(wall, {settings}),
+        {.width = 128, .height = 128, .camera = Camera{{0, -0.0249}, 6000, {0, -90}}, .sun = Bearing{0, 20}});
+    std::vector<double> shares(128);
+    for (Index y = 0; y < 128; ++y) shares[y] = to_linear(image(64, y)).green / to_linear(image(64, 127)).green;
+    return shares;
+  };
+  const std::vector<double> hard = shades({"planet.air=false"});
+  const std::vector<double> soft = shades({});
+  const auto between = [](const std::vector<double>& shares) {
+    return std::ranges::count_if(shares, [&](double share) { return share > shares[10] + 0.1 && share < 0.8; });
+  };
+  EXPECT_LT(hard[10], 0.03);
+  EXPECT_GT(soft[10], 0.1);
+  EXPECT_LT(2 * between(hard), between(soft));
+}
+
 TEST(PlanetView, TheSideThatFacesTheSunIsLit) {
   const Image image = render_perspective(test::load(kBall), {.width = 64, .height = 64, .sun = Bearing{90, 1}});
   EXPECT_GT(image(48, 32).green, image(16, 32).green + 60);

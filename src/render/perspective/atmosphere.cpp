@@ -16,11 +16,12 @@ constexpr Color kHighSun{1, 0.92F, 0.8F};
 }  // namespace
 
 // A low sun is made stronger, as a photographer would open up for it.
-Atmosphere::Atmosphere(Vec3 sun, double horizon, double depth)
+Atmosphere::Atmosphere(Vec3 sun, double horizon, double depth, bool present)
     : sun_(sun),
       horizon_(horizon),
       depth_(depth),
-      sunlight_(mix(kLowSun, kHighSun, smoothstep(-0.25, 0.65, sun.z)) * float(2 / (0.3 + sun.z))),
+      present_(present),
+      sunlight_((present ? mix(kLowSun, kHighSun, smoothstep(-0.25, 0.65, sun.z)) : Color{1, 1, 1}) * float(2 / (0.3 + sun.z))),
       sunward_haze_(mix(kSunsetHaze, kWarmHaze, smoothstep(0, 0.33, sun.z))) {}
 
 Color Atmosphere::haze(Vec3 direction) const {
@@ -29,6 +30,7 @@ Color Atmosphere::haze(Vec3 direction) const {
 }
 
 Color Atmosphere::clear_sky(Vec3 direction) const {
+  if (!present_) return {};
   const double above = std::max(direction.z - horizon_, 0.0);
   const double blue = 1 - std::exp(float(-13 * above * above / (above + 0.02)));
   const double from_sun = 1 - dot(direction, sun_);
@@ -39,13 +41,14 @@ Color Atmosphere::clear_sky(Vec3 direction) const {
 Color Atmosphere::sky(Vec3 direction) const {
   const Color clear = clear_sky(direction);
   const double above = direction.z - horizon_;
-  if (above <= 0) return clear;
+  if (above <= 0 || !present_) return clear;
   const double clouds = grain_at(direction.ground() * (1 / (above + 0.07)) + Vec2{31, 7}, 1.1, 0.01, 0.56).value;
   return mix(clear, kCloud, 0.6F * smoothstep(0.1, 1.2, clouds) * smoothstep(0.01, 0.09, above));
 }
 
 // Air scatters blue the most, so land turns blue before it turns pale.
 Color Atmosphere::through_haze(Color light, Vec3 direction, double distance, double lowness) const {
+  if (!present_) return light;
   const double far = distance / depth_;
   const auto thickness = float(std::min(far * far, 1.5 * std::sqrt(far)) * (0.1 + 0.15 * lowness * lowness));
   const Color kept{std::exp(-0.55F * thickness), std::exp(-0.85F * thickness), std::exp(-1.35F * thickness)};

@@ -53,4 +53,12 @@ Cover natural_cover(const Site& site) {
   return cover;
 }
 
+// Plains are dark and highlands pale, as the Moon's are. Steep ground sheds its weathered dust, and is paler still.
+Cover barren_cover(const Site& site) {
+  constexpr Color kDust{0.085F, 0.083F, 0.08F};
+  constexpr Color kHighland{0.2F, 0.192F, 0.178F};
+  const double pale = site.height / std::max(site.relief, 1e-6) + 0.5 * site.slope + 0.12 * site.patches;
+  return {mix(kDust, kHighland, smoothstep(0, 0.8, pale + 0.05 * site.speckle)), 0.1 + 0.2 * std::min(site.slope, 1.0)};
+}
+
 }  // namespace esker::perspective

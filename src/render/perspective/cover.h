@@ -22,5 +22,7 @@ struct Cover {
 };
 
 Cover natural_cover(const Site& site);
+// Dust and rock, for a world with no air.
+Cover barren_cover(const Site& site);
 
 }  // namespace esker::perspective

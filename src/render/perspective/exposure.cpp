@@ -30,16 +30,16 @@ void look_at(const Raster& heights, float floor, Index row, Index east, Index so
 }  // namespace
 
 // One sweep away from the sun: a sample inherits the shadow of the two neighbours that the sun's ray passes between.
-Shares sun_exposure(const Raster& heights, float floor, Vec3 sun, const std::function<float(Vec2)>& outside) {
-  constexpr double kSoftness = 0.09;  // The sun's radius, as a share of its slope above the horizon.
+Shares sun_exposure(const Raster& heights, float floor, Vec3 sun, const std::function<float(Vec2)>& outside, bool hard) {
+  const double softness = hard ? 0.01 : 0.09;  // The sun's radius, as a share of its slope above the horizon.
 
   const Index columns = heights.width();
   const Index rows = heights.height();
   const bool sideways = std::abs(sun.x) > std::abs(sun.y);
   const double major = std::max({std::abs(sun.x), std::abs(sun.y), 1e-6});
   const auto diagonal = float(std::min(std::abs(sun.x), std::abs(sun.y)) / major);
-  const auto steep_drop = float(sun.z / major * (1 + kSoftness));
-  const auto gentle_drop = float(sun.z / major * (1 - kSoftness));
+  const auto steep_drop = float(sun.z / major * (1 + softness));
+  const auto gentle_drop = float(sun.z / major * (1 - softness));
 
   Shares exposure(columns, rows);
   std::vector<Shadow> before(columns + 1);  // Counted from the sun's side, after one that is off the grid.

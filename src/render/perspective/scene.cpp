@@ -18,15 +18,15 @@ constexpr Color kBounce{0.16F, 0.14F, 0.1F};  // Light from the slopes that hide
 
 }  // namespace
 
-Atmosphere atmosphere_for(const Land& land, Vec3 eye, Vec3 sun) {
+Atmosphere atmosphere_for(const Land& land, Vec3 eye, Vec3 sun, bool present) {
   const LandSummary& summary = land.summary;
   const Raster& heights = land.ground.heights();
   const Vec3 to_middle =
       Vec3{double(heights.width()) / 2, double(heights.height()) / 2, summary.heights.middle()} - eye;
   const double half = double(std::max(summary.core.width, summary.core.height)) / 2;
   const double depth = std::sqrt(dot(to_middle, to_middle)) + half;
-  if (summary.island) return {sun, 0, 1.6 * depth};
-  return {sun, std::min(0.0, to_middle.z / (depth + double(summary.core.row) / 2)), depth};
+  if (summary.island) return {sun, 0, 1.6 * depth, present};
+  return {sun, std::min(0.0, to_middle.z / (depth + double(summary.core.row) / 2)), depth, present};
 }
 
 Scene::Scene(const Land& land, const Buildings* buildings, Range heights, const Atmosphere& air, double pixel_angle,
@@ -41,7 +41,7 @@ Scene::Scene(const Land& land, const Buildings* buildings, Range heights, const 
       air_(air),
       sun_(sun_exposure(
           land.ground.heights(), land.summary.floor(), air.sun(),
-          beyond != nullptr ? [this](Vec2 at) { return shade_from_beyond(at); } : std::function<float(Vec2)>())),
+          beyond != nullptr ? [this](Vec2 at) { return shade_from_beyond(at); } : std::function<float(Vec2)>(), !air.present())),
       sky_(sky_exposure(land.ground.heights(), land.summary.floor(), float(emphasis_))) {}
 
 Color Scene::trace(const Ray& ray, double nearest) const {
@@ -136,7 +136,7 @@ Color Scene::facade_light(const Ray& ray, const Facade& facade) const {
   // A building may rise out of the shadow that its ground is in.
   if (direct > 0 && on_ground < 1 && land_.ground.hit({at, sun}, kFarthest)) direct *= on_ground;
   const Color ambient =
-      ambient_light(facade.normal, {0, 0, 1}, sun, Atmosphere::skylight(), air_.sunlight() * float(on_ground * sun.z));
+      ambient_light(facade.normal, {0, 0, 1}, sun, air_.skylight(), air_.sunlight() * float(on_ground * sun.z));
   return filtered(air_.sunlight() * direct + ambient, facade.color);
 }
 
@@ -150,7 +150,7 @@ Color Scene::lit(Color color, Vec3 normal, Vec3 at, const Cell& cell) const {
   const float open = cell.blend(sky_);
   const float direct = sunshine(at, cell) * float(std::max(dot(normal, air_.sun()), 0.0));
   const float ambient = open * float(0.55 + 0.45 * normal.z);
-  return filtered(air_.sunlight() * direct + Atmosphere::skylight() * ambient + kBounce * (1 - ambient), color);
+  return filtered(air_.sunlight() * direct + air_.skylight() * ambient + kBounce * (1 - ambient), color);
 }
 
 Color Scene::ground_light(const Ray& ray, double distance, double blur) const {
@@ -179,7 +179,8 @@ Color Scene::ground_light(const Ray& ray, double distance, double blur) const {
     const double slope = length(gradient);
     const double shown = slope * emphasis_;
     const double shelter = 1 - cell.blend(sky_) - 0.31 * shown / std::sqrt(1 + 0.7 * shown * shown) - 0.03;
-    cover = natural_cover({(at.z - heights_.low) * summary.cell, heights_.span() * summary.cell,
+    const auto cover_of = air_.present() ? natural_cover : barren_cover;
+    cover = cover_of({(at.z - heights_.low) * summary.cell, heights_.span() * summary.cell,
                            summary.sea.has_value(), slope, summary.mean_slope, shelter, patches, fine.value});
   }
   return lit(cover.color * float(1 + 0.06 * fine.value), normal_of(gradient * emphasis_ + fine.slope * cover.roughness),
@@ -204,7 +205,7 @@ Color Scene::surface_light(const Ray& ray, double distance, double blur) const {
 
 // Light spreads in water, which weakens the shadows on it.
 Color Scene::light_in_water(float sunny) const {
-  return air_.sunlight() * float((0.35 + 0.65 * sunny) * air_.sun().z) + Atmosphere::skylight();
+  return air_.sunlight() * float((0.35 + 0.65 * sunny) * air_.sun().z) + air_.skylight();
 }
 
 Color Scene::sea_light(const Ray& ray, double distance, double blur) const {

@@ -8,7 +8,7 @@
 namespace esker::perspective {
 
 // For land that has an edge: the sky comes down to meet it, short of the true horizon.
-Atmosphere atmosphere_for(const Land& land, Vec3 eye, Vec3 sun);
+Atmosphere atmosphere_for(const Land& land, Vec3 eye, Vec3 sun, bool present);
 
 class Scene {
  public:

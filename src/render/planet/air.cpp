@@ -47,12 +47,12 @@ Range crossings(const Ellipsoid& figure, double height, Vec3 origin, Vec3 direct
 }  // namespace
 
 // Earth's air is a 750th of its radius high. It is deeper where mountains would stand out of it, as on a small planet.
-Air::Air(const Ellipsoid& figure, double floor, double relief, Vec3 sun)
+Air::Air(const Ellipsoid& figure, double floor, double relief, Vec3 sun, bool present)
     : figure_(figure),
       floor_(floor),
       radius_(figure.equatorial + floor),
       scale_height_(std::clamp(0.8 * relief, radius_ / 750, radius_ / 40)),
-      sun_(sun) {
+      sun_(sun), present_(present) {
   constexpr int kSteps = 48;
   const double radius = radius_ / scale_height_;
   const Ellipsoid top{radius + kTop + 1, radius + kTop + 1};
@@ -68,7 +68,7 @@ Air::Air(const Ellipsoid& figure, double floor, double relief, Vec3 sun)
         masses += step * std::exp(std::min(radius - length(from + toward * (step * (i + 0.5))), kTop));
       }
       const double horizon = -std::sqrt(std::max(1 - std::pow(radius / from.z, 2), 0.0));
-      sunlight_.push_back(kept_through(float(masses)) * smoothstep(-0.02, 0.01, sine - horizon));
+      sunlight_.push_back(kept_through(present ? float(masses) : 0) * smoothstep(-0.02, 0.01, sine - horizon));
     }
   }
 }
@@ -83,13 +83,15 @@ Color Air::sunlight_at(double altitude, double sine) const {
   });
 }
 
-Color Air::skylight(double sine) {
+Color Air::skylight(double sine) const {
   constexpr Color kStarlight{0.004F, 0.006F, 0.011F};
+  if (!present_) return Color{0.004F, 0.004F, 0.004F};
   return Color{0.085F, 0.12F, 0.19F} * daylight(sine) + kStarlight;
 }
 
 Color Air::through(Color light, Vec3 eye, Vec3 direction, double distance) const {
   constexpr int kSteps = 7;
+  if (!present_) return light;
   const Range inside = crossings(figure_, floor_ + kTop * scale_height_, eye, direction);
   const double enter = std::max(inside.low, 0.0);
   const double leave = std::min(inside.high, distance);

@@ -10,12 +10,13 @@ namespace esker::planet {
 class Air {
  public:
   // It is densest at `floor`, a height. `relief` is how far the land rises above that. `sun` is a unit vector.
-  Air(const Ellipsoid& figure, double floor, double relief, Vec3 sun);
+  // Where it is not `present`, it dims nothing and gives no light.
+  Air(const Ellipsoid& figure, double floor, double relief, Vec3 sun, bool present);
 
   // At a height, where the sun's pitch has this sine.
   Color sunlight(double height, double sine) const;
   // On level ground.
-  static Color skylight(double sine);
+  Color skylight(double sine) const;
 
   // `light` from `distance` along a unit vector; that may be infinite.
   Color through(Color light, Vec3 eye, Vec3 direction, double distance) const;
@@ -28,6 +29,7 @@ class Air {
   double radius_;        // Of the floor's equator.
   double scale_height_;  // Metres over which it thins by a factor e.
   Vec3 sun_;
+  bool present_;
   std::vector<Color> sunlight_;  // A table, by altitude and the sun's pitch.
 };
 

@@ -16,6 +16,7 @@ using perspective::kDegree;
 using perspective::smoothstep;
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
+constexpr double kSunRadius = 0.0047;  // Radians.
 constexpr Color kDeepWater{0.004F, 0.018F, 0.055F};
 constexpr Color kShelfWater{0.01F, 0.075F, 0.13F};
 constexpr Color kShallowWater{0.03F, 0.2F, 0.21F};
@@ -41,6 +42,7 @@ PlanetSummary summary_of(const Terrain& terrain, const Ellipsoid& figure, const 
   const MapLattice map = map_lattice(figure, {}, 256);
   const Raster heights = map.lattice.read(terrain.heights(), progress);
   PlanetSummary summary{statistics_of(heights.view()).range, terrain.world().sea_level, map.spacing.y};
+  summary.air = terrain.world().air;
   if (summary.heights.empty()) summary.heights = {0, 0};
   double squares = 0;
   double area = 0;
@@ -85,7 +87,7 @@ Scenery::Scenery(const Ellipsoid& figure, const PlanetSummary& summary, Look loo
       summary_(summary),
       look_(std::move(look)),
       lens_(lens),
-      air_(figure, summary.floor(), summary.relief(), look_.sun),
+      air_(figure, summary.floor(), summary.relief(), look_.sun, summary.air),
       plane_(plane_near(figure.place_of(lens.eye))),
       exposure_(exposure_for(dot(look_.sun, normalized(lens.eye)))) {}
 
@@ -106,14 +108,13 @@ Rgb Scenery::color(Atlas::Reader& atlas, Vec3 direction, const Facade& facade, f
   const double sine = dot(spot.compass.up, look_.sun);
   const Color sunlight = air_.sunlight(height, sine) * sunshine(atlas, spot, height);
   const Color light = sunlight * float(sunny * std::max(dot(facade.normal, look_.sun), 0.0)) +
-                      ambient_light(facade.normal, spot.compass.up, look_.sun, Air::skylight(sine),
+                      ambient_light(facade.normal, spot.compass.up, look_.sun, air_.skylight(sine),
                                     sunlight * float(std::max(sine, 0.0)));
   return perspective::develop(air_.through(filtered(light, facade.color), lens_.eye, direction, facade.distance) *
                               exposure_);
 }
 
 Color Scenery::sky_light(Vec3 direction) const {
-  constexpr double kSunRadius = 0.0047;  // Radians.
   const double from_sun = length(direction - look_.sun);
   return Color{30, 28, 25} * smoothstep(kSunRadius + 1 / lens_.focal, kSunRadius, from_sun);
 }
@@ -158,7 +159,7 @@ Color Scenery::surface_light(Atlas::Reader& atlas, const Spot& spot, float sunny
 
 // Walks towards the sun in steps that lengthen, over ground that coarsens to match.
 float Scenery::sunshine(Atlas::Reader& atlas, const Spot& spot, double height) const {
-  constexpr double kSoftness = 0.045;  // Radians.
+  const double softness = summary_.air ? 0.045 : kSunRadius;  // Radians.
   const Compass& compass = spot.compass;
   const Vec2 level_part{dot(look_.sun, compass.east), dot(look_.sun, compass.north)};
   const double cosine = length(level_part);
@@ -170,12 +171,12 @@ float Scenery::sunshine(Atlas::Reader& atlas, const Spot& spot, double height) c
   const Vec2 degrees_a_metre{toward.x / (from_axis * kDegree), toward.y / (radius * kDegree)};
   const double summit = summary_.heights.high + 0.6 * summary_.heights.span();  // The summary misses the peaks.
 
-  double clearance = kSoftness;
+  double clearance = softness;
   for (auto level = int(atlas.atlas().level_of(spot.blur)); level >= 0; --level) {
     for (const double samples : {4.0, 5.0, 6.3}) {
       const double run = samples * atlas.atlas().spacing_of(level);
       const double beam = height + run * (rise + run / (2 * radius));
-      if (beam > summit || clearance < -kSoftness) return smoothstep(-kSoftness, kSoftness, clearance);
+      if (beam > summit || clearance < -softness) return smoothstep(-softness, softness, clearance);
       Vec2 at = spot.degrees + degrees_a_metre * run;
       if (run > 0.1 * from_axis) {
         const Place place =
@@ -186,7 +187,7 @@ float Scenery::sunshine(Atlas::Reader& atlas, const Spot& spot, double height) c
       clearance = std::min(clearance, (beam - atlas.height(at, level)) / run);
     }
   }
-  return smoothstep(-kSoftness, kSoftness, clearance);
+  return smoothstep(-softness, softness, clearance);
 }
 
 Color Scenery::land_light(Atlas::Reader& atlas, const Spot& spot, const Ground& ground, Color sunlight) const {
@@ -207,9 +208,10 @@ Color Scenery::land_light(Atlas::Reader& atlas, const Spot& spot, const Ground& 
   if (look_.finish == Finish::kNatural) {
     // The snow line comes down to the shore near the poles.
     const double relief = std::max(1.5 * summary_.relief(), 1700.0);
-    const double polar = 0.85 * relief * smoothstep(0.72, 1, std::abs(spot.compass.up.z));
+    const double polar = !summary_.air ? 0 : 0.85 * relief * smoothstep(0.72, 1, std::abs(spot.compass.up.z));
     const double above = ground.height - summary_.floor();
-    cover = perspective::natural_cover({above + polar, relief, summary_.sea && spot.blur < 200,
+    const auto cover_of = summary_.air ? perspective::natural_cover : perspective::barren_cover;
+    cover = cover_of({above + polar, relief, summary_.sea && spot.blur < 200,
                                         length(gradient) * std::sqrt(boldness), 0.45, 0.6 * shelter, patches,
                                         rough.value + 0.3 * fine.value});
   } else if (look_.finish == Finish::kMaterials) {
@@ -230,7 +232,7 @@ Color Scenery::land_light(Atlas::Reader& atlas, const Spot& spot, const Ground& 
 
   const double sine = dot(spot.compass.up, look_.sun);
   const auto open = float((0.55 + 0.45 * dot(normal, spot.compass.up)) * (1 - 1.5 * shelter));
-  return filtered(sunlight * float(std::max(dot(normal, look_.sun), 0.0)) + Air::skylight(sine) * open +
+  return filtered(sunlight * float(std::max(dot(normal, look_.sun), 0.0)) + air_.skylight(sine) * open +
                       kBounce * (std::max(1 - open, 0.0F) * smoothstep(0, 0.3, sine)),
                   color);
 }
@@ -243,7 +245,7 @@ Color Scenery::sea_light(const Spot& spot, double depth, Color sunlight) const {
   Color color = mix(kDeepWater, kShelfWater, float(shelf / (shelf + 2 * depth)));
   color = mix(color, kShallowWater, std::exp(-float(depth / clear)));
   color = mix(color, kSeaBed, std::exp(-float(8 * depth / clear)));
-  const Color body = filtered(sunlight * float(std::max(sine, 0.0)) + Air::skylight(sine), color);
+  const Color body = filtered(sunlight * float(std::max(sine, 0.0)) + air_.skylight(sine), color);
 
   // Waves too small to see still spread the sun's image (Cox & Munk 1954).
   const Vec2 at = on_plane(spot);
@@ -260,7 +262,7 @@ Color Scenery::sea_light(const Spot& spot, double depth, Color sunlight) const {
   // The sky is paler towards the horizon.
   const double mirrored = std::abs(dot(spot.direction + normal * (2 * facing), up));
   const Color sky =
-      filtered(Air::skylight(sine), mix({2.4F, 2.4F, 2.2F}, {0.4F, 0.6F, 0.9F}, smoothstep(-0.1, 0.45, mirrored)));
+      filtered(air_.skylight(sine), mix({2.4F, 2.4F, 2.2F}, {0.4F, 0.6F, 0.9F}, smoothstep(-0.1, 0.45, mirrored)));
   return mix(body, sky, mirror(facing)) + sunlight * (0.5F * glint / (1 + 0.4F * glint));
 }
 

@@ -15,6 +15,7 @@ struct PlanetSummary {
   std::optional<double> sea;
   double spacing = 1;  // The map's, in metres.
   double slope = 0;    // Root mean square, of dry ground at that spacing.
+  bool air = true;
 
   double floor() const { return sea.value_or(heights.low); }
   double relief() const { return std::max(heights.high - floor(), 0.0); }

@@ -212,6 +212,7 @@ export class Painter {
       planet: planet !== null,
       sun: world.axes({ ...eye, heading: sun.heading, pitch }).forward,
       exposure: 2.35 / (0.35 + Math.sin(pitch * MathUtils.DEG2RAD)),
+      hasAir: terrain.air,
       airEye,
       airRadius: planet ? (size + floor) / depth : EARTH_IN_SCALE_HEIGHTS,
       airStretch: stretch,

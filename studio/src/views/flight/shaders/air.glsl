@@ -1,5 +1,6 @@
 // Single scattering in air that thins exponentially (Nishita et al. 1993), with the constants of src/render/planet.
 // Lengths are scale heights. A flat world stands on the north pole of an Earth.
+uniform bool hasAir;
 uniform vec3 airEye;  // From the planet's centre, in the space where the planet is a sphere.
 uniform float airRadius;
 uniform float airStretch;
@@ -14,13 +15,17 @@ const float AIR_TOP = 10.0;
 float daylight(float sine) { return smoothstep(-0.14, 0.3, sine); }
 
 vec3 sunlight(float density, float sine) {
+  if (!hasAir) return vec3(smoothstep(-0.02, 0.01, sine));
   return exp(-DEPTH * density / (max(sine, 0.0) + 0.03)) * smoothstep(-0.04, 0.02, sine);
 }
 
-vec3 skylight(float sine) { return vec3(0.08, 0.105, 0.15) * daylight(sine) + vec3(0.02, 0.03, 0.05); }
+vec3 skylight(float sine) {
+  return hasAir ? vec3(0.08, 0.105, 0.15) * daylight(sine) + vec3(0.02, 0.03, 0.05) : vec3(0.008);
+}
 
 // `light` from `metres` away, where only `veil` of the air counts.
 vec3 throughAir(vec3 light, vec3 direction, float metres, float veil, int steps) {
+  if (!hasAir) return light;
   vec3 along = normalize(direction * vec3(1, 1, airStretch));
   float nearest = -dot(airEye, along);
   float miss = length(airEye + along * nearest);

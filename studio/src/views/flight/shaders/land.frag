@@ -72,6 +72,10 @@ vec4 grain(float blur, float drift) {
 // Grass, woods, rock, snow and sand, for a recipe with no materials: after natural_cover in src/render.
 vec3 naturalCover(float slope, float shelter, float speckle, vec3 up, float blur) {
   float span = planet ? max(1.5 * (palette.z - palette.y), 1700.0) : palette.z - palette.y;
+  if (!hasAir) {  // After barren_cover.
+    float pale = (height - palette.y) / span + 0.5 * slope + 0.05 * speckle;
+    return mix(vec3(0.085, 0.083, 0.08), vec3(0.2, 0.192, 0.178), smoothstep(0.0, 0.8, pale));
+  }
   float above = height - palette.y + (planet ? 0.85 * span * smoothstep(0.72, 1.0, abs(up.z)) : 0.0);
   float share = above / span;
   float cold = above / max(1200.0, 0.72 * span);

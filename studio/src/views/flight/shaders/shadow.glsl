@@ -30,5 +30,5 @@ float sunshine(float here, float texel) {
     if (max(abs(at.x - 0.5), abs(at.y + 0.5)) > 0.5) break;
     clearance = min(clearance, rise + (here - reliefAt(toward * run)) / run);
   }
-  return mix(1.0, smoothstep(-0.06, 0.05, clearance), reliefShare());
+  return mix(1.0, smoothstep(-0.06, 0.05, hasAir ? clearance : 8.0 * clearance), reliefShare());
 }
