@@ -208,9 +208,10 @@ void bind_selector(py::module_& module) {
              }
              return tiles;
            })
-      .def("span", [](const TileSelector& selector, int level, std::int64_t x, std::int64_t y) {
-        return call(py::none(), [&](auto&) { return selector.span({level, x, y}); });
-      })
+      .def("span",
+           [](const TileSelector& selector, int level, std::int64_t x, std::int64_t y) {
+             return call(py::none(), [&](auto&) { return selector.span({level, x, y}); });
+           })
       .def("mesh", [](const TileSelector& selector, int level, std::int64_t x, std::int64_t y,
                       const std::array<float, 9>& morphs, const py::object& on_progress) {
         return tuple_of(call(on_progress, [&](auto& progress) {

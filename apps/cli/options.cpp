@@ -44,7 +44,8 @@ void add_terrain_options(CLI::App& command, Options& options) {
   add_value(command, "--set", "KEY=VALUE", "Change a key, as in layer.2.octaves=5; repeatable",
             [&](const std::string& text) { overrides.settings.push_back(text); })
       ->trigger_on_parse();
-  for (const char* name : {"window", "bounds", "piece", "field"}) add_option(command, options, option_named(Verb::info, name));
+  for (const char* name : {"window", "bounds", "piece", "field"})
+    add_option(command, options, option_named(Verb::info, name));
   add_value(command, "--threads", "N", "By default, one a core",
             [&](const std::string& text) { options.threads = int(parse_whole("--threads", text, 1, kMostThreads)); });
 }
@@ -63,7 +64,8 @@ void add_output(CLI::App& command, Options& options, Verb verb, const std::strin
 }
 
 void add_serve_options(CLI::App& serve, Options& options) {
-  for (const char* name : {"--resolution", "--window", "--piece", "--field"}) serve.remove_option(serve.get_option(name));
+  for (const char* name : {"--resolution", "--window", "--piece", "--field"})
+    serve.remove_option(serve.get_option(name));
   add_option(serve, options, option_named(Verb::write, "levels"))->description("By default 0-24");
   add_value(serve, "--port", "N", fmt::format("By default {}; 0 takes any free one", options.port),
             [&](const std::string& text) { options.port = int(parse_whole("--port", text, 0, 65535)); });

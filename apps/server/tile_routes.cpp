@@ -48,7 +48,7 @@ class TileMaker {
     const std::string base = relative ? "" : "http://" + request.header("host") + tile_prefix(pyramid.format());
     const Terrain planet = service_.planet();
     check_planet(planet.world());
-    return {200, "application/json", pyramid.index(planet.world(), base)};
+    return {200, "application/json", pyramid.index(planet, base)};
   }
 
   Response tile(const Pyramid& pyramid, const Request& request) {

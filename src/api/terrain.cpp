@@ -177,7 +177,8 @@ std::vector<std::string> v1::Terrain::fields() const {
     }
     for (const OpType& type : ops::registry()) {
       const bool needs_keys = std::ranges::any_of(type.parameters, &Parameter::is_required);
-      if (type.role == Role::measure && !needs_keys && type.runs_on(layered_world(terrain.world()).grid)) offer(type.name);
+      if (type.role == Role::measure && !needs_keys && type.runs_on(layered_world(terrain.world()).grid))
+        offer(type.name);
     }
     return names;
   });

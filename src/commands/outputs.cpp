@@ -117,7 +117,7 @@ std::string hint_for_unused(const OutputKind& kind, const std::string& option) {
 void check_options_taken(const OutputKind& kind, const Request& request) {
   for (const std::string& given : request.given) {
     const std::string option = given.substr(2);
-    if (option == "piece") continue;  // It changes the world, as --set does.
+    if (option == "piece") continue;                                      // It changes the world, as --set does.
     if (!request.texts.contains(option) || kind.takes(option)) continue;  // The command line has others of its own.
     throw InputError(fmt::format("{} has no effect on {}", given, kind.name), {hint_for_unused(kind, option), option});
   }
@@ -135,9 +135,9 @@ void check_world_taken(const OutputKind& kind, const World& world) {
   }
   if (!world.grid.planet && !kind.flat) {
     throw InputError(fmt::format("{} needs a planet, and this world is flat", kind.name),
-                     world.piece ? "leave out --piece and [world], and choose the part with --bounds" :
-                     world.endless ? "write any part of it as heightmaps or meshes, with --window and --tile"
-                                   : "write a recipe with [planet], and lay this file on it as a [[region]]");
+                     world.piece     ? "leave out --piece and [world], and choose the part with --bounds"
+                     : world.endless ? "write any part of it as heightmaps or meshes, with --window and --tile"
+                                     : "write a recipe with [planet], and lay this file on it as a [[region]]");
   }
 }
 

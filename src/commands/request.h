@@ -26,7 +26,7 @@ struct Request {
   std::optional<double> print_size;           // Millimetres along the longer side.
   std::optional<bool> green_south;            // A normal map's green: as DirectX has it, or as OpenGL does.
   std::optional<Extent> bounds;               // Degrees. Its east edge is past 180 if it crosses the date line.
-  std::vector<std::string> piece;  // The settings that make the world a piece of its planet.
+  std::vector<std::string> piece;             // The settings that make the world a piece of its planet.
   std::optional<std::pair<int, int>> levels;  // Of a tile pyramid: the first and the last.
   std::optional<View> view;
   std::optional<Resolution> size;  // A picture's, in pixels.

@@ -71,7 +71,12 @@ Recipe on_layered_world(Recipe recipe) {
 
 Assembly::Assembly(Recipe recipe, const Registry& registry, const Progress& progress, std::shared_ptr<BakeCache> bakes,
                    Run run)
-    : shown_(recipe.world.piece ? std::optional(recipe) : std::nullopt), recipe_(on_layered_world(std::move(recipe))), registry_(registry), bakes_(std::move(bakes)), run_(run), ground_{level_ground()} {
+    : shown_(recipe.world.piece ? std::optional(recipe) : std::nullopt),
+      recipe_(on_layered_world(std::move(recipe))),
+      registry_(registry),
+      bakes_(std::move(bakes)),
+      run_(run),
+      ground_{level_ground()} {
   layers_ = read_stack(recipe_.layers, "", recipe_, registry_);
   for (const FieldRecipe& field : recipe_.fields) {
     stacks_[field.name] = read_stack(field.layers, field.name, recipe_, registry_);
@@ -302,8 +307,9 @@ void Assembly::add_material(const Table& table, const Progress& progress) {
   if (std::ranges::count(materials_, keys.name, &Material::name) > 0) {
     throw InputError(table.place_of("name"), fmt::format("two materials are named \"{}\"", keys.name), "rename one");
   }
-  materials_.push_back({keys.name, parse_color(keys.color, table.place_of("color")),
-                        show(mask_node(masks_of(keys.mask, table, {layers_.size(), progress})), Piece::Between::limited)});
+  materials_.push_back(
+      {keys.name, parse_color(keys.color, table.place_of("color")),
+       show(mask_node(masks_of(keys.mask, table, {layers_.size(), progress})), Piece::Between::limited)});
 }
 
 void Assembly::lay(const Layer& layer, Pile& pile, const Asker& asker) {

@@ -114,7 +114,8 @@ Instance instantiate(const Layer& layer, const Recipe& recipe, std::function<Ran
   Instance instance{type.create(), resolve_arguments(*layer.table, type.name, type.parameters,
                                                      bearings_of(recipe, std::move(relief)))};
   store_arguments(instance.arguments, type.parameters, instance.op->members());
-  instance.key = mix(mix_world(layer.mixed_seed, layered_world(recipe.world)), draft_samples_of(type, recipe.world).value_or(0));
+  instance.key =
+      mix(mix_world(layer.mixed_seed, layered_world(recipe.world)), draft_samples_of(type, recipe.world).value_or(0));
   for (const Parameter& parameter : type.parameters) {
     const Entry* entry = instance.arguments.find(parameter.name);
     instance.key = mix_text(instance.key, entry != nullptr ? to_text(entry->value) : "");

@@ -21,7 +21,8 @@ Surface Terrain::field(const std::string& name, const Progress& progress) const 
 Surface Terrain::field_under(std::size_t layer, const std::string& name, const Progress& progress) const {
   const bool built_in = std::ranges::count(recipe().fields, name, &FieldRecipe::name) == 0;
   const bool jumps = built_in && (name == "aspect" || name == "biome");
-  return assembly_->show(assembly_->field(name, layer, progress), jumps ? Piece::Between::nearest : Piece::Between::limited);
+  return assembly_->show(assembly_->field(name, layer, progress),
+                         jumps ? Piece::Between::nearest : Piece::Between::limited);
 }
 
 const std::vector<Material>& Terrain::materials() const { return assembly_->materials(); }
@@ -31,8 +32,8 @@ std::vector<LayerSummary> Terrain::layers() const {
   std::vector<LayerSummary> summaries;
   for (const Layer& layer : assembly_->layers()) {
     const BoundOp* bound = assembly_->op_of(summaries.size());
-    const Reach reach = bound != nullptr ? bound->op->reach(grid)
-                                         : instantiate(layer, assembly_->recipe()).op->reach(grid);
+    const Reach reach =
+        bound != nullptr ? bound->op->reach(grid) : instantiate(layer, assembly_->recipe()).op->reach(grid);
     summaries.push_back({layer.name, layer.type->name, layer.enabled, reach, layer.type->outputs});
   }
   return summaries;

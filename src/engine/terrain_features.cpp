@@ -47,7 +47,8 @@ Vec2 period_of(const Grid& world) {
 
 Features within(Features features, const std::optional<Extent>& area, const Grid& grid) {
   std::erase_if(features.items, [&](const Feature& item) {
-    return area && !touches(item, features.kind, *area, period_of(grid)) && !(grid.planet && meets_at_pole(item, *area));
+    return area && !touches(item, features.kind, *area, period_of(grid)) &&
+           !(grid.planet && meets_at_pole(item, *area));
   });
   return features;
 }

@@ -254,7 +254,7 @@ class Selector {
         if (node->split_ratio <= 1 && node->presence == 1) ++leaves;
         for (int quarter = 0; quarter < 4 && node->split_ratio > 1; ++quarter) {
           Node* child = judged_child(*node, quarter);
- if (child != nullptr && child->presence > 0) next.push_back(child);
+          if (child != nullptr && child->presence > 0) next.push_back(child);
         }
       }
       // Some of the next level will turn out to be hidden, so only half of it is counted.
@@ -302,7 +302,7 @@ class Selector {
       for (Node* node : shown) {
         for (int quarter = 0; quarter < 4 && node->morph > 0; ++quarter) {
           Node* child = judged_child(*node, quarter);
- if (child != nullptr && child->presence == 1) next.push_back(child);
+          if (child != nullptr && child->presence == 1) next.push_back(child);
         }
       }
       fetch(next, pass);
@@ -323,8 +323,8 @@ class Selector {
     if (node.parent == nullptr) return morphs;
     const std::array<Node*, 9>& supports = forest_.supports(node);
     for (int i = 0; i < 9; ++i) {
-      morphs[i] = float(
-          std::min({node.parent->morph, supports[3 + i % 3]->morph, supports[i / 3 * 3 + 1]->morph, supports[i]->morph}));
+      morphs[i] = float(std::min(
+          {node.parent->morph, supports[3 + i % 3]->morph, supports[i / 3 * 3 + 1]->morph, supports[i]->morph}));
     }
     return morphs;
   }

@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "core/maths.h"
+#include "globe/inland_water.h"
 
 namespace esker::globe {
 namespace {
@@ -158,7 +159,7 @@ TileMaker::TileMaker(const Terrain& terrain, Content content, bool endless)
       error_bound_(terrain.heights().error_bound()) {
   const Grid& grid = terrain.world().grid;
   if (tiling_.endless() && !grid.wrap) terrain.heights().check_window(grid, grid.whole().grown({1, 1}));
-  if (content_.water && terrain.gives("water")) inland_water_ = terrain.field("water");
+  if (content_.water || (content_.flooded && grid.planet)) inland_water_ = inland_water_of(terrain);
 }
 
 // With a halo of one sample, and before any flooding.
@@ -173,7 +174,7 @@ Raster TileMaker::read_heights(const Lattice& lattice, const Progress& progress)
 Float3 TileMaker::polar_normal(const Grid& grid, Index row, const Progress& progress) const {
   const Index ring = row == 0 ? 1 : row - 1;
   const auto at_quarter = [&](Index turns) {
-    return double(flood(read_heights({grid, {(grid.columns - 1) / 4 * turns, ring, 1, 1}}, progress))(1, 1));
+    return double(read_surface({grid, {(grid.columns - 1) / 4 * turns, ring, 1, 1}}, progress)(1, 1));
   };
   const double across = 2 * grid.ground_spacing();
   return narrowed(
@@ -181,7 +182,8 @@ Float3 TileMaker::polar_normal(const Grid& grid, Index row, const Progress& prog
 }
 
 // Along a seam they look two columns each way, as the wider tile's do.
-std::vector<Float3> TileMaker::normals(const Lattice& lattice, std::optional<Index> seam, ConstView heights, const Progress& progress) const {
+std::vector<Float3> TileMaker::normals(const Lattice& lattice, std::optional<Index> seam, ConstView heights,
+                                       const Progress& progress) const {
   constexpr double kShortestRun = 0.05;  // Metres. Near a pole, the rounding of heights would pass for a slope.
   const Grid& grid = lattice.grid;
   const Window& window = heights.window;
@@ -221,21 +223,35 @@ std::vector<Float3> TileMaker::normals(const Lattice& lattice, std::optional<Ind
   return normals;
 }
 
-Raster TileMaker::flood(Raster heights) const {
-  if (!content_.flooded || !terrain_.world().sea_level) return heights;
-  const auto sea = float(*terrain_.world().sea_level);
-  for (float& height : heights.samples()) height = height < sea ? sea : height;
+// With the same halo as the heights.
+Raster TileMaker::read_inland_water(const Lattice& lattice, const Progress& progress) const {
+  const Lattice wider = lattice.grown({1, 1});
+  return inland_water_ ? wider.read(*inland_water_, progress) : Raster(wider.window);
+}
+
+Raster TileMaker::flood(Raster heights, const Raster& inland) const {
+  if (!content_.flooded) return heights;
+  const auto sea = float(terrain_.world().sea_level.value_or(-kInfinity));
+  const bool lakes = tiling_.planet() && inland_water_;
+  std::ranges::transform(heights.samples(), inland.samples(), heights.samples().begin(),
+                         [=](float height, float depth) {
+                           return lakes && is_inland(height, depth, sea) ? height + depth : height < sea ? sea : height;
+                         });
   return heights;
 }
 
-std::vector<float> TileMaker::water(const Lattice& lattice, ConstView ground, const Progress& progress) const {
+Raster TileMaker::read_surface(const Lattice& lattice, const Progress& progress) const {
+  return flood(read_heights(lattice, progress), read_inland_water(lattice, progress));
+}
+
+std::vector<float> TileMaker::water(ConstView ground, const Raster& inland) const {
   const std::optional<double> sea = terrain_.world().sea_level;
-  const Raster inland = inland_water_ ? lattice.read(*inland_water_, progress) : Raster(ground.window);
+  const ConstView part = inland.view().crop(ground.window);
   std::vector<float> depths(ground.window.samples());
   for (Index r = 0; r < ground.height(); ++r) {
     for (Index c = 0; c < ground.width(); ++c) {
       const float depth = sea ? float(*sea) - ground(c, r) : 0;
-      depths[r * ground.width() + c] = inland(c, r) > 0 ? std::max(depth, inland(c, r)) : depth;
+      depths[r * ground.width() + c] = part(c, r) > 0 ? std::max(depth, part(c, r)) : depth;
     }
   }
   return depths;
@@ -246,9 +262,11 @@ Vertices TileMaker::vertices(const Lattice& lattice, std::optional<Index> seam, 
                              const Progress& progress) const {
   const Window& window = lattice.window;
   Vertices vertices;
-  heights = read_heights(lattice.grown({seam ? 1 : 0, 0}), progress);
-  if (content_.water) vertices.water = water(lattice, heights.view().crop(window), progress);
-  heights = flood(std::move(heights));
+  const Lattice read = lattice.grown({seam ? 1 : 0, 0});
+  heights = read_heights(read, progress);
+  const Raster inland = content_.water || content_.flooded ? read_inland_water(read, progress) : Raster();
+  if (content_.water) vertices.water = water(heights.view().crop(window), inland);
+  heights = flood(std::move(heights), inland);
   vertices.heights = copy_of(heights.view().crop(window));
   if (content_.mesh) vertices.normals = normals(lattice, seam, heights.view().crop(window), progress);
   if (content_.paint) vertices.colors = content_.paint(lattice).pixels;
@@ -309,7 +327,7 @@ double TileMaker::ground_height(Vec2 ground) const {
   const Vec2 at{grid.column_at(ground.x), grid.row_at(ground.y)};
   if (!(length(at) < 0x1p50)) throw InputError(fmt::format("{}, {} is not a place in this world", ground.x, ground.y));
   const Window cell{Index(std::floor(at.x)), Index(std::floor(at.y)), 1, 1};
-  const Raster heights = flood(read_heights({grid, cell}, {}));
+  const Raster heights = read_surface({grid, cell}, {});
   const double east = at.x - double(cell.column);
   const double south = at.y - double(cell.row);
   const double turn = east > south ? heights(2, 1) : heights(1, 2);

@@ -14,7 +14,8 @@ inline constexpr double kMostErrorInCells = 2;
 struct Content {
   bool mesh = true;  // Positions and normals.
   bool water = false;
-  bool flooded = false;                                    // Ground below the sea is raised to its surface.
+  bool flooded =
+      false;  // Ground below the sea is raised to its surface, and on a planet that below a lake or river to theirs.
   std::function<Image(const Lattice&)> paint;  // If set, it colours the vertices: see paint_materials.
 };
 
@@ -39,7 +40,7 @@ struct Tile {
   Box box;                      // Holds all those heights.
   std::array<Box, 4> quarters;  // Each holds what a child would draw.
   double error = 0;             // Metres: how far the finest terrain may lie from this mesh.
-  std::optional<Index> seam;  // See Tiling::seam. Its odd vertices lie midway between the even ones.
+  std::optional<Index> seam;    // See Tiling::seam. Its odd vertices lie midway between the even ones.
 
   // A vertex morphs from the midpoint of these two of `coarse`, which is on the parent's triangles.
   std::array<Index, 2> sources(Index c, Index r) const {
@@ -82,9 +83,11 @@ class TileMaker {
  private:
   Box box(TileId id, Range heights) const;
   Raster read_heights(const Lattice& lattice, const Progress& progress) const;
-  Raster flood(Raster heights) const;
+  Raster read_inland_water(const Lattice& lattice, const Progress& progress) const;
+  Raster flood(Raster heights, const Raster& inland) const;
+  Raster read_surface(const Lattice& lattice, const Progress& progress) const;
   Vertices vertices(const Lattice& lattice, std::optional<Index> seam, Raster& heights, const Progress& progress) const;
-  std::vector<float> water(const Lattice& lattice, ConstView ground, const Progress& progress) const;
+  std::vector<float> water(ConstView ground, const Raster& inland) const;
   std::vector<Float3> normals(const Lattice& lattice, std::optional<Index> seam, ConstView heights,
                               const Progress& progress) const;
   Float3 polar_normal(const Grid& grid, Index row, const Progress& progress) const;

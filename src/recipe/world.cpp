@@ -67,7 +67,8 @@ void WorldKeys::describe(Parameters<WorldKeys>& p) {
       .at_least(kFinestSpacing)
       .instead_of("resolution");
   p.place("origin", &WorldKeys::origin, "The south-west corner");
-  p.angle("center", &WorldKeys::center, "[longitude, latitude] of the middle: a crop of the real world, or a piece of the [planet]")
+  p.angle("center", &WorldKeys::center,
+          "[longitude, latitude] of the middle: a crop of the real world, or a piece of the [planet]")
       .within(-360, 360)
       .instead_of("origin");
   p.text("crs", &WorldKeys::crs,

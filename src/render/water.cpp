@@ -1,10 +1,16 @@
 #include "render/water.h"
 
+#include "globe/inland_water.h"
+
 namespace esker {
 
+Raster inland_water(const Terrain& terrain, const globe::Lattice& lattice, const Progress& progress) {
+  const std::optional<Surface> water = globe::inland_water_of(terrain, progress);
+  return water ? lattice.read(*water, progress) : Raster();
+}
+
 Raster inland_water(const Terrain& terrain, const Grid& grid, const Window& window, const Progress& progress) {
-  if (!terrain.gives("water")) return {};
-  return terrain.field("water", progress).read(grid, window, progress);
+  return inland_water(terrain, {grid, window}, progress);
 }
 
 bool is_liquid(const Terrain& terrain) {

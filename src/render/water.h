@@ -2,10 +2,12 @@
 #pragma once
 
 #include "engine/terrain.h"
+#include "globe/lattice.h"
 
 namespace esker {
 
-// Depths in metres, if an enabled layer gives them; otherwise an empty raster.
+// Depths in metres, as globe::inland_water_of gives them; otherwise an empty raster.
+Raster inland_water(const Terrain& terrain, const globe::Lattice& lattice, const Progress& progress);
 Raster inland_water(const Terrain& terrain, const Grid& grid, const Window& window, const Progress& progress);
 
 // How fully water this deep hides the ground, 0 to 1. It rises fast, so that a stream narrower than a sample shows.

@@ -113,12 +113,12 @@ TEST(Piece, LinesAndOutlinesAreInItsMetresAndEndAtItsEdges) {
       const Vec2 at = degrees_at(center, {east, north});
       return fmt::format("[{}, {}]", at.x, at.y);
     };
-    const Terrain piece = load(fmt::format(R"(planet = {{}}
+    const Terrain piece =
+        load(fmt::format(R"(planet = {{}}
       layer = [{{op = "path", name = "way", points = [{}, {}]}}, {{op = "path", name = "far", points = [{}, {}]}},
                {{op = "shape", at = {}, radius = 3000}}])",
-                                           place(-9000, 1000), place(9000, 1000), place(-9000, 5000), place(9000, 5000),
-                                           place(4000, 0)),
-                               piece_at(center));
+                         place(-9000, 1000), place(9000, 1000), place(-9000, 5000), place(9000, 5000), place(4000, 0)),
+             piece_at(center));
     EXPECT_THAT(piece.features("far", {})->items, testing::IsEmpty());
     EXPECT_THAT(piece.features("way", Extent{{0, -500}, {500, 500}})->items, testing::IsEmpty());
     const auto way = piece.features("way", Extent{{0, 900}, {200, 200}});
@@ -165,7 +165,8 @@ TEST(Piece, EveryFlatOutputTakesOne) {
         "build --field normal -o n.png --resolution 33", "build --field slope -o s.r32 --resolution 33",
         "render -o m.png --size 64", "render -o p.png --view perspective --size 64x64 --resolution 65",
         "info --resolution 33"}) {
-    const Finished run = esker(folder, std::string(arguments) + " globe.toml --piece 7.7,45.9 --set planet.sea_level=-900");
+    const Finished run =
+        esker(folder, std::string(arguments) + " globe.toml --piece 7.7,45.9 --set planet.sea_level=-900");
     EXPECT_EQ(run.status, 0) << arguments << run.err;
   }
 }

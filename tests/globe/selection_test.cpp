@@ -192,9 +192,7 @@ TEST(Selection, ADescentFromOrbitStaysWithinToleranceAndNothingJumps) {
   descend(test::rough_planet(), {.ground = {179.9999, 36}});
 }
 
-TEST(Selection, ADescentOntoAPoleDoesToo) {
-  descend(test::rough_planet(), {.ground = {100, 89.9999}, .tiles = 300});
-}
+TEST(Selection, ADescentOntoAPoleDoesToo) { descend(test::rough_planet(), {.ground = {100, 89.9999}, .tiles = 300}); }
 
 // Merged tiles are 0.38 to 0.79 times as wide as they are high, so there may be about twice as many.
 TEST(Selection, AViewOverAPoleKeepsItsToleranceWithAboutTheEquatorsTiles) {

@@ -104,7 +104,8 @@ TEST(PlanetView, TheSkyIsBlueFromTheGroundAndBlackFromOrbit) {
 TEST(PlanetView, WithoutAirTheSkyIsBlackAndFarGroundIsAsClearAsNear) {
   const std::string ball = std::string(kBall) + "\nmaterial = [{name = 'dust', color = '#909090'}]";
   const auto view = [&](const std::vector<std::string>& settings, const Camera& camera) {
-    return render_perspective(test::load(ball, {settings}), {.width = 64, .height = 64, .camera = camera, .sun = Bearing{180, 60}});
+    return render_perspective(test::load(ball, {settings}),
+                              {.width = 64, .height = 64, .camera = camera, .sun = Bearing{180, 60}});
   };
   const auto blueness = [](Rgb color) { return int(color.blue) - int(color.red); };
   const Camera low{{10, 10}, 3000, {0, -5}};
@@ -126,7 +127,8 @@ TEST(PlanetView, WithoutAirAShadowIsDarkAndItsEdgeIsSharp) {
     layer = [{op = "shape", at = [0, 0.2], radius = "22115 m", feather = 0, height = 1000}]
     material = [{name = "dust", color = "#909090"}])";
   const auto shades = [&](const std::vector<std::string>& settings) {
-    const Image image = render_perspective(test::load(wall, {settings}),
+    const Image image = render_perspective(
+        test::load(wall, {settings}),
         {.width = 128, .height = 128, .camera = Camera{{0, -0.0249}, 6000, {0, -90}}, .sun = Bearing{0, 20}});
     std::vector<double> shares(128);
     for (Index y = 0; y < 128; ++y) shares[y] = to_linear(image(64, y)).green / to_linear(image(64, 127)).green;

@@ -122,7 +122,8 @@ Response answer_selection(TileCache& cache, const Request& request, const Progre
 // coarse ones.
 Response answer_tile(TileCache& cache, const Request& request, const Progress& progress) {
   const TileId address{int(whole_in(request, "level", 0, globe::kFinestLevel)),
-                  whole_in(request, "x", -kMostAcross, kMostAcross), whole_in(request, "y", -kMostAcross, kMostAcross)};
+                       whole_in(request, "x", -kMostAcross, kMostAcross),
+                       whole_in(request, "y", -kMostAcross, kMostAcross)};
   const TileId id = cache.tiling().merged(address);
   const globe::TilePointer tile = cache.get(id, progress);
   const Terrain& terrain = cache.maker().terrain();

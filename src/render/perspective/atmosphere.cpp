@@ -21,7 +21,8 @@ Atmosphere::Atmosphere(Vec3 sun, double horizon, double depth, bool present)
       horizon_(horizon),
       depth_(depth),
       present_(present),
-      sunlight_((present ? mix(kLowSun, kHighSun, smoothstep(-0.25, 0.65, sun.z)) : Color{1, 1, 1}) * float(2 / (0.3 + sun.z))),
+      sunlight_((present ? mix(kLowSun, kHighSun, smoothstep(-0.25, 0.65, sun.z)) : Color{1, 1, 1}) *
+                float(2 / (0.3 + sun.z))),
       sunward_haze_(mix(kSunsetHaze, kWarmHaze, smoothstep(0, 0.33, sun.z))) {}
 
 Color Atmosphere::haze(Vec3 direction) const {

@@ -30,7 +30,8 @@ void look_at(const Raster& heights, float floor, Index row, Index east, Index so
 }  // namespace
 
 // One sweep away from the sun: a sample inherits the shadow of the two neighbours that the sun's ray passes between.
-Shares sun_exposure(const Raster& heights, float floor, Vec3 sun, const std::function<float(Vec2)>& outside, bool hard) {
+Shares sun_exposure(const Raster& heights, float floor, Vec3 sun, const std::function<float(Vec2)>& outside,
+                    bool hard) {
   const double softness = hard ? 0.01 : 0.09;  // The sun's radius, as a share of its slope above the horizon.
 
   const Index columns = heights.width();

@@ -26,7 +26,8 @@ class Shares {
 // Heights are in cells, and those under `floor` count as at it. `sun` points at the sun, which is above the horizon.
 // `outside`, if set, gives the height below which land past the edge hides the sun from a place on that edge.
 // Shadows are `hard` where no air spreads the sun.
-Shares sun_exposure(const Raster& heights, float floor, Vec3 sun, const std::function<float(Vec2)>& outside = {}, bool hard = false);
+Shares sun_exposure(const Raster& heights, float floor, Vec3 sun, const std::function<float(Vec2)>& outside = {},
+                    bool hard = false);
 
 // 1 on a plain or a summit. Slopes count `emphasis` times.
 Shares sky_exposure(const Raster& heights, float floor, float emphasis);

@@ -41,7 +41,8 @@ Scene::Scene(const Land& land, const Buildings* buildings, Range heights, const 
       air_(air),
       sun_(sun_exposure(
           land.ground.heights(), land.summary.floor(), air.sun(),
-          beyond != nullptr ? [this](Vec2 at) { return shade_from_beyond(at); } : std::function<float(Vec2)>(), !air.present())),
+          beyond != nullptr ? [this](Vec2 at) { return shade_from_beyond(at); } : std::function<float(Vec2)>(),
+          !air.present())),
       sky_(sky_exposure(land.ground.heights(), land.summary.floor(), float(emphasis_))) {}
 
 Color Scene::trace(const Ray& ray, double nearest) const {
@@ -180,8 +181,8 @@ Color Scene::ground_light(const Ray& ray, double distance, double blur) const {
     const double shown = slope * emphasis_;
     const double shelter = 1 - cell.blend(sky_) - 0.31 * shown / std::sqrt(1 + 0.7 * shown * shown) - 0.03;
     const auto cover_of = air_.present() ? natural_cover : barren_cover;
-    cover = cover_of({(at.z - heights_.low) * summary.cell, heights_.span() * summary.cell,
-                           summary.sea.has_value(), slope, summary.mean_slope, shelter, patches, fine.value});
+    cover = cover_of({(at.z - heights_.low) * summary.cell, heights_.span() * summary.cell, summary.sea.has_value(),
+                      slope, summary.mean_slope, shelter, patches, fine.value});
   }
   return lit(cover.color * float(1 + 0.06 * fine.value), normal_of(gradient * emphasis_ + fine.slope * cover.roughness),
              at, cell);

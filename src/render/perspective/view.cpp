@@ -146,7 +146,8 @@ Image render_view(const Terrain& terrain, city::Inventory cities, const Perspect
   std::optional<Buildings> buildings;
   if (!cities.buildings.empty()) buildings = buildings_on(land, std::move(cities), terrain, pose, options, progress);
   const Scene scene(land, buildings ? &*buildings : nullptr, cover_heights(land.summary, options),
-                    atmosphere_for(land, pose.eye, sun_of(options, land, pose), terrain.world().air), lens.pixel_angle());
+                    atmosphere_for(land, pose.eye, sun_of(options, land, pose), terrain.world().air),
+                    lens.pixel_angle());
   return photograph(scene, lens, options.width, options.height, progress);
 }
 

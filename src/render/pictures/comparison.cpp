@@ -53,7 +53,7 @@ Samples samples_of(const Comparison& comparison, const Terrain& terrain, const P
     const planet::MapLattice map = planet::map_lattice(*figure, comparison.bounds, comparison.size);
     return {map.lattice.read(terrain.heights(), progress),
             of_heights ? Raster() : map.lattice.read(terrain.field(comparison.field), progress),
-            Raster(),
+            of_heights ? inland_water(terrain, map.lattice, progress) : Raster(),
             map.degrees,
             map.spacing,
             map.narrowing};

@@ -49,6 +49,8 @@ Image render_planet_map(const Terrain& terrain, const Ellipsoid& figure, const M
                       .spacing = map.spacing,
                       .narrowing = map.narrowing};
   MapSheet sheet{relief, options.title, options.field, options.range, terrain.world().sea_level, {}, map.degrees};
+  const Raster water = options.field.empty() ? inland_water(terrain, map.lattice, progress) : Raster();
+  sheet.relief.water = water.view();
   Image paint;
   if (shows_materials(terrain, options)) {
     paint = planet::paint_materials(terrain.materials(), map.lattice, progress);

@@ -52,7 +52,8 @@ Air::Air(const Ellipsoid& figure, double floor, double relief, Vec3 sun, bool pr
       floor_(floor),
       radius_(figure.equatorial + floor),
       scale_height_(std::clamp(0.8 * relief, radius_ / 750, radius_ / 40)),
-      sun_(sun), present_(present) {
+      sun_(sun),
+      present_(present) {
   constexpr int kSteps = 48;
   const double radius = radius_ / scale_height_;
   const Ellipsoid top{radius + kTop + 1, radius + kTop + 1};

@@ -3,7 +3,9 @@
 #include <bit>
 
 #include "core/maths.h"
+#include "globe/inland_water.h"
 #include "render/perspective/space.h"
+#include "render/water.h"
 
 namespace esker::planet {
 namespace {
@@ -12,32 +14,13 @@ constexpr Index kCells = 64;  // Along a page's side. Level 0 is two pages, west
 constexpr Index kSide = kCells + 1;
 constexpr double kFinestSpacing = 0.06;  // Metres. Any finer, a float's last bit would show on a mountain's slopes.
 
-std::vector<Ground> ground_of(const Lattice& lattice, const Surface& surface, const Ellipsoid& figure) {
-  Raster heights = lattice.grown({1, 1}).read(surface);
-  std::ranges::replace_if(
-      heights.samples(), [](float height) { return !std::isfinite(height); }, 0.0F);
-  const double run = 2 * lattice.grid.spacing().y * figure.metres_a_degree();
-  std::vector<Ground> ground;
-  ground.reserve(kSide * kSide);
-  for (Index row = 1; row <= kSide; ++row) {
-    const double width =
-        double(lattice.stride) * maths::direction_degrees(lattice.grid.y(lattice.window.row + row - 1)).x;
-    const auto per_east = float(width > 1e-3 ? 1 / (run * width) : 0);
-    const auto per_north = float(1 / run);
-    for (Index column = 1; column <= kSide; ++column) {
-      ground.push_back({heights(column, row), (heights(column + 1, row) - heights(column - 1, row)) * per_east,
-                        (heights(column, row - 1) - heights(column, row + 1)) * per_north});
-    }
-  }
-  return ground;
-}
-
 }  // namespace
 
 Atlas::Atlas(Terrain terrain, const Ellipsoid& figure, std::optional<Surface> field, Progress progress)
     : terrain_(std::move(terrain)),
       figure_(figure),
       field_(std::move(field)),
+      water_(field_ ? std::nullopt : globe::inland_water_of(terrain_, progress)),
       progress_(std::move(progress)),
       coarsest_(figure.metres_a_degree() * 180 / kCells),
       finest_(std::ilogb(coarsest_ / kFinestSpacing)) {}
@@ -51,6 +34,34 @@ void Atlas::sweep() {
   for (auto& [address, page] : pages_) page.read = false;
 }
 
+std::vector<Ground> Atlas::ground_of(const Lattice& lattice) const {
+  Raster heights = lattice.grown({1, 1}).read(terrain_.heights());
+  std::ranges::replace_if(
+      heights.samples(), [](float height) { return !std::isfinite(height); }, 0.0F);
+  Raster depths = water_ ? lattice.grown({1, 1}).read(*water_) : Raster(heights.window());
+  const auto sea = float(terrain_.world().sea_level.value_or(-HUGE_VAL));
+  for (std::size_t i = 0; i < depths.samples().size(); ++i) {
+    float& depth = depths.samples()[i];
+    if (!globe::is_inland(heights.samples()[i], depth, sea)) depth = 0;
+    heights.samples()[i] += depth;
+  }
+  const double run = 2 * lattice.grid.spacing().y * figure_.metres_a_degree();
+  std::vector<Ground> ground;
+  ground.reserve(kSide * kSide);
+  for (Index row = 1; row <= kSide; ++row) {
+    const double width =
+        double(lattice.stride) * maths::direction_degrees(lattice.grid.y(lattice.window.row + row - 1)).x;
+    const auto per_east = float(width > 1e-3 ? 1 / (run * width) : 0);
+    const auto per_north = float(1 / run);
+    for (Index column = 1; column <= kSide; ++column) {
+      ground.push_back({heights(column, row), (heights(column + 1, row) - heights(column - 1, row)) * per_east,
+                        (heights(column, row - 1) - heights(column, row + 1)) * per_north,
+                        wetness_of(depths(column, row)), depths(column, row)});
+    }
+  }
+  return ground;
+}
+
 Atlas::Page& Atlas::page(const Address& address, Index stride) {
   std::unique_lock lock(mutex_);
   Page& page = pages_[address];
@@ -61,7 +72,7 @@ Atlas::Page& Atlas::page(const Address& address, Index stride) {
     page.lattice = {Grid::of_planet(figure_, (2 * kCells << level) + 1),
                     {column / stride * kCells, row * kCells, kSide, kSide},
                     stride};
-    page.ground = ground_of(page.lattice, terrain_.heights(), figure_);
+    page.ground = ground_of(page.lattice);
   });
   return page;
 }

@@ -14,9 +14,15 @@ struct Ground {
   float height = 0;
   float east = 0;  // Rise over run.
   float north = 0;
+  float wetness = 0;  // Of a lake or river, whose surface `height` then is.
+  float depth = 0;
 
-  friend Ground operator+(Ground a, Ground b) { return {a.height + b.height, a.east + b.east, a.north + b.north}; }
-  friend Ground operator*(Ground a, float share) { return {a.height * share, a.east * share, a.north * share}; }
+  friend Ground operator+(Ground a, Ground b) {
+    return {a.height + b.height, a.east + b.east, a.north + b.north, a.wetness + b.wetness, a.depth + b.depth};
+  }
+  friend Ground operator*(Ground a, float share) {
+    return {a.height * share, a.east * share, a.north * share, a.wetness * share, a.depth * share};
+  }
 };
 
 class Atlas {
@@ -46,11 +52,13 @@ class Atlas {
   using Address = std::array<Index, 3>;  // Level, row, and the column that it would have on the equator.
 
   Page& page(const Address& address, Index stride);
+  std::vector<Ground> ground_of(const Lattice& lattice) const;
   void color(Page& page) const;
 
   Terrain terrain_;
   Ellipsoid figure_;
   std::optional<Surface> field_;
+  std::optional<Surface> water_;
   Progress progress_;
   double coarsest_;
   int finest_;

@@ -20,6 +20,8 @@ constexpr double kSunRadius = 0.0047;  // Radians.
 constexpr Color kDeepWater{0.004F, 0.018F, 0.055F};
 constexpr Color kShelfWater{0.01F, 0.075F, 0.13F};
 constexpr Color kShallowWater{0.03F, 0.2F, 0.21F};
+constexpr Color kStream{0.045F, 0.115F, 0.165F};
+constexpr Color kLake{0.012F, 0.05F, 0.09F};
 constexpr Color kSeaBed{0.36F, 0.36F, 0.25F};
 constexpr Color kBounce{0.05F, 0.045F, 0.03F};  // Light from the slopes that hide the sky.
 
@@ -152,9 +154,14 @@ Color Scenery::surface_light(Atlas::Reader& atlas, const Spot& spot, float sunny
       air_.sunlight(height, dot(spot.compass.up, look_.sun)) * (sunny * sunshine(atlas, spot, height));
   const double edge = 0.6 * spot.blur * length(Vec2{ground.east, ground.north}) + 1e-6;
   const float wet = smoothstep(-edge, edge, depth);
-  if (wet == 1) return sea_light(spot, depth, sunlight);
-  const Color land = land_light(atlas, spot, ground, sunlight);
-  return wet > 0 ? mix(land, sea_light(spot, std::max(depth, edge), sunlight), wet) : land;
+  if (wet == 1) return water_light(spot, sea_color(depth), 1, sunlight);
+  const float inland = smoothstep(0, 0.8, ground.wetness);
+  Color land = inland < 1 ? land_light(atlas, spot, ground, sunlight) : Color{};
+  if (inland > 0) {
+    constexpr float kClear = 6;  // Metres.
+    land = mix(land, water_light(spot, mix(kLake, kStream, std::exp(-ground.depth / kClear)), 0.4, sunlight), inland);
+  }
+  return wet > 0 ? mix(land, water_light(spot, sea_color(std::max(depth, edge)), 1, sunlight), wet) : land;
 }
 
 // Walks towards the sun in steps that lengthen, over ground that coarsens to match.
@@ -211,9 +218,8 @@ Color Scenery::land_light(Atlas::Reader& atlas, const Spot& spot, const Ground& 
     const double polar = !summary_.air ? 0 : 0.85 * relief * smoothstep(0.72, 1, std::abs(spot.compass.up.z));
     const double above = ground.height - summary_.floor();
     const auto cover_of = summary_.air ? perspective::natural_cover : perspective::barren_cover;
-    cover = cover_of({above + polar, relief, summary_.sea && spot.blur < 200,
-                                        length(gradient) * std::sqrt(boldness), 0.45, 0.6 * shelter, patches,
-                                        rough.value + 0.3 * fine.value});
+    cover = cover_of({above + polar, relief, summary_.sea && spot.blur < 200, length(gradient) * std::sqrt(boldness),
+                      0.45, 0.6 * shelter, patches, rough.value + 0.3 * fine.value});
   } else if (look_.finish == Finish::kMaterials) {
     cover.color = atlas.paint(spot.degrees, atlas.atlas().level_of(spot.blur)) * float(0.66 + 0.07 * patches);
   } else {
@@ -237,19 +243,22 @@ Color Scenery::land_light(Atlas::Reader& atlas, const Spot& spot, const Ground& 
                   color);
 }
 
-Color Scenery::sea_light(const Spot& spot, double depth, Color sunlight) const {
-  const Vec3 up = spot.compass.up;
-  const double sine = dot(up, look_.sun);
+Color Scenery::sea_color(double depth) const {
   const double shelf = std::max(0.12 * (summary_.floor() - summary_.heights.low), 1.0);
   const double clear = std::min(18.0, 0.2 * shelf);
   Color color = mix(kDeepWater, kShelfWater, float(shelf / (shelf + 2 * depth)));
   color = mix(color, kShallowWater, std::exp(-float(depth / clear)));
-  color = mix(color, kSeaBed, std::exp(-float(8 * depth / clear)));
+  return mix(color, kSeaBed, std::exp(-float(8 * depth / clear)));
+}
+
+Color Scenery::water_light(const Spot& spot, Color color, double swell, Color sunlight) const {
+  const Vec3 up = spot.compass.up;
+  const double sine = dot(up, look_.sun);
   const Color body = filtered(sunlight * float(std::max(sine, 0.0)) + air_.skylight(sine), color);
 
   // Waves too small to see still spread the sun's image (Cox & Munk 1954).
   const Vec2 at = on_plane(spot);
-  const Vec2 waves = grain_at({0.45 * at.x, at.y}, 14, 1.2 * spot.blur, 1).slope * 0.055;
+  const Vec2 waves = grain_at({0.45 * at.x, at.y}, 14, 1.2 * spot.blur, 1).slope * (0.055 * swell);
   const double variance = 0.002 + 0.016 * smoothstep(-4, 3, std::log(float(spot.blur)));
   const Vec3 normal = normalized(up - plane_.east * (0.45 * waves.x) - plane_.north * waves.y);
   const Vec3 half = normalized(look_.sun - spot.direction);

@@ -61,7 +61,9 @@ class Scenery {
   Color sky_light(Vec3 direction) const;
   Color surface_light(Atlas::Reader& atlas, const Spot& spot, float sunny) const;
   Color land_light(Atlas::Reader& atlas, const Spot& spot, const Ground& ground, Color sunlight) const;
-  Color sea_light(const Spot& spot, double depth, Color sunlight) const;
+  Color sea_color(double depth) const;
+  // `swell` is 1 at sea, and less where water is sheltered.
+  Color water_light(const Spot& spot, Color color, double swell, Color sunlight) const;
   Rgb field_color(Atlas::Reader& atlas, const Spot& spot) const;
   // The share of the sun that the land leaves in sight from this height.
   float sunshine(Atlas::Reader& atlas, const Spot& spot, double height) const;

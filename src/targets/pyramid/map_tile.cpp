@@ -5,7 +5,9 @@
 #include "core/maths.h"
 #include "formats/quantized_mesh.h"
 #include "formats/terrain_rgb.h"
+#include "globe/inland_water.h"
 #include "mesh/triangulation.h"
+#include "render/water.h"
 #include "targets/journal.h"
 
 namespace esker {
@@ -89,17 +91,30 @@ void triangulate(const Grid& grid, ConstView heights, int level, TerrainMesh& me
   }
 }
 
-// Only a tile with a shore among its vertices is worth the mask's sixteen times as many samples.
+// Only a tile with a shore among its vertices is worth sixteen times as many heights. A river may pass between them.
 std::vector<std::uint8_t> water_mask(const Terrain& planet, const MapAddress& address, Range heights,
                                      const Progress& progress) {
+  constexpr std::uint8_t kWet = 255;
   const World& world = planet.world();
-  if (!world.sea_level) return {};
-  const auto wetness = [sea = float(*world.sea_level)](double height) { return std::uint8_t(height <= sea ? 255 : 0); };
-  if (wetness(heights.low) == wetness(heights.high)) return {wetness(heights.low)};
-  const Raster fine = read_filled(planet, pixels_of(*world.grid.planet, TileFormat::cesium, address), progress);
-  std::vector<std::uint8_t> mask(fine.samples().size());
-  std::ranges::transform(fine.samples(), mask.begin(), wetness);
-  if (std::ranges::count(mask, mask[0]) == std::ssize(mask)) mask.resize(1);
+  const std::optional<Surface> inland = globe::inland_water_of(planet, progress);
+  if (!world.sea_level && !inland) return {};
+  const auto sea = float(world.sea_level.value_or(-HUGE_VAL));
+  if (heights.high <= sea) return {kWet};
+  if (heights.low > sea && !inland) return {0};
+  const Samples pixels = pixels_of(*world.grid.planet, TileFormat::cesium, address);
+  std::vector<std::uint8_t> mask(pixels.window.samples());
+  if (inland) {
+    // The format allows values between, which keep a stream that is narrower than a pixel faint.
+    const Raster depths = inland->read(pixels.grid, pixels.window, progress);
+    std::ranges::transform(depths.samples(), mask.begin(),
+                           [](float depth) { return std::uint8_t(kWet * wetness_of(depth)); });
+  }
+  if (heights.low <= sea) {
+    const Raster fine = read_filled(planet, pixels, progress);
+    std::ranges::transform(fine.samples(), mask, mask.begin(),
+                           [=](float height, std::uint8_t wet) { return height <= sea ? kWet : wet; });
+  }
+  if (std::ranges::count(mask, mask[0]) == std::ssize(mask) && (mask[0] == 0 || mask[0] == kWet)) mask.resize(1);
   return mask;
 }
 
@@ -147,7 +162,9 @@ Hash map_tile_key(const Terrain& planet, TileFormat format, const MapAddress& ad
   const World& world = planet.world();
   check_planet(world);
   const auto [grid, window] = pixels_of(*world.grid.planet, format, address);
-  const Hash samples = samples_key(planet.heights().key(), grid, window);
+  const std::optional<Surface> water = format == TileFormat::cesium ? globe::inland_water_of(planet) : std::nullopt;
+  const Hash samples =
+      samples_key(water ? mix(planet.heights().key(), water->key()) : planet.heights().key(), grid, window);
   return mix_number(mix(samples, int(format), world.sea_level.has_value()), world.sea_level.value_or(0));
 }
 

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "core/parallel.h"
+#include "globe/inland_water.h"
 #include "platform/output_file.h"
 #include "targets/journal.h"
 #include "targets/pyramid/earlier_tiles.h"
@@ -181,7 +182,7 @@ std::string Pyramid::path_of(const MapAddress& address) const {
 std::string Pyramid::index_name() const { return format_ == TileFormat::cesium ? "layer.json" : "tiles.json"; }
 
 // No text in it is the user's, and `base` is a checked address, so nothing needs escaping.
-std::string Pyramid::index(const World& world, const std::string& base) const {
+std::string Pyramid::index(const Terrain& planet, const std::string& base) const {
   const auto [longitudes, latitudes] = Box(bounds_);
   const std::string common = fmt::format(R"("tiles": ["{}{}"],
   "minzoom": {},
@@ -223,7 +224,8 @@ std::string Pyramid::index(const World& world, const std::string& base) const {
   ]
 }}
 )",
-                     common, world.sea_level ? R"(, "watermask")" : "", available);
+                     common, planet.world().sea_level || globe::inland_water_of(planet) ? R"(, "watermask")" : "",
+                     available);
 }
 
 void check_count(const Pyramid& pyramid) {
@@ -310,7 +312,7 @@ PyramidReport export_pyramid(const Terrain& planet, const Pyramid& asked, const 
   parallel_for(pyramid.count() - 1, [&](Index i) { write_tile(pyramid[i + 1], quiet); });
   report.kept = journal.kept() - shared;
 
-  const std::string text = pyramid.index(planet.world());
+  const std::string text = pyramid.index(planet);
   journal.make(index, mix_text(0, text), [&] { write_with_folder(index[0], text); });
   journal.finish();
   const std::string warning = clipping_warning(format, report.heights);

@@ -34,7 +34,7 @@ class Pyramid {
   std::string path_of(const MapAddress& address) const;
   // layer.json, or a TileJSON whose tiles' addresses start with `base`.
   std::string index_name() const;
-  std::string index(const World& world, const std::string& base = "") const;
+  std::string index(const Terrain& planet, const std::string& base = "") const;
 
  private:
   struct Block {

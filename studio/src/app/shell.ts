@@ -45,7 +45,8 @@ function createCommands(editor: Editor, disk: Disk, middle: () => Pair | null) {
     shuffle: () => editor.edit((text) => setKey(text, TOP, "seed", rollSeed())),
     export: () => {
       const { session, file, terrain } = editor;
-      if (file && terrain) void openExport(session, { path: file.path, terrain, middle: middle(), save: () => disk.save() });
+      if (file && terrain)
+        void openExport(session, { path: file.path, terrain, middle: middle(), save: () => disk.save() });
     },
   };
 }

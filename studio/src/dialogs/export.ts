@@ -63,7 +63,8 @@ class ExportDialog {
     private readonly recipe: Exportable,
   ) {
     const kinds = session.exports.filter((kind) => suits(kind, recipe.terrain));
-    this.kind = kinds.find((kind) => kind === last?.kind) ?? kinds.find((kind) => !recipe.terrain.planet || kind.planet)!;
+    this.kind =
+      kinds.find((kind) => kind === last?.kind) ?? kinds.find((kind) => !recipe.terrain.planet || kind.planet)!;
     for (const group of new Set(kinds.map((kind) => kind.group))) {
       const choices = kinds.filter((kind) => kind.group === group).map((kind) => this.choiceOf(kind));
       this.kinds.append(make("h3", {}, capitalised(group)), ...choices);
@@ -133,7 +134,11 @@ class ExportDialog {
     piece.oninput = () => (this.typedPiece = piece.value);
     this.controls.set("piece", piece);
     const help = "A flat world cut from the planet: longitude, latitude, size";
-    return labelled("Piece", piece, kind.planet ? `${help}. In view: ${inView}` : `${help}. It starts as what is in view`);
+    return labelled(
+      "Piece",
+      piece,
+      kind.planet ? `${help}. In view: ${inView}` : `${help}. It starts as what is in view`,
+    );
   }
 
   private controlFor(name: string, form: string): HTMLInputElement | HTMLSelectElement {

@@ -123,7 +123,8 @@ export class Land extends Follower {
     selection.settled &&= !draft;
     const needed = new Map<string, TileId>();
     for (const leaf of selection.tiles) {
-      for (let id = leaf.id; id[0] >= selection.roots[0][0]; id = parentOf(planet !== null, id)) needed.set(id.join(), id);
+      for (let id = leaf.id; id[0] >= selection.roots[0][0]; id = parentOf(planet !== null, id))
+        needed.set(id.join(), id);
     }
     // Roots that are out of view can wait until the rest is there.
     if (draft || selection.settled || this.refined) for (const id of selection.roots) needed.set(id.join(), id);

@@ -63,7 +63,12 @@ export async function select(
   return (await (await call(`terrains/${terrain}/selection`, { draft }, init)).json()) as Selection;
 }
 
-export async function getTile({ terrain, field, draft }: Source, id: TileId, coarseStep: number, signal: AbortSignal): Promise<TileData> {
+export async function getTile(
+  { terrain, field, draft }: Source,
+  id: TileId,
+  coarseStep: number,
+  signal: AbortSignal,
+): Promise<TileData> {
   const [level, x, y] = id;
   const bytes = await (await call(`terrains/${terrain}/tile`, { level, x, y, field, draft }, { signal })).arrayBuffer();
   const head = new Float64Array(bytes, 0, 7);

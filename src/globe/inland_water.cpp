@@ -1,0 +1,23 @@
+#include "globe/inland_water.h"
+
+#include "engine/piece.h"
+#include "ops/registry.h"
+
+namespace esker::globe {
+
+bool is_eroded_planet(const Terrain& terrain) {
+  const auto drains = [](const LayerSummary& layer) {
+    const auto type = std::ranges::find(ops::registry(), layer.op, &OpType::name);
+    return layer.enabled && type != ops::registry().end() && type->hooks.has(Hook::drainage);
+  };
+  return layered_world(terrain.world()).grid.planet && std::ranges::any_of(terrain.layers(), drains);
+}
+
+std::optional<Surface> inland_water_of(const Terrain& terrain, const Progress& progress) {
+  const std::string name = "water";
+  const bool taken = std::ranges::count(terrain.recipe().fields, name, &FieldRecipe::name) > 0;
+  if (!terrain.gives(name) && (taken || !is_eroded_planet(terrain))) return {};
+  return terrain.field(name, progress);
+}
+
+}  // namespace esker::globe

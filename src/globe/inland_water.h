@@ -1,0 +1,20 @@
+// The lakes and rivers that pictures and tiles show.
+#pragma once
+
+#include "engine/terrain.h"
+
+namespace esker::globe {
+
+// Metres of depth, the sea's among them: the field `water`, if a layer gives it or has eroded a planet.
+std::optional<Surface> inland_water_of(const Terrain& terrain, const Progress& progress = {});
+
+// Whether the terrain is a planet that a layer has drained, or a piece of one.
+bool is_eroded_planet(const Terrain& terrain);
+
+// Whether water this deep lies above the sea. A sum of floats may miss the sea's own level by a little.
+inline bool is_inland(float ground, float depth, float sea) {
+  constexpr float kRounding = 0.01F;  // Metres.
+  return depth > 0 && (ground >= sea || ground + depth > sea + kRounding);
+}
+
+}  // namespace esker::globe
