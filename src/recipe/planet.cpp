@@ -58,10 +58,8 @@ Vec2 center_of_piece(const Table& table, const WorldKeys& keys) {
     throw InputError(table.entries.front().where, R"(beside [planet], [world] is a piece of it, and needs "center")",
                      fmt::format("add {}; or for a map of the planet, use --resolution and --bounds", order));
   }
-  const Location where = table.place_of("center");
-  if (!is_list(*table.find("center"))) throw InputError(where, "\"center\" needs two numbers", "write " + order);
   if (std::abs(keys.center->y) > 90) {
-    throw InputError(where, fmt::format("{} is not a latitude", keys.center->y), "write " + order);
+    throw InputError(table.place_of("center"), fmt::format("{} is not a latitude", keys.center->y), "write " + order);
   }
   return {std::remainder(keys.center->x, 360), keys.center->y};
 }

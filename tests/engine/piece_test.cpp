@@ -161,7 +161,7 @@ TEST(Piece, EveryFlatOutputTakesOne) {
   EXPECT_THAT(esker(folder, "build globe.toml --for unity -o game").err, HasSubstr("--piece LONGITUDE,LATITUDE,SIZE"));
   for (const char* arguments :
        {"build --for unity -o unity --resolution 65", "build --for unreal -o unreal --resolution 127",
-        "build --for godot -o godot --resolution 65", "build --for 3dtiles -o towns", "build -o a.glb --resolution 33",
+        "build --for godot -o godot --resolution 129", "build --for 3dtiles -o towns", "build -o a.glb --resolution 33",
         "build --field normal -o n.png --resolution 33", "build --field slope -o s.r32 --resolution 33",
         "render -o m.png --size 64", "render -o p.png --view perspective --size 64x64 --resolution 65",
         "info --resolution 33"}) {
@@ -175,7 +175,7 @@ TEST(Piece, WhatCannotBeOneIsRefusedWithARemedy) {
   const auto error = [](const std::string& keys) { return error_of(kPlanet + "world = {" + keys + "}"); };
   EXPECT_THAT(error("size = 8000"), HasSubstr("add center = [longitude, latitude]"));
   EXPECT_THAT(error("center = [45, 100]"), HasSubstr("100 is not a latitude"));
-  EXPECT_THAT(error("center = 45"), HasSubstr("needs two numbers"));
+  EXPECT_THAT(error("center = 45"), HasSubstr("a list of 2 values"));
   EXPECT_THAT(error("center = [0, 0], sea_level = 3"), HasSubstr("move it to [planet]"));
   EXPECT_THAT(error("center = [0, 0], wrap = true"), HasSubstr("has no \"wrap\""));
   EXPECT_THAT(error("center = [0, 0], size = '2400 km'"), HasSubstr("use a size of at most 2361443 m"));

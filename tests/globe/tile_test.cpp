@@ -150,6 +150,20 @@ TEST(Tile, AMergedOneHasItsAddressesHeightsAndSharesASeamWithTheNarrowerOnes) {
   }
 }
 
+TEST(Lattice, ItsColumnsHaveTheBitsOfAWholeWindow) {
+  for (const std::string keys : {"type = 'ridged'", "type = 'fbm', basis = 'simplex'", "basis = 'cellular'", "displacement = 0.5"}) {
+    const Terrain terrain = test::load("planet = {}\nlayer = [{op = 'noise', wavelength = 3e5, " + keys + "}]");
+    for (const Surface& surface : {terrain.heights(), terrain.heights().error_bound()}) {
+      const Lattice lattice{earth_tiling().grid(9), {-3, -1, 12, 300}, 16};
+      const Raster thin = lattice.read(surface);
+      const Raster whole = surface.read(lattice.grid, {-48, -1, 192, 300});
+      for (Index i = 0; i < lattice.window.samples(); ++i) {
+        ASSERT_EQ(thin(i % 12, i / 12), whole(i % 12 * 16, i / 12)) << keys;
+      }
+    }
+  }
+}
+
 TEST(Tile, UnmorphedItLiesOnItsParentsTriangles) {
   for (const Terrain& terrain : {test::rough_planet(), test::rough_land("size = [9000, 4000], resolution = 2000")}) {
     const TileMaker maker(terrain);

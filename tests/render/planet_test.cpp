@@ -124,7 +124,7 @@ TEST(PlanetView, WithoutAirTheSkyIsBlackAndFarGroundIsAsClearAsNear) {
 // The sun stands 20 degrees up behind a wall 1 km high, so the shadow ends 2.75 km from it, in the picture's middle.
 TEST(PlanetView, WithoutAirAShadowIsDarkAndItsEdgeIsSharp) {
   const std::string wall = R"(planet = {}
-    layer = [{op = "shape", at = [0, 0.2], radius = "22115 m", feather = 0, height = 1000}]
+    layer = [{op = "shape", at = [0, 10], radius = "1105855 m", feather = 0, height = 1000}]
     material = [{name = "dust", color = "#909090"}])";
   const auto shades = [&](const std::vector<std::string>& settings) {
     const Image image = render_perspective(

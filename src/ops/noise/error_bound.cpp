@@ -148,12 +148,16 @@ void Fractal::error_bound(const Grid& grid, View out) const {
     }
   }
 
-  std::array<float, kLevels> levels{};
-  for (std::uint32_t i = 0; i < kLevels; ++i) levels[i] = float(error_bound_beyond(faded, whole, weight_of(i)));
+  std::array<float, kLevels> levels{};  // Each is found when it is first needed: a small window needs few.
+  levels.fill(-1);
+  const auto level = [&](std::uint32_t i) {
+    if (levels[i] < 0) levels[i] = float(error_bound_beyond(faded, whole, weight_of(i)));
+    return levels[i];
+  };
   for (Index r = 0; r < out.height(); ++r) {
     for (Index c = 0; c < out.width(); ++c) {
       const float weight = weights.view()(c, r);
-      out.row(r)[c] += pattern_.type == Type::hetero ? levels[0] * weight : levels[level_above(weight)];
+      out.row(r)[c] += pattern_.type == Type::hetero ? level(0) * weight : level(level_above(weight));
     }
   }
 }

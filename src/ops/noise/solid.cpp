@@ -171,11 +171,59 @@ struct Cubic {
   }
 };
 
+// A strip of rows, for a window so narrow that vectors run down its columns. Such windows come many to a strip.
+struct Parallels {
+  static constexpr Index kMostRows = 256;
+
+  // Its rows fill whole vectors.
+  void move_to(const Grid& to, Index first, Index rows, double spacing) {
+    if (to == grid && first == row && rows == count && spacing == knot_spacing) return;
+    grid = to;
+    row = first;
+    count = rows;
+    knot_spacing = spacing;
+    const Ellipsoid figure = grid.planet.value_or(Ellipsoid{});
+    const double south = std::floor(grid.y(row + count - 1) / knot_spacing);
+    for (Index r = 0; r < count; ++r) {
+      const Vec2 circle = figure.parallel(grid.latitude(row + r));
+      from_axis[r] = circle.x;
+      z[r] = circle.y;
+      const double place = grid.y(row + r) / knot_spacing;
+      knot[r] = std::int32_t(std::floor(place) - south);
+      fraction[r] = float(place - std::floor(place));
+    }
+    knots.resize(knot[0] + 4);
+    for (Index i = 0; i < std::ssize(knots); ++i) {
+      const double y = (south + double(i - 1)) * knot_spacing;
+      knots[i] = figure.parallel(grid.mercator ? latitude_of_mercator(y) : y);
+    }
+  }
+
+  HWY_NOINLINE void cross(Vec2 meridian, const Pattern& pattern, Batch& batch) const {
+    enter_noise(pattern, count, batch, [&](Index i, Doubles& at_x, Doubles& at_y, Doubles& at_z) HWY_ATTR {
+      at_x = exactly(meridian.x) * hn::Load(DoubleTag(), from_axis + i);
+      at_y = exactly(meridian.y) * hn::Load(DoubleTag(), from_axis + i);
+      at_z = hn::Load(DoubleTag(), z + i);
+    });
+  }
+
+  alignas(64) double from_axis[kMostRows];
+  alignas(64) double z[kMostRows];
+  alignas(64) std::int32_t knot[kMostRows];  // The southernmost of each row's four.
+  alignas(64) float fraction[kMostRows];
+  std::vector<Vec2> knots;  // Their parallels, from the south.
+  Grid grid;
+  Index row = 0;
+  Index count = 0;
+  double knot_spacing = 0;
+};
+
 // The broad octaves of a strip of columns, on the four rows of knots about the current row of samples.
 class KnotRows {
  public:
   void start(const Plan& plan, const Grid& grid, const Window& strip) {
     const double first = std::floor(grid.x(strip.column) / plan.knot_spacing);
+    down_column_ = false;
     count_ = whole_vectors(strip.width);
     for (Index c = 0; c < count_; ++c) {
       const double place = grid.x(strip.column + c) / plan.knot_spacing;
@@ -196,7 +244,31 @@ class KnotRows {
     }
   }
 
+  // In place of both of those: the same sums in the same order, for one column. Its four columns of knots are one batch.
+  void move_down(const Plan& plan, const Parallels& rows, double longitude) {
+    down_column_ = true;
+    count_ = rows.count;
+    const double place = longitude / plan.knot_spacing;
+    const Index height = std::ssize(rows.knots);
+    std::array<Vec3, kBatch> points{};
+    for (Index i = 0; i < 4; ++i) {
+      const Vec2 around = maths::direction_degrees((std::floor(place) + double(i - 1)) * plan.knot_spacing);
+      for (Index j = 0; j < height; ++j) {
+        points[i * height + j] = {around.x * rows.knots[j].x, around.y * rows.knots[j].x, rows.knots[j].y};
+      }
+    }
+    Batch batch;
+    enter_noise(plan.pattern, std::span(points).first(whole_vectors(4 * height)), batch);
+    find_knots(plan, batch, [&](const float* knots, int octave) HWY_ATTR {
+      spread_down(knots, float(place - std::floor(place)), rows, values_[octave][0]);
+    });
+  }
+
   void interpolate(int octave, float* HWY_RESTRICT out) const {
+    if (down_column_) {
+      std::copy_n(values_[octave][0], count_, out);
+      return;
+    }
     const Cubic cubic(all(north_));
     const auto& rows = values_[octave];
     for (Index c = 0; c < count_; c += kLanes) {
@@ -207,24 +279,28 @@ class KnotRows {
   }
 
  private:
-  // A plain sum is interpolated whole, as octave 0.
   void fill(const Plan& plan, const Grid& grid, double row, Index slot) {
     held_[slot] = row;
     const double y = row * plan.knot_spacing;
     Batch batch;
     meridians_.cross(grid.planet.value_or(Ellipsoid{}).parallel(grid.mercator ? latitude_of_mercator(y) : y),
                      plan.pattern, batch);
+    find_knots(plan, batch, [&](const float* knots, int octave) HWY_ATTR { spread(knots, values_[octave][slot]); });
+  }
+
+  // Calls take(knots, octave). A plain sum is interpolated whole, as octave 0.
+  static HWY_INLINE void find_knots(const Plan& plan, const Batch& batch, auto take) {
     alignas(64) float knots[kBatch] = {};
     alignas(64) float total[kBatch] = {};
     const bool plain = is_plain_sum(plan.pattern.type);
     for (int k = plan.broad - 1; k >= 0; --k) {  // Faintest first, which rounds least.
       evaluator(plan.pattern)(plan.pattern, plan.octaves[k].lattice, batch, knots);
-      if (!plain) spread(knots, values_[k][slot]);
+      if (!plain) take(knots, k);
       for (Index i = 0; plain && i < batch.count; i += kLanes) {
         store(load(total + i) + load(knots + i) * all(plan.octaves[k].amplitude), total + i);
       }
     }
-    if (plain) spread(total, values_[0][slot]);
+    if (plain) take(total, 0);
   }
 
   // Knots are further apart than samples, so one vector of them serves a vector of columns.
@@ -239,6 +315,26 @@ class KnotRows {
     }
   }
 
+  static void spread_down(const float* knots, float east, const Parallels& rows, float* HWY_RESTRICT out) {
+    const FloatTag d;
+    const hn::RebindToSigned<FloatTag> integers;
+    const Index height = std::ssize(rows.knots);
+    const Cubic across(all(east));
+    alignas(64) float line[kBatch / 4 + 2 * kLanes] = {};
+    for (Index j = 0; j < height; j += kLanes) {
+      Floats near[4];
+      for (int i = 0; i < 4; ++i) near[i] = hn::LoadU(d, knots + i * height + j);
+      store(across.through(near[0], near[1], near[2], near[3]), line + j);
+    }
+    for (Index r = 0; r < rows.count; r += kLanes) {
+      const std::int32_t south = rows.knot[r + kLanes - 1];
+      const auto lanes = hn::IndicesFromVec(d, hn::Load(integers, rows.knot + r) - hn::Set(integers, south));
+      Floats near[4];
+      for (int i = 0; i < 4; ++i) near[i] = hn::TableLookupLanes(hn::LoadU(d, line + south + i), lanes);
+      store(Cubic(load(rows.fraction + r)).through(near[0], near[1], near[2], near[3]), out + r);
+    }
+  }
+
   alignas(64) float values_[kMaxOctaves][4][kBatch];
   alignas(64) std::int32_t knot_[kBatch];  // The first of each column's four.
   alignas(64) float fraction_[kBatch];
@@ -247,6 +343,7 @@ class KnotRows {
   double held_[4];  // The row of knots in each slot.
   Index slots_[4];  // From the south.
   float north_;
+  bool down_column_;  // Then the first slot of each octave holds a column's values.
 };
 
 // Without `knots`, every octave is found at every point. Writes whole vectors.
@@ -278,6 +375,25 @@ struct SumSolid {
   }
 };
 
+void sum_down_columns(const Plan& plan, const Grid& grid, KnotRows* knots, View out) {
+  thread_local const auto workspace = std::make_unique<Parallels>();
+  Parallels& rows = *workspace;
+  Batch batch;
+  alignas(64) float heights[kBatch];
+  for (Index top = 0; top < out.height(); top += Parallels::kMostRows) {
+    const Index height = std::min(Parallels::kMostRows, out.height() - top);
+    rows.move_to(grid, out.window.row + top, whole_vectors(height), plan.knot_spacing);
+    batch.count = rows.count;
+    for (Index c = 0; c < out.width(); ++c) {
+      const double longitude = grid.x(out.window.column + c);
+      if (knots != nullptr) knots->move_down(plan, rows, longitude);
+      if (plan.broad < plan.count) rows.cross(maths::direction_degrees(longitude), plan.pattern, batch);
+      run_for<SumSolid>(plan.pattern.type, plan, batch, knots, &heights[0]);
+      for (Index r = 0; r < height; ++r) out(c, top + r) = heights[r];
+    }
+  }
+}
+
 }  // namespace
 
 void space_kernel(const Plan& plan, std::span<const Vec3> points, std::span<float> out) {
@@ -300,6 +416,7 @@ void space_kernel(const Plan& plan, std::span<const Vec3> points, std::span<floa
 void planet_kernel(const Plan& plan, const Grid& grid, View out) {
   thread_local const auto workspace = std::make_unique_for_overwrite<KnotRows>();
   KnotRows* knots = plan.broad > 0 ? workspace.get() : nullptr;
+  if (2 * out.width() < kLanes && out.height() > kLanes) return sum_down_columns(plan, grid, knots, out);
   const Ellipsoid figure = grid.planet.value_or(Ellipsoid{});
   const Window& window = out.window;
   Meridians meridians;
