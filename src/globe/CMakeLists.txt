@@ -1,1 +1,1 @@
-esker_folder(globe PUBLIC esker_engine PRECOMPILE <engine/terrain.h>)
+esker_folder(globe PUBLIC esker_engine PRIVATE esker_ops PRECOMPILE <engine/terrain.h>)

@@ -151,7 +151,8 @@ TEST(Tile, AMergedOneHasItsAddressesHeightsAndSharesASeamWithTheNarrowerOnes) {
 }
 
 TEST(Lattice, ItsColumnsHaveTheBitsOfAWholeWindow) {
-  for (const std::string keys : {"type = 'ridged'", "type = 'fbm', basis = 'simplex'", "basis = 'cellular'", "displacement = 0.5"}) {
+  for (const std::string keys :
+       {"type = 'ridged'", "type = 'fbm', basis = 'simplex'", "basis = 'cellular'", "displacement = 0.5"}) {
     const Terrain terrain = test::load("planet = {}\nlayer = [{op = 'noise', wavelength = 3e5, " + keys + "}]");
     for (const Surface& surface : {terrain.heights(), terrain.heights().error_bound()}) {
       const Lattice lattice{earth_tiling().grid(9), {-3, -1, 12, 300}, 16};

@@ -5,6 +5,7 @@
 #include "core/parallel.h"
 #include "formats/byte_stream.h"
 #include "globe/selection.h"
+#include "render/planet/climate_map.h"
 #include "render/planet/lattice.h"
 #include "server/studio/api.h"
 #include "server/studio/buildings.h"
@@ -157,6 +158,17 @@ Response answer_ground(TileCache& cache, const Request& request, const Progress&
   return {200, "application/json", Json{{"height", cache.maker().ground_height(place)}}.dump()};
 }
 
+// The maps of planet::ClimateMap, as floats: each is 2n + 1 by n + 1.
+Response answer_climate(TileCache& cache, const Request& /*request*/, const Progress& progress) {
+  const Terrain& terrain = cache.maker().terrain();
+  if (!planet::is_colored_by_climate(terrain)) throw InputError("this terrain is not coloured by its climate");
+  const planet::ClimateMap map = planet::climate_map_of(terrain, progress);
+  std::string body;
+  append_bytes(body, map.warmth.samples());
+  append_bytes(body, map.rain.samples());
+  return {200, "application/octet-stream", std::move(body)};
+}
+
 // A name or a credit may hold bytes that are not UTF-8.
 Response answer_cities(const Cities& cities, const Tiling& tiling, const Request& /*request*/) {
   Json json{{"sights", Json::array()}, {"credits", cities.tree.inventory().credits()}, {"warnings", cities.warnings}};
@@ -200,6 +212,7 @@ void add_flight_routes(Server& server, Terrains& terrains) {
   add("POST", "selection", answer_selection, kMostSelectionBytes);
   add("GET", "tile", answer_tile, 0);
   add("GET", "ground", answer_ground, 0);
+  add("GET", "climate", answer_climate, 0);
 
   const auto add_city = [&](const char* method, const std::string& name, auto answer, std::size_t most_body_bytes) {
     const auto handle = [&terrains, answer](const Request& request) {

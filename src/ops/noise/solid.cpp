@@ -244,7 +244,8 @@ class KnotRows {
     }
   }
 
-  // In place of both of those: the same sums in the same order, for one column. Its four columns of knots are one batch.
+  // In place of both of those: the same sums in the same order, for one column. Its four columns of knots are one
+  // batch.
   void move_down(const Plan& plan, const Parallels& rows, double longitude) {
     down_column_ = true;
     count_ = rows.count;

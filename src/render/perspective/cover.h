@@ -21,6 +21,17 @@ struct Cover {
   double roughness = 0;  // The slope of bumps too small for the terrain to hold.
 };
 
+struct Weather {
+  double mean = 0;    // °C, over the year.
+  double summer = 0;  // °C, in the warmest month.
+  double rain = 0;    // Millimetres a year.
+
+  // How fully ice covers water.
+  float frozen(double patches) const;
+};
+
+// Desert, grass, forest, tundra and ice, as the weather has it.
+Cover living_cover(const Site& site, const Weather& weather);
 Cover natural_cover(const Site& site);
 // Dust and rock, for a world with no air.
 Cover barren_cover(const Site& site);

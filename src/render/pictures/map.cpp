@@ -4,6 +4,7 @@
 
 #include "render/map_grid.h"
 #include "render/paint.h"
+#include "render/pictures/biomes.h"
 #include "render/pictures/checks.h"
 #include "render/pictures/footprints.h"
 #include "render/pictures/map_sheet.h"
@@ -31,6 +32,14 @@ void lay_paint(MapSheet& sheet, const Image& paint, const Terrain& terrain) {
   for (const Material& material : terrain.materials()) sheet.swatches.push_back({material.name, material.color});
 }
 
+// `paint` must outlive the sheet. A range asks for the numbers.
+void lay_biomes(MapSheet& sheet, Image& paint, const Terrain& terrain) {
+  if (sheet.range || !is_biome(terrain, sheet.field)) return;
+  paint = paint_biomes(sheet.relief.values, sheet.swatches);
+  sheet.relief.paint = &paint;
+  sheet.sea_level.reset();
+}
+
 void lay_cities(MapSheet& sheet, const Extent& ground, const Terrain& terrain, const Progress& progress) {
   if (!sheet.field.empty()) return;
   sheet.overlay = [ground, &terrain, &progress](Image& image, const Window& land) {
@@ -56,6 +65,7 @@ Image render_planet_map(const Terrain& terrain, const Ellipsoid& figure, const M
     paint = planet::paint_materials(terrain.materials(), map.lattice, progress);
     lay_paint(sheet, paint, terrain);
   }
+  lay_biomes(sheet, paint, terrain);
   lay_cities(sheet, map.degrees, terrain, progress);
   return draw_map(sheet, progress);
 }
@@ -87,6 +97,7 @@ Image render_map(const Terrain& terrain, const MapOptions& options, const Progre
     paint = paint_materials(terrain.materials(), map.grid, map.window, progress);
     lay_paint(sheet, paint, terrain);
   }
+  lay_biomes(sheet, paint, terrain);
   lay_cities(sheet, map.grid.extent_of(map.window), terrain, progress);
   return draw_map(sheet, progress);
 }

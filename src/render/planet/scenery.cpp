@@ -22,6 +22,7 @@ constexpr Color kShelfWater{0.01F, 0.075F, 0.13F};
 constexpr Color kShallowWater{0.03F, 0.2F, 0.21F};
 constexpr Color kStream{0.045F, 0.115F, 0.165F};
 constexpr Color kLake{0.012F, 0.05F, 0.09F};
+constexpr Color kIce{0.44F, 0.48F, 0.52F};
 constexpr Color kSeaBed{0.36F, 0.36F, 0.25F};
 constexpr Color kBounce{0.05F, 0.045F, 0.03F};  // Light from the slopes that hide the sky.
 
@@ -135,6 +136,15 @@ Vec2 Scenery::on_plane(const Spot& spot) const {
          Vec2{0.2, -0.4} * (length(spot.position) - figure_.equatorial);
 }
 
+double Scenery::patches_at(const Spot& spot) const {
+  return grain_at(on_plane(spot), 9000, std::max(1.5 * spot.blur, 150.0), 0.7).value;
+}
+
+std::optional<perspective::Weather> Scenery::weather_at(const Spot& spot, double height) const {
+  if (!look_.climate) return {};
+  return look_.climate->at(spot.degrees, height - summary_.sea.value_or(0));
+}
+
 Rgb Scenery::field_color(Atlas::Reader& atlas, const Spot& spot) const {
   const double level = atlas.atlas().level_of(spot.blur);
   const float value = atlas.field(spot.degrees, level);
@@ -154,14 +164,15 @@ Color Scenery::surface_light(Atlas::Reader& atlas, const Spot& spot, float sunny
       air_.sunlight(height, dot(spot.compass.up, look_.sun)) * (sunny * sunshine(atlas, spot, height));
   const double edge = 0.6 * spot.blur * length(Vec2{ground.east, ground.north}) + 1e-6;
   const float wet = smoothstep(-edge, edge, depth);
-  if (wet == 1) return water_light(spot, sea_color(depth), 1, sunlight);
+  if (wet == 1) return water_light(spot, sea_color(depth), height, 1, sunlight);
   const float inland = smoothstep(0, 0.8, ground.wetness);
   Color land = inland < 1 ? land_light(atlas, spot, ground, sunlight) : Color{};
   if (inland > 0) {
     constexpr float kClear = 6;  // Metres.
-    land = mix(land, water_light(spot, mix(kLake, kStream, std::exp(-ground.depth / kClear)), 0.4, sunlight), inland);
+    land = mix(land, water_light(spot, mix(kLake, kStream, std::exp(-ground.depth / kClear)), height, 0.4, sunlight),
+               inland);
   }
-  return wet > 0 ? mix(land, water_light(spot, sea_color(std::max(depth, edge)), 1, sunlight), wet) : land;
+  return wet > 0 ? mix(land, water_light(spot, sea_color(std::max(depth, edge)), height, 1, sunlight), wet) : land;
 }
 
 // Walks towards the sun in steps that lengthen, over ground that coarsens to match.
@@ -207,12 +218,20 @@ Color Scenery::land_light(Atlas::Reader& atlas, const Spot& spot, const Ground& 
 
   // Three bands of noise: patches of country, then thickets and boulders, then tufts and stones.
   const Vec2 at = on_plane(spot);
-  const double patches = grain_at(at, 9000, std::max(1.5 * spot.blur, 150.0), 0.7).value;
+  const double patches = patches_at(spot);
   const Grain rough = grain_at(at, 110, 0.8 * spot.blur, 0.85);
   const Grain fine = grain_at(at, 0.6, 0.5 * spot.blur, 0.95);
 
   perspective::Cover cover{{}, 0.015 + 0.2 * std::min(length(gradient), 1.0)};
-  if (look_.finish == Finish::kNatural) {
+  if (const auto weather = weather_at(spot, ground.height)) {
+    cover = perspective::living_cover({.height = ground.height - summary_.floor(),
+                                       .coast = summary_.sea && spot.blur < 200,
+                                       .slope = length(gradient) * std::sqrt(boldness),
+                                       .shelter = 0.6 * shelter,
+                                       .patches = patches,
+                                       .speckle = rough.value + 0.3 * fine.value},
+                                      *weather);
+  } else if (look_.finish == Finish::kNatural) {
     // The snow line comes down to the shore near the poles.
     const double relief = std::max(1.5 * summary_.relief(), 1700.0);
     const double polar = !summary_.air ? 0 : 0.85 * relief * smoothstep(0.72, 1, std::abs(spot.compass.up.z));
@@ -251,10 +270,11 @@ Color Scenery::sea_color(double depth) const {
   return mix(color, kSeaBed, std::exp(-float(8 * depth / clear)));
 }
 
-Color Scenery::water_light(const Spot& spot, Color color, double swell, Color sunlight) const {
+Color Scenery::water_light(const Spot& spot, Color color, double height, double swell, Color sunlight) const {
   const Vec3 up = spot.compass.up;
   const double sine = dot(up, look_.sun);
-  const Color body = filtered(sunlight * float(std::max(sine, 0.0)) + air_.skylight(sine), color);
+  const Color level_light = sunlight * float(std::max(sine, 0.0)) + air_.skylight(sine);
+  const Color body = filtered(level_light, color);
 
   // Waves too small to see still spread the sun's image (Cox & Munk 1954).
   const Vec2 at = on_plane(spot);
@@ -272,7 +292,12 @@ Color Scenery::water_light(const Spot& spot, Color color, double swell, Color su
   const double mirrored = std::abs(dot(spot.direction + normal * (2 * facing), up));
   const Color sky =
       filtered(air_.skylight(sine), mix({2.4F, 2.4F, 2.2F}, {0.4F, 0.6F, 0.9F}, smoothstep(-0.1, 0.45, mirrored)));
-  return mix(body, sky, mirror(facing)) + sunlight * (0.5F * glint / (1 + 0.4F * glint));
+  const Color open = mix(body, sky, mirror(facing)) + sunlight * (0.5F * glint / (1 + 0.4F * glint));
+  const auto weather = weather_at(spot, height);
+  if (!weather || weather->summer > 0) return open;
+  const double drifts = grain_at(at, 110, 0.8 * spot.blur, 0.85).value;
+  return mix(open, filtered(level_light, kIce * float(1 + 0.04 * drifts)),
+             weather->frozen(patches_at(spot) + 0.5 * drifts));
 }
 
 }  // namespace esker::planet

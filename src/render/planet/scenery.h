@@ -5,6 +5,7 @@
 #include "render/perspective/buildings.h"
 #include "render/planet/air.h"
 #include "render/planet/atlas.h"
+#include "render/planet/climate_map.h"
 #include "render/planet/lens.h"
 
 namespace esker::planet {
@@ -24,7 +25,7 @@ struct PlanetSummary {
 PlanetSummary summary_of(const Terrain& terrain, const Ellipsoid& figure, const Progress& progress);
 
 enum class Finish {
-  kNatural,  // Grass, rock and snow, by height, slope and latitude.
+  kNatural,  // Grass, rock and snow, by height, slope and latitude, or by `Look::climate`.
   kMaterials,
   kHeights,  // The colours of `Look::scale`.
   kField,    // The same, with no sea and no air.
@@ -34,6 +35,7 @@ struct Look {
   Finish finish = Finish::kNatural;
   ColorScale scale = ColorScale::for_field({});
   Vec3 sun;  // A unit vector.
+  std::optional<ClimateMap> climate;
 };
 
 // Where a ray from the eye meets the ground or the sea.
@@ -62,8 +64,12 @@ class Scenery {
   Color surface_light(Atlas::Reader& atlas, const Spot& spot, float sunny) const;
   Color land_light(Atlas::Reader& atlas, const Spot& spot, const Ground& ground, Color sunlight) const;
   Color sea_color(double depth) const;
+  // Of ground or water at this height.
+  std::optional<perspective::Weather> weather_at(const Spot& spot, double height) const;
+  // Broad noise, for patches of country.
+  double patches_at(const Spot& spot) const;
   // `swell` is 1 at sea, and less where water is sheltered.
-  Color water_light(const Spot& spot, Color color, double swell, Color sunlight) const;
+  Color water_light(const Spot& spot, Color color, double height, double swell, Color sunlight) const;
   Rgb field_color(Atlas::Reader& atlas, const Spot& spot) const;
   // The share of the sun that the land leaves in sight from this height.
   float sunshine(Atlas::Reader& atlas, const Spot& spot, double height) const;

@@ -142,6 +142,8 @@ export interface Terrain {
   planet: Pair | null;
   /** False on a planet that has none, and on a piece of one. */
   air: boolean;
+  /** Its climate colours it: it is an eroded planet with air and no materials. */
+  has_climate: boolean;
   sea_level: number | null;
   /** The seconds in which a moving surface repeats; null for still land. */
   loop: number | null;

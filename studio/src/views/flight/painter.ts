@@ -193,7 +193,7 @@ export class Painter {
 
   /** The uniforms that all of a pane shares. The sun stands as it does over the camera, so it is always day there. */
   private setting({ world, survey, terrain, field }: Land, { palette, eye, sun, seconds }: Picture): Values {
-    const { low, floor, high, spacing, relief } = survey!;
+    const { low, floor, high, spacing, relief, climate } = survey!;
     const { planet, horizon, extent, size } = world;
     const { right, up, forward } = world.axes(eye);
     const position = world.position(eye);
@@ -213,6 +213,8 @@ export class Painter {
       sun: world.axes({ ...eye, heading: sun.heading, pitch }).forward,
       exposure: 2.35 / (0.35 + Math.sin(pitch * MathUtils.DEG2RAD)),
       hasAir: terrain.air,
+      hasClimate: climate !== null,
+      climate: climate ?? relief.texture,
       airEye,
       airRadius: planet ? (size + floor) / depth : EARTH_IN_SCALE_HEIGHTS,
       airStretch: stretch,

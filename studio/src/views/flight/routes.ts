@@ -132,6 +132,14 @@ export async function getCityMeshes(terrain: string, nodes: number[], signal: Ab
   });
 }
 
+/** Maps of a whole planet: the year's mean °C at the sea's level, and its millimetres of rain. */
+export async function getClimate(terrain: string, signal: AbortSignal) {
+  const values = new Float32Array(await (await call(`terrains/${terrain}/climate`, {}, { signal })).arrayBuffer());
+  const count = values.length / 2;
+  // There are 2n + 1 columns and n + 1 rows.
+  return { warmth: values.subarray(0, count), rain: values.subarray(count), columns: Math.floor(Math.sqrt(2 * count)) };
+}
+
 /** Of the finest level, or of the sea above it. */
 export async function getGround(terrain: string, x: number, y: number): Promise<number> {
   return ((await (await call(`terrains/${terrain}/ground`, { x, y })).json()) as { height: number }).height;

@@ -4,6 +4,7 @@ import type { DataTexture } from "three";
 import { getSamples } from "../../api/client.ts";
 import type { Extent, Pair, Samples, Terrain } from "../../api/types.ts";
 import { type FieldScale, scaleOf, sharedScale } from "../ramp.ts";
+import { getClimate } from "./routes.ts";
 import { textureOf, toHalf } from "./tile.ts";
 
 export interface Survey {
@@ -19,6 +20,8 @@ export interface Survey {
   /** The lowest dry ground and the highest of what is first framed: all, or an endless world's default window. */
   framed: Pair;
   relief: Relief;
+  /** Warmth and rain, if they colour the land. */
+  climate: DataTexture | null;
 }
 
 /** What shadows are cast from. */
@@ -79,6 +82,14 @@ async function heightsToHorizon({ id, extent, horizon }: Terrain, signal: AbortS
   return (await getSamples(id, grid, signal)).heights;
 }
 
+async function climateOf({ id, has_climate }: Terrain, signal: AbortSignal): Promise<DataTexture | null> {
+  if (!has_climate) return null;
+  const { warmth, rain, columns } = await getClimate(id, signal);
+  const texels = new Uint16Array(4 * warmth.length);
+  warmth.forEach((degrees, index) => texels.set([toHalf(degrees), toHalf(rain[index])], 4 * index));
+  return textureOf(texels, columns);
+}
+
 export async function surveyOf(terrain: Terrain, field: string | null, signal: AbortSignal): Promise<Survey> {
   const grid = gridOver(terrain, terrain.planet ? 256 : 128);
   const samples = await getSamples(terrain.id, { ...grid, field: field ?? undefined }, signal);
@@ -96,5 +107,14 @@ export async function surveyOf(terrain: Terrain, field: string | null, signal: A
   const all = Float32Array.from([...heights, ...(await heightsToHorizon(terrain, signal))]);
   const slope = Math.sqrt(squares / Math.max(count, 1));
   const scale = samples.field ? scaleOf(samples.field) : null;
-  return { ...levelsOf(all, terrain.sea_level), slope, spacing, scale, framed: [relief.floor, relief.high], relief };
+  const climate = field ? null : await climateOf(terrain, signal);
+  return {
+    ...levelsOf(all, terrain.sea_level),
+    slope,
+    spacing,
+    scale,
+    framed: [relief.floor, relief.high],
+    relief,
+    climate,
+  };
 }

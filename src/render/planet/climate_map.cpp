@@ -1,0 +1,47 @@
+#include "render/planet/climate_map.h"
+
+#include "globe/inland_water.h"
+#include "render/perspective/space.h"
+
+namespace esker::planet {
+namespace {
+
+constexpr Index kColumns = 513;
+constexpr float kLapseRate = 0.0065F;  // °C a metre, as the field `temperature` has it.
+
+}  // namespace
+
+perspective::Weather ClimateMap::at(Vec2 degrees, double height) const {
+  const Vec2 place = Vec2{degrees.x + 180, 90 - degrees.y} * (double(kColumns - 1) / 360);
+  const perspective::Cell cell(place, warmth.width(), warmth.height());
+  const double mean = cell.blend(warmth) - kLapseRate * std::max(height, 0.0);
+  const double sine = std::sin(degrees.y * perspective::kDegree);
+  return {mean, mean + 2 + 12 * sine * sine, cell.blend(rain)};
+}
+
+bool is_colored_by_climate(const Terrain& terrain) {
+  const auto is_climate = [](const FieldRecipe& field) {
+    return field.name == "temperature" || field.name == "rainfall";
+  };
+  return terrain.world().grid.planet && terrain.world().air && terrain.materials().empty() &&
+         std::ranges::none_of(terrain.recipe().fields, is_climate) && globe::is_eroded_planet(terrain);
+}
+
+ClimateMap climate_map_of(const Terrain& terrain, const Progress& progress) {
+  const Grid grid = Grid::of_planet(terrain.world().grid.planet.value_or(Ellipsoid{}), kColumns);
+  const auto read = [&](const Surface& surface) {
+    Raster values = surface.read(grid, grid.whole(), progress);
+    std::ranges::replace_if(
+        values.samples(), [](float value) { return std::isnan(value); }, 0.0F);
+    return values;
+  };
+  ClimateMap map{read(terrain.field("temperature", progress)), read(terrain.field("rainfall", progress))};
+  const Raster heights = read(terrain.heights());
+  const auto sea = float(terrain.world().sea_level.value_or(0));
+  for (std::size_t i = 0; i < heights.samples().size(); ++i) {
+    map.warmth.samples()[i] += kLapseRate * std::max(heights.samples()[i] - sea, 0.0F);
+  }
+  return map;
+}
+
+}  // namespace esker::planet

@@ -1,0 +1,24 @@
+// The climate that colours an eroded planet which has no materials.
+#pragma once
+
+#include "engine/terrain.h"
+#include "render/perspective/cover.h"
+
+namespace esker::planet {
+
+// Maps of the whole planet, with samples on both poles and both edges. They are coarse: a pixel's own height gives the
+// detail.
+struct ClimateMap {
+  Raster warmth;  // The yearly mean, in °C, that ground at the sea's level would have.
+  Raster rain;    // Millimetres a year.
+
+  // `height` is above the sea, or above 0 if there is none.
+  perspective::Weather at(Vec2 degrees, double height) const;
+};
+
+// Whether the terrain is such a planet, has air, and leaves the names of the climate's fields to them.
+bool is_colored_by_climate(const Terrain& terrain);
+
+ClimateMap climate_map_of(const Terrain& terrain, const Progress& progress);
+
+}  // namespace esker::planet
