@@ -54,10 +54,12 @@ Features within(Features features, const std::optional<Extent>& area, const Grid
 }
 
 // On the world that the layers lie on.
-std::shared_ptr<const Features> features_of(const BoundOp& bound, const std::optional<Extent>& area, const Grid& grid,
-                                            const Progress& progress) {
-  const auto make = [&] { return within(bound.op->features({area, progress}), area, grid); };
-  return bound.bakes->share(area ? mix_grid(bound.key, {*area}) : bound.key, make, progress);
+std::shared_ptr<const Features> features_of(const BoundOp& bound, const FeatureRequest& request, const Grid& grid) {
+  Hash key = bound.key;
+  if (request.area) key = mix_grid(key, {*request.area});
+  if (request.spacing) key = mix_number(key, *request.spacing);
+  const auto make = [&] { return within(bound.op->features(request), request.area, grid); };
+  return bound.bakes->share(key, make, request.progress);
 }
 
 }  // namespace
@@ -81,9 +83,9 @@ std::shared_ptr<const Features> Terrain::features(const std::string& name, const
                                                   const Progress& progress) const {
   if (!area && world().endless) return features(name, world().grid.extent, progress);
   const BoundOp& bound = *assembly_->op_of(layer_named(*assembly_, name, feature_names()));
-  if (!world().piece) return features_of(bound, area, world().grid, progress);
+  if (!world().piece) return features_of(bound, {area, progress}, world().grid);
   const Piece piece(world());
-  const auto around = features_of(bound, piece.bounds(), world().piece->planet.grid, progress);
+  const auto around = features_of(bound, {piece.bounds(), progress, world().cell}, world().piece->planet.grid);
   return std::make_shared<const Features>(within(piece.show(*around), area, world().grid));
 }
 

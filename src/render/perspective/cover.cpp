@@ -68,7 +68,7 @@ Cover living_cover(const Site& site, const Weather& weather) {
   const double moisture = weather.rain / (20 * std::max(weather.mean, 0.0) + 200) *
                           std::exp(2.5 * site.shelter - 0.12 * site.patches + 0.08 * site.speckle);
   const double summer = weather.summer + 0.5 * site.patches + 0.3 * site.speckle;
-  Cover cover{mix(kPaleDesert, kRedDesert, smoothstep(-0.15, 0.6, site.slope + 0.12 * site.patches + 0.5 * moisture)),
+  Cover cover{mix(kPaleDesert, kRedDesert, smoothstep(-0.15, 0.6, site.slope + 0.2 * site.patches + 0.5 * moisture)),
               0.03 + 0.3 * std::min(site.slope, 0.6)};
   lay_on(cover, kDryGrass, 0.05, smoothstep(0.3, 0.9, moisture));
   lay_on(cover, kMeadow, 0.04, smoothstep(0.8, 1.8, moisture));

@@ -36,6 +36,8 @@ class Atlas {
   double level_of(double spacing) const;
   double spacing_of(int level) const { return coarsest_ / double(Index(1) << level); }
 
+  bool has_water() const { return water_.has_value(); }
+
   // Frees the pages that have not been read since the last call. No reader may exist.
   void sweep();
 

@@ -1,6 +1,8 @@
 #include "render/planet/climate_map.h"
 
+#include "core/metric.h"
 #include "globe/inland_water.h"
+#include "render/perspective/grain.h"
 #include "render/perspective/space.h"
 
 namespace esker::planet {
@@ -27,6 +29,14 @@ bool is_colored_by_climate(const Terrain& terrain) {
          std::ranges::none_of(terrain.recipe().fields, is_climate) && globe::is_eroded_planet(terrain);
 }
 
+// Flat noise along each axis, which counts where the sphere faces that way.
+double grain_round(Vec3 up, double longest, double shortest) {
+  const auto along = [&](Vec2 at, double facing) {
+    return facing * perspective::grain_at(at, longest, shortest, 0.8).value;
+  };
+  return along({up.x, up.y}, up.z) + along({up.y + 3, up.z}, up.x) + along({up.z, up.x + 7}, up.y);
+}
+
 ClimateMap climate_map_of(const Terrain& terrain, const Progress& progress) {
   const Grid grid = Grid::of_planet(terrain.world().grid.planet.value_or(Ellipsoid{}), kColumns);
   const auto read = [&](const Surface& surface) {
@@ -38,8 +48,13 @@ ClimateMap climate_map_of(const Terrain& terrain, const Progress& progress) {
   ClimateMap map{read(terrain.field("temperature", progress)), read(terrain.field("rainfall", progress))};
   const Raster heights = read(terrain.heights());
   const auto sea = float(terrain.world().sea_level.value_or(0));
-  for (std::size_t i = 0; i < heights.samples().size(); ++i) {
-    map.warmth.samples()[i] += kLapseRate * std::max(heights.samples()[i] - sea, 0.0F);
+  const Metric metric(grid, grid.whole());
+  for (Index r = 0; r < grid.rows; ++r) {
+    for (Index c = 0; c < grid.columns; ++c) {
+      const auto fray = float(grain_round(metric.up(c, r), 0.15, 0.015));
+      map.warmth(c, r) += kLapseRate * std::max(heights(c, r) - sea, 0.0F) - 0.8F * fray;
+      map.rain(c, r) *= std::exp(0.2F * fray);
+    }
   }
   return map;
 }

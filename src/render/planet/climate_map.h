@@ -19,6 +19,10 @@ struct ClimateMap {
 // Whether the terrain is such a planet, has air, and leaves the names of the climate's fields to them.
 bool is_colored_by_climate(const Terrain& terrain);
 
+// Noise over the unit sphere, mostly within 1 of 0. Lengths are radians.
+double grain_round(Vec3 up, double longest, double shortest);
+
+// Noise frays it, as soil and fire fray a real one.
 ClimateMap climate_map_of(const Terrain& terrain, const Progress& progress);
 
 }  // namespace esker::planet

@@ -137,7 +137,10 @@ Vec2 Scenery::on_plane(const Spot& spot) const {
 }
 
 double Scenery::patches_at(const Spot& spot) const {
-  return grain_at(on_plane(spot), 9000, std::max(1.5 * spot.blur, 150.0), 0.7).value;
+  const double near = grain_at(on_plane(spot), 9000, std::max(1.5 * spot.blur, 150.0), 0.7).value;
+  if (!look_.climate) return near;
+  // From orbit, where those have faded, broader ones keep a climate's belts from looking airbrushed.
+  return near + 1.4 * grain_round(spot.compass.up, 0.04, std::max(1.5 * spot.blur, 9000.0) / figure_.equatorial);
 }
 
 std::optional<perspective::Weather> Scenery::weather_at(const Spot& spot, double height) const {
@@ -165,7 +168,7 @@ Color Scenery::surface_light(Atlas::Reader& atlas, const Spot& spot, float sunny
   const double edge = 0.6 * spot.blur * length(Vec2{ground.east, ground.north}) + 1e-6;
   const float wet = smoothstep(-edge, edge, depth);
   if (wet == 1) return water_light(spot, sea_color(depth), height, 1, sunlight);
-  const float inland = smoothstep(0, 0.8, ground.wetness);
+  const float inland = inland_water(atlas, spot, ground);
   Color land = inland < 1 ? land_light(atlas, spot, ground, sunlight) : Color{};
   if (inland > 0) {
     constexpr float kClear = 6;  // Metres.
@@ -173,6 +176,27 @@ Color Scenery::surface_light(Atlas::Reader& atlas, const Spot& spot, float sunny
                inland);
   }
   return wet > 0 ? mix(land, water_light(spot, sea_color(std::max(depth, edge)), height, 1, sunlight), wet) : land;
+}
+
+// At a grazing angle a pixel covers a long strip of ground, and one sample of it would show a river as dashes.
+float Scenery::inland_water(Atlas::Reader& atlas, const Spot& spot, const Ground& ground) const {
+  constexpr int kMostEachWay = 3;
+  const auto cover = [](const Ground& at) { return smoothstep(0, 0.8, at.wetness); };
+  const double pixel = length(spot.position - lens_.eye) / lens_.focal;
+  const double strip = spot.blur * spot.blur / pixel;
+  const int each_way = std::min(int(strip / spot.blur - 0.5), kMostEachWay);
+  const double from_axis = length(spot.position.ground());
+  if (!atlas.atlas().has_water() || each_way == 0 || strip > 0.1 * from_axis) return cover(ground);
+  const Vec2 step = Vec2{dot(spot.direction, spot.compass.east) / from_axis,
+                         dot(spot.direction, spot.compass.north) / figure_.equatorial} *
+                    (strip / (2 * each_way + 1) / kDegree);
+  float sum = 0;
+  for (int i = -each_way; i <= each_way; ++i) {
+    const Vec2 at = spot.degrees + step * i;
+    sum += cover(
+        atlas.ground({std::remainder(at.x, 360), std::clamp(at.y, -90.0, 90.0)}, atlas.atlas().level_of(spot.blur)));
+  }
+  return sum / float(2 * each_way + 1);
 }
 
 // Walks towards the sun in steps that lengthen, over ground that coarsens to match.

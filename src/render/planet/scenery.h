@@ -63,6 +63,8 @@ class Scenery {
   Color sky_light(Vec3 direction) const;
   Color surface_light(Atlas::Reader& atlas, const Spot& spot, float sunny) const;
   Color land_light(Atlas::Reader& atlas, const Spot& spot, const Ground& ground, Color sunlight) const;
+  // The share of a pixel that a lake or river covers.
+  float inland_water(Atlas::Reader& atlas, const Spot& spot, const Ground& ground) const;
   Color sea_color(double depth) const;
   // Of ground or water at this height.
   std::optional<perspective::Weather> weather_at(const Spot& spot, double height) const;
