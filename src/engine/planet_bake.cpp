@@ -48,6 +48,8 @@ void each_row(const Raster& map, const Grid& grid, View out, auto visit) {
 void interpolate_map(const Raster& map, const Grid& grid, View out) {
   constexpr Index kBefore = Interpolant::kBefore;
   constexpr Index kSide = Interpolant::kTaps;
+  std::array<float, kSide * kSide> near{};  // Kept from row to row: a lone column by a pole uses the same for many.
+  Window gathered;
   each_row(map, grid, out, [&](float* sample, const Tap& row, std::span<const Tap> columns) {
     Index known = -1;
     float corner = 0;
@@ -59,9 +61,10 @@ void interpolate_map(const Raster& map, const Grid& grid, View out) {
           corner = map(known, row.index);
           sums = Interpolant::down_columns(row.weights, &map.view()(known, row.index), map.width());
         } else {
-          std::array<float, kSide * kSide> near{};
-          for (Index i = 0; i < kSide * kSide; ++i)
+          for (Index i = 0; i < kSide * kSide && taps != gathered; ++i) {
             near[i] = joined(map, taps.column + i % kSide, taps.row + i / kSide);
+          }
+          gathered = taps;
           corner = near[kBefore * kSide + kBefore];
           sums = Interpolant::down_columns(row.weights, &near[kBefore * kSide + kBefore], kSide);
         }

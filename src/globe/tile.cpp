@@ -128,6 +128,23 @@ Measures measure(ConstView heights, ConstView error_bound, Index first_row) {
   return {{half(0), half(kCells / 2)}, std::ranges::max(most)};
 }
 
+// Far into the merged rows each column is a read of its own, and a bound costs more than its heights. It changes
+// slowly, so there it is read on every fourth column, and those between take the larger of their two.
+Raster read_error_bound(const Lattice& lattice, const Surface& bound, const Progress& progress) {
+  constexpr Index kLeastStride = 8;
+  constexpr Index kStep = 4;
+  if (lattice.stride < kLeastStride) return lattice.read(bound, progress);
+  const Window& window = lattice.window;
+  const Lattice thin{
+      lattice.grid, {window.column / kStep, window.row, kCells / kStep + 1, kSide}, kStep * lattice.stride};
+  const Raster some = thin.read(bound, progress);
+  Raster all(window);
+  for (Index r = 0; r < kSide; ++r) {
+    for (Index c = 0; c < kSide; ++c) all(c, r) = std::max(some(c / kStep, r), some(ceil_div(c, kStep), r));
+  }
+  return all;
+}
+
 // Adds how far a seam's odd vertices are moved.
 void allow_for_seam(const Raster& heights, Index seam, Raster& error_bound) {
   for (Index c = 1; c < kSide; c += 2) {
@@ -279,7 +296,7 @@ Tile TileMaker::make(TileId id, const Tile* parent, const Progress& progress) co
   const std::optional<Index> seam = tiling_.seam(id);
   Raster heights;
   Tile tile{.id = id, .own = vertices(own, seam, heights, progress), .seam = seam};
-  Raster error_bound = own.read(error_bound_, progress);
+  Raster error_bound = read_error_bound(own, error_bound_, progress);
   if (seam) allow_for_seam(tile.own.heights, *seam, error_bound);
   for (const int north : {0, 1}) {
     const Measures half = measure(heights.view().crop(own.window), error_bound.view(), (1 - north) * kCells / 2);

@@ -163,6 +163,9 @@ TEST_F(CApi, TilesAndMeshesAreThoseOfCxx) {
   OK(esker_tiles_id(tiles, count - 1, &tile.id.level, &tile.id.x, &tile.id.y));
   OK(esker_tiles_error(tiles, count - 1, &tile.error));
   OK(esker_tiles_morphs(tiles, count - 1, tile.morphs.data(), 9));
+  std::int64_t span = 0;
+  OK(esker_selector_span(selector, tile.id.level, tile.id.x, tile.id.y, &span));
+  EXPECT_EQ(span, 1);
   EXPECT_THAT(tile, testing::FieldsAre(expected.back().id, expected.back().error, expected.back().morphs));
 
   esker_mesh_free(mesh);

@@ -5,7 +5,7 @@
 #include "core/parallel.h"
 #include "formats/byte_stream.h"
 #include "globe/selection.h"
-#include "render/planet/climate_map.h"
+#include "render/perspective/climate_map.h"
 #include "render/planet/lattice.h"
 #include "server/studio/api.h"
 #include "server/studio/buildings.h"
@@ -158,11 +158,12 @@ Response answer_ground(TileCache& cache, const Request& request, const Progress&
   return {200, "application/json", Json{{"height", cache.maker().ground_height(place)}}.dump()};
 }
 
-// The maps of planet::ClimateMap, as floats: each is 2n + 1 by n + 1.
+// The maps of perspective::ClimateMap, as floats: each is 2n + 1 by n + 1.
 Response answer_climate(TileCache& cache, const Request& /*request*/, const Progress& progress) {
   const Terrain& terrain = cache.maker().terrain();
-  if (!planet::is_colored_by_climate(terrain)) throw InputError("this terrain is not coloured by its climate");
-  const planet::ClimateMap map = planet::climate_map_of(terrain, progress);
+  if (!cache.tiling().planet() || !perspective::is_colored_by_climate(terrain))
+    throw InputError("this terrain is not coloured by its climate");
+  const perspective::ClimateMap map = perspective::climate_map_of(terrain, progress);
   std::string body;
   append_bytes(body, map.warmth.samples());
   append_bytes(body, map.rain.samples());

@@ -17,7 +17,7 @@
 #include "recipe/planet.h"
 #include "recipe/tables.h"
 #include "recipe/world.h"
-#include "render/planet/climate_map.h"
+#include "render/perspective/climate_map.h"
 #include "server/studio/api.h"
 #include "server/studio/flight_routes.h"
 #include "server/studio/overlays.h"
@@ -165,7 +165,7 @@ Json json_of(const Lease& lease) {
           {"horizon", world.endless ? Json(globe::tiling_of(world).horizon()) : Json()},
           {"planet", figure ? Json{figure->equatorial, figure->polar} : Json()},
           {"air", world.air},
-          {"has_climate", planet::is_colored_by_climate(live.draft())},
+          {"has_climate", figure && perspective::is_colored_by_climate(live.draft())},
           {"sea_level", or_null(world.sea_level)},
           {"loop", or_null(loop_seconds(live.recipe(), ops::registry()))},
           {"fields", field_names(live)},

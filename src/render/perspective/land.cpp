@@ -4,6 +4,7 @@
 
 #include "core/parallel.h"
 #include "render/paint.h"
+#include "render/perspective/climate_map.h"
 #include "render/relief.h"
 #include "render/shading.h"
 #include "render/water.h"
@@ -162,6 +163,8 @@ Samples read_samples(const Terrain& terrain, const std::string& field, const Map
   }
   samples.heights = terrain.heights().read(map.grid, map.window, progress);
   fill_voids(samples.heights);
+  if (field.empty() && is_colored_by_climate(terrain))
+    samples.colors = paint_climate(terrain, map.grid, samples.heights, progress);
   if (field.empty()) samples.depths = inland_water(terrain, map.grid, map.window, progress);
   flood(samples.heights, samples.depths, terrain.world().sea_level);
   return samples;

@@ -140,7 +140,8 @@ double Scenery::patches_at(const Spot& spot) const {
   const double near = grain_at(on_plane(spot), 9000, std::max(1.5 * spot.blur, 150.0), 0.7).value;
   if (!look_.climate) return near;
   // From orbit, where those have faded, broader ones keep a climate's belts from looking airbrushed.
-  return near + 1.4 * grain_round(spot.compass.up, 0.04, std::max(1.5 * spot.blur, 9000.0) / figure_.equatorial);
+  return near +
+         1.4 * perspective::grain_round(spot.compass.up, 0.04, std::max(1.5 * spot.blur, 9000.0) / figure_.equatorial);
 }
 
 std::optional<perspective::Weather> Scenery::weather_at(const Spot& spot, double height) const {
@@ -172,8 +173,11 @@ Color Scenery::surface_light(Atlas::Reader& atlas, const Spot& spot, float sunny
   Color land = inland < 1 ? land_light(atlas, spot, ground, sunlight) : Color{};
   if (inland > 0) {
     constexpr float kClear = 6;  // Metres.
-    land = mix(land, water_light(spot, mix(kLake, kStream, std::exp(-ground.depth / kClear)), height, 0.4, sunlight),
-               inland);
+    // From afar a river is drawn wider and shallower than it is, so there it is dark, and lets the ground show.
+    const float far = smoothstep(4, 9, std::log(float(spot.blur)));
+    const float shallow = std::exp(-ground.depth / kClear);
+    const Color color = mix(kLake, kStream, shallow * (1 - far));
+    land = mix(land, water_light(spot, color, height, 0.4, sunlight), inland * (1 - 0.45F * far * shallow));
   }
   return wet > 0 ? mix(land, water_light(spot, sea_color(std::max(depth, edge)), height, 1, sunlight), wet) : land;
 }

@@ -3,9 +3,9 @@
 
 #include "render/color_scale.h"
 #include "render/perspective/buildings.h"
+#include "render/perspective/climate_map.h"
 #include "render/planet/air.h"
 #include "render/planet/atlas.h"
-#include "render/planet/climate_map.h"
 #include "render/planet/lens.h"
 
 namespace esker::planet {
@@ -35,7 +35,7 @@ struct Look {
   Finish finish = Finish::kNatural;
   ColorScale scale = ColorScale::for_field({});
   Vec3 sun;  // A unit vector.
-  std::optional<ClimateMap> climate;
+  std::optional<perspective::ClimateMap> climate;
 };
 
 // Where a ray from the eye meets the ground or the sea.

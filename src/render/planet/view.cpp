@@ -225,8 +225,8 @@ Image render_view(const Terrain& terrain, const Ellipsoid& figure, city::Invento
     look.scale = ColorScale::for_heights(*options.range, summary.sea);
   } else if (!terrain.materials().empty()) {
     look.finish = Finish::kMaterials;
-  } else if (is_colored_by_climate(terrain)) {
-    look.climate = climate_map_of(terrain, progress);
+  } else if (perspective::is_colored_by_climate(terrain)) {
+    look.climate = perspective::climate_map_of(terrain, progress);
   }
   return photograph(rasterizer, buildings ? &*buildings : nullptr, lens,
                     Scenery(figure, summary, std::move(look), lens), atlas, progress);

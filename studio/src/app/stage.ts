@@ -1,6 +1,6 @@
 // The middle of the page: the views, what is laid over them, and the status line.
 import type { Pair, Terrain } from "../api/types.ts";
-import { holdsLayers, nameOf, opName, tableAt } from "../recipe/document.ts";
+import { holdsLayers, isPlanet, nameOf, opName, tableAt } from "../recipe/document.ts";
 import { setKey } from "../recipe/keys.ts";
 import { parametersOf } from "../recipe/parameters.ts";
 import { type Handles, handlesOf, withPoints } from "../recipe/places.ts";
@@ -94,7 +94,8 @@ export class Stage {
   }
 
   private handles(): Handles[] {
-    const { recipe, selection, session } = this.editor;
+    const { recipe, selection, session, terrain } = this.editor;
+    if (isPlanet(recipe) && !terrain?.planet) return []; // A piece is in metres, and its places in degrees.
     const table = holdsLayers(selection.stack) || selection.stack === "city" ? tableAt(recipe, selection) : undefined;
     return table ? handlesOf(parametersOf(session, selection, table), table.values) : [];
   }

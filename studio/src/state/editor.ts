@@ -111,7 +111,9 @@ export class Editor {
     const { recipes, heightmaps, footprints } = this.listing;
     const files = this.selection.stack === "city" ? footprints : [...heightmaps, ...recipes];
     return {
-      extent: this.terrain?.extent ?? { origin: [0, 0], size: [8000, 8000] },
+      extent: isPlanet(this.recipe)
+        ? { origin: [-180, -90], size: [360, 180] }
+        : (this.terrain?.extent ?? { origin: [0, 0], size: [8000, 8000] }),
       planet: isPlanet(this.recipe),
       files: files.filter((file) => file !== path).map((file) => relativePath(path, file)),
       fields: [...new Set([...fieldNames(this.recipe), "height", ...(this.terrain?.fields ?? [])])].filter(

@@ -42,16 +42,24 @@ Ground ground() {
 #else
 uniform int coarseStep;
 
-vec4 morphed(sampler2D values) {
+vec4 morphed(sampler2D values, vec2 spot) {
   vec2 size = vec2(textureSize(values, 0));
-  vec2 at = clamp(cell, 0.0, CELLS);
+  vec2 at = clamp(spot, 0.0, CELLS);
   vec2 coarse = at / vec2(coarseStep, 2) + vec2(0, CELLS + 1.0);
   return mix(texture(values, (coarse + 0.5) / size), texture(values, (at + 0.5) / size), morph);
 }
 
 Ground ground() {
-  vec4 form = morphed(lie);
-  vec4 cover = morphed(look);
+  vec4 form = morphed(lie, cell);
+  vec4 cover = morphed(look, cell);
+  // At a grazing angle a pixel covers a long strip of cells, and one sample of it would show a river as dashes.
+  vec2 strip = dFdy(cell);
+  if (planet) {
+    for (float i = 1.0; i <= 3.0; ++i) {
+      cover.a += morphed(look, cell + strip * i / 7.0).a + morphed(look, cell - strip * i / 7.0).a;
+    }
+    cover.a /= 7.0;
+  }
   return Ground(form.xyz, form.w, cover.rgb, cover.a);
 }
 #endif
@@ -205,7 +213,7 @@ void main() {
   }
 
   vec3 color = pow(here.color, vec3(2.2)) * 0.66;
-  float wet = liquid ? 1.0 : max(sea, smoothstep(0.15, 0.9, here.wetness));
+  float wet = liquid ? 1.0 : max(sea, smoothstep(planet ? 0.0 : 0.15, 0.9, here.wetness));
   vec3 weather = hasClimate ? weatherAt(up) : vec3(20);
   vec3 light = vec3(0);
   if (wet < 1.0) {
