@@ -7,6 +7,7 @@
 
 #include "commands/option_values.h"
 #include "commands/outputs.h"
+#include "commands/planet_map.h"
 #include "engine/layer.h"
 #include "recipe/world.h"
 
@@ -162,6 +163,10 @@ Options parse_options(int argc, const char* const* argv) {
     if (option->nonpositional()) options.given.push_back(option->get_name());
   }
   options.overrides.resolution = options.resolution;
+  if (!options.piece.empty()) {
+    for (const auto& input : options.inputs) commands::check_has_planet(load_document(input));
+    if (options.inputs.empty()) commands::check_has_planet(load_document(options.input));
+  }
   std::ranges::copy(std::exchange(options.piece, {}), std::back_inserter(options.overrides.settings));
   return options;
 }

@@ -2,6 +2,7 @@
 
 #include "api/inside.h"
 #include "commands/picture.h"
+#include "commands/planet_map.h"
 #include "formats/png.h"
 #include "import/inputs.h"
 #include "ops/registry.h"
@@ -37,6 +38,7 @@ Job::Job(const v1::Terrain& terrain, Request& request, Progress progress) : prog
   bakes_ = state.bakes;
   versions_->check(state.import_stamps);
   if (!request.piece.empty()) {
+    check_has_planet(v1::Inside::of(state.recipe).document);
     api::refuse_changed_imports(terrain);
     if (!request.resolution && state.terrain.world().piece) request.resolution = state.resolution;
     load_ = [recipe = state.recipe, overrides = Overrides{request.piece, {}, request.resolution}] {

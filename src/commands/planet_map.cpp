@@ -31,4 +31,10 @@ World map_of(const World& world, const Request& options) {
   return map;
 }
 
+void check_has_planet(const Document& document) {
+  if (document.planet) return;
+  throw InputError("--piece is cut from a planet, and this world is flat",
+                   {"use --window, or crop a survey with --set world.center=[LONGITUDE,LATITUDE]", "piece"});
+}
+
 }  // namespace esker::commands

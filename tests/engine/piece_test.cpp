@@ -183,6 +183,8 @@ TEST(Piece, WhatCannotBeOneIsRefusedWithARemedy) {
   const TempFolder folder;
   folder.write("piece.toml", kPlanet + "world.center = [0, 0]");
   folder.write("host.toml", "planet = {}\nregion = [{path = 'piece.toml', at = [0, 0]}]");
+  folder.write("flat.toml", "layer = [{op = 'noise'}]");
+  EXPECT_THAT(esker(folder, "info flat.toml --piece 1,2").err, HasSubstr("--piece is cut from a planet"));
   EXPECT_THAT(esker(folder, "info host.toml").err, HasSubstr("cannot be a region"));
   EXPECT_THAT(esker(folder, "build piece.toml --for cesium -o tiles").err, HasSubstr("leave out --piece and [world]"));
   EXPECT_THAT(esker(folder, "info piece.toml --piece 1,91").err, HasSubstr("--piece takes LONGITUDE,LATITUDE"));
