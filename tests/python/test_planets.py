@@ -1,8 +1,7 @@
 """Pieces of planets, and their tiles near a pole."""
 
-import numpy as np
-
 import esker
+import numpy as np
 
 
 def planet():
