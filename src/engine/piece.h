@@ -13,6 +13,7 @@ inline constexpr double kWidestPiece = 15;
 
 // The world that a recipe's layers lie on.
 inline const World& layered_world(const World& world) { return world.piece ? world.piece->planet : world; }
+const World& layered_world(World&&) = delete;
 
 // Cheap to copy and safe to share among threads.
 class Piece {
