@@ -24,7 +24,8 @@ set_property(SOURCE cli/failures_test.cpp PROPERTY COMPILE_DEFINITIONS ESKER_FAU
 add_dependencies(esker_tests esker_cli esker_faults)
 # Tests spend their time in the library, and compile three times as fast this way.
 target_compile_options(esker_tests PRIVATE -O0)
-set_source_files_properties(hydrology/solvers_test.cpp PROPERTIES COMPILE_OPTIONS -fopenmp-simd SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(hydrology/cube_test.cpp hydrology/solvers_test.cpp
+  PROPERTIES COMPILE_OPTIONS -fopenmp-simd SKIP_PRECOMPILE_HEADERS ON)
 gtest_discover_tests(esker_tests DISCOVERY_MODE PRE_TEST)
 
 find_package(Python REQUIRED COMPONENTS Interpreter)

@@ -107,6 +107,7 @@ std::vector<OutputKind> feature_outputs() {
                           .label = "Rivers, as GeoJSON",
                           .group = "Features",
                           .extensions = {".geojson"},
+                          .planet = true,
                           .write = write_features_as_geojson};
   const OutputKind named{.name = "a .geojson of features",
                          .label = "A layer, as GeoJSON",

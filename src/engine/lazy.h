@@ -14,7 +14,10 @@ class Lazy {
   Lazy() = default;
   // `make` may depend on the layer's keys, its fields, the world and the ground beneath it.
   Lazy(const Setting& setting, std::function<Value(const Progress&)> make)
-      : state_(std::make_shared<State>(setting.key(), setting.bakes(), std::move(make))) {}
+      : Lazy(setting.key(), setting, std::move(make)) {}
+  // For one that depends on less, and so outlasts more edits: `key` is a hash of all that it does.
+  Lazy(Hash key, const Setting& setting, std::function<Value(const Progress&)> make)
+      : state_(std::make_shared<State>(key, setting.bakes(), std::move(make))) {}
 
   const Value& get(const Progress& progress) const {
     State& state = *state_;

@@ -34,7 +34,8 @@ Grid lattice_for(const ChartedGrid& from, const Chart& world, const Laying& layi
   const Vec2 nearest{std::clamp(extent.center().x, bounds.origin.x, far.x),
                      std::clamp(extent.center().y, bounds.origin.y, far.y)};
   double cell = from.cell_in(world, nearest);
-  if (std::abs(setting.imported_cell.value_or(0) / cell - 1) < 0.1) cell = setting.imported_cell.value_or(0);
+  if (!setting.planet && std::abs(setting.imported_cell.value_or(0) / cell - 1) < 0.1)
+    cell = setting.imported_cell.value_or(0);
   const Vec2 step =
       extent.shorter_side() < 4 * cell ? Vec2{cell, cell} : Grid::with_spacing(extent, {cell, cell}).spacing();
   const Vec2 away = bounds.origin - extent.origin;

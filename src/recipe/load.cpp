@@ -70,10 +70,14 @@ Recipe settle(Document document, const std::filesystem::path& folder, const Over
                 std::move(open_files)};
   if (!document.planet) {
     recipe.world = settle_world(document.world, native_grid(recipe, ops::registry()), overrides.resolution);
-  } else if (document.world.entries.empty()) {
-    recipe.world = settle_planet(*document.planet, overrides.resolution);
   } else {
-    recipe.world = settle_piece(settle_planet(*document.planet, {}), document.world, overrides.resolution);
+    const bool is_piece = !document.world.entries.empty();
+    World& world = recipe.world = settle_planet(*document.planet, is_piece ? std::nullopt : overrides.resolution);
+    if (const std::optional<Georeference> map = native_grid(recipe, ops::registry())) {
+      world.imported_cell = 360 * world.grid.planet->metres_a_degree() / double(map->grid.columns);
+      world.surveyed = map->placed;
+    }
+    if (is_piece) world = settle_piece(world, document.world, overrides.resolution);
   }
   for (const TableType& type : table_types()) {
     if (type.check != nullptr) type.check(recipe);

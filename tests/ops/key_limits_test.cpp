@@ -4,9 +4,11 @@
 #include <set>
 
 #include "city/inventory.h"
+#include "engine/bake_cache.h"
 #include "engine/layer.h"
 #include "formats/heightmap.h"
 #include "ops/drawer.h"
+#include "ops/planet_land.h"
 #include "ops/registry.h"
 #include "recipe/document.h"
 #include "recipe/planet.h"
@@ -90,7 +92,8 @@ bool names(const InputError& error, const std::string& key) {
 }
 
 void expect_finite(const std::string& text) {
-  const Terrain terrain = load(text);
+  static const auto bakes = std::make_shared<BakeCache>(std::size_t(128) << 20);  // Many keys change no bake.
+  const Terrain terrain(parse_recipe(text, "test.toml", {}), ops::registry(), {}, bakes);
   const Grid& grid = terrain.world().grid;
   const auto expect = [&](const Grid& on, const Window& window) {
     EXPECT_TRUE(all_finite(terrain.heights().read(on, window)));
@@ -257,7 +260,7 @@ std::vector<OpOnWorld> ops_on_worlds() {
   std::vector<OpOnWorld> all;
   for (const OpType& type : ops::registry()) {
     if (type.worlds != Worlds::planets) all.emplace_back(type.name, "world");
-    if (type.worlds != Worlds::flat) all.emplace_back(type.name, "planet");
+    if (type.worlds != Worlds::flat && !erodes_a_planet(type)) all.emplace_back(type.name, "planet");
   }
   return all;
 }

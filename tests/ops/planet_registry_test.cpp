@@ -6,6 +6,7 @@
 #include "core/maths.h"
 #include "core/parallel.h"
 #include "core/simd.h"
+#include "ops/planet_land.h"
 #include "ops/registry.h"
 #include "support/recipes.h"
 
@@ -215,7 +216,7 @@ std::vector<std::string> planet_ops_without_files() {
   std::vector<std::string> names;
   for (const OpType& type : ops::registry()) {
     const bool reads_file = std::ranges::count(type.parameters, Type::file, &Parameter::type) > 0;
-    if (type.worlds != Worlds::flat && !reads_file) names.push_back(type.name);
+    if (type.worlds != Worlds::flat && !reads_file && !erodes_a_planet(type)) names.push_back(type.name);
   }
   return names;
 }

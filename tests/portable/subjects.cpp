@@ -152,6 +152,9 @@ constexpr std::array kStages{
     Stage{"endless", "world = {size = 4000, resolution = 1001, origin = [1e7, -1e7], endless = true}", kHills},
     Stage{"planet", "planet = {sea_level = 0}", R"(op = "noise", wavelength = "3000 km", amplitude = 900)"},
 };
+// For erosion, in place of the last. Earth takes four times as long.
+constexpr Stage kSmallPlanet{"planet", "planet = {radius = 20000, sea_level = 0}",
+                             R"(op = "noise", wavelength = "12 km", amplitude = 1300, base = -400)"};
 
 Recipe case_recipe(const Stage& stage, const std::string& layer) {
   const std::string text = fmt::format(
@@ -169,8 +172,10 @@ std::string hash_case(const std::string& layer) {
     if (op_named(quoted_in(layer)).worlds == (&stage == &kStages.back() ? Worlds::flat : Worlds::planets)) continue;
     // To other layers, an endless world is a flat one.
     if (stage.label == std::string_view("endless") && layer.find("physical") == std::string::npos) continue;
+    const bool erodes_planet = &stage == &kStages.back() && quoted_in(layer) == "erode";
+    if (erodes_planet && layer.find("}, {") == std::string::npos) continue;  // The cases with water stand for all.
     try {
-      const Terrain terrain(case_recipe(stage, layer), ops::registry());
+      const Terrain terrain(case_recipe(erodes_planet ? kSmallPlanet : stage, layer), ops::registry());
       const std::vector<Part> parts = glimpses(terrain.world().grid);
       const Hash hash = mix_fields(mix_samples(0, terrain.heights(), parts), terrain, parts);
       words += (words.empty() ? "" : " ") + word(stage.label, hash);

@@ -25,14 +25,19 @@ struct Column {
   float buoyancy = 0;  // Land is where it is highest. It changes by about 1 in 1,500 km.
   float shelf = 0;     // Its width, in units of that.
   float swell = 0;     // Plains and tablelands, which stand back from the coast.
+  float hills = 0;     // Their relief, at the least.
   float ranges = 0;
   float rugged = 0;
   float floor = 0;
   float floor_rugged = 0;
+  float across = 0;
+  float along = 0;
+  float folded = 0;
 
   struct Ground {
     float height;
     float rugged;
+    float folded;
   };
 
   Ground at_shore(float shore) const {
@@ -46,9 +51,10 @@ struct Column {
     const float continental = smoothstep(1 + (inland + shelf) / kSlope);
     const float rise =
         900 * maths::square(smoothstep(1 + (inland + shelf) / 0.45F)) * smoothstep((-floor - 2500) / 2000);
-    const float hills = 25 + 0.3F * std::max(plain + swell * smoothstep(inland / 0.3F), 0.0F);
+    const float rolling = hills + 0.4F * std::max(plain + swell * smoothstep(inland / 0.3F), 0.0F);
     return {maths::lerp(floor + rise, plain + upland, continental),
-            maths::lerp(floor_rugged, std::max(hills, mountainous * rugged), continental)};
+            maths::lerp(floor_rugged, std::max(rolling, mountainous * rugged), continental),
+            folded * continental * smoothstep(mountainous * rugged / rolling - 0.7F)};
   }
 };
 
@@ -135,6 +141,7 @@ class Surveyor {
     std::vector<Border> borders;
     std::vector<Border> sutures;
     std::vector<Volcano> volcanoes;
+    std::vector<std::pair<Border, bool>> strikes;  // And whether each is a suture.
   };
 
   std::function<bool(Vec3)> sketched_land() const {
@@ -161,6 +168,13 @@ class Surveyor {
     std::ranges::copy_if(now_.volcanoes, std::back_inserter(found.volcanoes), [&](const Volcano& volcano) {
       return kRadius * length(volcano.place - up) < kBlockRadius + 3 * volcano.radius;
     });
+    for (const Tectonics* era : {&now_, &long_ago_}) {
+      for (const Border& border : era->borders) {
+        const Border::Offset at = border.offset_of(warped);
+        const bool is_near = std::abs(at.across) < Strike::kReach + radius && at.past < Strike::kReach + 3 * radius;
+        if (is_near && border.kind != Border::Kind::ridge) found.strikes.emplace_back(border, era == &long_ago_);
+      }
+    }
     return found;
   }
 
@@ -169,6 +183,10 @@ class Surveyor {
     Landforms forms;
     for (const Border& border : nearby.borders) forms.add(border, place, whims);
     for (const Border& border : nearby.sutures) forms.add_suture(border, place, whims);
+    Strike strike;
+    for (const auto& [border, is_suture] : nearby.strikes) strike.add(border, place, is_suture);
+    // The cores of great ranges are solid.
+    const double folded = strike.clarity() * (1 - 0.55 * smoothstep((forms.rugged - 1200) / 1800));
     double volcanic = 0;
     for (const Volcano& volcano : nearby.volcanoes) {
       const double away = kRadius * length(volcano.place - up) / volcano.radius * (1 + 0.3 * whims.knots);
@@ -194,10 +212,14 @@ class Surveyor {
     return {.buoyancy = float(buoyancy),
             .shelf = float((0.03 + 0.14 * smoothstep(0.35 - whims.width)) / (1 + forms.ranges / 400)),
             .swell = float(620 * noise[swells] + tableland + (90 + 0.75 * tableland) * whims.blocks),
+            .hills = float(45 + 420 * smoothstep(0.3 + noise[heights] + 0.8 * noise[swells])),
             .ranges = float(keys_.mountains * (forms.ranges - forms.trough + 0.15 * volcanic)),
-            .rugged = float(keys_.mountains * (forms.rugged + 0.1 * volcanic)),
+            .rugged = float(keys_.mountains * std::min(forms.rugged + 0.1 * volcanic, 3500.0)),
             .floor = float(maths::lerp(std::min(emerged, -200 - floor_rugged), emerged, islands)),
-            .floor_rugged = float(floor_rugged)};
+            .floor_rugged = float(floor_rugged),
+            .across = float(strike.at().x + 90 * whims.height + 35 * whims.blocks),
+            .along = float(strike.at().y),
+            .folded = float(folded)};
   }
 
   const CrustKeys& keys_;
@@ -267,7 +289,7 @@ std::vector<Raster> spreads_of(const Raster& height) {
 
 }  // namespace
 
-std::size_t Crust::bytes() const { return height.samples().size_bytes() * 7 / 3; }
+std::size_t Crust::bytes() const { return height.samples().size_bytes() * 16 / 3; }
 
 Crust make_crust(const CrustKeys& keys, const Progress& progress) {
   const Grid grid = Grid::of_planet(kSphere, kColumns);
@@ -282,13 +304,18 @@ Crust make_crust(const CrustKeys& keys, const Progress& progress) {
     progress.report("moving plates", double(++done) / double(bands));
   });
   const float shore = keys.land ? shore_for(*keys.land, grid, columns) : 0;
-  Crust crust{Raster(grid.whole()), Raster(grid.whole())};
+  const Raster blank(grid.whole());
+  Crust crust{blank, blank, blank, blank, blank};
   parallel_for(grid.rows, [&](Index r) {
     const bool is_pole = r == 0 || r == grid.rows - 1;
     for (Index c = 0; c < grid.columns; ++c) {
-      const Column::Ground ground = columns[r * grid.columns + (is_pole ? 0 : c % (grid.columns - 1))].at_shore(shore);
+      const Column& column = columns[r * grid.columns + (is_pole ? 0 : c % (grid.columns - 1))];
+      const Column::Ground ground = column.at_shore(shore);
       crust.height(c, r) = ground.height;
       crust.rugged(c, r) = ground.rugged;
+      crust.across(c, r) = column.across;
+      crust.along(c, r) = column.along;
+      crust.folded(c, r) = ground.folded;
     }
   });
   crust.spreads = spreads_of(crust.height);

@@ -18,6 +18,9 @@ struct CrustKeys {
 struct Crust {
   Raster height;  // Above the sea.
   Raster rugged;  // From valleys to peaks, of the shapes that are too small for it.
+  Raster across;  // These two are Strike's kilometres.
+  Raster along;
+  Raster folded;  // From 0 to 1: how far ranges and basins follow that grain.
   // How far `height` may lie from that of a grid with 1/2, 1/4 and so on times as many columns.
   std::vector<Raster> spreads;
 

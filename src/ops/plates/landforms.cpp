@@ -77,7 +77,7 @@ void add_subduction(const Border& border, const Offset& at, const Whims& whims, 
   const double width = std::max(215 + 230 * whims.width + 110 * whims.height, 90.0);
   const double u = (shore - 130 - 0.8 * width) / width;
   const double height = present * border.speed * rise(x, -100, 50) *
-                        std::max(3700 + 2300 * whims.width + 2900 * whims.height + 1500 * whims.blocks, 0.0);
+                        std::clamp(3700 + 2300 * whims.width + 2900 * whims.height + 1500 * whims.blocks, 0.0, 5400.0);
   const double body = smoothstep(1.4 * bump(u));
   const double plateau = rise(width, 260, 350) * bump(u / 0.45);
   const double folds = strike_ridges(border, x, whims);
@@ -85,7 +85,7 @@ void add_subduction(const Border& border, const Offset& at, const Whims& whims, 
   const double broken = rise(whims.blocks, -0.1, 0.45);
   join(sum.ranges, height * 0.95 * body * (1 - (1 - plateau) * 0.5 * folds - 0.2 * plateau));
   join(sum.ranges, upland * (0.8 + broken * (1.1 - 0.8 * folds)));
-  join(sum.rugged, 0.8 * height * bump(u / 1.1) * (1 - 0.75 * plateau));
+  join(sum.rugged, 0.85 * height * bump(u / 1.1) * (1 - 0.65 * plateau));
   join(sum.rugged, upland * (0.3 + broken));
   sum.trough += 0.05 * height * bump((u - 1.5) / 0.9);
 }
@@ -96,7 +96,7 @@ void add_collision(const Border& border, const Offset& at, const Whims& whims, L
   sum.crust += 0.6 * present * bump((x - 300) / 1700);
   if (x < -520) return;
   const double height =
-      present * (0.3 + 0.7 * border.speed) * std::min(4300 + 3000 * whims.width + 900 * whims.height, 5200.0);
+      present * (0.3 + 0.7 * border.speed) * std::min(4300 + 3000 * whims.width + 900 * whims.height, 4700.0);
   const double width = 230 + std::max(present * border.speed * (350 + 1500 * whims.width + 400 * whims.height), 0.0);
   const double far = x + 170 * whims.blocks;
   const double body = rise(x, -130, 110) * rise(far, width + 140, width - 160);
@@ -109,7 +109,7 @@ void add_collision(const Border& border, const Offset& at, const Whims& whims, L
                         rise(stepped(border.seed, x / 190 + 2 * whims.height + whims.blocks) + whims.blocks, 0.45, 1.0);
   join(sum.ranges, height * (body * (0.88 + 0.14 * whims.blocks + (0.12 + 0.3 * edges) * folds) + 0.2 * front +
                              0.5 * beyond + 0.2 * bump((x - width) / 900) * rise(x, -130, 110)));
-  join(sum.rugged, height * (0.2 * body + 0.6 * edges + 0.5 * beyond));
+  join(sum.rugged, height * (0.26 * body + 0.62 * edges + 0.5 * beyond));
   sum.trough += 0.07 * height * bump((x + 260) / 260);
 }
 
@@ -145,6 +145,18 @@ void Landforms::add_suture(const Border& border, Vec3 place, const Whims& whims)
   join(ranges, height * (1 - 0.45 * strike_ridges(border, x, whims)));
   join(rugged, 0.9 * height);
 }
+
+void Strike::add(const Border& border, Vec3 place, bool is_suture) {
+  const Offset at = border.offset_of(place);
+  const double apart = length(Vec2{at.across, std::max(at.past, 0.0)});
+  const double away = is_suture ? 400 + 2 * apart : apart;
+  next_ = std::min(next_, std::max(away, nearest_));
+  if (away >= nearest_) return;
+  nearest_ = away;
+  at_ = {bowed(border, at, 0.07) + 20000 * unit(border.seed), at.along};
+}
+
+double Strike::clarity() const { return rise(next_ - nearest_, 110, 260); }
 
 double Landforms::ocean_depth() const {
   const double young = 350 * std::sqrt(age);

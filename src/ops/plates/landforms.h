@@ -33,6 +33,24 @@ struct Landforms {
   double ocean_depth() const;
 };
 
+// The grain of folds and faults at one place, which follows the nearest border that builds ranges.
+class Strike {
+ public:
+  static constexpr double kReach = 2100;  // No farther border counts.
+
+  void add(const Border& border, Vec3 place, bool is_suture);
+
+  // Kilometres across and along the grain. They jump where one border gives way to another,
+  Vec2 at() const { return at_; }
+  // and this falls from 1 to 0 well before that.
+  double clarity() const;
+
+ private:
+  Vec2 at_;
+  double nearest_ = kReach;
+  double next_ = kReach;
+};
+
 // 1 at 0, and falling smoothly to nothing at -1 and 1.
 inline double bump_of_square(double square) {
   const double left = std::max(1 - square, 0.0);

@@ -1,5 +1,6 @@
 // A planet's continents, ranges and ocean floor. The large shapes are a map that is made once; noise carries them on
 // down, as rugged as the map says.
+#include "core/maths.h"
 #include "core/scratch.h"
 #include "engine/lazy.h"
 #include "engine/op_type.h"
@@ -35,7 +36,7 @@ struct Plates {
 
   void prepare(const Setting& setting) {
     // A smaller planet keeps Earth's heights, until its slopes would be this many times Earth's.
-    constexpr double kMostSteepening = 5;
+    constexpr double kMostSteepening = 10;
     const double size = setting.planet->equatorial / (1000 * tectonics::kRadius);
     scale_ = float(std::min(kMostSteepening * size, 1.0));
     sea_ = float(setting.in_field ? 0 : setting.sea_level.value_or(0));
@@ -43,9 +44,11 @@ struct Plates {
     const tectonics::CrustKeys keys{
         setting.seed,   count, has_share ? std::optional(land) : std::nullopt, mountains, setting.field("sketch"),
         *setting.planet};
-    crust_ = {setting, [keys](const Progress& progress) { return make_crust(keys, progress); }};
+    const Hash key = mix(mix_number(mix_number(keys.seed, keys.land.value_or(-1)), mountains), count,
+                         keys.sketch ? keys.sketch->key() : 0);
+    crust_ = {key, setting, [keys](const Progress& progress) { return make_crust(keys, progress); }};
     detail_.emplace(noise::Settings{.type = noise::Type::ridged,
-                                    .wavelength = Vec2{70000, 70000} * size,
+                                    .wavelength = Vec2{42000, 42000} * size,
                                     .octaves = 16,
                                     .persistence = 0.55,
                                     .offset = 0.9,
@@ -53,6 +56,11 @@ struct Plates {
                                     .heights = Range{-0.5, 0.5},
                                     .seed = mix_text(setting.seed, "detail"),
                                     .solid = true});
+    folds_.emplace(noise::Settings{.wavelength = {85, 330},
+                                   .octaves = 3.6,
+                                   .persistence = 0.62,
+                                   .heights = Range{-1, 1},
+                                   .seed = mix_text(setting.seed, "folds")});
   }
 
   void ready(const Grid& /*grid*/, const Progress& progress) const { crust_.get(progress); }
@@ -63,6 +71,7 @@ struct Plates {
     interpolate_map(crust_->height, block.grid, block.out);
     interpolate_map(crust_->rugged, block.grid, rugged.view());
     detail_->fill(block.grid, detail.view());
+    add_folds(block, detail.view());
     block.generate([&](Index c, Index r) {
       return sea_ + scale_ * (block.out(c, r) + rugged.view()(c, r) * detail.view()(c, r));
     });
@@ -79,13 +88,50 @@ struct Plates {
     detail_->error_bound(block.grid, block.out);
     // What a cell hides of a smooth shape falls with the square of its size.
     const auto hidden = float(0.5 * std::min(cells * cells / 4, 1.0));
+    const Scratch folded(block.out.window);
+    largest_in_map(crust_->folded, block.grid, folded.view());
+    const auto unfolded = float(std::min(kilometres_apart(block.grid) / 14, 0.8));
     block.generate([&](Index c, Index r) {
-      return scale_ * (rugged.view()(c, r) * block.out(c, r) + hidden * spread.view()(c, r));
+      return scale_ *
+             (rugged.view()(c, r) * (block.out(c, r) + unfolded * folded.view()(c, r)) + hidden * spread.view()(c, r));
     });
   }
 
  private:
+  // On Earth.
+  static double kilometres_apart(const Grid& grid) {
+    return grid.coarsest_spacing() * maths::kPi / 180 * tectonics::kRadius;
+  }
+
+  // Parts the detail into long ranges with sharp fronts, and level basins between them.
+  void add_folds(const Block& block, View detail) const {
+    const std::array maps{Scratch(block.out.window), Scratch(block.out.window), Scratch(block.out.window)};
+    const auto [folded, across, along] = std::array{maps[0].view(), maps[1].view(), maps[2].view()};
+    interpolate_map(crust_->folded, block.grid, folded);
+    constexpr float kLeast = 0.02F;  // Interpolation rings.
+    if (!(statistics_of(folded).range.high > kLeast)) return;
+    interpolate_map(crust_->across, block.grid, across);
+    interpolate_map(crust_->along, block.grid, along);
+    std::vector<double> x(block.width());
+    std::vector<double> y(block.width());
+    std::vector<float> waves(block.width());
+    for (Index r = 0; r < block.height(); ++r) {
+      for (Index c = 0; c < block.width(); ++c) {
+        x[c] = across(c, r) + 14 * detail(c, r);
+        y[c] = along(c, r);
+      }
+      folds_->sample(x, y, Vec2{1, 1} * kilometres_apart(block.grid), waves);
+      for (Index c = 0; c < block.width(); ++c) {
+        if (!(folded(c, r) > kLeast)) continue;
+        const float raised = maths::smoothstep(0.5F + 3 * waves[c]);
+        const float shaped = raised * (0.5F + 0.8F * waves[c] + 0.85F * detail(c, r)) + 0.07F * detail(c, r) - 0.28F;
+        detail(c, r) = maths::lerp(detail(c, r), shaped, std::min(folded(c, r), 1.0F) - kLeast);
+      }
+    }
+  }
+
   Lazy<tectonics::Crust> crust_;
+  std::optional<noise::Fractal> folds_;  // In Strike's kilometres.
   std::optional<noise::Fractal> detail_;
   float scale_ = 1;
   float sea_ = 0;

@@ -69,7 +69,7 @@ Weather Country::weather(const Mesh& mesh, const Progress& progress) const {
     const float left = fallen * (1 - thirst / norm(thirst, fallen)) - kSeepage;
     const float thawed = ramp(degrees, -18, -10);
     runoff[i] = thawed * between(left / kUsualRunoff, 0, 4);
-    drying[i] = thawed * positive(thirst - fallen) / kUsualRunoff;
+    drying[i] = positive(thirst - fallen) / kUsualRunoff;
   });
   return result;
 }

@@ -69,6 +69,8 @@ struct Country {
   // Whether a level can take in more of the input, and whether new streams can be found on it.
   bool takes_input(int level) const { return surveyed || lattice.cell(level) > 24 * smallness(); }
   bool bears_streams(int level) const { return erosion_steps(level) > 1; }
+  // A planet's coarse levels hold ranges and basins, which rivers did not make, and so are changed less.
+  bool is_tectonic(int level) const { return lattice.is_planet && !surveyed && level <= 4; }
   // Cells much smaller than the shortest hillsides only creep.
   int erosion_steps(int level) const {
     const float cell = lattice.cell(level) / smallness();

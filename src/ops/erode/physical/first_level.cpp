@@ -29,9 +29,11 @@ void reopen_hollows(const Country& country, const Basin& basin, Plane& heights) 
 Cells<Cell> settle_water(const Country& country, const Basin& basin, Patch& patch) {
   FullHollows full = full_hollows(country, basin, patch.height);
   Flooded& land = full.land;
+  // A global model shows its true lakes as level ground, and misses most gorges.
+  const bool has_lakes = !(country.surveyed && country.lattice.is_planet);
   Outlets in_lake(basin.shape.cells());
   for (Cell i = 0; i < basin.shape.cells(); ++i) {
-    in_lake[i] = full.in_lake(i) ? 1 : 0;
+    in_lake[i] = has_lakes && full.in_lake(i) ? 1 : 0;
     if (in_lake[i] != 0) patch.still[i] = land.level[i];
     if (in_lake[i] == 0 && country.surveyed) land.level[i] = land.ground[i];
   }
@@ -57,6 +59,18 @@ void sink_kept_ground(const Country& country, Basin& basin, const Progress& prog
   for (Cell i = 0; i < basin.shape.cells(); ++i) {
     if (basin.guide[i] <= country.sea) continue;
     basin.guide[i] = mixed(basin.guide[i], greater(lowest[i], above(country.sea)), kept[i]);
+  }
+}
+
+// A global model's plains are often level steps with straight edges, which its rivers would follow.
+void roughen_plains(const Country& country, Basin& basin) {
+  const float size = 0.0016F * country.relief;
+  const Plane soft = basin.mesh.blurred(basin.guide, 6);
+  const Plane grain = basin.mesh.grain(Purpose::bumps, 2);
+  for (Cell i = 0; i < basin.shape.cells(); ++i) {
+    float& z = basin.guide[i];
+    const float room = lesser(size, 0.2F * positive(z - country.sea));
+    if (!basin.is_kept(i)) z += between(soft[i] - z, -2 * room, 2 * room) + 0.5F * room * between(grain[i], -3, 3);
   }
 }
 
@@ -114,6 +128,7 @@ FirstLevel first_level(const Country& country, const Window& window, const Outle
               .channel = Plane(shape, -3 * cell),
               .guide = copy_of(basin.guide)};
   sink_kept_ground(country, basin, progress);
+  if (country.surveyed && country.lattice.is_planet) roughen_plains(country, basin);
   find_outlets(country, weather, basin);
   Valleys valleys = country.surveyed ? survey_valleys(country, basin) : cut_valleys(country, basin, progress);
   if (!country.surveyed) reopen_hollows(country, basin, valleys.height);

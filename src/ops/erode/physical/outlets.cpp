@@ -64,9 +64,10 @@ void add_lakes_for_closed_regions(const Country& country, const Plane& near_wall
 }
 
 // A hollow that would lose far more to the air than its rivers bring never spills. Its lake is as large as balances
-// them, and salt. False if there is no such hollow.
+// what arrives, and salt. False if there is no such hollow.
 bool add_salt_lakes(const Country& country, const Weather& weather, const Plane& near_wall, Basin& basin) {
   constexpr double kFewestCells = 3;
+  constexpr double kArriving = 0.4;  // The rest of the inflow is lost from marshes and salt flats.
   const FullHollows full = full_hollows(country, basin, basin.guide);
   const FlowGraph graph = basin.mesh.solve([&](const auto& topology) { return watershed(topology, full.land, 0); });
   const Cells<float> passing = graph.gathered(per_cell(basin.shape, [&](Index i) { return weather.runoff[i]; }));
@@ -84,7 +85,7 @@ bool add_salt_lakes(const Country& country, const Weather& weather, const Plane&
       loss += weather.drying[i];
     }
     if (!(inflow < loss / 2) || std::ranges::any_of(cells, [&](Cell i) { return basin.is_kept(i); })) continue;
-    const double size = std::max(double(cells.size()) * inflow / loss, kFewestCells);
+    const double size = std::max(double(cells.size()) * kArriving * inflow / loss, kFewestCells);
     add_terminal_lake(country, cells, size, full.lakes.levels[number], near_wall, basin);
     added = true;
   }

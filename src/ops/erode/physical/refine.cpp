@@ -20,10 +20,24 @@ Window halved(const Window& window) {
   return {window.column / 2, window.row / 2, window.width / 2 + 1, window.height / 2 + 1};
 }
 
+// A planet's first level is too coarse to tell a basin from the ranges round it. So land whose new detail is far less
+// than that nearby loses its steepness.
+void level_basins(const Plane& detail_size, Patch& patch) {
+  constexpr int kReach = 6;  // Cells.
+  Plane nearby = dilated(detail_size);
+  for (int pass = 1; pass < kReach; ++pass) nearby = dilated(nearby);
+  nearby = blurred(nearby, 3);
+  patch.shape().each_cell(
+      [steepness = patch.steepness.data(), own = detail_size.data(), most = nearby.data()](Index i) {
+        steepness[i] =
+            greater(steepness[i] * mixed(0.1F, 1, ramp(own[i] / (most[i] + 1e-9F), 0.2F, 0.55F)), kLeastSteepness);
+      });
+}
+
 // Adds the detail that the input has gained since the level before, where erosion is still at work to shape it. The
 // land grows as steep as that detail needs.
-void take_in(Plane guide, const Plane& taken, const Plane& hillsides, float cell, const Country& country,
-             Patch& patch) {
+void take_in(Plane guide, const Plane& taken, const Plane& hillsides, int level, const Country& country, Patch& patch) {
+  const float cell = country.lattice.cell(level);
   const Shape shape = patch.shape();
   const Plane detail = per_cell(shape, [now = guide.data(), before = taken.data(), hillside = hillsides.data(),
                                         floor = patch.floor.data(), z = patch.height.data(), sea = country.sea, cell,
@@ -35,6 +49,7 @@ void take_in(Plane guide, const Plane& taken, const Plane& hillsides, float cell
     return greater(shaped, drowned) * change;
   });
   const Plane size = blurred(per_cell(shape, [detail = detail.data()](Index i) { return std::abs(detail[i]); }), 6);
+  if (country.is_tectonic(level)) level_basins(size, patch);
   shape.each_cell([z = patch.height.data(), steepness = patch.steepness.data(), detail = detail.data(),
                    size = size.data(), gain = 2.5F / relief_of_steepness(cell)](Index i) {
     z[i] += detail[i];
@@ -117,7 +132,7 @@ Patch refine(const Country& country, int level, const Window& window, const Patc
     return ruggedness(octaves, hillside[i]);
   });
   if (country.takes_input(level)) {
-    take_in(country.guide(level, patch.window, progress), enlarge.warped(parent.guide), hillsides, cell, country,
+    take_in(country.guide(level, patch.window, progress), enlarge.warped(parent.guide), hillsides, level, country,
             patch);
   }
   const bool keeps = !conditions.kept.empty() && range_of(conditions.kept).high > 0;

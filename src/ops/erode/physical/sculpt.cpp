@@ -180,8 +180,13 @@ void sculpt(const Country& country, int level, const Conditions& conditions, con
   // The law alone would move a model too far, and the first level, which is not at rest. On coarse cells it would part
   // a preview from the finished land.
   constexpr float kCoarse = 1400;  // Metres.
-  if (level > (country.surveyed ? 2 : 1) && country.lattice.cell(level) < kCoarse) return;
-  sculptor.restore(wanted, country.surveyed && level > 1 ? 16 : 4, country.surveyed ? 1 : 0.7F);
+  if (country.is_tectonic(level)) {
+    sculptor.restore(wanted, 1, 0.85F);
+  } else if (level <= (country.surveyed ? 2 : 1) || country.lattice.cell(level) >= kCoarse) {
+    sculptor.restore(wanted, country.surveyed && level > 1 ? 16 : 4, country.surveyed ? 1 : 0.7F);
+  } else {
+    return;
+  }
   sculptor.drain();
 }
 

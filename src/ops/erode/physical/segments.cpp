@@ -175,18 +175,19 @@ Warp warp_of(const Country& country, int level, const Patch& patch, const Plane&
   const Plane floors = cropped(patch.floor, patch.window, window);
   const Plane channels = cropped(patch.channel, patch.window, window);
   const float cell = country.lattice.cell(level);
+  const float grown = country.surveyed ? ramp(float(level), 0, 2) : ramp(float(level), -2, 1);
+  const float most = kRugged * grown * (country.is_tectonic(level + 1) ? 0.4F : 1);
   // The curl of a noise, which changes no area, and so no catchment's.
   const Plane stream = country.lattice.grain(level, window, Purpose::warp, 3);
   Warp warp{window, Plane(shape), Plane(shape)};
-  shape.each_around(
-      [stream = stream.data(), hillside = lengths.data(), floor = floors.data(), east = warp.east.data(),
-       south = warp.south.data(), cell, octaves = rough_log2(cell / 2), plains = 0.8F * ramp(cell, 4, 24),
-       most = kRugged * ramp(float(level), country.surveyed ? 0 : -2, country.surveyed ? 2 : 1)](Index i, Around at) {
-        const float rough = greater(ruggedness(octaves, hillside[i]), plains * ramp(floor[i] / cell, 0, 2));
-        const float gain = mixed(lesser(kSmooth, most), most, rough) * 1.05F;
-        east[i] = gain * (stream[i + at.south] - stream[i + at.north]);
-        south[i] = gain * (stream[i + at.west] - stream[i + at.east]);
-      });
+  shape.each_around([stream = stream.data(), hillside = lengths.data(), floor = floors.data(), east = warp.east.data(),
+                     south = warp.south.data(), cell, octaves = rough_log2(cell / 2), plains = 0.8F * ramp(cell, 4, 24),
+                     most](Index i, Around at) {
+    const float rough = greater(ruggedness(octaves, hillside[i]), plains * ramp(floor[i] / cell, 0, 2));
+    const float gain = mixed(lesser(kSmooth, most), most, rough) * 1.05F;
+    east[i] = gain * (stream[i + at.south] - stream[i + at.north]);
+    south[i] = gain * (stream[i + at.west] - stream[i + at.east]);
+  });
   const Unfolded unfolded(country.lattice, level, window);
   add_meanders(patch, cell, unfolded, warp);
   if (!kept.empty()) add_sliding(patch, kept, unfolded, warp);

@@ -106,6 +106,8 @@ class Carver {
     const Plane root = stream_power_on(basin_, graph_);
     const Plane shown = steepness_shown(mesh_, height_, root, basin_.conditions.hardness, cell_);
     shape_.each_cell([k = steepness_.data(), shown = shown.data()](Index i) { k[i] = greater(k[i], 0.7F * shown[i]); });
+    // A planet's cells are far wider than its summits, which a ceiling would only blunt.
+    if (country_.lattice.is_planet) goal_.ceiling = Plane(shape_, Basin::kWall);
     return {std::move(height_), std::move(steepness_), std::move(goal_.ceiling)};
   }
 
