@@ -21,6 +21,7 @@ void erosion_topic();
 void physical_topic();
 void mesh_topic();
 void planet_topic();
+void living_planet_topic();
 void city_topic();
 void studio_topic();
 void scaling_topic();

@@ -224,7 +224,8 @@ TEST(Selection, DISABLED_DenserDescentsDoToo) {
 }
 
 TEST(Selection, DISABLED_ADescentOntoAnErodedRegionDoesToo) {
-  const Terrain planet(load_recipe(test::source_file("examples/planet.toml")), ops::registry());
+  const Terrain planet(load_recipe(test::source_file("tests/promises/version-1/examples/planet.toml")),
+                       ops::registry());
   descend(planet, {.ground = {-121.65, 46.68}, .tolerance = 16, .points = 40, .tiles = 300, .stride = 80});
 }
 

@@ -225,7 +225,7 @@ TEST(Studio, ASaveKeepsPermissionsAndNeverReplacesAnotherEdit) {
 TEST(Studio, AnExampleBringsItsFilesAndReplacesNone) {
   Page page;
   const fs::path mine = page.disk.write("in/alps.toml", "# mine");
-  const Json planet = json_of(page.ask("POST", "start", {{"example", "planet"}}));
+  const Json planet = json_of(page.ask("POST", "start", {{"example", "regions"}}));
   EXPECT_THAT(planet["text"].get<std::string>(), HasSubstr("path = \"alps-2.toml\""));
   EXPECT_EQ(bytes_of(mine), "# mine");
   page.ask("POST", "start", {{"example", "detail"}});
