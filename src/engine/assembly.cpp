@@ -258,18 +258,21 @@ std::shared_ptr<const BoundOp> Assembly::bind(const Layer& layer, const Pile& pi
   const NodePtr input = type.role == Role::measure ? ground_[asker.depth] : pile.top;
   const Eroded& eroded = type.role == Role::measure ? eroded_[asker.depth] : pile.eroded;
   BoundOp bound{.type = &type, .blame = layer.blame, .bakes = bakes_};
-  const LayerSetting setting(
-      layer, recipe_, run_ == Run::dry ? nullptr : input, asker.progress,
-      {.registry = &registry_,
-       .bakes = bakes_,
-       .gauge = &gauge_,
-       .subgrade = [&] { return subgrade_of(layer, pile, asker); },
-       .key = &bound.key,
-       .dry = run_ == Run::dry,
-       .fields = &bound.fields,
-       .mask = [&] { return mask_node(masks_of(layer.mask, *layer.table, asker)); },
-       .drainage =
-           [&] { return run_ == Run::dry ? eroded.drainage : eroded.on(input, recipe_.world, asker.progress); }});
+  const LayerSetting setting(layer, recipe_, run_ == Run::dry ? nullptr : input, asker.progress,
+                             {.registry = &registry_,
+                              .bakes = bakes_,
+                              .gauge = &gauge_,
+                              .subgrade = [&] { return subgrade_of(layer, pile, asker); },
+                              .key = &bound.key,
+                              .dry = run_ == Run::dry,
+                              .fields = &bound.fields,
+                              .mask = [&] { return mask_node(masks_of(layer.mask, *layer.table, asker)); },
+                              .drainage =
+                                  [&](bool needed) {
+                                    return run_ == Run::dry ? eroded.drainage
+                                                            : eroded.on(input, recipe_.world, needed, asker.progress);
+                                  },
+                              .output = [&](const std::string& name) { return output_field(name, asker); }});
   Instance instance = instantiate(layer, recipe_, [&] { return setting.relief(); });
   bound.op = std::move(instance.op);
   bound.key = instance.key;
@@ -327,7 +330,14 @@ void Assembly::lay(const Layer& layer, Pile& pile, const Asker& asker) {
   }
   pile.ops.push_back(bound);
   const bool bare = layer.blend == Blend::replace && layer.mask.empty() && layer.opacity == 1;
-  if (layer.type->hooks.has(Hook::drainage) && layer.opacity > 0) pile.eroded = {bound->op->drainage(), top};
+  if (layer.opacity > 0) {
+    auto drainage = bound->op->drainage();
+    if (drainage && drainage == pile.eroded.drainage) {
+      pile.eroded.ground = pile.top;  // The layer has left the rivers alone, whatever its mask.
+    } else if (drainage || (layer.type->hooks.has(Hook::drainage) && layer.type->hooks.has(Hook::bake))) {
+      pile.eroded = {std::move(drainage), top};
+    }
+  }
   if (is_road) pile.roads.push_back(bound);
   if (!is_road || !bare) pile.first_bare = pile.roads.size();
 }

@@ -5,7 +5,7 @@
 
 namespace esker {
 
-std::shared_ptr<const hydrology::Drainage> Eroded::on(const NodePtr& now, const World& world,
+std::shared_ptr<const hydrology::Drainage> Eroded::on(const NodePtr& now, const World& world, bool needed,
                                                       const Progress& progress) const {
   // Roads, pads and fine detail pass, and rivers cut through them.
   constexpr Index kSamples = 65;
@@ -21,7 +21,7 @@ std::shared_ptr<const hydrology::Drainage> Eroded::on(const NodePtr& now, const 
   for (Index i = 0; i < window.samples(); ++i)
     moved += std::abs(after.samples()[i] - before.samples()[i]) > kSlack ? 1 : 0;
   if (moved <= kMostMoved) return drainage;
-  if (!world.endless && !world.grid.planet) return nullptr;
+  if (!needed || (!world.endless && !world.grid.planet)) return nullptr;
   throw InputError("the ground here is far from what erode made, so its rivers no longer fit",
                    "put layers that reshape the land before erode, and give that full opacity");
 }

@@ -12,8 +12,9 @@ struct Eroded {
   NodePtr ground;                                       // That they were made for.
 
   // Null if much of `now` lies well above or below that ground. An endless world or a planet cannot trace its water
-  // anew, so there it throws instead.
-  std::shared_ptr<const hydrology::Drainage> on(const NodePtr& now, const World& world, const Progress& progress) const;
+  // anew, so there it throws instead, if the rivers are `needed`.
+  std::shared_ptr<const hydrology::Drainage> on(const NodePtr& now, const World& world, bool needed,
+                                                const Progress& progress) const;
 };
 
 }  // namespace esker

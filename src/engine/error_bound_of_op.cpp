@@ -393,10 +393,10 @@ Step of_baked_op(const Case& op, const Reach& reach) {
 }
 
 Step step_for(const Case& op) {
-  // An op that can make rivers has the hook for its tiles alone.
+  // An op that either bakes or makes tiles has the hook for its tiles alone.
   const Hooks& hooks = op.bound.type->hooks;
   const bool has_hook = op.output == 0 && hooks.has(Hook::error_bound) &&
-                        (!hooks.has(Hook::drainage) || op.bound.op->reach(op.grid).kind == Reach::Kind::tiled);
+                        (!hooks.has(Hook::bake) || op.bound.op->reach(op.grid).kind == Reach::Kind::tiled);
   if (has_hook && op.sources().empty()) return by_hook(op);
   const Reach reach = op.bound.op->reach(op.output == 0 ? op.grid : root_grid(op.bound, op.grid));
   if (reach.kind == Reach::Kind::whole) return of_baked_op(op, reach);

@@ -202,6 +202,13 @@ std::optional<Surface> LayerSetting::mask() const {
   return product;
 }
 
+std::optional<Surface> LayerSetting::output_beneath(std::string_view name) const {
+  NodePtr node = in_field ? nullptr : nest_.output(std::string(name));
+  if (!node) return {};
+  opened_ = mix(opened_, node->key);
+  return Surface(std::move(node));
+}
+
 Hash LayerSetting::key() const { return mix(*nest_.key, surface_beneath().key()); }
 
 Recipe LayerSetting::open_recipe(const std::string& path) const {

@@ -62,11 +62,12 @@ struct Nest {
   std::shared_ptr<BakeCache> bakes;
   ReliefGauge* gauge = nullptr;
   std::function<Subgrade()> subgrade;
-  const Hash* key = nullptr;                     // Of the op and all that it reads, by the time that it is prepared.
-  bool dry = false;                              // See Assembly::Run.
-  const std::vector<NodePtr>* fields = nullptr;  // One for each field parameter.
+  const Hash* key = nullptr;               // Of the op and all that it reads, by the time that it is prepared.
+  bool dry = false;                        // See Assembly::Run.
+  std::vector<NodePtr>* fields = nullptr;  // See BoundOp.
   std::function<NodePtr()> mask;
-  std::function<std::shared_ptr<const hydrology::Drainage>()> drainage;
+  std::function<std::shared_ptr<const hydrology::Drainage>(bool needed)> drainage;
+  std::function<NodePtr(const std::string& name)> output;
 };
 
 // The Setting that the engine hands to ops.
@@ -83,13 +84,17 @@ class LayerSetting final : public Setting {
   Subgrade subgrade() const override;
   std::optional<Surface> field(std::string_view key) const override;
   std::optional<Surface> mask() const override;
-  std::shared_ptr<const hydrology::Drainage> drainage() const override { return nest_.drainage(); }
+  std::shared_ptr<const hydrology::Drainage> drainage() const override { return nest_.drainage(true); }
+  std::shared_ptr<const hydrology::Drainage> drainage_if_any() const override { return nest_.drainage(false); }
+  std::optional<Surface> output_beneath(std::string_view name) const override;
+  void read_also(const Surface& surface) const override { nest_.fields->push_back(surface.node()); }
   Hash key() const override;
   std::shared_ptr<BakeCache> bakes() const override { return nest_.bakes; }
   std::shared_ptr<void>& open_file(const std::string& path) const override { return recipe_.open_files[path]; }
   Recipe open_recipe(const std::string& path) const override;
   std::function<Terrain(const Progress&)> open_terrain(const std::string& path) const override;
   const Progress& progress() const override { return progress_; }
+  std::shared_ptr<const Blame> blame() const override { return layer_.blame; }
   Location place_of(std::string_view key) const override { return layer_.table->place_of(key); }
   void warn(const std::string& warning) const override;
   [[noreturn]] void fail(std::string_view key, const std::string& cause, const Hint& hint) const override;

@@ -12,6 +12,10 @@
 
 namespace esker {
 
+namespace ops {
+class Bedding;
+}
+
 struct Node;
 using NodePtr = std::shared_ptr<const Node>;
 
@@ -46,7 +50,8 @@ struct Node {
   std::shared_ptr<const Blame> blame;    // The layer that it belongs to, if any.
   std::shared_ptr<const Blame> bounded;  // The first layer in it or beneath it that is baked for the world only.
   std::function<NodePtr(const NodePtr& self)>
-      error_bound;  // Makes the node of Surface::error_bound; empty if it is all 0.
+      error_bound;                              // Makes the node of Surface::error_bound; empty if it is all 0.
+  std::shared_ptr<const ops::Bedding> bedding;  // If it is a field of layered rock: that rock, at any height.
 };
 
 inline Hash mix_grid(Hash seed, const Grid& grid) {

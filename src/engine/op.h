@@ -20,7 +20,8 @@
 //   void error_bound(const Block&) const;                how far its own result on any finer grid may lie from this one
 //   void ready(const Grid&, const Progress&) const;      work for one grid, done before any of its blocks
 //   Features features(const FeatureRequest&) const;      its lines, polygons or instances
-//   std::shared_ptr<const hydrology::Drainage> drainage() const;   its rivers, for later layers; null if it has none
+//   std::shared_ptr<const hydrology::Drainage> drainage() const;   rivers that fit its result, for later layers, or
+//   null std::shared_ptr<const ops::Bedding> bedding() const;           the layered rock that its `outputs` describe
 //   static constexpr std::array outputs{"foam", ...};    more fields that a whole, tiled or local op offers
 //   static constexpr bool drafts = true;                 it has a quicker form for previews: see engine/draft.h
 //
@@ -54,6 +55,9 @@ namespace esker {
 namespace hydrology {
 class Drainage;
 }
+namespace ops {
+class Bedding;
+}
 
 enum class Role {
   generator,  // Reads nothing; adds by default.
@@ -77,6 +81,7 @@ enum class Hook {
   ready,
   features,
   drainage,
+  bedding,
   outputs,
   drafts,
   road,
@@ -136,7 +141,7 @@ struct Block {
   const Grid& grid;
   View out;         // Kernels may write whole vectors: each row has room up to a multiple of kMaxLanes.
   ConstView input;  // Filters and measures only. Indices reach into the halo: input(-1, 0).
-  std::span<const ConstView> fields;  // One for each field parameter, in order; `data` is null if it was not given.
+  std::span<const ConstView> fields;  // The field parameters, with null `data` if not given; then Setting::read_also's.
   std::size_t output = 0;             // What to write: 0 is the result, and a local op's `outputs` follow.
 
   Index width() const { return out.width(); }
@@ -187,6 +192,7 @@ struct Georeference {
 };
 
 class BakeCache;
+struct Blame;
 struct Recipe;
 class Surface;
 class Terrain;
@@ -219,7 +225,7 @@ class Setting {
   virtual Raster beneath(const Grid& grid, const Window& window) const = 0;
   // The same layers, for a source that needs them in only a few of its blocks.
   virtual Surface surface_beneath() const = 0;
-  // The next four are for `prepare` only.
+  // The next seven are for `prepare` only.
   virtual Subgrade subgrade() const = 0;
   // The field that `key` names, if it was given.
   virtual std::optional<Surface> field(std::string_view key) const = 0;
@@ -227,6 +233,12 @@ class Setting {
   virtual std::optional<Surface> mask() const = 0;
   // The rivers that a layer beneath has made, or null.
   virtual std::shared_ptr<const hydrology::Drainage> drainage() const = 0;
+  // The same for a layer that can do without them: on any world, null if they no longer fit the ground.
+  virtual std::shared_ptr<const hydrology::Drainage> drainage_if_any() const = 0;
+  // A field that a layer beneath gives, such as "water". None within a field.
+  virtual std::optional<Surface> output_beneath(std::string_view name) const = 0;
+  // Adds `surface` to each block's fields. It may depend only on what the setting gives: see engine/parts.h.
+  virtual void read_also(const Surface& surface) const = 0;
   // A hash of the layer's keys, its fields, the world and the ground beneath. In `prepare` only, as is the next.
   virtual Hash key() const = 0;
   virtual std::shared_ptr<BakeCache> bakes() const = 0;
@@ -237,6 +249,7 @@ class Setting {
   // In `prepare` only. It checks that recipe, and returns what makes its terrain, which may have to erode.
   virtual std::function<Terrain(const Progress&)> open_terrain(const std::string& path) const = 0;
   virtual const Progress& progress() const = 0;
+  virtual std::shared_ptr<const Blame> blame() const = 0;
   // Of the key's value, or of the layer if the key was not given: for an error that comes after `prepare`.
   virtual Location place_of(std::string_view key) const = 0;
   virtual void warn(const std::string& warning) const = 0;

@@ -36,6 +36,7 @@ concept IsOp =
     (kLists<Op, Hook::ready> == requires(const Op op, const Grid& grid) { op.ready(grid, Progress()); }) &&
     (kLists<Op, Hook::features> == requires(const Op op, const FeatureRequest& request) { op.features(request); }) &&
     (kLists<Op, Hook::drainage> == requires(const Op op) { op.drainage(); }) &&
+    (kLists<Op, Hook::bedding> == requires(const Op op) { op.bedding(); }) &&
     (kLists<Op, Hook::road> == requires(const Op op, const Setting& setting) { op.road(setting); }) &&
     (kLists<Op, Hook::outputs> == requires { Op::outputs; }) &&
     (kLists<Op, Hook::drafts> == requires { Op::drafts; });

@@ -180,8 +180,8 @@ NodePtr op_node(const std::shared_ptr<const BoundOp>& bound, std::size_t output,
     return own == grid ? local_step(*bound, grid, reach.halo) : within(bounds, resampling_step(self, own, grid));
   };
   const auto error_bound = [bound, output](const NodePtr& self) { return error_bound_of_op(self, bound, output); };
-  return std::make_shared<const Node>(
-      Node{mix(bound->key, output), on, bound->blame, first_bounded(*bound, world), error_bound});
+  return std::make_shared<const Node>(Node{mix(bound->key, output), on, bound->blame, first_bounded(*bound, world),
+                                           error_bound, output > 0 ? bound->op->bedding() : nullptr});
 }
 
 NodePtr footprint_node(Footprint footprint, Hash key) {

@@ -12,7 +12,7 @@ struct BoundOp {
   const OpType* type = nullptr;
   std::unique_ptr<AnyOp> op;
   NodePtr input;                // Null unless the op reads one.
-  std::vector<NodePtr> fields;  // One for each field parameter; null if not given.
+  std::vector<NodePtr> fields;  // One for each field parameter, null if not given; then Setting::read_also's.
   Hash key = 0;
   std::shared_ptr<const Blame> blame;
   std::shared_ptr<BakeCache> bakes;

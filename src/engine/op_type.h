@@ -21,6 +21,7 @@ class AnyOp {
   virtual void ready(const Grid& grid, const Progress& progress) const = 0;
   virtual Features features(const FeatureRequest& request) const = 0;
   virtual std::shared_ptr<const hydrology::Drainage> drainage() const = 0;
+  virtual std::shared_ptr<const ops::Bedding> bedding() const = 0;
   virtual std::optional<Road> road(const Setting& setting) const = 0;
   virtual bool regrades() const = 0;
   virtual void regrade(const Block& block) const = 0;
@@ -94,6 +95,10 @@ class ErasedOp final : public AnyOp {
   }
   std::shared_ptr<const hydrology::Drainage> drainage() const override {
     if constexpr (kLists<Op, Hook::drainage>) return op_.drainage();
+    return {};
+  }
+  std::shared_ptr<const ops::Bedding> bedding() const override {
+    if constexpr (kLists<Op, Hook::bedding>) return op_.bedding();
     return {};
   }
   std::optional<Road> road([[maybe_unused]] const Setting& setting) const override {

@@ -46,8 +46,8 @@ struct Rivers {
   static constexpr auto summary = "Carves river beds that widen with their flow, and fills or drains lakes";
   static constexpr Role role = Role::filter;
   static constexpr Worlds worlds = Worlds::both;
-  static constexpr Hooks hooks{Hook::apply, Hook::prepare,  Hook::reach,   Hook::error_bound,
-                               Hook::ready, Hook::features, Hook::outputs, Hook::drafts};
+  static constexpr Hooks hooks{Hook::apply,    Hook::prepare,  Hook::reach,   Hook::error_bound, Hook::ready,
+                               Hook::features, Hook::drainage, Hook::outputs, Hook::drafts};
   static constexpr bool drafts = true;
   static constexpr std::array outputs{"water"};
 
@@ -101,6 +101,8 @@ struct Rivers {
   void apply(const Block& block) const { channels_ ? channels_->carve(block) : beds_->carve(block); }
 
   void error_bound(const Block& block) const { channels_ ? channels_->error_bound(block) : beds_->error_bound(block); }
+
+  std::shared_ptr<const hydrology::Drainage> drainage() const { return lines_.drainage; }
 
   // A line's width and area are those at its lower end.
   Features features(const FeatureRequest& request) const {
