@@ -55,12 +55,14 @@ void Sites::on_plane(const Grid& grid, const Window& window, const Window& part,
 
 void Sites::on_planet(const Metric& metric, const Window& part, double reach, Vicinity& near) const {
   std::array<Range, 3> box;
-  for (Index i = 0; i < part.samples(); ++i) {
-    const Vec3 at = metric.position(part.column + i % part.width, part.row + i / part.width);
-    near.positions_.push_back(at);
-    box[0].include({at.x, at.x});
-    box[1].include({at.y, at.y});
-    box[2].include({at.z, at.z});
+  near.positions_.resize(part.samples());
+  for (Index r = 0; r < part.height; ++r) {
+    for (Index c = 0; c < part.width; ++c) {
+      const Vec3 at = near.positions_[r * part.width + c] = metric.position(part.column + c, part.row + r);
+      box[0].include({at.x, at.x});
+      box[1].include({at.y, at.y});
+      box[2].include({at.z, at.z});
+    }
   }
   near.middle_ = {box[0].middle(), box[1].middle(), box[2].middle()};
   near.spread_ = 0.501 * length(Vec3{box[0].span(), box[1].span(), box[2].span()}) + 1e-6;
@@ -73,10 +75,21 @@ void Sites::on_planet(const Metric& metric, const Window& part, double reach, Vi
   const auto height_of = [&](Vec3 at) { return std::abs(1 - to_ground(at)) * length(at); };
   const auto first = [&](int axis) { return cell_at(box[axis].low - reach - 0.51 * cell, cell); };
   const auto last = [&](int axis) { return cell_at(box[axis].high + reach + 0.51 * cell, cell); };
+  // Most cubes are too far from the ground or from the part to be worth a hash. One's corners are 0.87 from its middle.
+  const double slack = (0.5 + 0.87) * cell;
+  const double stretched = slack * std::max(near.squashing_, 1 / near.squashing_);
+  const Range shell{maths::square(std::max(figure_.equatorial - stretched, 0.0)),
+                    maths::square(figure_.equatorial + stretched)};
+  const auto worth_hashing = [&, farthest = maths::square(reach + near.spread_ + slack)](Vec3 middle) {
+    const double squared = middle.x * middle.x + middle.y * middle.y + middle.z * middle.z * near.squashing_;
+    const Vec3 way = middle - near.middle_;
+    return squared >= shell.low && squared <= shell.high && dot(way, way) <= farthest;
+  };
   for (Index z = first(2), top = last(2); z <= top; ++z) {
     for (Index y = first(1), back = last(1); y <= back; ++y) {
       const Hash row = mix(seed_, z, y);
       for (Index x = first(0), end = last(0); x <= end; ++x) {
+        if (!worth_hashing(Vec3{double(x) + 0.5, double(y) + 0.5, double(z) + 0.5} * cell)) continue;
         const Hash id = mix(row, x);
         const Vec3 at = (Vec3{double(x), double(y), double(z)} + jitter_of(id)) * cell;
         if (!(height_of(at) < cell / 2)) continue;

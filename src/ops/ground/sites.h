@@ -22,7 +22,8 @@ class Sites {
     std::span<const Site> sites() const { return sites_; }
 
     // Calls visit(column, row, offset) for each of the part's samples within `radius` of a site. Columns and rows are
-    // the block's. `offset` is in metres east and north of the site, as the site's own compass has them.
+    // the block's. `offset` is in metres east and north of the site, as the site's own compass has them, and is as long
+    // as the straight line between the two.
     void each_sample(const Site& site, double radius, auto visit) const {
       if (positions_.empty()) {
         const auto [west, east] = run(eastings_, site.position.x, radius);
@@ -37,11 +38,17 @@ class Sites {
       }
       if (length(site.position - middle_) > radius + spread_) return;
       const Compass compass = compass_of(site.position);
-      for (Index i = 0; i < part_.samples(); ++i) {
-        const Vec3 way = positions_[i] - site.position;
-        if (!(dot(way, way) < radius * radius)) continue;
-        visit(part_.column + i % part_.width, part_.row + i / part_.width,
-              Vec2{dot(way, compass.east), dot(way, compass.north)});
+      for (Index r = 0; r < part_.height; ++r) {
+        for (Index c = 0; c < part_.width; ++c) {
+          const Vec3 way = positions_[r * part_.width + c] - site.position;
+          const double squared = dot(way, way);
+          if (!(squared < radius * radius)) continue;
+          const Vec2 level{dot(way, compass.east), dot(way, compass.north)};
+          // The ground curves away from the site's horizon, which foreshortens what is far.
+          const double seen = dot(level, level);
+          const bool foreshortened = seen < (1 - 1e-7) * squared && seen > 0;
+          visit(part_.column + c, part_.row + r, foreshortened ? level * std::sqrt(squared / seen) : level);
+        }
       }
     }
 
