@@ -21,6 +21,9 @@
   OP(warp)            \
   OP(field)           \
   OP(caldera)         \
+  OP(craters)         \
+  OP(dunes)           \
+  OP(snow)            \
   OP(blur)            \
   OP(remap)           \
   OP(curve)           \

@@ -169,6 +169,20 @@ TEST(ErrorBound, ALayerCountsAsFullyAsItActs) {
   EXPECT_NEAR(error_bound_from(rough + ", {op = 'invert'}").high, whole, 1e-3);
 }
 
+TEST(ErrorBound, BoundsCratersDunesAndSnow) {
+  for (const std::string layer :
+       {"op = 'craters'", "op = 'craters', age = 0, density = 0.33", "op = 'craters', complex = 100, smallest = 60",
+        "op = 'dunes'", "op = 'dunes', type = 'barchan'", "op = 'dunes', type = 'linear'",
+        "op = 'dunes', type = 'star'", "op = 'snow', line = '20%'", "op = 'snow', line = '20%', depth = 12"}) {
+    for (const std::string amplitude : {"40", "900"}) {
+      const std::string layers = "layer = [{op = 'noise', amplitude = " + amplitude + "}, {" + layer + "}]\n";
+      expect_bounded(load(layers), amplitude == "40" ? 8192 : 128, layers);
+    }
+    const std::string planet = "planet.radius = 4000\nlayer = [{op = 'noise', amplitude = 200}, {" + layer + "}]";
+    if (layer.find("type") == std::string::npos) expect_bounded(load(planet), 128, planet);
+  }
+}
+
 TEST(ErrorBound, AWallFarThinnerThanACellCountsAtItsFullHeight) {
   const Range error_bound =
       error_bound_from("{op = 'shape', type = 'rectangle', size = [3000, 2], feather = 0, height = 50}");
