@@ -45,6 +45,8 @@
   OP(wetness)         \
   OP(water)           \
   OP(rivers)          \
+  OP(glacier)         \
+  OP(coast)           \
   OP(invert)          \
   OP(erode)
 

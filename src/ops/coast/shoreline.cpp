@@ -1,0 +1,161 @@
+#include "ops/coast/shoreline.h"
+
+#include "core/maths.h"
+#include "core/scratch.h"
+#include "engine/charts.h"
+#include "engine/parts.h"
+#include "ops/filter/smoothing.h"
+#include "ops/noise/fractal.h"
+
+namespace esker::ops::shore {
+namespace {
+
+constexpr Index kWidestHalo = 48;  // Only a wrapped world that is smaller than a cell would need more.
+
+// A measure that runs on cells of one size, however fine the output is.
+template <class Op>
+struct Study : PrivateOp<Op> {
+  double retreat = 1;
+  double step = 1;   // Metres.
+  double range = 0;  // How far it looks.
+  bool endless = false;
+
+  static constexpr Role role = Role::measure;
+  static constexpr Hooks hooks{Hook::apply, Hook::reach};
+
+  bool shows_on(const Grid& grid) const { return grid.ground_spacing() < kCoarsestShown * retreat; }
+
+  Halo halo(const Grid& grid) const {
+    const auto cells = [&](double spacing) { return Index(std::min(range / spacing + 1, double(kWidestHalo))); };
+    return {cells(grid.spacing().x), cells(grid.spacing().y)};
+  }
+
+  Reach reach(const Grid& grid) const {
+    if (grid.planet) return shows_on(grid) ? Reach::local_on(coarsened(chart_grid(grid), step)) : Reach::point();
+    // An endless world's default window must change nothing.
+    const Grid own = endless && grid.coarsest_spacing() < step ? Grid{{{}, {step, step}}} : coarsened(grid, step);
+    if (own != grid) return Reach::local_on(own);
+    return Reach::local(halo(grid));
+  }
+
+  void apply(const Block& block) const {
+    if (block.grid.planet) return fill(block.out, 0);
+    static_cast<const Op*>(this)->measure(block);
+  }
+};
+
+// To the nearest place where the ground crosses the level between two samples. A void counts as land.
+struct Distance : Study<Distance> {
+  static constexpr auto name = "coast.distance";
+  float level = 0;
+
+  void measure(const Block& block) const {
+    const Halo wide = halo(block.grid);
+    const auto east = float(block.grid.spacing().x);
+    const auto south = float(block.grid.spacing().y);
+    const float most = std::min({float(range), float(wide.columns) * east, float(wide.rows) * south});
+    const auto height = [&](Index c, Index r) { return std::isnan(block.input(c, r)) ? 1 : block.input(c, r) - level; };
+    fill(block.out, most * most);
+    const auto draw = [&](Index column, Index row, float across, float down) {
+      const Index west = std::max<Index>(column + 1 - wide.columns, 0);
+      const Index end = std::min(column + wide.columns + 1, block.width());
+      for (Index r = std::max<Index>(row + 1 - wide.rows, 0); r < std::min(row + wide.rows + 1, block.height()); ++r) {
+        const float aside = maths::square((float(r - row) - down) * south);
+        float* nearest = block.out.row(r);
+        for (Index c = west; c < end; ++c) {
+          nearest[c] = std::min(nearest[c], aside + maths::square((float(std::int32_t(c - column)) - across) * east));
+        }
+      }
+    };
+    const Index right = block.width() + wide.columns;
+    const Index bottom = block.height() + wide.rows;
+    for (Index r = -wide.rows; r + 1 < bottom; ++r) {
+      for (Index c = -wide.columns; c + 1 < right; ++c) {
+        const float here = height(c, r);
+        if (const float next = height(c + 1, r); (here > 0) != (next > 0)) draw(c, r, here / (here - next), 0);
+        if (const float next = height(c, r + 1); (here > 0) != (next > 0)) draw(c, r, 0, here / (here - next));
+      }
+    }
+    block.generate([&](Index c, Index r) { return std::sqrt(block.out(c, r)) * (height(c, r) > 0 ? 1.0F : -1.0F); });
+  }
+};
+
+template <class Op>
+void blur(const Study<Op>& study, const Grid& grid, ConstView in, View out) {
+  const Halo wide = study.halo(grid);
+  const auto weights = [&](double spacing, Index most) {
+    Weights all = gaussian_weights(std::min(study.range / spacing, double(kWidestHalo - 1)) / kGaussianCutoff);
+    all.resize(std::min<std::size_t>(all.size(), most + 1));
+    return all;
+  };
+  smooth(in, weights(grid.spacing().x, wide.columns), weights(grid.spacing().y, wide.rows), out);
+}
+
+struct Strand : Study<Strand> {
+  static constexpr auto name = "coast.strand";
+
+  void measure(const Block& block) const { blur(*this, block.grid, block.input, block.out); }
+};
+
+struct Exposure : Study<Exposure> {
+  static constexpr auto name = "coast.exposure";
+  float level = 0;
+
+  void measure(const Block& block) const {
+    const Scratch sea(block.out.window.grown(halo(block.grid)));
+    const View all = sea.view();
+    const ConstView ground = block.input.crop(all.window);
+    for (Index r = 0; r < all.height(); ++r) {
+      for (Index c = 0; c < all.width(); ++c) all(c, r) = ground(c, r) <= level ? 1 : 0;
+    }
+    blur(*this, block.grid, all.crop(block.out.window), block.out);
+  }
+};
+
+// Noise, read most of the way toward the shore. Its input is the distance from that.
+struct Gullies : Study<Gullies> {
+  static constexpr auto name = "coast.gullies";
+  std::shared_ptr<const noise::Fractal> noise;
+
+  void measure(const Block& block) const {
+    const Vec2 spacing = block.grid.spacing();
+    std::vector<double> x(block.width());
+    std::vector<double> y(block.width());
+    for (Index r = 0; r < block.height(); ++r) {
+      for (Index c = 0; c < block.width(); ++c) {
+        const ConstView& inland = block.input;
+        const double back = 0.85 * (inland(c, r) - 0.6 * retreat);
+        x[c] = block.x(c) - back * (inland(c + 1, r) - inland(c - 1, r)) / (2 * spacing.x);
+        y[c] = block.y(r) - back * (inland(c, r - 1) - inland(c, r + 1)) / (2 * spacing.y);
+      }
+      noise->sample(x, y, spacing, std::span(block.out.row(r), block.width()));
+    }
+  }
+};
+
+}  // namespace
+
+std::vector<Surface> study(const Setting& setting, double level, double retreat) {
+  const auto sized = [&]<class Op>(Op op, double step, double range) {
+    op.retreat = retreat;
+    op.step = step * retreat;
+    op.range = range * retreat;
+    op.endless = setting.endless;
+    return op;
+  };
+  Distance distance = sized(Distance(), 0.2, kFarthestInland);
+  Exposure exposure = sized(Exposure(), 0.8, 14);
+  distance.level = exposure.level = float(level);
+  Gullies gullies = sized(Gullies(), 0.02, 0);
+  gullies.noise = std::make_shared<const noise::Fractal>(
+      noise::Settings{.wavelength = {0.33 * retreat, 0.33 * retreat},
+                      .octaves = 3,
+                      .period = setting.wrap ? std::optional(setting.extent.size) : std::nullopt,
+                      .seed = mix_text(setting.seed, "gullies")});
+  const Surface ground = setting.surface_beneath();
+  const Surface inland = Part(setting, distance, ground).surface();
+  const Surface strand = Part(setting, sized(Strand(), 0.2, 2.2), inland).surface();
+  return {inland, strand, Part(setting, exposure, ground).surface(), Part(setting, gullies, strand).surface()};
+}
+
+}  // namespace esker::ops::shore
