@@ -172,14 +172,24 @@ TEST(ErrorBound, ALayerCountsAsFullyAsItActs) {
 TEST(ErrorBound, BoundsCratersDunesAndSnow) {
   for (const std::string layer :
        {"op = 'craters'", "op = 'craters', age = 0, density = 0.33", "op = 'craters', complex = 100, smallest = 60",
-        "op = 'dunes'", "op = 'dunes', type = 'barchan'", "op = 'dunes', type = 'linear'",
-        "op = 'dunes', type = 'star'", "op = 'snow', line = '20%'", "op = 'snow', line = '20%', depth = 12"}) {
+        "op = 'dunes'", "op = 'dunes', type = 'transverse', spacing = 2400, cover = 1",
+        "op = 'dunes', type = 'barchan'", "op = 'dunes', type = 'linear'", "op = 'dunes', type = 'star'",
+        "op = 'snow', line = '20%'", "op = 'snow', line = '20%', depth = 12"}) {
     for (const std::string amplitude : {"40", "900"}) {
       const std::string layers = "layer = [{op = 'noise', amplitude = " + amplitude + "}, {" + layer + "}]\n";
       expect_bounded(load(layers), amplitude == "40" ? 8192 : 128, layers);
     }
     const std::string planet = "planet.radius = 4000\nlayer = [{op = 'noise', amplitude = 200}, {" + layer + "}]";
     if (layer.find("type") == std::string::npos) expect_bounded(load(planet), 128, planet);
+  }
+}
+
+TEST(ErrorBound, BoundsDunesAndSnowBesideWater) {
+  for (const std::string layer : {"op = 'dunes'", "op = 'snow', line = -100"}) {
+    const std::string recipe =
+        "world.sea_level = 0\nlayer = [{op = 'noise', amplitude = 90, base = -30}, {op = 'rivers', bake = 129}, {" +
+        layer + "}]";
+    expect_bounded(load(recipe), 2048, recipe, 0.5);
   }
 }
 

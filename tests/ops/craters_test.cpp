@@ -78,7 +78,7 @@ double ring_height(const ops::cover::Crater::Keys& keys, double radii) {
   for (int i = 0; i < 400; ++i) {
     const ops::cover::Crater crater(keys, ops::cover::Draws(i));
     const auto relief = crater.at(maths::direction(unit(mix(1, i))) * (radii * keys.diameter / 2), {});
-    sum += relief.broad + relief.sharp;
+    sum += relief.value().broad + relief.value().sharp;
   }
   return sum / 400;
 }
@@ -119,6 +119,15 @@ TEST(Craters, TheyEraseTheGroundsDetailAndKeepItsSlope) {
     ASSERT_NEAR(extra, -ripples(2 * double(i % level.width())), 0.05);
   }
   EXPECT_GT(inside, 1000);
+}
+
+TEST(Craters, NoSampleSticksUpFromAFloorEvenOnACoarseGrid) {
+  const Raster z = fresh_craters(600, "largest = 16, smallest = 9, density = 0.02");
+  ASSERT_LT(statistics_of(z.view()).range.low, -2);
+  for (Index i = 0; i < 599L * 599; ++i) {
+    const auto [c, r] = std::pair{1 + i % 599, 1 + i / 599};
+    ASSERT_LT(z(c, r) - std::max({z(c - 1, r), z(c + 1, r), z(c, r - 1), z(c, r + 1)}), 0.5);
+  }
 }
 
 TEST(Craters, OnlyFreshOnesHaveBrightEjecta) {

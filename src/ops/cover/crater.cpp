@@ -19,13 +19,14 @@ Crater::Crater(const Keys& keys, Draws draws) : radius_(keys.diameter / 2) {
   const double size = keys.diameter / keys.complex;
   shown_ = ramp(samples, kSamplesToShow.low, kSamplesToShow.high);
   complexity_ = ramp(size, 0.7, 2);
+  basin_ = ramp(size, 5, 20);
   freshness_ = 1 - keys.wear;
   // Creep fills a bowl sooner than it lowers a mountainous rim.
   const double kept = 1 - keys.wear * maths::lerp(0.86, 0.72, complexity_);
   depth_ = depth_of(keys.diameter, keys.complex) * kept * draws.between(0.9, 1.1);
   rim_ = depth_ * maths::lerp(0.2, 0.3, complexity_);
-  floor_ = maths::lerp(0.08, (0.4 + 0.22 * ramp(size, 1, 9)) * draws.between(0.8, 1.15), complexity_);
-  const double blur = 0.03 + keys.wear * maths::lerp(keys.wear * 1.1, 0.45, complexity_);
+  floor_ = maths::lerp(0.08, (0.4 + 0.22 * ramp(size, 1, 9) - 0.06 * basin_) * draws.between(0.8, 1.15), complexity_);
+  const double blur = 0.03 + keys.wear * maths::lerp(keys.wear * 1.1, 0.45 - 0.25 * basin_, complexity_);
   rounding_ = depth_ * std::min(std::max(blur, 2.2 / (samples * (1 - floor_))), 1.1);
   terraces_ = draws.between(2.5, 4.5);
   terracing_ = 0.85 * ramp(size, 1, 2.5) * ramp(keys.wear, 0.9, 0.2) * ramp(samples * (1 - floor_) / terraces_, 3, 8);
@@ -68,9 +69,9 @@ double Crater::wall(double x, Noise noise) const {
   if (up <= 0) return 0;
   if (up >= 1) return 1 + 1.5 * (up - 1);
   const double middle = 4 * up * (1 - up);
-  up += middle * (0.025 + 0.012 * complexity_) * noise.fine;
+  up += middle * (0.025 + 0.015 * complexity_ + 0.09 * basin_) * noise.fine;
   if (terracing_ > 0) {
-    const double step = rough_direction(up * terraces_ + 0.5 * noise.coarse).y;
+    const double step = rough_direction(up * terraces_ + 0.75 * noise.coarse).y * ramp(noise.fine, -1.2, 0.3);
     up += terracing_ * std::min(2 * middle, 1.0) * step / (2 * maths::kPi * terraces_);
   }
   return up * up * maths::lerp(1.25 - 0.25 * up * up, 1.5 - 0.5 * up, complexity_);
@@ -84,7 +85,7 @@ double Crater::peaks(double x, Noise noise) const {
   return peak_ * broken * within * within * (1.6 - 0.6 * std::min(within, 1.0)) * ramp(x, 0.75, 0.6);
 }
 
-Crater::Relief Crater::at(Vec2 offset, Noise noise) const {
+std::optional<Crater::Relief> Crater::at(Vec2 offset, Noise noise) const {
   noise.fine *= maths::lerp(freshness_ + 0.15, 1.0, complexity_);
   const double distance = length(offset);
   const Vec2 way = distance > 0 ? offset * (1 / distance) : Vec2{1, 0};
@@ -96,21 +97,22 @@ Crater::Relief Crater::at(Vec2 offset, Noise noise) const {
   const double streak =
       streaked_ > 0 && x > 1 ? streaked_ * streaks(way + Vec2{-way.y, way.x} * (0.06 * noise.coarse)) : 0;
   const double thinning = x < 1 ? 1 + 2 * (1 - x) : ramp(x, kEjectaEnd, 1.3) / (x * x * x);
-  const double hummocks = (0.1 + 0.2 * complexity_) * noise.fine + (0.25 + 0.3 * complexity_) * noise.coarse;
+  const double hummocks =
+      (0.1 + 0.2 * complexity_ + 0.25 * basin_) * noise.fine + (0.25 + 0.3 * complexity_) * noise.coarse;
   const double uneven = 1 + dot(tilt_, way) * std::min(x, 1.0) + hummocks * x * x +
                         (0.25 + 0.9 * complexity_) * (0.6 + noise.fine) * streak * x * ramp(x, 1, 1.6);
   double height = rim_ * thinning * uneven;
   if (x < 1.8) {
-    double inside = rim_ + depth_ * (wall(x, noise) - 1 + 0.015 * noise.fine);
+    double inside = rim_ + depth_ * (wall(x, noise) - 1 + (0.015 + 0.04 * basin_) * noise.fine);
     if (peak_ > 0 && x < 0.75) inside += peaks(x, noise);
     height = maths::lerp(smooth_min(inside, height, rounding_), height, ramp(x, 1.5, 1.8));
   }
   const double broad = (rim_ - depth_) * ramp(x, 1.25, 0.5 * floor_);
-  return {.broad = shown_ * broad,
-          .sharp = shown_ * (height - broad),
-          .cavity = shown_ * ramp(x, 1.25, 0.9),
-          .blanket = shown_ * ramp(x, 1.9, 1),
-          .bright = shown_ * ramp(freshness_, 0.6, 1) * ramp(x, kEjectaEnd, 1 + 0.5 * streak * ramp(x, 1, 1.3))};
+  return Relief{.broad = shown_ * broad,
+                .sharp = shown_ * (height - broad),
+                .cavity = shown_ * ramp(x, 1.25, 0.9),
+                .blanket = shown_ * ramp(x, 1.9, 1),
+                .bright = shown_ * ramp(freshness_, 0.6, 1) * ramp(x, kEjectaEnd, 1 + 0.5 * streak * ramp(x, 1, 1.3))};
 }
 
 }  // namespace esker::ops::cover

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include "ops/cover/shaping.h"
 
@@ -40,8 +41,8 @@ class Crater {
   static double depth_of(double diameter, double complex);
 
   Crater(const Keys& keys, Draws draws);
-  // `offset` is in metres from the middle.
-  Relief at(Vec2 offset, Noise noise) const;
+  // `offset` is in metres from the middle. None past the ejecta.
+  std::optional<Relief> at(Vec2 offset, Noise noise) const;
 
  private:
   double lopsidedness(Vec2 way) const;
@@ -52,6 +53,7 @@ class Crater {
   double radius_;
   double shown_;       // 0 to 1: how much of it the grid can hold.
   double complexity_;  // 0 for a bowl, and 1 for a flat floor.
+  double basin_;       // 1 if it is so large that its rim is a ring of mountains.
   double freshness_;
   double depth_;
   double rim_;

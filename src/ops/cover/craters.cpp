@@ -186,7 +186,7 @@ struct Craters {
     }
     for (Index k = std::ssize(sums) - 2; k >= 0; --k) {
       error_bounds::each_sample(sums[k].view(), [own = sums[k].view(), finer = sums[k + 1].view()](Index c, Index r) {
-        return own(c, r) + 0.5F * finer(c, r);
+        return own(c, r) + 0.46F * finer(c, r);
       });
     }
     return sums;
@@ -209,13 +209,14 @@ struct Craters {
           const double diameter = widest_in(k) / std::sqrt(draws.between(1, 4));
           if (diameter < least) continue;
           const double life = draws.between(0, 1);
+          const double share = diameter / largest_;
           // Small craters fade sooner, so those that are left are younger.
-          const auto years = float(life * std::sqrt(std::sqrt(diameter / largest_)));
+          const auto years = float(life * maths::lerp(std::sqrt(share), std::sqrt(std::sqrt(share)), 0.4));
           std::optional<Crater> crater;
           near.each_sample(site, Crater::kReach * diameter / 2, [&](Index c, Index r, Vec2 offset) {
             if (!crater) crater.emplace(Crater::Keys{diameter, complex_, wear_at(life, diameter), cell}, draws);
-            const Crater::Relief relief = crater->at(offset, {noise_at(k, c, r), noise_at(k + 2, c, r)});
-            if (relief.sharp != 0) impacts.add(r * piece.width + c, float(diameter / 2), years, relief);
+            const auto relief = crater->at(offset, {noise_at(k, c, r), noise_at(k + 2, c, r)});
+            if (relief) impacts.add(r * piece.width + c, float(diameter / 2), years, *relief);
           });
         }
       });

@@ -30,7 +30,8 @@ struct Dunes {
              "Ridges across the wind, lone crescents, ridges along it, or peaks with arms");
     p.length("spacing", &Dunes::spacing, "From one dune to the next; by default 400, 200, 500 or 1,000 m, by type")
         .within(1, 2e4);
-    p.length("height", &Dunes::height, "Of a usual dune, up to a tenth of the spacing; by default about a twentieth")
+    p.length("height", &Dunes::height,
+             "Of a usual dune, up to a tenth of the spacing; by default a twentieth of it, or more for stars")
         .within(0.01, 2000);
     p.number("cover", &Dunes::cover, "How much sand there is: with less, bare ground opens between the dunes")
         .within(0, 1);

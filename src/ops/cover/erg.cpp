@@ -115,7 +115,10 @@ class Erg::Piece {
       const Bed& bed = beds_[i];
       if (waves_[0].shown > 0 && type == DuneType::linear) heights[i] = linear(i);
       if (waves_[0].shown > 0 && type == DuneType::transverse) {
-        heights[i] = transverse(0, i, bed.rise, bed.vigour, 0.6 * (1 - bed.cover));
+        // Low spurs link megadunes across their corridors.
+        const double tall = 0.3 * greatness_ * erg_.keys_.height * bed.vigour;
+        const Sloped spurs = above_zero(swell(i) * 0.45 + 2.2 * (bed.cover - 0.55), 0.4) * tall;
+        heights[i] = spurs.value + transverse(0, i, bed.rise + spurs.rise, bed.vigour, 0.6 * (1 - bed.cover));
       }
       const double mean = (type == DuneType::barchan ? 0.3 : 1) * kMeanHeight * erg_.keys_.height;
       heights[i] = maths::lerp(mean * bed.vigour * bed.cover, heights[i], waves_[0].shown);
@@ -159,20 +162,22 @@ class Erg::Piece {
     const double great = k == 0 ? greatness_ : 0;
     // Rounded bays meet in horns that point downwind.
     const Phasor::Sum& bends = waves_[k].bends[i];
-    const Sloped bend = bends.real * (0.6 + 0.5 * great) + (rounded_size(bends.imaginary) + -0.5) * (1.3 - 0.8 * great);
-    Sloped phase = crests.phase() + bend * 0.2;
+    const Sloped bend =
+        bends.real * (0.6 + 0.15 * great) + (rounded_size(bends.imaginary) + -0.5) * (1.3 - 0.8 * great);
+    Sloped phase = crests.phase() + bend * 0.2 + swell(i) * (0.022 * great);
     phase.value -= std::floor(phase.value);  // 0 at one toe, and 1 at the next downwind.
     // A crest is tallest where it lags, since a taller dune moves more slowly.
     const Sloped stature = crests.strength() * ((smoothstep(bend * 0.45 + 0.5) + -0.5) * (0.65 - 0.3 * great) + 0.97);
     Sloped back = smoothstep(phase * 0.9 + 0.16) + -maths::smoothstep(0.16);
     if (k == 0) {
       // A megadune rolls over before its brink, and has a slip face only where it is tall.
-      const Sloped lee = smoothstep(phase * 2.2 + -1.35) * (smoothstep(bend * -0.6 + 0.5) * 0.55 + 0.25);
-      back = back * (lee * -great + 1) * (1 + 0.4 * great) +
-             swell(i) * smoothstep(phase * 2.5) * (0.075 + 0.16 * great * ramp(bare, 0.27, 0.12));
+      const Sloped lee =
+          smoothstep(phase * 2.6 + -1.7) * (smoothstep(bend * -0.5 + swell(i) * -0.3 + 0.6) * 0.55 + 0.4);
+      back = back * (phase * (0.45 * great) + (1 - 0.35 * great));
+      back = back * (lee * -great + 1) * (1 + 0.5 * great) + swell(i) * smoothstep(phase * 2.5) * 0.075;
     }
     const Sloped body =
-        above_zero(back * stature + -bare, 0.04 + 0.04 * great) * (vigour * train.height / (1 - 0.6 * bare));
+        above_zero(back * stature + -bare, 0.04 + 0.2 * great) * (vigour * train.height / (1 - 0.6 * bare));
     if (body.value <= 0) return 0;
     const double pace = std::sqrt(dot(phase.rise, phase.rise) + maths::square(0.1 / train.spacing));
     const double face = widened(slip(rise, phase.rise * (1 / pace)), train.height) * (1 - phase.value) / pace;
@@ -305,7 +310,9 @@ class Erg::Piece {
     const double straight = cross(arm.way, offset - arm.root);
     const double least_drop = kGentlest * std::max(std::abs(straight) - arm.sway, -along);
     if (along >= arm.length || least_drop >= 1.5 * arm.height + 1.1 * plinth.height - under) return 0;
-    const double on = std::max(along, 0.0);
+    // The bend in the crest at the root is rounded off to each side, or it would show as a straight crease.
+    const double on = smooth_max(along, 0, 1.5 * std::abs(straight));
+    if (on >= arm.length) return 0;
     const Sloped relief = arm.crest(on);
     const Sloped base = plinth.at(arm.root + arm.way * on);
     const Vec2 rise = bed.rise + (relief.rise + arm.way * dot(base.rise, arm.way)) * bed.vigour;
@@ -315,10 +322,10 @@ class Erg::Piece {
     const double stretch = length(normal);
     const double gradient = aside * arm.hand > 0 ? kRepose : kWindward;
     const double fall = std::max(slip(rise, normal * (1 / stretch), gradient) / stretch, kGentlest);
-    const double drop = length(Vec3{fall * aside, kRepose * (along - on), 0.25 * cell_});
+    const double drop = length(Vec3{fall * aside, kRepose * std::min(along, 0.0), 0.25 * cell_});
     const double lift =
         smooth_max((relief.value + base.value - under) * bed.vigour - drop, 0, 0.5 * relief.value * bed.vigour);
-    return lift * ramp(along / arm.length, 1, 0.85);
+    return lift * ramp(on / arm.length, 1, 0.85);
   }
 
   // Arms stand on a plinth, and smaller dunes lie between them.
@@ -333,10 +340,10 @@ class Erg::Piece {
       // Many have a lesser summit or two, in a line across the wind.
       const Vec2 chain = turned_by(manner.wind, rough_direction(0.2 + draws.within(0.06)));
       const double stretch = draws.between(1, 1.5);
-      const Plinth plinth{kReach * radius, 0.48 * height, chain, stretch};
+      const Plinth plinth{kReach * radius, 0.44 * height, chain, stretch};
       std::vector<Arm> arms;
       const auto grow = [&] {
-        add_arms(arms, {}, radius, 0.66 * height, manner.wind, draws);
+        add_arms(arms, {}, radius, 0.7 * height, manner.wind, draws);
         for (const double end : {-1, 1}) {
           if (draws.between(1, 1.6) > stretch) continue;
           const Vec2 way = turned_by(chain, rough_direction(draws.within(0.07)));
@@ -363,12 +370,12 @@ class Erg::Piece {
       const Bed& bed = beds_[i];
       const Sloped sheet =
           above_zero(swell(i) * 0.4 + (bed.cover - 0.4), 0.3) * (0.09 * erg_.keys_.height * bed.vigour);
-      const Sloped lumps = plinths[i] * swell(i) * 0.27 + sheet;
+      const Sloped lumps = plinths[i] * above_zero(swell(i) + 0.8, 0.4) * 0.3 + sheet;
       const Sloped body = plinths[i] + lumps;
       const double between = lumps.value + riders(1, i, bed.rise + body.rise, body.value);
       // The arms bury the lumps and the smaller dunes.
       const double arm = heights[i];
-      heights[i] = plinths[i].value + smooth_max(arm + std::min(between + arm, 0.0), between, 0.5 * arm);
+      heights[i] = plinths[i].value + smooth_max(arm, between, 0.5 * arm);
     }
   }
 
