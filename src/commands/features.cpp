@@ -44,6 +44,10 @@ std::shared_ptr<const Features> rivers_of_job(Job& job) {
   for (std::size_t i = 0; i < layers.size(); ++i) {
     if (layers[i].enabled && layers[i].op == op) last = i;
   }
+  if (recipe.world.grid.planet && std::ranges::count(layers, "erode", &Layer::op) == 0) {
+    throw InputError("this planet has no rivers",
+                     R"(give it a layer with op = "erode", or add --features NAME for another layer's shapes)");
+  }
   std::string name = last < layers.size() ? layers[last].name : "";
   if (last == layers.size()) recipe.layers.push_back({{{"op", {}, {op}}}});
   if (name.empty()) {

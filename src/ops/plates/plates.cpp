@@ -68,10 +68,11 @@ struct Plates {
   void apply(const Block& block) const {
     const Scratch rugged(block.out.window);
     const Scratch detail(block.out.window);
-    interpolate_map(crust_->height, block.grid, block.out);
-    interpolate_map(crust_->rugged, block.grid, rugged.view());
+    const MapReader maps(crust_->height, block.grid, block.out.window);
+    maps.interpolate(crust_->height, block.out);
+    maps.interpolate(crust_->rugged, rugged.view());
     detail_->fill(block.grid, detail.view());
-    add_folds(block, detail.view());
+    add_folds(block, maps, detail.view());
     block.generate([&](Index c, Index r) {
       return sea_ + scale_ * (block.out(c, r) + rugged.view()(c, r) * detail.view()(c, r));
     });
@@ -104,14 +105,14 @@ struct Plates {
   }
 
   // Parts the detail into long ranges with sharp fronts, and level basins between them.
-  void add_folds(const Block& block, View detail) const {
-    const std::array maps{Scratch(block.out.window), Scratch(block.out.window), Scratch(block.out.window)};
-    const auto [folded, across, along] = std::array{maps[0].view(), maps[1].view(), maps[2].view()};
-    interpolate_map(crust_->folded, block.grid, folded);
+  void add_folds(const Block& block, const MapReader& maps, View detail) const {
+    const std::array planes{Scratch(block.out.window), Scratch(block.out.window), Scratch(block.out.window)};
+    const auto [folded, across, along] = std::array{planes[0].view(), planes[1].view(), planes[2].view()};
+    maps.interpolate(crust_->folded, folded);
     constexpr float kLeast = 0.02F;  // Interpolation rings.
     if (!(statistics_of(folded).range.high > kLeast)) return;
-    interpolate_map(crust_->across, block.grid, across);
-    interpolate_map(crust_->along, block.grid, along);
+    maps.interpolate(crust_->across, across);
+    maps.interpolate(crust_->along, along);
     std::vector<double> x(block.width());
     std::vector<double> y(block.width());
     std::vector<float> waves(block.width());
