@@ -189,14 +189,14 @@ TEST(New, AnExampleComesWithTheFilesThatItReads) {
   EXPECT_EQ(bytes_of(folder / "my land/a.toml"), bytes_of(source_file("examples/detail.toml")));
   EXPECT_EQ(shell(folder, "diff -r 'my land/data' '" + source_file("examples/data").string() + "'").status, 0);
   EXPECT_EQ(esker(folder, "new detail -o 'my land/b.toml'").status, 0) << "the same data are no obstacle";
-  EXPECT_EQ(esker(folder, "new planet").status, 0);
-  EXPECT_THAT(folder.names(), ElementsAre("alps.toml", "my land", "planet.toml"));
+  EXPECT_EQ(esker(folder, "new regions").status, 0);
+  EXPECT_THAT(folder.names(), ElementsAre("alps.toml", "my land", "regions.toml"));
 }
 
 TEST(New, WritesNothingIfANameIsTakenOrUnknown) {
   const TempFolder folder;
   folder.write("alps.toml", "mine");
-  EXPECT_THAT(esker(folder, "new planet").err, HasSubstr("another folder"));
+  EXPECT_THAT(esker(folder, "new regions").err, HasSubstr("another folder"));
   EXPECT_THAT(esker(folder, "new canion").err, HasSubstr("did you mean \"canyon\""));
   EXPECT_THAT(esker(folder, "new ../zzzzzz").err, HasSubstr("alps, badlands"));
   EXPECT_THAT(esker(folder, "new mine.toml").err, HasSubstr("-o mine.toml"));

@@ -74,7 +74,7 @@ TEST_F(PlanetMap, InfoDescribesThePartInDegrees) {
 TEST_F(PlanetMap, WhatNeedsAFlatWorldIsRefused) {
   folder_.write("flat.toml", "layer = [{op = 'noise'}]");
   for (const auto& [arguments, expected] : {std::pair{"globe.toml -o a.glb", "needs a flat world"},
-                                            {"globe.toml -o a.geojson", "needs a flat world"},
+                                            {"globe.toml -o a.geojson", "has no rivers"},
                                             {"globe.toml -o a --for unity", "needs a flat world"},
                                             {"globe.toml -o a.png --field normal", "needs a flat world"},
                                             {"globe.toml -o a.ter", "Terragen"},

@@ -58,7 +58,7 @@ TEST(Endless, EveryOpHoldsFarAwayOrIsRefusedAtLoadWithARemedy) {
     }
     const Statistics far = statistics_of(read_at(*terrain, kFar).view());
     EXPECT_EQ(far.voids, 0) << type.name;
-    EXPECT_GT(far.range.span(), 0) << type.name;
+    EXPECT_TRUE(far.range.span() > 0 || type.name == "biome") << type.name;  // One class may cover a kilometre.
   }
   EXPECT_THAT(refused,
               testing::UnorderedElementsAre("deposition", "distance", "faults", "flow", "rivers", "water", "wetness"));

@@ -49,13 +49,14 @@ height = -1500
 )" + kErode;
   const auto lake = [&](const std::string& climate) {
     const Terrain terrain = load("climate = {" + climate + "}\n" + bowl);
-    return wet_share(terrain, terrain.field("water"));
+    return terrain.field("water").statistics(terrain.world().grid, {96, 96, 65, 65});  // The middle 40 km.
   };
-  const double wet = lake("rainfall = 2000, temperature = 10");
-  const double dry = lake("rainfall = 150, temperature = 28");
-  EXPECT_GT(wet, 0.03);
-  EXPECT_GT(dry, 0);
-  EXPECT_LT(dry, wet / 5);
+  const Statistics wet = lake("rainfall = 2000, temperature = 10");
+  const Statistics dry = lake("rainfall = 150, temperature = 28");
+  EXPECT_GT(wet.range.high, 500) << "a gorge drains no more than a third of the relief";
+  EXPECT_GT(dry.range.high, 0);
+  EXPECT_LT(dry.range.high, 100);
+  EXPECT_LT(dry.sum, wet.sum / 100);
 }
 
 }  // namespace

@@ -185,20 +185,22 @@ TEST(PlanetErosion, GivesTheSameBitsForAnyWindowThreadsTargetAndCache) {
   }
 }
 
-// The meridian of 45° is an edge, from the equator to a corner.
+// These meridians are edges, between the corners. Along one alone, a single valley can outweigh the rest.
 TEST(PlanetErosion, TheGroundBendsNoMoreAtAnEdgeThanBesideIt) {
   const Terrain terrain = load(kHills + kErode);
   for (const double cell : {150.0, 19.0}) {
     const double step = cell / terrain.world().grid.planet->metres_a_degree();
-    const Grid grid{{{45 - 20 * step, kCornerLatitude - 300 * step}, Vec2{40, 300} * step},
-                    41,
-                    301,
-                    false,
-                    terrain.world().grid.planet};
-    const Raster z = terrain.heights().read(grid, grid.whole());
     std::vector<double> bends(41);
-    for (Index r = 0; r < grid.rows; ++r) {
-      for (Index c = 1; c < 40; ++c) bends[c] += std::abs(z(c - 1, r) - 2 * z(c, r) + z(c + 1, r));
+    for (const double edge : {-135, -45, 45, 135}) {
+      const Grid grid{{{edge - 20 * step, kCornerLatitude - 600 * step}, Vec2{40, 600} * step},
+                      41,
+                      601,
+                      false,
+                      terrain.world().grid.planet};
+      const Raster z = terrain.heights().read(grid, grid.whole());
+      for (Index r = 0; r < grid.rows; ++r) {
+        for (Index c = 1; c < 40; ++c) bends[c] += std::abs(z(c - 1, r) - 2 * z(c, r) + z(c + 1, r));
+      }
     }
     const double usual = std::accumulate(bends.begin(), bends.end(), 0.0) / 39;
     for (const Index c : {19, 20, 21}) EXPECT_NEAR(bends[c] / usual, 1, 0.3) << cell;
@@ -287,7 +289,8 @@ TEST(PlanetErosion, OnEarthTheGreatRiversReachTheirSeas) {
   EXPECT_NEAR(largest_about({-52, -1}), 6.1, 1.8);    // Amazon
   EXPECT_NEAR(largest_about({-90.5, 30}), 3.2, 1.2);  // Mississippi
   EXPECT_NEAR(largest_about({-59, -33}), 2.6, 1.2);   // Paraná
-  EXPECT_NEAR(largest_about({69, 66}), 2.7, 1.2);     // Ob
+  // The Ob and the Yenisei, which the file does not keep apart.
+  EXPECT_NEAR(largest_about({69, 66}) + largest_about({85, 69}), 5.3, 1.2);
 }
 
 }  // namespace
