@@ -29,6 +29,8 @@
   OP(curve)           \
   OP(clamp)           \
   OP(terrace)         \
+  OP(strata)          \
+  OP(rock)            \
   OP(thermal)         \
   OP(slope)           \
   OP(height)          \

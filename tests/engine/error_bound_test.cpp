@@ -81,6 +81,20 @@ TEST(ErrorBound, BoundsTheExamples) {
   }
 }
 
+TEST(ErrorBound, BoundsStrataAndRockDownToTheirSmallestShapes) {
+  for (const std::string world : {"world.size = 4000", "planet.radius = 2000"}) {
+    for (const std::string layer :
+         {"{op = 'strata'}", "{op = 'strata', dip = 0, folds = 0}", "{op = 'rock'}", "{op = 'rock', talus = 20}"}) {
+      const std::string recipe =
+          std::string(world)
+              .append("\nlayer = [{op = 'noise', amplitude = 700, wavelength = 1500, octaves = 5}, ")
+              .append(layer) +
+          "]";
+      expect_bounded(load(recipe), 8192, recipe, 0.5);
+    }
+  }
+}
+
 constexpr auto kFields = R"(
 field.high = [{op = "height", between = [50, 300]}]
 field.steep = [{op = "slope", between = [12, 90]}]

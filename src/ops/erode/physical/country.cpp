@@ -1,5 +1,7 @@
 #include "ops/erode/physical/country.h"
 
+#include "engine/node.h"
+#include "ops/ground/bedding.h"
 #include "ops/planes/hardness.h"
 
 namespace esker::erosion::physical {
@@ -74,9 +76,20 @@ Weather Country::weather(const Mesh& mesh, const Progress& progress) const {
   return result;
 }
 
-Conditions Country::conditions(int level, const Window& window, const Plane& runoff, const Progress& progress) const {
-  const auto part = [&](const Surface& surface) { return read(surface, lattice, globe, level, window, progress); };
-  return conditions(shape_of(window), part, runoff);
+Plane Country::bed_hardness(float cell, const Plane& heights, const Plane& datum) const {
+  constexpr float kContrast = 1.6F;  // A cap's share of each slope is small, so it must stand well out.
+  return per_cell(heights.shape(), [z = heights.data(), datum = datum.data(),
+                                    beds = hardness->node()->bedding->orders()[0].hardness.blurred(0.3 * cell)](
+                                       Index i) { return rough_exp2(kContrast * (2 * beds(z[i] - datum[i]) - 1)); });
+}
+
+Conditions Country::conditions(int level, const Patch& patch, const Progress& progress) const {
+  const auto part = [&](const Surface& surface) {
+    return read(surface, lattice, globe, level, patch.window, progress);
+  };
+  const ops::Bedding* beds = hardness ? hardness->node()->bedding.get() : nullptr;
+  return conditions(patch.shape(), part, patch.runoff,
+                    beds != nullptr ? bed_hardness(lattice.cell(level), patch.height, part(beds->datum())) : Plane());
 }
 
 Conditions Country::conditions(const Mesh& mesh, const Plane& runoff, const Progress& progress) const {
@@ -86,15 +99,16 @@ Conditions Country::conditions(const Mesh& mesh, const Plane& runoff, const Prog
   return conditions(mesh.shape(), whole, runoff);
 }
 
-Conditions Country::conditions(Shape shape, const std::function<Plane(const Surface&)>& read,
-                               const Plane& runoff) const {
+Conditions Country::conditions(Shape shape, const std::function<Plane(const Surface&)>& read, const Plane& runoff,
+                               Plane own_hardness) const {
   // A void in a field counts as 0.
   const auto field = [&](const std::optional<Surface>& surface, float usual, auto meaning) {
     if (!surface) return Plane(shape, meaning(usual));
     const Plane values = read(*surface);
     return per_cell(shape, [meaning, value = values.data()](Index i) { return meaning(positive(value[i])); });
   };
-  Conditions result{field(hardness, 0.5F, [](float value) { return hardness_factor(value); }),
+  Conditions result{own_hardness.empty() ? field(hardness, 0.5F, [](float value) { return hardness_factor(value); })
+                                         : std::move(own_hardness),
                     field(rain, 1, [](float value) { return between(value, kLeastRain, 4); })};
   // Even a desert has its floods.
   if (climate)

@@ -58,8 +58,9 @@ struct Country {
   Plane guide(int level, const Window& window, const Progress& progress) const;
   // The lowest ground in each cell, as finer levels will show it.
   Plane valley_floors(const Window& window, const Progress& progress) const;
-  // `runoff` is the patch's, and counts only with a climate.
-  Conditions conditions(int level, const Window& window, const Plane& runoff, const Progress& progress) const;
+  // Layered rock is as hard as the beds that the patch's own heights lie in.
+  Conditions conditions(int level, const Patch& patch, const Progress& progress) const;
+  // `runoff` counts only with a climate.
   Conditions conditions(const Mesh& mesh, const Plane& runoff, const Progress& progress) const;
   // Empty with no climate.
   Weather weather(const Mesh& mesh, const Progress& progress) const;
@@ -86,7 +87,9 @@ struct Country {
 
  private:
   float smallness() const;
-  Conditions conditions(Shape shape, const std::function<Plane(const Surface&)>& read, const Plane& runoff) const;
+  Plane bed_hardness(float cell, const Plane& heights, const Plane& datum) const;
+  Conditions conditions(Shape shape, const std::function<Plane(const Surface&)>& read, const Plane& runoff,
+                        Plane own_hardness = {}) const;
 };
 
 }  // namespace esker::erosion::physical

@@ -100,7 +100,7 @@ Window parent_window(const Country& country, int level, const Window& window) {
 Patch refine(const Country& country, int level, const Window& window, const Patch& parent, const Progress& progress) {
   const Lattice& lattice = country.lattice;
   const float cell = lattice.cell(level);
-  const Conditions parent_conditions = country.conditions(level - 1, parent.window, parent.runoff, progress);
+  const Conditions parent_conditions = country.conditions(level - 1, parent, progress);
   const Plane parent_hillsides = country.hillsides(parent, parent_conditions);
   const Window source = halved(window).grown({kMargin, kMargin});
   const Warp warp =
@@ -125,7 +125,7 @@ Patch refine(const Country& country, int level, const Window& window, const Patc
                  patch);
 
   if (country.climate) patch.runoff = enlarge.smoothly(parent.runoff);
-  Conditions conditions = country.conditions(level, patch.window, patch.runoff, progress);
+  Conditions conditions = country.conditions(level, patch, progress);
   if (country.rain) patch.runoff = cropped(conditions.rain, patch.window, patch.window);
   const Plane hillsides = country.hillsides(patch, conditions);
   const Plane rugged = per_cell(shape, [hillside = hillsides.data(), octaves = rough_log2(cell)](Index i) {

@@ -1,0 +1,37 @@
+#include "ops/rock/crags.h"
+
+#include "hydrology/rough_maths.h"
+#include "ops/rock/rows.h"
+
+namespace esker::ops::rocks {
+
+void Exposure::apply(const Block& block) const {
+  // A coarse grid's slopes are gentler than the ground's.
+  const float easing =
+      hydrology::rough_exp2(-0.06F * positive(hydrology::rough_log2(float(block.grid.ground_spacing()) / 20)));
+  const Scratch noise = patches.over(block);
+  if (!block.fields.empty()) {
+    compute(noise.view(), [own = noise.view(), hard = block.fields[0]](Index c, Index r) {
+      return 0.7F * own(c, r) + 0.8F * (between(hard(c, r), 0, 1) - 0.4F);
+    });
+  }
+  compute(block.out, [slope = block.input, noise = noise.view(), per_limit = 1 / (easing * talus)](Index c, Index r) {
+    return ramp(slope(c, r) * per_limit * (1 + 0.36F * noise(c, r)), 0.75F, 1.25F);
+  });
+}
+
+void Crags::apply(const Block& block) const {
+  const Scratch share(block.out.window);
+  compute(share.view(), [bare = block.fields[0]](Index c, Index r) { return bare(c, r) * bare(c, r); });
+  copy(block.input, block.out);
+  joints.carve(block.grid, orders, block.input, share.view(), block.out);
+}
+
+void Shedding::apply(const Block& block) const {
+  const Scratch noise = chutes.over(block);
+  compute(block.out, [bare = block.input, noise = noise.view()](Index c, Index r) {
+    return ramp(bare(c, r), 0.55F, 1) * between(0.4F + 0.9F * noise(c, r), 0.1F, 1);
+  });
+}
+
+}  // namespace esker::ops::rocks

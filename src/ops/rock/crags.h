@@ -1,0 +1,45 @@
+// Where rock shows through the soil, and its largest shapes.
+#pragma once
+
+#include "engine/parts.h"
+#include "ops/rock/joints.h"
+
+namespace esker::ops::rocks {
+
+// From 0 under soil to 1 where the rock is bare. Its input is the ground's Steepness, and it may have a field of
+// hardness.
+struct Exposure : PrivateOp<Exposure> {
+  float talus = 1;  // The gradient at which half of it is bare.
+  Grain patches;
+
+  static constexpr auto name = "exposure";
+  static constexpr Role role = Role::measure;
+  static constexpr Hooks hooks{Hook::apply};
+
+  void apply(const Block& block) const;
+};
+
+// The ground with buttresses and clefts. Its field is the Exposure.
+struct Crags : PrivateOp<Crags> {
+  Joints joints;
+  std::vector<Joints::Order> orders;
+
+  static constexpr auto name = "crags";
+  static constexpr Role role = Role::filter;
+  static constexpr Hooks hooks{Hook::apply};
+
+  void apply(const Block& block) const;
+};
+
+// How much rock falls from each place, for Scree. Its input is the Exposure.
+struct Shedding : PrivateOp<Shedding> {
+  Grain chutes;
+
+  static constexpr auto name = "shedding";
+  static constexpr Role role = Role::measure;
+  static constexpr Hooks hooks{Hook::apply};
+
+  void apply(const Block& block) const;
+};
+
+}  // namespace esker::ops::rocks

@@ -1,0 +1,120 @@
+#include "ops/rock/joints.h"
+
+#include "ops/rock/rows.h"
+
+namespace esker::ops::rocks {
+namespace {
+
+using hydrology::shuffled;
+
+constexpr double kTurning = 3000;  // Metres over which a set of joints changes its strike.
+
+std::int32_t floor_of(float value) { return std::int32_t(value) - std::int32_t(value < 0); }
+// From -1 to 1, by one byte of a hash.
+float draw(std::uint32_t hash, int byte) { return float(std::int32_t(hash >> 8 * byte & 255)) * (1 / 127.5F) - 1; }
+
+float shown_on(const Grid& grid, const Joints::Order& order) {
+  return ramp(order.size / float(grid.ground_spacing()), 0.9F, 2);
+}
+
+// Blocks of one size, in courses.
+struct Wall {
+  struct Face {
+    float offset;
+    float tilt;
+    float joint;  // Where the next course starts.
+  };
+
+  std::uint32_t key;
+  float sharpness;  // A block's width over its joint's.
+
+  // Most blocks stand out little, and a few stand out far.
+  static Face face_of(std::uint32_t hash) {
+    return {draw(hash, 3) * std::abs(draw(hash, 3)), draw(hash, 2), draw(hash, 1)};
+  }
+
+  // Between the middles of two blocks, the face slopes evenly and steps at their joint.
+  Face joined(Face from, Face to, float way, float joint) const {
+    const float stepped = between((way - 0.5F) * sharpness + 0.5F + 0.4F * joint * (sharpness - 1), 0, 1);
+    return {from.offset + (to.offset - from.offset) * stepped, from.tilt + (to.tilt - from.tilt) * way,
+            from.joint + (to.joint - from.joint) * way};
+  }
+
+  Face in_course(std::int32_t course, float along) const {
+    const std::uint32_t hash = shuffled(std::uint32_t(course), key);
+    const float place = along * (1 + 0.5F * draw(hash, 3)) + draw(hash, 2);
+    const std::int32_t block = floor_of(place);
+    const std::uint32_t own = shuffled(std::uint32_t(block), hash);
+    return joined(face_of(own), face_of(shuffled(std::uint32_t(block) + 1, hash)), place - float(block), draw(own, 0));
+  }
+
+  float relief_at(float across, float along) const {
+    const std::int32_t course = floor_of(across);
+    const Face near = in_course(course, along);
+    const Face face = joined(near, in_course(course + 1, along), across - float(course), near.joint);
+    return face.offset + 1.6F * face.tilt;
+  }
+};
+
+// From the first sample of a row that is not 0 to the last.
+Window used_part(ConstView share, Index r) {
+  const float* row = share.row(r);
+  Index first = 0;
+  Index end = share.width();
+  while (first < end && row[first] == 0) ++first;
+  while (first < end && row[end - 1] == 0) --end;
+  return {share.window.column + first, share.window.row + r, end - first, 1};
+}
+
+}  // namespace
+
+Joints::Joints(const Setting& setting) : key_(std::uint32_t(mix_text(setting.seed, "blocks"))) {
+  for (std::size_t k = 0; k < 2; ++k) {
+    sets_[k] = Grain(setting, "joints" + std::to_string(k), {kTurning, 3, 0.3});
+    wobbles_[k] = Grain(setting, "wobble" + std::to_string(k), {110, 6.5, 0.7});
+    leans_[k] = float((k == 0 ? 0.6 : -0.2) + 0.3 * signed_unit(mix(setting.seed, k)));
+  }
+}
+
+float Joints::hidden(const Grid& grid, std::span<const Order> orders) {
+  float sum = 0;
+  for (const Order& order : orders) sum += 2 * order.relief * ramp(float(grid.ground_spacing()) / order.size, 0, 0.5F);
+  return sum;
+}
+
+void Joints::carve(const Grid& grid, std::span<const Order> orders, ConstView ground, ConstView share,
+                   View heights) const {
+  const Window& window = heights.window;
+  std::vector<Window> rows;
+  for (Index r = 0; r < window.height && shown_on(grid, orders.front()) > 0; ++r) {
+    if (const Window part = used_part(share, r); !part.empty()) rows.push_back(part);
+  }
+  if (rows.empty()) return;
+  const std::array places{sets_[0].over(grid, window), sets_[1].over(grid, window)};
+  for (std::size_t k = 0; k < 2; ++k) {
+    const Scratch wobble = wobbles_[k].over(grid, window);
+    compute(places[k].view(),
+            [own = places[k].view(), wobble = wobble.view(), ground, lean = leans_[k]](Index c, Index r) {
+              return float(0.7 * kTurning) * own(c, r) + 12 * wobble(c, r) + lean * between(ground(c, r), -1e6F, 1e6F);
+            });
+  }
+  for (const Order& order : orders) {
+    const float relief = order.relief * shown_on(grid, order);
+    if (relief == 0) break;
+    const float per_metre = 1 / order.size;
+    const Wall wall{key_ + std::bit_cast<std::uint32_t>(order.size),
+                    1 / between(1.3F * float(grid.ground_spacing()) * per_metre, 0.12F, 1)};
+    const float skew = 0.35F * draw(shuffled(1, wall.key), 3);
+    for (const Window& part : rows) {
+      compute(heights.crop(part),
+              [=, z = heights.crop(part), bare = share.crop(part), one = places[0].view().crop(part),
+               other = places[1].view().crop(part)](Index c, Index /*row*/) {
+                return z(c, 0) +
+                       bare(c, 0) * relief *
+                           wall.relief_at(per_metre * (one(c, 0) + skew * other(c, 0)), 0.7F * per_metre * other(c, 0));
+              });
+    }
+  }
+}
+
+}  // namespace esker::ops::rocks

@@ -1,0 +1,37 @@
+// Loops over a block that the compiler vectorises.
+#pragma once
+
+#include "core/scratch.h"
+#include "hydrology/cells.h"
+
+namespace esker::ops::rocks {
+
+using hydrology::between;
+using hydrology::greater;
+using hydrology::lesser;
+using hydrology::positive;
+using hydrology::ramp;
+
+// Sets each sample to value(c, r), which may read no other sample of `out`.
+void compute(View out, auto value) {
+  hydrology::run_rows_widest(
+      [&](hydrology::Cell r) {
+        const auto body = value;
+        float* row = out.row(r);
+        const Index width = out.width();
+#pragma omp simd
+        for (Index c = 0; c < width; ++c) row[c] = body(c, Index(r));
+      },
+      0, hydrology::Cell(out.height()));
+}
+
+Scratch made(const Window& window, auto value) {
+  Scratch result(window);
+  compute(result.view(), value);
+  return result;
+}
+
+inline float eased(float share) { return share * share * (3 - 2 * share); }
+inline float smooth_ramp(float value, float zero, float one) { return eased(ramp(value, zero, one)); }
+
+}  // namespace esker::ops::rocks

@@ -1,0 +1,112 @@
+#include "ops/rock/soil.h"
+
+#include "core/maths.h"
+#include "ops/rock/rows.h"
+#include "ops/rock/steepness.h"
+
+namespace esker::ops::rocks {
+namespace {
+
+constexpr double kSlideWidth = 420;  // Metres, of the noise's cells.
+constexpr float kScarp = 8;          // Metres high.
+
+struct Noise : PrivateOp<Noise> {
+  Grain grain;
+
+  static constexpr auto name = "slides";
+  static constexpr Role role = Role::generator;
+  static constexpr Hooks hooks{Hook::apply};
+
+  void apply(const Block& block) const { grain.fractal().fill(block.grid, block.out); }
+};
+
+struct Facing : PrivateOp<Facing> {
+  static constexpr auto name = "facing";
+  static constexpr Role role = Role::measure;
+  static constexpr Hooks hooks{Hook::apply, Hook::reach};
+
+  static bool shows_on(const Grid& grid) { return grid.ground_spacing() < kSlideWidth / 8; }
+  static Reach reach(const Grid& grid) { return shows_on(grid) ? reach_at_step(grid, 12, {2, 2}) : Reach::point(); }
+
+  static void apply(const Block& block) {
+    if (!shows_on(block.grid)) return fill(block.out, 0);
+    compute(block.out, [z = block.input, noise = block.fields[0], east = float(0.25 / block.grid.spacing().x),
+                        south = float(0.25 / block.grid.spacing().y)](Index c, Index r) {
+      const float x = east * (z(c + 2, r) - z(c - 2, r));
+      const float y = south * (z(c, r + 2) - z(c, r - 2));
+      const float inward_x = east * float(kSlideWidth) * (noise(c + 2, r) - noise(c - 2, r));
+      const float inward_y = south * float(kSlideWidth) * (noise(c, r + 2) - noise(c, r - 2));
+      const float slope = std::sqrt(x * x + y * y);
+      const float cosine = -(x * inward_x + y * inward_y) /
+                           (slope * std::sqrt(inward_x * inward_x + inward_y * inward_y + 0.2F) + 1e-6F);
+      return slope > 0 ? between(cosine, -1, 1) * ramp(slope, 0.16F, 0.45F) : 0;
+    });
+  }
+};
+
+}  // namespace
+
+Soil::Soil(const Setting& setting)
+    : mounds_(setting, "mounds", {48, 8, 0.54}),
+      slides_(setting, "slides", {kSlideWidth, 3, 0.45}),
+      ragged_(setting, "scarps", {kSlideWidth / 8, 5, 0.55}),
+      hummocks_(setting, "hummocks", {22, 3, 0.45}),
+      humps_(setting, 7, mix_text(setting.seed, "humps")) {}
+
+Surface Soil::facing(const Setting& setting) const {
+  return Part(setting, Facing(), setting.surface_beneath(), {Part(setting, Noise{.grain = slides_}, {}).surface()})
+      .surface();
+}
+
+float Soil::hidden(const Grid& grid, float facing) {
+  const auto cell = float(grid.ground_spacing());
+  return lesser(0.25F * cell, 1.2F) + kScarp * std::abs(facing) * ramp(cell, 0.5F, 10);
+}
+
+// Each is a hump beside the pit that its roots left.
+void Soil::add_humps(const Grid& grid, ConstView mood, View out) const {
+  constexpr float kWidest = 3.2F;  // Metres, in radius.
+  const auto cell = float(grid.ground_spacing());
+  if (cell > kWidest) return;
+  humps_.each_vicinity(grid, out.window, kWidest, [&](const Sites::Vicinity& near) {
+    for (const Sites::Site& site : near.sites()) {
+      const Hash draws = scramble(site.id);
+      const auto share = [draws](int byte) { return float(draws >> 8 * byte & 255) / 255; };
+      const float radius = kWidest * (0.4F + 0.6F * share(0) * share(1));
+      const float height = 0.2F * radius * share(2) * ramp(radius / cell, 0.8F, 1.6F);
+      const Vec2 pit{2.4F * (share(3) - 0.5F) / radius, 2.4F * (share(4) - 0.5F) / radius};
+      near.each_sample(site, radius, [&](Index c, Index r, Vec2 offset) {
+        const float bell = maths::square(1 - float(dot(offset, offset)) / (radius * radius));
+        out(c, r) += height * bell * (0.8F - float(dot(offset, pit))) *
+                     ramp(mood(c, r), 1.3F * share(5) - 0.2F, 1.3F * share(5));
+      });
+    }
+  });
+}
+
+void Soil::shape(const Grid& grid, const Place& place, View out) const {
+  const Window& window = out.window;
+  const Scratch mounds = mounds_.over(grid, window);
+  const Scratch slides = slides_.over(grid, window);
+  const Scratch ragged = ragged_.over(grid, window);
+  const Scratch hummocks = hummocks_.over(grid, window);
+  const float rim = float(std::max(34.0F, 3 * float(grid.ground_spacing())) / kSlideWidth) * 1.5F;
+  compute(out, [place, mounds = mounds.view(), slides = slides.view(), ragged = ragged.view(),
+                hummocks = hummocks.view(), rim](Index c, Index r) {
+    const float mood = place.mood(c, r);
+    const float steep = lesser(place.slope(c, r), 0.4F);
+    const float lumps = 0.9F * between(0.7F + 1.2F * mood, 0.25F, 2) * (0.25F + 2 * steep) * mounds(c, r);
+    const float inside = slides(c, r) + 0.035F * ragged(c, r) - 0.38F;
+    const float facing = place.facing(c, r);
+    // A sharp scarp above, and a rounded toe below.
+    const float left = 1 - between(inside / rim, 0, 1);
+    const float head = (1 - left * left * left) * positive(facing);
+    const float toe = 0.6F * smooth_ramp(inside, 0, 0.1F) * positive(-facing);
+    const float broken =
+        1.1F * smooth_ramp(inside, 0, 0.08F) * ramp(steep, 0.12F, 0.4F) * (hummocks(c, r) + 0.6F * ragged(c, r));
+    return lumps + kScarp * (toe - head) * (1 - 0.6F * ramp(inside, 0.03F, 0.3F)) + broken;
+  });
+  add_humps(grid, place.mood, out);
+}
+
+}  // namespace esker::ops::rocks

@@ -1,0 +1,36 @@
+#include "ops/rock/steepness.h"
+
+#include "engine/charts.h"
+#include "ops/filter/smoothing.h"
+#include "ops/rock/rows.h"
+
+namespace esker::ops::rocks {
+
+Reach reach_at_step(const Grid& grid, double step, Halo halo) {
+  if (grid.planet) return Reach::local_on(coarsened(chart_grid(grid), step));
+  const Grid own = coarsened(grid, step);
+  return own == grid ? Reach::local(halo) : Reach::local_on(own);
+}
+
+Reach Steepness::reach(const Grid& grid) const { return reach_at_step(grid, step, {3, 3}); }
+
+void Steepness::apply(const Block& block) const {
+  const Vec2 cell = block.grid.spacing();
+  // A coarser grid has smoothed the ground already.
+  const auto blurring = float(std::clamp(2 * step / block.grid.coarsest_spacing() - 1, 0.0, 1.0));
+  compute(block.out, [z = block.input, east = float(1 / cell.x), south = float(1 / cell.y), blurring,
+                      convex = of_convexity](Index c, Index r) {
+    const auto across = [&](Index row) { return z(c + 1, row) - z(c - 1, row); };
+    const auto down = [&](Index column) { return z(column, r + 1) - z(column, r - 1); };
+    const float wide_x = (z(c + 2, r) - z(c - 2, r) + across(r - 1) + across(r + 1)) / 8;
+    const float wide_y = (z(c, r + 2) - z(c, r - 2) + down(c - 1) + down(c + 1)) / 8;
+    const float x = east * (wide_x + (1 - 0.7F * blurring) * (across(r) / 2 - wide_x));
+    const float y = south * (wide_y + (1 - 0.7F * blurring) * (down(c) / 2 - wide_y));
+    const float bulge =
+        east * (2 * z(c, r) - z(c - 3, r) - z(c + 3, r)) + south * (2 * z(c, r) - z(c, r - 3) - z(c, r + 3));
+    // Beside a void it is 0.
+    return between(std::sqrt(x * x + y * y) * (1 + convex * between(bulge / 3, -1, 1)), 0, 3);
+  });
+}
+
+}  // namespace esker::ops::rocks

@@ -1,0 +1,24 @@
+// The ground's slope at one scale, whatever the output's.
+#pragma once
+
+#include "engine/parts.h"
+
+namespace esker::ops::rocks {
+
+// Rise over run, across about four times `step` metres.
+struct Steepness : PrivateOp<Steepness> {
+  double step = 1;
+  float of_convexity = 0;  // Spurs count as so much steeper, and hollows as gentler.
+
+  static constexpr auto name = "steepness";
+  static constexpr Role role = Role::measure;
+  static constexpr Hooks hooks{Hook::apply, Hook::reach};
+
+  Reach reach(const Grid& grid) const;
+  void apply(const Block& block) const;
+};
+
+// For a study of the ground on samples `step` metres apart, or else the grid's own.
+Reach reach_at_step(const Grid& grid, double step, Halo halo);
+
+}  // namespace esker::ops::rocks

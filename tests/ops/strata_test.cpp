@@ -1,0 +1,141 @@
+// Layered rock: its cliffs, its fields, and what it does to erosion and rivers.
+#include <gmock/gmock.h>
+
+#include "rivers_on_ground.h"
+
+namespace esker::test {
+namespace {
+
+// A round hill 500 m high, whose sides slope at up to 37°.
+const std::string kHill = R"(world = {size = 2000, resolution = 1001}
+[[layer]]
+op = "shape"
+radius = 1000
+feather = 1000
+height = 500
+[[layer]]
+op = "strata"
+thickness = 150
+folds = 0
+)";
+
+Vec2 way_of(int k, int count) { return {std::cos(2 * M_PI * k / count), std::sin(2 * M_PI * k / count)}; }
+
+// Down one side of the hill, the heights that are crossed at over 60°, as a share of each band of 10 m.
+std::vector<double> cliffs_toward(const Raster& z, Vec2 way) {
+  const auto at = [&](int step) { return z(500 + std::lround(way.x * step), 500 - std::lround(way.y * step)); };
+  std::vector<double> cliffs(30);
+  for (int step = 0; step < 490; step += 2) {
+    if (at(step) - at(step + 2) < 4 * std::numbers::sqrt3) continue;
+    for (auto metre = std::lround(at(step + 2)); metre < std::lround(at(step)); ++metre) {
+      if (metre >= 100 && metre < 400) cliffs[metre / 10 - 10] += 0.1;
+    }
+  }
+  return cliffs;
+}
+
+TEST(Strata, ALevelBedKeepsItsHeightRoundASpur) {
+  const Raster z = build(kHill + "dip = 0");
+  std::vector<double> shares(30);
+  for (int k = 0; k < 24; ++k) {
+    std::ranges::transform(shares, cliffs_toward(z, way_of(k, 24)), shares.begin(),
+                           [](double sum, double one) { return sum + one / 24; });
+  }
+  // Some heights are a cliff on every side, and others on hardly any. Few lie between.
+  EXPECT_GE(std::ranges::count_if(shares, [](double share) { return share > 0.85; }), 5);
+  EXPECT_GE(std::ranges::count_if(shares, [](double share) { return share < 0.15; }), 5);
+  EXPECT_LE(std::ranges::count_if(shares, [](double share) { return share > 0.4 && share < 0.7; }), 5);
+}
+
+TEST(Strata, ABedFallsAtItsDipTowardItsDirection) {
+  // On level ground a bed is a stripe, so raising the ground by 1 m moves it up the dip by 1 / tan(dip).
+  const auto beds = [](double height) {
+    return build_field("world = {size = 1000, resolution = 201}\n[[layer]]\nop = 'constant'\nheight = " +
+                           std::to_string(height) + "\n[[layer]]\nop = 'strata'\nfolds = 0\ndip = 20\ndirection = 90",
+                       "bed");
+  };
+  const Raster low = beds(0);
+  const Raster high = beds(100 * std::tan(20 * M_PI / 180));
+  EXPECT_GT(range_of(low).span(), 0.3);
+  for (Index c = 0; c < 180; ++c) EXPECT_NEAR(high(c, 30), low(c + 20, 170), 1e-3);
+}
+
+TEST(Strata, CapsAreCliffsOverGentlerSlopesAndTheLandKeepsItsHeight) {
+  const Terrain terrain = load(kHill + "dip = 0");
+  const Grid& grid = terrain.world().grid;
+  const Window side{520, 300, 400, 400};
+  const std::vector<double> slopes = slopes_of(terrain.heights().read(grid, side.grown({1, 1})), 2);
+  const Raster hardness = terrain.field("hardness").read(grid, side);
+  std::vector<double> hard;
+  std::vector<double> soft;
+  for (std::size_t i = 0; i < slopes.size(); ++i) {
+    if (hardness.samples()[i] > 0.75 || hardness.samples()[i] < 0.35)
+      (hardness.samples()[i] > 0.5 ? hard : soft).push_back(slopes[i]);
+  }
+  std::ranges::sort(hard);
+  std::ranges::sort(soft);
+  EXPECT_THAT(hard[hard.size() / 2], testing::AllOf(testing::Gt(60), testing::Lt(85)));
+  EXPECT_LT(soft[soft.size() / 2], 31);
+  EXPECT_NEAR(mean_of(terrain.heights().read(grid, side)),
+              mean_of(load(kHill + "strength = 0").heights().read(grid, side)), 15);
+}
+
+TEST(Strata, ALaterLayerWithNoKeysHasTheSameBeds) {
+  const std::string idle = kHill + "strength = 0\nname = 'first'\n[[layer]]\nop = 'strata'\nstrength = 0\n";
+  const Overrides small{{"world.resolution=65"}};
+  EXPECT_TRUE(same_bits(build_field(idle, "bed", small).view(), build_field(idle, "first.bed", small).view()));
+  EXPECT_FALSE(
+      same_bits(build_field(idle + "dip = 2", "bed", small).view(), build_field(idle, "first.bed", small).view()));
+}
+
+TEST(Strata, HardBedsStandSteeperAtEveryDepthThatErosionCutsTo) {
+  const auto contrast = [](const std::string& key) {
+    const std::string idle = "[[layer]]\nop = 'strata'\nstrength = 0\n";
+    const Terrain terrain = load(kMassif + idle + "thickness = 250\n" + kErode + key + idle);
+    const auto [grid, window] = over_the_summit(terrain, 1025, 300);
+    const std::vector<double> slopes = slopes_of(terrain.heights().read(grid, window.grown({1, 1})), grid.spacing().x);
+    const Raster hardness = terrain.field("hardness").read(grid, window);
+    std::array<Vec2, 2> sums;
+    for (std::size_t i = 0; i < slopes.size(); ++i) {
+      Vec2& sum = sums[hardness.samples()[i] > 0.5 ? 1 : 0];
+      sum = sum + Vec2{std::tan(slopes[i] * M_PI / 180), 1};
+    }
+    return sums[1].x / sums[1].y / (sums[0].x / sums[0].y);
+  };
+  EXPECT_NEAR(contrast(""), 1, 0.1);
+  EXPECT_GT(contrast("hardness = 'hardness'\n"), 1.5);
+}
+
+TEST(Strata, RiversStillRunDownhillInTheirBedsAndFallOverLevelCaps) {
+  const std::string tilted = "[[layer]]\nop = 'strata'\n";
+  const std::string level = tilted + "dip = 0\nfolds = 0\n";
+  const RiverSurvey plain = survey_rivers(kMassif + kErode + kRivers);
+  for (const std::string& layers : {tilted + kRivers, kRivers + tilted, kRivers + level, level + kRivers}) {
+    SCOPED_TRACE(layers);
+    const RiverSurvey stepped = survey_rivers(kMassif + kErode + layers);
+    EXPECT_GT(stepped.points, 400);
+    EXPECT_EQ(stepped.rises, 0);
+    EXPECT_LE(stepped.out_of_bed, plain.out_of_bed + 0.02);
+    EXPECT_EQ(stepped.steepest > 2 * plain.steepest, layers == level + kRivers);
+  }
+}
+
+TEST(Strata, LevelBedsNeitherDrownTheCoastNorRaiseIt) {
+  const std::string coast = "world = {resolution = 129, sea_level = 37}\n[[layer]]\nop = 'noise'\n";
+  const auto land = [](const Raster& z) {
+    return double(std::ranges::count_if(z.samples(), [](float height) { return height > 37; })) /
+           double(z.window().samples());
+  };
+  for (const char* seed : {"1", "2", "3", "4"}) {
+    const Raster after = build(coast + "[[layer]]\nop = 'strata'\ndip = 0\nfolds = 0\nthickness = 200\nseed = " + seed);
+    EXPECT_NEAR(land(after), land(build(coast)), 0.02);
+  }
+}
+
+TEST(Strata, HasNoDirectionOnAWrappedWorld) {
+  EXPECT_THAT(error_of("world.wrap = true\nlayer = [{op = 'strata', direction = 10}]"),
+              testing::HasSubstr("cannot dip one way"));
+}
+
+}  // namespace
+}  // namespace esker::test
