@@ -21,30 +21,34 @@ folds = 0
 
 Vec2 way_of(int k, int count) { return {std::cos(2 * M_PI * k / count), std::sin(2 * M_PI * k / count)}; }
 
-// Down one side of the hill, the heights that are crossed at over 60°, as a share of each band of 10 m.
-std::vector<double> cliffs_toward(const Raster& z, Vec2 way) {
-  const auto at = [&](int step) { return z(500 + std::lround(way.x * step), 500 - std::lround(way.y * step)); };
-  std::vector<double> cliffs(30);
-  for (int step = 0; step < 490; step += 2) {
-    if (at(step) - at(step + 2) < 4 * std::numbers::sqrt3) continue;
-    for (auto metre = std::lround(at(step + 2)); metre < std::lround(at(step)); ++metre) {
-      if (metre >= 100 && metre < 400) cliffs[metre / 10 - 10] += 0.1;
-    }
+// Down one side of the hill, the logarithm of the run that each 20 m of height takes, less its mean.
+std::vector<double> runs_toward(const Raster& z, Vec2 way) {
+  std::vector<double> runs(15, 0.5);
+  for (int step = 0; step < 490; ++step) {
+    const float height = z(500 + std::lround(way.x * step), 500 - std::lround(way.y * step));
+    if (height >= 100 && height < 400) ++runs[std::size_t(height / 20) - 5];
   }
-  return cliffs;
+  for (double& run : runs) run = std::log(run);
+  const double mean = std::accumulate(runs.begin(), runs.end(), 0.0) / 15;
+  for (double& run : runs) run -= mean;
+  return runs;
 }
 
 TEST(Strata, ALevelBedKeepsItsHeightRoundASpur) {
-  const Raster z = build(kHill + "dip = 0");
-  std::vector<double> shares(30);
-  for (int k = 0; k < 24; ++k) {
-    std::ranges::transform(shares, cliffs_toward(z, way_of(k, 24)), shares.begin(),
-                           [](double sum, double one) { return sum + one / 24; });
-  }
-  // Some heights are a cliff on every side, and others on hardly any. Few lie between.
-  EXPECT_GE(std::ranges::count_if(shares, [](double share) { return share > 0.85; }), 5);
-  EXPECT_GE(std::ranges::count_if(shares, [](double share) { return share < 0.15; }), 5);
-  EXPECT_LE(std::ranges::count_if(shares, [](double share) { return share > 0.4 && share < 0.7; }), 5);
+  // The mean correlation of each side's cliffs and benches with those of the side opposite.
+  const auto likeness = [](const std::string& dip) {
+    const Raster z = build(kHill + dip);
+    const auto product = [](const auto& a, const auto& b) { return std::inner_product(a.begin(), a.end(), b.begin(), 0.0); };
+    double sum = 0;
+    for (int k = 0; k < 12; ++k) {
+      const std::vector<double> near = runs_toward(z, way_of(k, 24));
+      const std::vector<double> far = runs_toward(z, way_of(k + 12, 24));
+      sum += product(near, far) / std::sqrt(product(near, near) * product(far, far));
+    }
+    return sum / 12;
+  };
+  EXPECT_GT(likeness("dip = 0"), 0.75);
+  EXPECT_LT(likeness("dip = 8"), 0.4);
 }
 
 TEST(Strata, ABedFallsAtItsDipTowardItsDirection) {

@@ -35,8 +35,8 @@ std::vector<Cycle> cycles_of(Hash seed) {
 
 // Each bed takes a share of the slope's width: little for a cliff, and most for the bench at a soft bed's foot.
 void add_shifts(const Cycle& cycle, double hardness, double step, std::vector<float>& shifts) {
-  const double cliff = maths::lerp(0.55, 0.12, hardness);
-  const double bench = 0.5 + 5 * maths::square(unit(mix(cycle.id, 4)));
+  const double cliff = maths::lerp(0.4, 0.09, hardness);
+  const double bench = 1.5 + 12 * maths::square(unit(mix(cycle.id, 4)));
   const int count = cycle.end - cycle.first;
   std::vector<double> runs(count + 1);
   for (int i = 0; i < count; ++i) {

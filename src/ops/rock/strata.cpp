@@ -84,7 +84,6 @@ struct Strata {
     steps_all_ = bedding_->level() &&
                  !(rivers_ && (setting.given("mask") || setting.given("opacity") || setting.output_beneath("water")));
     if (steps_all_ && rivers_) drainage_ = std::make_shared<const SteppedRivers>(rivers_, bedding_, strength);
-    sea_ = setting.sea_level;
     const double widest = bedding_->orders()[0].thickness;
     for (const Beds& beds : bedding_->orders()) {
       const std::string order = std::to_string(orders_.size());
@@ -164,13 +163,13 @@ struct Strata {
     std::vector<Beds> orders;
     for (const double share : {1.0, 0.23, 0.05})
       orders.emplace_back(mix_number(setting.seed, share), share * thickness);
-    // Level beds then leave the shore where it is.
+    // Level beds then meet the sea in a cliff, and leave the shore where it is.
     const double base = datum.base = setting.sea_level.value_or(0) - orders[0].shift.zero();
     return std::make_shared<const Bedding>(std::move(orders), Part(setting, std::move(datum), {}).surface(),
                                            gradient + folds / wavelength, base);
   }
 
-  // Metres of height between samples on a usual slope.
+  // Metres of height between samples on a steep slope.
   static double blur_on(const Grid& grid) { return 0.6 * grid.ground_spacing(); }
   // Gentler ground is stepped less, or tilted beds would dam it.
   float full_slope() const { return lesser(0.14F + 2 * float(bedding_->dip()), 0.5F); }
@@ -190,16 +189,18 @@ struct Strata {
       const Scratch edges = orders_[k].edges.over(block);
       const Scratch outcrops = orders_[k].outcrops.over(block);
       const BedColumn::Reader shift = beds.shift.blurred(blur_on(block.grid));
-      const bool whole = k == 0 && steps_all_;
       compute(z, [z, datum = block.fields[0], slope = block.fields[1], clear = clear.view(), edges = edges.view(),
-                  outcrops = outcrops.view(), shift, strength = strength, least = whole ? 1.0F : 0.0F,
-                  at_sea = whole && sea_ ? shift(float(*sea_ - *bedding_->level())) : 0,
+                  outcrops = outcrops.view(), shift, sharper = beds.shift.blurred(blur_on(block.grid) / 5), strength = strength, least = k == 0 && steps_all_ ? 1.0F : 0.0F,
+                  
                   ragged = float(kRagged * beds.thickness), reach = lesser(float(beds.thickness), rivers.reach),
                   full = full_slope() + (k == 0 ? 0 : 0.3F), buried = k == 0 ? -0.7F : -0.4F](Index c, Index r) {
-        const float free = smooth_ramp(clear(c, r), 0, reach) * ramp(slope(c, r), 0.1F * full, full);
+        const float away = smooth_ramp(clear(c, r), 0, reach);
+const float free = away * ramp(slope(c, r), 0.1F * full, full);
         const float share = strength * greater(free * ramp(outcrops(c, r), buried, buried + 0.6F), least);
-        const float aside = free * ragged * edges(c, r) * lesser(1.5F * slope(c, r), 1);
-        return z(c, r) + share * (aside + shift(z(c, r) - datum(c, r) + aside) - at_sea);
+        const float aside = away * ragged * edges(c, r) * lesser(3 * slope(c, r), 1);
+        const float bed = z(c, r) - datum(c, r) + aside;
+const float moved = maths::lerp(sharper(bed), shift(bed), ramp(slope(c, r), 0.1F, 0.6F));
+return z(c, r) + share * (aside + moved);
       });
     }
   }
@@ -208,7 +209,6 @@ struct Strata {
   std::shared_ptr<const hydrology::Drainage> rivers_;  // Beneath the layer, and over it.
   std::shared_ptr<const hydrology::Drainage> drainage_;
   bool steps_all_ = false;  // Level beds step gentle ground too, and rivers with it.
-  std::optional<double> sea_;
   std::vector<Order> orders_;
 };
 
