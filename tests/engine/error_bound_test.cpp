@@ -75,7 +75,8 @@ TEST(ErrorBound, BoundsTheExamples) {
   for (const std::string name : {"alps", "crags", "detail", "diamond_square", "faults", "layers", "road", "tile"}) {
     Recipe recipe = load_recipe(source_file("examples/" + name + ".toml"));
     for (Table& layer : recipe.layers) {
-      if (*layer.find("op")->value.as<std::string>() == "erode") layer.set({"bake", {}, {129.0}});
+      if (*layer.find("op")->value.as<std::string>() == "erode" && layer.find("mode") == nullptr)
+        layer.set({"bake", {}, {129.0}});
     }
     expect_bounded(Terrain(std::move(recipe), ops::registry()), 512, name, 0.5);
   }

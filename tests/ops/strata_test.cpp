@@ -38,7 +38,9 @@ TEST(Strata, ALevelBedKeepsItsHeightRoundASpur) {
   // The mean correlation of each side's cliffs and benches with those of the side opposite.
   const auto likeness = [](const std::string& dip) {
     const Raster z = build(kHill + dip);
-    const auto product = [](const auto& a, const auto& b) { return std::inner_product(a.begin(), a.end(), b.begin(), 0.0); };
+    const auto product = [](const auto& a, const auto& b) {
+      return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+    };
     double sum = 0;
     for (int k = 0; k < 12; ++k) {
       const std::vector<double> near = runs_toward(z, way_of(k, 24));
@@ -64,7 +66,7 @@ TEST(Strata, ABedFallsAtItsDipTowardItsDirection) {
   for (Index c = 0; c < 180; ++c) EXPECT_NEAR(high(c, 30), low(c + 20, 170), 1e-3);
 }
 
-TEST(Strata, CapsAreCliffsOverGentlerSlopesAndTheLandKeepsItsHeight) {
+TEST(Strata, CapsAreCliffsOverGentlerSlopes) {
   const Terrain terrain = load(kHill + "dip = 0");
   const Grid& grid = terrain.world().grid;
   const Window side{520, 300, 400, 400};
@@ -80,8 +82,13 @@ TEST(Strata, CapsAreCliffsOverGentlerSlopesAndTheLandKeepsItsHeight) {
   std::ranges::sort(soft);
   EXPECT_THAT(hard[hard.size() / 2], testing::AllOf(testing::Gt(60), testing::Lt(85)));
   EXPECT_LT(soft[soft.size() / 2], 31);
-  EXPECT_NEAR(mean_of(terrain.heights().read(grid, side)),
-              mean_of(load(kHill + "strength = 0").heights().read(grid, side)), 15);
+}
+
+TEST(Strata, OverAWholeSequenceTheLandKeepsItsMeanHeight) {
+  const Raster z = build(R"(world = {size = [1000, 100], resolution = 2001}
+layer = [{op = "shape", type = "gradient", points = [[0, 0], [1000, 0]], height = 320},
+         {op = "strata", thickness = 10, dip = 0, folds = 0}])");
+  EXPECT_NEAR(mean_of(z), 160, 0.3);
 }
 
 TEST(Strata, ALaterLayerWithNoKeysHasTheSameBeds) {

@@ -169,8 +169,9 @@ struct Strata {
                                            gradient + folds / wavelength, base);
   }
 
-  // Metres of height between samples on a steep slope.
-  static double blur_on(const Grid& grid) { return 0.6 * grid.ground_spacing(); }
+  // How far the bed coordinate moves between samples on a steep slope.
+  double blur_on(const Grid& grid) const { return steep() * grid.ground_spacing(); }
+  float steep() const { return 0.8F + 2 * float(bedding_->dip()); }
   // Gentler ground is stepped less, or tilted beds would dam it.
   float full_slope() const { return lesser(0.14F + 2 * float(bedding_->dip()), 0.5F); }
 
@@ -185,22 +186,25 @@ struct Strata {
     if (!rivers_) fill(clear.view(), rivers.reach);
     for (std::size_t k = 0; k < orders_.size(); ++k) {
       const Beds& beds = bedding_->orders()[k];
-      if (beds.thickness < blur_on(block.grid) / 2) break;
+      if (beds.thickness < blur_on(block.grid)) break;
       const Scratch edges = orders_[k].edges.over(block);
       const Scratch outcrops = orders_[k].outcrops.over(block);
       const BedColumn::Reader shift = beds.shift.blurred(blur_on(block.grid));
       compute(z, [z, datum = block.fields[0], slope = block.fields[1], clear = clear.view(), edges = edges.view(),
-                  outcrops = outcrops.view(), shift, sharper = beds.shift.blurred(blur_on(block.grid) / 5), strength = strength, least = k == 0 && steps_all_ ? 1.0F : 0.0F,
-                  
+                  outcrops = outcrops.view(), shift, tilt = float(bedding_->dip()), limit = steep(),
+                  sharper = beds.shift.blurred(blur_on(block.grid) / 5), strength = strength,
+                  least = k == 0 && steps_all_ ? 1.0F : 0.0F,
+
                   ragged = float(kRagged * beds.thickness), reach = lesser(float(beds.thickness), rivers.reach),
                   full = full_slope() + (k == 0 ? 0 : 0.3F), buried = k == 0 ? -0.7F : -0.4F](Index c, Index r) {
         const float away = smooth_ramp(clear(c, r), 0, reach);
-const float free = away * ramp(slope(c, r), 0.1F * full, full);
+        const float free = away * ramp(slope(c, r), 0.1F * full, full);
         const float share = strength * greater(free * ramp(outcrops(c, r), buried, buried + 0.6F), least);
         const float aside = away * ragged * edges(c, r) * lesser(3 * slope(c, r), 1);
         const float bed = z(c, r) - datum(c, r) + aside;
-const float moved = maths::lerp(sharper(bed), shift(bed), ramp(slope(c, r), 0.1F, 0.6F));
-return z(c, r) + share * (aside + moved);
+        const float moved =
+            maths::lerp(sharper(bed), shift(bed), ramp(slope(c, r) + tilt, 0.12F * limit, 0.7F * limit));
+        return z(c, r) + share * (aside + moved);
       });
     }
   }
