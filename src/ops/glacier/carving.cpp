@@ -26,12 +26,15 @@ struct Reached {
   Trough trough;
 };
 
+// Region's noises, at one point.
 struct Roughness {
+  float patches = 0;
+  float knolls = 0;
   float knobs = 0;
   float joints = 0;
   float ribs = 0;
-  float patches = 0;
-  float size = 1;
+  float ravines = 0;
+  float size = 1;  // Region::grain.
 };
 
 class Sculptor {
@@ -58,7 +61,7 @@ class Sculptor {
         z = basin(tile_.forms.lakes[shape - lakes], z, clear, change);
       }
     }
-    const float share = ramp(terms_[kShare], 0.02F, 0.98F);
+    const float share = tile_.share.samples().empty() ? 1 : ramp(read(tile_.share), 0.02F, 0.98F);
     change.rock = share * (z - ground_);
     change.moraine = share * till * clear;
     if (share < 1) change.lake = kDry;
@@ -75,38 +78,50 @@ class Sculptor {
                                       window.width);
   }
 
-  // Floors are scoured into knobs, and walls are ribbed. Both keep a trace of the old gullies, where streams still run.
+  // Bare rock, in knolls and clefts. Plucking leaves low cliffs.
+  float knobs() const {
+    const auto plucked = [&](float at) { return smoothstep((noise_.knolls + 0.25F * noise_.knobs - at) / 0.07F); };
+    const float steps = (plucked(-0.22F) + plucked(0.08F) + plucked(0.36F) - 1.2F) * ramp(noise_.joints, -0.1F, 0.3F);
+    const float clefts = lesser(std::sqrt(square(noise_.joints) + 0.001F), 0.4F) - 0.1F;
+    return 19 * noise_.knobs + 55 * clefts + 8 * steps;
+  }
+
+  // Along the fall line: couloirs and buttresses high on a wall, and lower down only ravines and streaks.
+  float ribs(float wall) const {
+    const Trough& trough = point_.trough;
+    const float crag = trough.knobs * smoothstep((trough.slope - 0.65F) / 0.5F);
+    const float couloirs = lerp(7 * wall, 55.0F, crag) * (std::abs(noise_.ribs) - 0.22F);
+    const float deep = 19 * smoothstep((trough.slope - 0.2F) / 0.45F) * ramp(noise_.knolls - noise_.patches, -0.25F, 0.4F);
+    const float side = positive(deep - 85 * std::abs(noise_.ravines));
+    return square(dot(trough.outward, trough.outward)) * smoothstep((0.7F - terms_[kCrest]) / 0.7F) * (couloirs - side * side / (side + 3));
+  }
+
+  // Floors are scoured, and walls are ribbed. Both keep a trace of the old gullies, where streams still run.
   float trough(Change& change) const {
     const Trough& trough = point_.trough;
-    const float wall = smoothstep((trough.slope - 0.3F) / 0.6F);
+    const float wall = smoothstep((trough.slope - 0.25F) / 0.5F);
     const float detail = ground_ - terms_[kSmooth];
-    const float ravine = 0.45F * (1 - aside_) * smoothstep((trough.slope - 0.1F) / 0.4F);
-    const float gullies = (lerp(0.25F, 0.55F, wall) + ravine) * noise_.size * detail;
-    const float patchy = noise_.size * lerp(0.3F, 1.35F, smoothstep(0.5F + 1.6F * noise_.patches));
-    // Plucking leaves low cliffs, and joints are quarried into clefts.
-    const auto plucked = [&](float at) { return smoothstep((noise_.knobs + 0.4F * noise_.joints - at) / 0.07F); };
-    const float steps =
-        9 * (plucked(-0.22F) + plucked(0.08F) + plucked(0.36F) - 1.2F) * ramp(noise_.ribs + noise_.joints, -0.2F, 0.3F);
-    const float clefts = lesser(std::sqrt(square(noise_.joints) + 0.001F), 0.4F) - 0.1F;
-    const float knobs =
-        lerp(0.15F, 1.0F, aside_) * patchy * (70 * (noise_.knobs + 0.1F) + 50 * clefts + trough.knobs * steps);
-    const float swells =
-        (70 * noise_.patches + 60 * (1 - trough.knobs) * std::abs(noise_.joints)) * smoothstep(trough.slope / 0.8F);
-    // Couloirs and buttresses high on a wall; lower down, only a few ravines.
-    const float crag = trough.knobs * smoothstep((trough.slope - 0.55F) / 0.5F);
-    const float groove = std::abs(noise_.ribs);
-    const float ribs =
-        square(dot(trough.outward, trough.outward)) * patchy *
-        (70 * crag * (groove - 0.25F) - 9 * wall * square(ramp(groove, 0.14F, 0)) * ramp(noise_.patches, 0.1F, -0.2F));
-    const float fans = 40 * lesser(trough.slope, 0.6F) * positive(0.5F + 2 * noise_.patches + noise_.joints);
-    const float sediment = trough.floor + fans + 0.04F * detail + 2 * aside_ * noise_.knobs;
-    const float bed = -soft_min(-(trough.height + gullies + trough.knobs * knobs + swells + ribs), -sediment, 4);
+    const float stream = 0.45F * (1 - aside_) * smoothstep((trough.slope - 0.1F) / 0.4F);
+    const float gullies = (lerp(0.25F, 0.45F, wall) + stream) * detail;
+    const float bare = smoothstep(0.45F + 2.2F * noise_.patches);
+    const float rock = knobs();
+    const float knolls = 75 * (noise_.knolls + 0.1F) * lerp(0.5F, 1.2F, bare);
+    const float scoured = trough.knobs * lerp(0.15F, 1.0F, aside_) *
+                          (lerp(1.0F, 0.6F, wall) * knolls + lerp(0.35F, 1.3F, bare) * lerp(1.0F, 0.3F, wall) * rock);
+    const float crest = positive(terms_[kCrest]) * smoothstep(trough.slope / 0.6F);
+    const float pinnacles = crest * (32 * (0.25F - std::abs(noise_.knobs)) + 40 * noise_.joints);
+    const float swells = 80 * noise_.patches * smoothstep(trough.slope / 0.8F);
+    const float carved = trough.height + swells + noise_.size * (noise_.size * gullies + scoured + pinnacles + ribs(wall));
+    const float fans = 40 * lesser(trough.slope, 0.6F) * positive(0.5F + 2 * noise_.patches + noise_.knolls);
+    const float sediment = trough.floor + fans + 0.04F * detail + aside_ * (2 * noise_.knolls + 0.5F * noise_.knobs);
+    const float bed = -soft_min(-carved, -sediment, 4);
     // Over the walls, till and scree fill the old gullies.
     const float fill = 0.8F * aside_ * lesser(positive(bed - ground_), positive(-detail));
     const float cover = ramp(terms_[kCover], 0.1F, 1);
+    const float above = ground_ + cover * (fill + aside_ * square(noise_.size) * (0.3F * knolls + 0.55F * bare * rock));
+    const float shoulder = lerp(50.0F, 8.0F, smoothstep((trough.knobs - 0.35F) / 0.5F)) * lerp(0.1F, 1.0F, wall);
     change.slope = (trough.slope + 0.3F) * ramp(bed - ground_, 40, 0) + 0.4F * cover;
-    return soft_min(ground_ + cover * (fill + 0.45F * aside_ * patchy * (70 * noise_.knobs + 50 * clefts + steps)), bed,
-                    lerp(50.0F, 8.0F, smoothstep((trough.knobs - 0.35F) / 0.5F)) * lerp(0.1F, 1.0F, wall));
+    return soft_min(above, bed, shoulder);
   }
 
   // The shore follows the contour where it can. A lip of rock holds the water in wherever the ground would not.
@@ -115,7 +130,7 @@ class Sculptor {
     const float outline = lake.offset(point_.at).outside;
     const float hold = smoothstep((kShoreReach - outline) / (0.5F * kShoreReach));
     if (hold <= 0) return z;
-    const float outside = outline + between(70 * noise_.knobs + 40 * noise_.joints, -50, 50);
+    const float outside = outline + between(70 * noise_.knolls + 35 * noise_.knobs + 50 * noise_.joints, -50, 50);
     const float scooped = z - lake.size * smoothstep((70 - outside) / (70 + 4 * lake.size));
     const float fall = outside < 0 ? -0.2F * outside : positive(outside - 20) * (0.12F + outside / 900);
     if (outside < 10) change.lake = lake.level;
@@ -126,7 +141,7 @@ class Sculptor {
   // Steeper on the side where the ice lay, and breached by the river.
   float moraine(const Tongue& ridge) const {
     const Tongue::Offset offset = ridge.offset(point_.at);
-    const float across = offset.outside + 45 * noise_.knobs;
+    const float across = offset.outside + 45 * noise_.knolls + 8 * noise_.knobs;
     const float height = ridge.size * smoothstep((1 - offset.along) / 0.7F) * (1 + 0.6F * noise_.joints);
     const float flank = std::sqrt(square(across * (across < 0 ? 0.42F : 0.3F)) + 2);
     const float rests = smoothstep((0.85F - point_.trough.slope) / 0.45F);
@@ -197,23 +212,27 @@ void Carving::carve(int shown, std::span<const Spot> spots, double spacing, Want
     const Trough trough = tile.trough(shapes, at);
     reached.push_back({i, &tile, site, within, at, trough});
     const Vec2 place = Vec2{double(site.column), double(site.row)} + within;
-    const Point foot = (trough.middle + trough.outward * 400 - at) * 0.8F;
+    const Point foot = (trough.middle + trough.outward * 400 - at) * 0.87F;
     places.push_back(place);
     fall_lines.push_back(place + Vec2{foot.x / tile.cell.x, foot.y / tile.cell.y});
   }
 
-  const std::vector<float> knobs = region_.noise(region_.knobs, *level, places, spacing);
-  const std::vector<float> joints = region_.noise(region_.joints, *level, places, spacing);
-  const double wander = 30 * region_.grain / region_.cell(*level).x;
-  for (std::size_t k = 0; k < reached.size(); ++k) fall_lines[k] = fall_lines[k] + Vec2{knobs[k], joints[k]} * wander;
-  const std::vector<float> ribs = region_.noise(region_.ribs, *level, fall_lines, spacing);
-  const std::vector<float> patches = region_.noise(region_.patches, *level, places, spacing);
+  const auto noise = [&](const Grain& grain, std::span<const Vec2> at) { return region_.noise(grain, *level, at, spacing); };
+  const std::vector<float> patches = noise(region_.patches, places);
+  const std::vector<float> knolls = noise(region_.knolls, places);
+  const std::vector<float> knobs = noise(region_.knobs, places);
+  const std::vector<float> joints = noise(region_.joints, places);
+  const double wander = 48 * region_.grain / region_.cell(*level).x;
+  for (std::size_t k = 0; k < reached.size(); ++k) {
+    fall_lines[k] = fall_lines[k] + Vec2{knolls[k] + 0.3F * knobs[k], joints[k] - 0.2F * knobs[k]} * wander;
+  }
+  const std::vector<float> ribs = noise(region_.ribs, fall_lines);
+  const std::vector<float> ravines = noise(region_.ravines, fall_lines);
   const float scale = region_.scale;
   for (std::size_t k = 0; k < reached.size(); ++k) {
     const std::size_t i = reached[k].spot;
-    const Change change =
-        Sculptor(reached[k], {knobs[k], joints[k], ribs[k], patches[k], square(region_.grain)}, spots[i].ground / scale)
-            .change();
+    const Roughness roughness{patches[k], knolls[k], knobs[k], joints[k], ribs[k], ravines[k], region_.grain};
+    const Change change = Sculptor(reached[k], roughness, spots[i].ground / scale).change();
     changes[i] = {change.rock * scale, change.moraine * scale, change.ice * scale,
                   change.lake == kDry ? kDry : change.lake * scale, change.slope};
   }

@@ -63,10 +63,12 @@ struct Glacier {
     region.grain = float(std::min(1 / scale, 1.0));
     const double grain = scale * region.grain;
     region.districts = {setting, "districts", {3500 * scale, 2}};
-    region.patches = {setting, "patches", {900 * scale, 3}};
-    region.knobs = {setting, "knobs", {400 * grain, 6, 0.5}};
-    region.joints = {setting, "joints", {420 * grain, 5, 0.46}};
-    region.ribs = {setting, "ribs", {220 * grain, 4, 0.55}};
+    region.patches = {setting, "patches", {900 * scale, 2}};
+    region.knolls = {setting, "knolls", {400 * grain, 2, 0.45}};
+    region.knobs = {setting, "knobs", {95 * grain, 4, 0.42}};
+    region.joints = {setting, "joints", {420 * grain, 4, 0.42}};
+    region.ribs = {setting, "ribs", {170 * grain, 4, 0.5}};
+    region.ravines = {setting, "ravines", {260 * grain, 2, 0.4}};
     const Hash key = mix(setting.key(), region.mask ? region.mask->key() : 0,
                          region.climate ? region.climate->temperature.key() : 0);
     carving_ = std::make_shared<const Carving>(std::move(region), key, setting.bakes());

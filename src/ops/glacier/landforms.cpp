@@ -266,14 +266,14 @@ class Valleys {
       return true;
     });
     const float steepest = lerp(0.85F, 1.3F, cirque) * rough_exp2(0.7F * node.district);
-    const float silted = ramp(fall, 0.12F, 0.02F) * ramp(rough_log2(node.area), 0, 3);
+    const float silted = smoothstep(1.3F * ramp(fall, 0.16F, 0.02F) * ramp(rough_log2(node.area), -1, 3));
     return {.at = node.at,
             .bed = node.bed,
             .width = width,
             .flat = flat,
             .curvature = curvature,
             .knee = steepest / (2 * curvature),
-            .floor = node.bed + lerp(-40.0F, 0.012F * width, silted),
+            .floor = node.bed + lerp(-130.0F, 0.012F * width, silted),
             .knobs = lerp(0.35F, 1.0F, high * ramp(rough_log2(node.area), 5, 1)),
             .ice = lesser(0.5F * lesser(node.thawed, node.bed - region_.rivers->sea() / region_.scale),
                           60 * power(lesser(node.area, 400), 0.3F))};

@@ -38,9 +38,11 @@ struct Region {
   Hash seed = 0;
   Grain districts;  // Where cirques are large, and troughs wide.
   Grain patches;
+  Grain knolls;
   Grain knobs;
   Grain joints;
   Grain ribs;
+  Grain ravines;
 
   Vec2 cell(int level) const { return lattice.grid(level).spacing() * (1 / double(scale)); }
   // The level that is studied for one that is shown. None if that could show no trough.

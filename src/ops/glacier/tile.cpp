@@ -43,15 +43,37 @@ Raster kept(const Tile& tile, const Plane& plane, const Window& window) {
   return raster;
 }
 
-Plane lowest_bowls(const Tile& tile, const Window& part) {
-  Plane lowest(shape_of(part), HUGE_VALF);
+// The lowest bowl at each sample.
+struct Envelope {
+  Plane height;
+  std::vector<const Bowl*> bowl;  // Null where there is none.
+};
+
+Envelope lowest_bowls(const Tile& tile, const Window& part) {
+  Envelope lowest{Plane(shape_of(part), HUGE_VALF), std::vector<const Bowl*>(part.samples())};
   for (const Bowl& bowl : tile.forms.bowls) {
     each_about(tile, part, bowl.at, bowl.reach(), [&](Index i, Point at) {
       const float distance = length(at - bowl.at);
-      if (distance < bowl.reach()) lowest[i] = lesser(lowest[i], bowl.height(distance));
+      if (distance >= bowl.reach() || bowl.height(distance) >= lowest.height[i]) return;
+      lowest.height[i] = bowl.height(distance);
+      lowest.bowl[i] = &bowl;
     });
   }
   return lowest;
+}
+
+// Across a crest, neighbouring samples belong to bowls that lie far apart.
+Plane crests(const Envelope& lowest, const Window& part) {
+  Plane crest(shape_of(part), 0);
+  for (Index i = 0; i + part.width < part.samples(); ++i) {
+    for (const Index next : {i + 1, i + part.width}) {
+      if (lowest.bowl[i] == nullptr || lowest.bowl[next] == nullptr) continue;
+      const float jump = ramp(length(lowest.bowl[i]->at - lowest.bowl[next]->at), 240, 480);
+      crest[i] = greater(crest[i], jump);
+      crest[next] = greater(crest[next], jump);
+    }
+  }
+  return erosion::blurred(crest);
 }
 
 Plane covered(const Tile& tile, const Window& part) {
@@ -190,12 +212,12 @@ Trough Tile::trough(std::span<const std::int32_t> shapes, Point at) const {
     sum.outward = sum.outward + (at - bowl.at) * (weight / (distance + 1));
   }
   const float each = 1 / total;
-  return {lowest + sum.height / sharp_total,
-          lowest + sum.floor / sharp_total,
-          sum.slope * each,
-          sum.knobs * each,
-          at + sum.middle * each,
-          sum.outward * each};
+  return {.height = lowest + sum.height / sharp_total,
+          .floor = lowest + sum.floor / sharp_total,
+          .slope = sum.slope * each,
+          .knobs = sum.knobs * each,
+          .middle = at + sum.middle * each,
+          .outward = sum.outward * each};
 }
 
 Terms Tile::terms_at(Site site, Vec2 within) const {
@@ -219,7 +241,7 @@ Terms Tile::terms_at(Site site, Vec2 within) const {
 
 std::size_t Tile::bytes() const {
   std::size_t sum = sizeof(Tile) + forms.bowls.size() * sizeof(Bowl) + 4 * (starts.size() + listed.size());
-  sum += terms.size() * sizeof(Terms) + 2 * ice.samples().size_bytes();
+  sum += terms.size() * sizeof(Terms) + 2 * ice.samples().size_bytes() + share.samples().size_bytes();
   for (const std::vector<Tongue>* tongues : {&forms.lakes, &forms.moraines}) {
     for (const Tongue& tongue : *tongues) sum += sizeof(Tongue) + tongue.knots.size() * sizeof(Tongue::Knot);
   }
@@ -239,12 +261,15 @@ Tile make_tile(const Region& region, int level, const Window& cells, const Progr
   std::erase_if(tile.forms.bowls, [&](const Bowl& bowl) { return about(tile, part, bowl.at, bowl.reach()).empty(); });
   if (tile.forms.bowls.empty()) return {};
 
-  Plane lowest = lowest_bowls(tile, part);
+  Envelope envelope = lowest_bowls(tile, part);
+  Plane& lowest = envelope.height;
   list_shapes(tile, lowest, part);
   const Plane near = erosion::physical::cropped(ground, tile.studied, part);
   const std::array planes{kept(tile, erosion::blurred(near, 7), part),
                           kept(tile, erosion::blurred(away_from_rivers(tile, segments, part)), part),
-                          kept(tile, covered(tile, part), part), kept(tile, share, tile.studied)};
+                          kept(tile, covered(tile, part), part), kept(tile, crests(envelope, part), part)};
+  tile.share = kept(tile, share, tile.studied);
+  if (std::ranges::min(tile.share.samples()) == 1) tile.share = {};
   tile.terms.resize(planes[0].samples().size());
   for (std::size_t i = 0; i < tile.terms.size(); ++i) {
     for (std::size_t k = 0; k < planes.size(); ++k) tile.terms[i][k] = planes[k].samples()[i];
