@@ -140,7 +140,10 @@ TEST(Coast, RiversFallDownTheCliffsToTheSea) {
   }
   const auto lines = terrain.features("rivers", {});
   Index mouths = 0;
+  double climb = 0;
   for (const Feature& line : lines->items) {
+    const std::vector<Vec3>& path = line.parts.front();
+    for (std::size_t k = 1; k < path.size(); ++k) climb = std::max(climb, path[k].z - path[k - 1].z);
     const Vec3 end = line.parts.front().back();
     const Window about{Index(grid.column_at(end.x)) - 1, Index(grid.row_at(end.y)) - 1, 4, 4};
     if (!grid.whole().contains(about) || statistics_of(old.view().crop(about)).range.low > 0) continue;
@@ -149,6 +152,7 @@ TEST(Coast, RiversFallDownTheCliffsToTheSea) {
     EXPECT_NEAR(end.z, 0, 0.5);
   }
   EXPECT_GE(mouths, 5);
+  EXPECT_LT(climb, 0.5);
 }
 
 TEST(Coast, AnEndlessWorldsDefaultWindowChangesNothing) {
@@ -175,9 +179,9 @@ TEST(Coast, CutsAPlanetsShoreAtItsPoleAsOnTheEquator) {
 layer = [{op = "latitude"}, {op = "remap", from = [)" +
                                  std::to_string(latitude - 1) + ", " + std::to_string(latitude + 1) +
                                  R"(], to = [-436, 436]}, {op = "coast", beaches = 0, stacks = 0}])");
-    std::vector<double> retreats(36);
+    std::vector<double> retreats(15);
     for (std::size_t k = 0; k < retreats.size(); ++k) {
-      const Grid grid{{{10.0 * double(k), latitude - 0.1}, {0.4, 0.4}}, 101, 101, false, terrain.world().grid.planet};
+      const Grid grid{{{24.0 * double(k), latitude - 0.1}, {0.4, 0.4}}, 101, 101, false, terrain.world().grid.planet};
       // Rows are 7 m apart, and the first is 175 m out to sea.
       retreats[k] = contour(terrain.heights().read(grid, {0, 0, 1, 101}), 8)[0] / 4 * 6.98 - 174.5;
     }

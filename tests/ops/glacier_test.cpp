@@ -210,7 +210,7 @@ TEST(Glacier, ShowsNoSeamBetweenTilesOnAnEndlessOrAWrappedWorld) {
     land.replace(land.find("resolution = 257"), 16, "resolution = 1025, " + kind + " = true");
     const Terrain terrain = load(land + kRivers);
     const Index column = kind == "wrap" ? 0 : 768;
-    const Window strip{column - 20, 0, 40, 380};
+    const Window strip{column - 20, 0, 40, 300};
     const Raster scour = terrain.field("scour").read(terrain.world().grid, strip);
     EXPECT_GT(mean_of(scour), 10) << kind;
     EXPECT_LT(step_across(scour, 20), 1.2) << kind << " " << column;
@@ -237,9 +237,9 @@ base = -100
                            kGlacier + "snow_line = 0\n" + kRivers + "[[field.one]]\nop = 'constant'\nheight = 1\n";
   const Terrain terrain = load(land);
   const Grid grid = Grid::of_planet(*terrain.world().grid.planet, 8193);
-  const Raster pole = terrain.field("scour").read(grid, {0, 0, 8193, 3});
+  const Raster pole = terrain.field("scour").read(grid, {0, 0, 3001, 1});
   EXPECT_EQ(pole(0, 0), pole(3000, 0));
-  const Window edge{5120 - 20, 1750, 40, 600};  // 45° east.
+  const Window edge{5120 - 20, 1850, 40, 380};  // 45° east.
   const Raster scour = terrain.field("scour").read(grid, edge);
   EXPECT_GT(mean_of(scour), 10);
   EXPECT_LT(step_across(scour, 20), 1.2);

@@ -97,38 +97,62 @@ struct Strand : Study<Strand> {
   void measure(const Block& block) const { blur(*this, block.grid, block.input, block.out); }
 };
 
+// The mean of value(height) about each sample.
+template <class Op>
+void mean_of(const Study<Op>& study, const Block& block, auto value) {
+  const Scratch values(block.out.window.grown(study.halo(block.grid)));
+  const View all = values.view();
+  const ConstView ground = block.input.crop(all.window);
+  for (Index r = 0; r < all.height(); ++r) {
+    for (Index c = 0; c < all.width(); ++c) all(c, r) = value(ground(c, r));
+  }
+  blur(study, block.grid, all.crop(block.out.window), block.out);
+}
+
 struct Exposure : Study<Exposure> {
   static constexpr auto name = "coast.exposure";
   float level = 0;
 
   void measure(const Block& block) const {
-    const Scratch sea(block.out.window.grown(halo(block.grid)));
-    const View all = sea.view();
-    const ConstView ground = block.input.crop(all.window);
-    for (Index r = 0; r < all.height(); ++r) {
-      for (Index c = 0; c < all.width(); ++c) all(c, r) = ground(c, r) <= level ? 1 : 0;
-    }
-    blur(*this, block.grid, all.crop(block.out.window), block.out);
+    mean_of(*this, block, [&](float z) { return z <= level ? 1.0F : 0.0F; });
   }
 };
 
-// Noise, read most of the way toward the shore. Its input is the distance from that.
+struct Boldness : Study<Boldness> {
+  static constexpr auto name = "coast.boldness";
+  float level = 0;
+
+  void measure(const Block& block) const {
+    const auto most = float(range);
+    mean_of(*this, block, [&](float z) { return z < level ? std::min((level - z) / most, 1.0F) : 0.0F; });
+  }
+};
+
+// Creased noises, read most of the way toward the shore. Its input is the distance from that.
 struct Gullies : Study<Gullies> {
   static constexpr auto name = "coast.gullies";
-  std::shared_ptr<const noise::Fractal> noise;
+  std::shared_ptr<const noise::Fractal> large;
+  std::shared_ptr<const noise::Fractal> small;
 
   void measure(const Block& block) const {
     const Vec2 spacing = block.grid.spacing();
+    const ConstView& inland = block.input;
     std::vector<double> x(block.width());
     std::vector<double> y(block.width());
+    std::vector<float> ravines(block.width());
+    std::vector<float> rills(block.width());
     for (Index r = 0; r < block.height(); ++r) {
       for (Index c = 0; c < block.width(); ++c) {
-        const ConstView& inland = block.input;
-        const double back = 0.85 * (inland(c, r) - 0.6 * retreat);
+        const double back = 0.8 * (inland(c, r) - 0.6 * retreat);
         x[c] = block.x(c) - back * (inland(c + 1, r) - inland(c - 1, r)) / (2 * spacing.x);
         y[c] = block.y(r) - back * (inland(c, r - 1) - inland(c, r + 1)) / (2 * spacing.y);
       }
-      noise->sample(x, y, spacing, std::span(block.out.row(r), block.width()));
+      large->sample(x, y, spacing, ravines);
+      small->sample(x, y, spacing, rills);
+      for (Index c = 0; c < block.width(); ++c) {
+        block.out(c, r) =
+            0.85F * std::abs(ravines[c]) + std::abs(rills[c]) * std::min(0.08F + std::abs(ravines[c]), 0.3F);
+      }
     }
   }
 };
@@ -145,17 +169,24 @@ std::vector<Surface> study(const Setting& setting, double level, double retreat)
   };
   Distance distance = sized(Distance(), 0.2, kFarthestInland);
   Exposure exposure = sized(Exposure(), 0.8, 14);
-  distance.level = exposure.level = float(level);
+  Boldness boldness = sized(Boldness(), 0.8, 6);
+  distance.level = exposure.level = boldness.level = float(level);
   Gullies gullies = sized(Gullies(), 0.02, 0);
-  gullies.noise = std::make_shared<const noise::Fractal>(
-      noise::Settings{.wavelength = {0.33 * retreat, 0.33 * retreat},
-                      .octaves = 3,
-                      .period = setting.wrap ? std::optional(setting.extent.size) : std::nullopt,
-                      .seed = mix_text(setting.seed, "gullies")});
+  const auto fractal = [&](std::string_view purpose, double wavelength) {
+    return std::make_shared<const noise::Fractal>(
+        noise::Settings{.wavelength = Vec2{1, 1} * (wavelength * retreat),
+                        .octaves = 3,
+                        .persistence = 0.4,
+                        .period = setting.wrap ? std::optional(setting.extent.size) : std::nullopt,
+                        .seed = mix_text(setting.seed, purpose)});
+  };
+  gullies.large = fractal("ravines", 0.8);
+  gullies.small = fractal("rills", 0.22);
   const Surface ground = setting.surface_beneath();
   const Surface inland = Part(setting, distance, ground).surface();
   const Surface strand = Part(setting, sized(Strand(), 0.2, 2.2), inland).surface();
-  return {inland, strand, Part(setting, exposure, ground).surface(), Part(setting, gullies, strand).surface()};
+  return {inland, strand, Part(setting, exposure, ground).surface(), Part(setting, gullies, strand).surface(),
+          Part(setting, boldness, ground).surface()};
 }
 
 }  // namespace esker::ops::shore

@@ -19,7 +19,7 @@ constexpr float kNoStack = -1e4F;
 
 // The study's fields and the noises, at one sample.
 struct Place {
-  float inland, strand, exposure, gullies;
+  float inland, strand, exposure, gullies, boldness;
   float rock, crags, joints, ledges, stack;
 };
 
@@ -32,18 +32,18 @@ float bedded(float height, const Place& at) {
 
 // Sheer from its foot. Higher up it has weathered back, sooner in soft rock, and is gullied.
 float cliff(const Place& at, float inland, float slope) {
-  const float sheer = lerp(8.0F, 75.0F, smoothstep(0.5F + 1.1F * at.rock)) * (1 + 0.6F * at.crags);
-  const float upper = lesser(slope, 1.05F);
+  const float sheer = lerp(16.0F, 72.0F, smoothstep(0.42F + 1.1F * at.rock)) * (1 + 0.6F * at.crags);
+  const float upper = lesser(slope, lerp(0.72F, 1.1F, smoothstep(0.45F + 1.1F * at.rock)));
   const float past = positive(inland - sheer / slope);
-  const float ribs = 55 * (lesser(std::abs(at.gullies), 0.55F) - 0.3F) * past / (past + 35);
+  const float ribs = (at.gullies - 0.3F) * 130 * past / (past + 85);
   const float height = bedded(slope * (inland - past), at) + upper * past + ribs;
-  const float outcrop = smoothstep(2 * at.joints + at.rock + 2.5F * std::abs(at.gullies) - 0.5F);
+  const float outcrop = smoothstep(2 * at.joints + at.rock + 2.5F * at.gullies - 0.5F);
   return height + at.ledges * ramp(height, 0, 12) * lerp(5.0F, 0.2F + 3 * outcrop, ramp(past, 0, 6));
 }
 
 // Awash, broken into ledges along the joints, and dipping seaward.
 float platform(const Place& at, float inland) {
-  const float ledges = 2.2F * at.ledges + 2.5F * at.crags;
+  const float ledges = 1.3F * at.ledges + 2.5F * at.crags + 5 * std::abs(at.joints) - 1.6F;
   const float stepped = std::floor(ledges) + smoothstep((ledges - std::floor(ledges)) * 3);
   return 0.7F + 0.02F * inland + 0.55F * stepped - 1.6F * ramp(std::abs(at.joints), 0.05F, 0);
 }
@@ -63,10 +63,12 @@ Profile profile_at(const Place& at, const Surf::Keys& keys) {
                           smoothstep((0.97F * range - std::abs(at.inland)) / (0.25F * range))};
   if (profile.hold <= 0) return profile;
   const float cove = (at.strand - at.inland) / (2.3F * retreat);
-  const float shelter = lerp(0.15F, 0.7F, float(keys.beaches)) - at.exposure + cove - 0.1F * at.rock;
+  // Sand slides off a shore that plunges, as a fjord's does.
+  const float shelter = lerp(0.15F, 0.7F, float(keys.beaches)) - at.exposure + cove - 0.1F * at.rock -
+                        0.5F * ramp(at.boldness, 0.025F, 0.06F);
   const float sandy = smoothstep(0.5F + shelter / 0.09F) * ramp(float(keys.beaches), 0, 0.1F);
 
-  const float worn = retreat * lerp(0.45F, 1.15F, ramp(at.exposure, 0.3F, 0.62F)) * (1 - 0.55F * at.rock);
+  const float worn = retreat * lerp(0.1F, 1.15F, ramp(at.exposure, 0.22F, 0.6F)) * (1 - 0.55F * at.rock);
   const float hard = smoothstep(0.6F + at.rock);
   const float geo = 45 * hard * square(ramp(std::abs(at.joints), 0.13F, 0));
   const float ragged = lerp(40.0F, 105.0F, hard) * (0.5F + retreat / 300) * at.crags - geo + 2.5F * at.ledges;
@@ -81,18 +83,17 @@ Profile profile_at(const Place& at, const Surf::Keys& keys) {
   const float foot = lerp(platform(at, lesser(inland, 0)), greater(sand, -1.5F + 0.02F * lesser(inland, 0)), sandy);
   const float slope = lerp(float(keys.slope), lesser(float(keys.slope), 0.9F), sandy);
   // Fallen rock lies against the foot here and there.
-  const float apron = 26 * positive(0.25F - std::abs(at.gullies) - 0.5F * at.rock);
+  const float apron = 26 * positive(0.25F - at.gullies - 0.5F * at.rock);
   const float fallen = 0.6F * positive(apron + inland + 1.5F * at.ledges * ramp(apron, 0, 3));
   const float wall = greater(inland > 0 ? cliff(at, inland, slope) : 0, fallen);
   const float stack =
       at.stack + 5 * at.ledges + 14 * at.crags - 2 * kLargestStack * sandy - 8 * positive(-inland / retreat - 0.3F);
   const float tower = bedded(positive(stack) * 1.6F * float(keys.slope), at);
-  profile.ceiling = greater(foot + greater(wall, tower), sandy > 0 ? sand - 5 * square(1 - sandy) : foot);
+  const float laid = sand - 40 * square(square(1 - sandy));
+  profile.ceiling = greater(foot + greater(wall, tower), laid);
   profile.streams = wall + lesser(foot, 0);
-  profile.sand =
-      sand - square(positive(inland)) / 300 - square(positive(-ashore - 120)) / 900 - 40 * square(square(1 - sandy));
+  profile.sand = laid - square(positive(inland)) / 300 - square(positive(-ashore - 120)) / 900;
   profile.beach = sandy;
-  profile.inland = inland;
   return profile;
 }
 
@@ -149,10 +150,10 @@ std::vector<Profile> Surf::over(const Block& block) const {
     for (Index c = 0; c < block.width(); ++c) {
       const auto noise = [&](int k) { return noises[k].view()(c, r); };
       const Profile own = profile_at({study[0](c, r) / scale, study[1](c, r) / scale, study[2](c, r), study[3](c, r),
-                                      noise(0), noise(1), noise(2), noise(3), noise(4)},
+                                      study[4](c, r), noise(0), noise(1), noise(2), noise(3), noise(4)},
                                      keys_);
-      profiles[r * block.width() + c] = {own.hold * shown, own.ceiling * scale, own.streams * scale,
-                                         own.sand * scale, own.beach,           own.inland * scale};
+      profiles[r * block.width() + c] = {own.hold * shown, own.ceiling * scale, own.streams * scale, own.sand * scale,
+                                         own.beach};
     }
   }
   return profiles;

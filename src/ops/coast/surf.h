@@ -13,7 +13,6 @@ struct Profile {
   float streams = 0;  // The same for a river, which passes stacks and ledges.
   float sand = 0;     // Ground under it is buried.
   float beach = 0;    // 0 on a rocky shore, and 1 on a sandy one.
-  float inland = 0;   // Metres from the foot of the cliff.
 };
 
 class Surf {

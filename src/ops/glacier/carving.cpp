@@ -91,9 +91,11 @@ class Sculptor {
     const Trough& trough = point_.trough;
     const float crag = trough.knobs * smoothstep((trough.slope - 0.65F) / 0.5F);
     const float couloirs = lerp(7 * wall, 55.0F, crag) * (std::abs(noise_.ribs) - 0.22F);
-    const float deep = 19 * smoothstep((trough.slope - 0.2F) / 0.45F) * ramp(noise_.knolls - noise_.patches, -0.25F, 0.4F);
+    const float deep =
+        19 * smoothstep((trough.slope - 0.2F) / 0.45F) * ramp(noise_.knolls - noise_.patches, -0.25F, 0.4F);
     const float side = positive(deep - 85 * std::abs(noise_.ravines));
-    return square(dot(trough.outward, trough.outward)) * smoothstep((0.7F - terms_[kCrest]) / 0.7F) * (couloirs - side * side / (side + 3));
+    return square(dot(trough.outward, trough.outward)) * smoothstep((0.7F - terms_[kCrest]) / 0.7F) *
+           (couloirs - side * side / (side + 3));
   }
 
   // Floors are scoured, and walls are ribbed. Both keep a trace of the old gullies, where streams still run.
@@ -111,7 +113,8 @@ class Sculptor {
     const float crest = positive(terms_[kCrest]) * smoothstep(trough.slope / 0.6F);
     const float pinnacles = crest * (32 * (0.25F - std::abs(noise_.knobs)) + 40 * noise_.joints);
     const float swells = 80 * noise_.patches * smoothstep(trough.slope / 0.8F);
-    const float carved = trough.height + swells + noise_.size * (noise_.size * gullies + scoured + pinnacles + ribs(wall));
+    const float carved =
+        trough.height + swells + noise_.size * (noise_.size * gullies + scoured + pinnacles + ribs(wall));
     const float fans = 40 * lesser(trough.slope, 0.6F) * positive(0.5F + 2 * noise_.patches + noise_.knolls);
     const float sediment = trough.floor + fans + 0.04F * detail + aside_ * (2 * noise_.knolls + 0.5F * noise_.knobs);
     const float bed = -soft_min(-carved, -sediment, 4);
@@ -217,7 +220,9 @@ void Carving::carve(int shown, std::span<const Spot> spots, double spacing, Want
     fall_lines.push_back(place + Vec2{foot.x / tile.cell.x, foot.y / tile.cell.y});
   }
 
-  const auto noise = [&](const Grain& grain, std::span<const Vec2> at) { return region_.noise(grain, *level, at, spacing); };
+  const auto noise = [&](const Grain& grain, std::span<const Vec2> at) {
+    return region_.noise(grain, *level, at, spacing);
+  };
   const std::vector<float> patches = noise(region_.patches, places);
   const std::vector<float> knolls = noise(region_.knolls, places);
   const std::vector<float> knobs = noise(region_.knobs, places);

@@ -159,12 +159,12 @@ class Valleys {
       const float summits = greater(local, lerp(local, snow.summits(places[i]), ramp(rough_log2(flux), -1, 4)));
       node.district = districts[i];
       node.snow_line = snow.snow_line(places[i]);
-      const auto over_the_end = [&](float line, float vigour) {
-        return node.water - line + lesser(vigour * power(flux, 0.3F), 2.5F * (summits - line));
+      const auto over_the_end = [&](float line, float vigour, float area) {
+        return node.water - line + lesser(vigour * power(area, 0.3F), 2.5F * (summits - line));
       };
-      node.above = over_the_end(node.snow_line, 450.0F);
+      node.above = over_the_end(node.snow_line, 450, flux);
       if (!node.iced()) continue;
-      node.thawed = over_the_end(node.snow_line + region_.thaw, 330);
+      node.thawed = over_the_end(node.snow_line + region_.thaw, 330, lesser(flux, 20));
       // Only a steep valley starts with a cirque. On a plateau, a trough deepens by degrees.
       const float begun = lerp(smoothstep(grown / 4.5F), 1.0F, smoothstep((local - node.water - 110.0F) / 220.0F));
       const float deepest =
@@ -256,6 +256,12 @@ class Valleys {
       });
     }
     const float wall = width * greater(walls / count, 0.12F) * 1.15F;
+    // Ice that has ended does not start again at a confluence.
+    float thawed = node.thawed;
+    follow(links_.main_donor, i, 40, [&](int k, float metres) {
+      if (nodes_[k].area > 1 && nodes_[k].iced()) thawed = lesser(thawed, 3 * nodes_[k].thawed + 0.02F * metres);
+      return thawed > 0;
+    });
     const float high = ramp(node.water - node.snow_line, -350, 150);
     const float cirque = high * ramp(rough_log2(node.area), 3, 0);
     const float flat = 0.18F * width * cirque;
@@ -275,7 +281,7 @@ class Valleys {
             .knee = steepest / (2 * curvature),
             .floor = node.bed + lerp(-130.0F, 0.012F * width, silted),
             .knobs = lerp(0.35F, 1.0F, high * ramp(rough_log2(node.area), 5, 1)),
-            .ice = lesser(0.5F * lesser(node.thawed, node.bed - region_.rivers->sea() / region_.scale),
+            .ice = lesser(0.5F * lesser(thawed, node.bed - region_.rivers->sea() / region_.scale),
                           60 * power(lesser(node.area, 400), 0.3F))};
   }
 

@@ -35,7 +35,7 @@ struct Tile {
   // These cover `cells` and an apron for interpolation, and are empty where no ice came.
   std::vector<Terms> terms;
   Raster share;  // 0 where the ground must stay as it is, else 1. Empty if it is all 1.
-  Raster ice;  // Today's thickness; negative beyond the ice's edge. This and the next are empty if there is none.
+  Raster ice;    // Today's thickness; negative beyond the ice's edge. This and the next are empty if there is none.
   Raster ice_top;
 
   // Lists for each cell. Lakes are numbered after the bowls, and moraines after those.
