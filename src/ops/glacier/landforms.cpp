@@ -281,7 +281,7 @@ class Valleys {
             .knee = steepest / (2 * curvature),
             .floor = node.bed + lerp(-130.0F, 0.012F * width, silted),
             .knobs = lerp(0.35F, 1.0F, high * ramp(rough_log2(node.area), 5, 1)),
-            .ice = lesser(0.5F * lesser(thawed, node.bed - region_.rivers->sea() / region_.scale),
+            .ice = lesser(0.5F * std::min({thawed, wall, node.bed - region_.rivers->sea() / region_.scale}),
                           60 * power(lesser(node.area, 400), 0.3F))};
   }
 

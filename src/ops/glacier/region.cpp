@@ -5,7 +5,7 @@ namespace esker::ops::glacial {
 std::optional<int> Region::study_for(int shown) const {
   constexpr double kCoarsestShown = 1100;
   if (cell(shown).x > kCoarsestShown) return {};
-  return std::min(shown + 1, study_level);
+  return shown + 1 >= study_level ? study_level : shown;
 }
 
 Plane Region::read(const Surface& surface, int level, const Window& window, const Progress& progress) const {

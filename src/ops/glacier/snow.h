@@ -10,17 +10,23 @@ class Snowfields {
   Snowfields(const Region& region, int level, const Window& window, const Progress& progress);
 
   // At a fractional column and row of the window's level.
-  float snow_line(Vec2 place) const { return lines_.empty() ? fixed_line_ : at(lines_, place); }
+  float snow_line(Vec2 place) const { return lines_.values.empty() ? fixed_line_ : lines_.at(place); }
   // The highest land within about 6 km.
-  float summits(Vec2 place) const { return at(summits_, place); }
+  float summits(Vec2 place) const { return summits_.at(place); }
 
  private:
-  float at(const Plane& plane, Vec2 place) const;
+  // A plane of a coarser level.
+  struct Overview {
+    void cover(const Window& fine, int halvings, Index halo);
+    float at(Vec2 place) const;
 
-  double ratio_ = 1;  // Of the planes' cells to the window's.
-  Window window_;
-  Plane lines_;
-  Plane summits_;
+    double ratio = 1;  // Of its cells to the window's.
+    Window window;
+    Plane values;
+  };
+
+  Overview lines_;
+  Overview summits_;
   float fixed_line_;
 };
 
