@@ -16,15 +16,43 @@ float soft_min(float a, float b, float softness) {
   return lesser(a, b) - square(positive(softness - std::abs(a - b))) / (4 * softness);
 }
 
-// A spot that some shape reaches.
-struct Reached {
-  std::size_t spot = 0;
-  const Tile* tile = nullptr;
+// A place in a tile.
+struct Located {
+  Located(const Tile& holder, Site cell, Vec2 share)
+      : tile(&holder),
+        site(cell),
+        within(share),
+        at{float(double(site.column - tile->studied.column) + within.x) * tile->cell.x,
+           float(double(site.row - tile->studied.row) + within.y) * tile->cell.y} {}
+
+  Vec2 place() const { return Vec2{double(site.column), double(site.row)} + within; }
+  std::span<const std::int32_t> shapes() const { return tile->near(site.column, site.row); }
+  float read(const Raster& raster) const {
+    const Window& window = raster.window();
+    return Interpolant(within)(&raster.view()(site.column - window.column, site.row - window.row), window.width);
+  }
+
+  const Tile* tile;
   Site site;
   Vec2 within;  // Its cell.
   Point at;
-  Trough trough;
 };
+
+// A spot that some shape reaches.
+struct Reached : Located {
+  std::size_t spot = 0;
+  Terms terms{};
+  Trough trough;
+  float crest = 0;
+};
+
+// 1, but for near the edge of a planet's face, past which east and south are other ways.
+double frame_holds(const std::optional<Cube>& cube, Vec2 place) {
+  if (!cube) return 1;
+  const double x = place.x - double(cube->face(cube->face_at(Index(place.x))).column);
+  const auto side = double(cube->side);
+  return smoothstep((std::min({x, side - x, place.y, side - place.y}) - 1) / 8);
+}
 
 // Region's noises, at one point.
 struct Roughness {
@@ -43,7 +71,7 @@ class Sculptor {
       : point_(point),
         tile_(*point.tile),
         noise_(noise),
-        terms_(tile_.terms_at(point.site, point.within)),
+        terms_(point.terms),
         ground_(ground),
         aside_(between(terms_[kAside], 0, 1)) {}
 
@@ -54,30 +82,24 @@ class Sculptor {
     const auto lakes = std::ssize(tile_.forms.bowls);
     const auto moraines = lakes + std::ssize(tile_.forms.lakes);
     float clear = 1;  // Of lakes.
-    for (const std::int32_t shape : tile_.near(point_.site.column, point_.site.row)) {
+    for (const std::int32_t shape : point_.shapes()) {
       if (shape >= moraines) {
         till = greater(till, moraine(tile_.forms.moraines[shape - moraines]));
       } else if (shape >= lakes) {
         z = basin(tile_.forms.lakes[shape - lakes], z, clear, change);
       }
     }
-    const float share = tile_.share.samples().empty() ? 1 : ramp(read(tile_.share), 0.02F, 0.98F);
+    const float share = tile_.share.samples().empty() ? 1 : ramp(point_.read(tile_.share), 0.02F, 0.98F);
     change.rock = share * (z - ground_);
     change.moraine = share * till * clear;
     if (share < 1) change.lake = kDry;
     if (tile_.ice.samples().empty()) return change;
-    const float held = smoothstep((read(tile_.ice) + 35) / 35);
-    if (held > 0) change.ice = share * held * positive(read(tile_.ice_top) - z - till * clear);
+    const float held = smoothstep((point_.read(tile_.ice) + 35) / 35);
+    if (held > 0) change.ice = share * held * positive(point_.read(tile_.ice_top) - z - till * clear);
     return change;
   }
 
  private:
-  float read(const Raster& raster) const {
-    const Window& window = raster.window();
-    return Interpolant(point_.within)(&raster.view()(point_.site.column - window.column, point_.site.row - window.row),
-                                      window.width);
-  }
-
   // Bare rock, in knolls and clefts. Plucking leaves low cliffs.
   float knobs() const {
     const auto plucked = [&](float at) { return smoothstep((noise_.knolls + 0.25F * noise_.knobs - at) / 0.07F); };
@@ -94,7 +116,7 @@ class Sculptor {
     const float deep =
         19 * smoothstep((trough.slope - 0.2F) / 0.45F) * ramp(noise_.knolls - noise_.patches, -0.25F, 0.4F);
     const float side = positive(deep - 85 * std::abs(noise_.ravines));
-    return square(dot(trough.outward, trough.outward)) * smoothstep((0.7F - terms_[kCrest]) / 0.7F) *
+    return square(dot(trough.outward, trough.outward)) * smoothstep((0.7F - point_.crest) / 0.7F) *
            (couloirs - side * side / (side + 3));
   }
 
@@ -110,13 +132,14 @@ class Sculptor {
     const float knolls = 75 * (noise_.knolls + 0.1F) * lerp(0.5F, 1.2F, bare);
     const float scoured = trough.knobs * lerp(0.15F, 1.0F, aside_) *
                           (lerp(1.0F, 0.6F, wall) * knolls + lerp(0.35F, 1.3F, bare) * lerp(1.0F, 0.3F, wall) * rock);
-    const float crest = positive(terms_[kCrest]) * smoothstep(trough.slope / 0.6F);
+    const float crest = positive(point_.crest) * smoothstep(trough.slope / 0.6F);
     const float pinnacles = crest * (32 * (0.25F - std::abs(noise_.knobs)) + 40 * noise_.joints);
     const float swells = 80 * noise_.patches * smoothstep(trough.slope / 0.8F);
     const float carved =
         trough.height + swells + noise_.size * (noise_.size * gullies + scoured + pinnacles + ribs(wall));
     const float fans = 40 * lesser(trough.slope, 0.6F) * positive(0.5F + 2 * noise_.patches + noise_.knolls);
-    const float sediment = trough.floor + fans + 0.04F * detail + aside_ * (2 * noise_.knolls + 0.5F * noise_.knobs);
+    const float sediment =
+        trough.floor - 90 * crest + fans + 0.04F * detail + aside_ * (2 * noise_.knolls + 0.5F * noise_.knobs);
     const float bed = -soft_min(-carved, -sediment, 4);
     // Over the walls, till and scree fill the old gullies.
     const float fill = 0.8F * aside_ * lesser(positive(bed - ground_), positive(-detail));
@@ -200,24 +223,17 @@ void Carving::carve(int shown, std::span<const Spot> spots, double spacing, Want
   const double unit = 1 / double(Fixed(1) << bits);
   std::vector<Reached> reached;
   std::vector<Vec2> places;
-  std::vector<Vec2> fall_lines;  // The same all the way up a wall.
   for (std::size_t i = 0; i < spots.size(); ++i) {
     Site site{spots[i].column >> bits, spots[i].row >> bits};
     const Vec2 within =
         Vec2{double(spots[i].column - (site.column << bits)), double(spots[i].row - (site.row << bits))} * unit;
     const Tile& tile = tile_of(*level, site, held, progress);
     if (tile.empty() || std::isnan(spots[i].ground)) continue;
-    const std::span<const std::int32_t> shapes = tile.near(site.column, site.row);
+    const Located point(tile, site, within);
     const auto is_wanted = [&](std::int32_t shape) { return wanted == Wanted::all || tile.is_lake(shape); };
-    if (std::ranges::none_of(shapes, is_wanted)) continue;
-    const Point at{float(double(site.column - tile.studied.column) + within.x) * tile.cell.x,
-                   float(double(site.row - tile.studied.row) + within.y) * tile.cell.y};
-    const Trough trough = tile.trough(shapes, at);
-    reached.push_back({i, &tile, site, within, at, trough});
-    const Vec2 place = Vec2{double(site.column), double(site.row)} + within;
-    const Point foot = (trough.middle + trough.outward * 400 - at) * 0.87F;
-    places.push_back(place);
-    fall_lines.push_back(place + Vec2{foot.x / tile.cell.x, foot.y / tile.cell.y});
+    if (std::ranges::none_of(point.shapes(), is_wanted)) continue;
+    reached.push_back({point, i, tile.terms_at(site, within)});
+    places.push_back(point.place());
   }
 
   const auto noise = [&](const Grain& grain, std::span<const Vec2> at) {
@@ -227,9 +243,26 @@ void Carving::carve(int shown, std::span<const Spot> spots, double spacing, Want
   const std::vector<float> knolls = noise(region_.knolls, places);
   const std::vector<float> knobs = noise(region_.knobs, places);
   const std::vector<float> joints = noise(region_.joints, places);
-  const double wander = 48 * region_.grain / region_.cell(*level).x;
+  const std::optional<Cube> cube = region_.lattice.cube_at(*level);
+  const double metre = 1 / region_.cell(*level).x;
+  std::vector<Vec2> fall_lines = places;  // The same all the way up a wall.
   for (std::size_t k = 0; k < reached.size(); ++k) {
-    fall_lines[k] = fall_lines[k] + Vec2{knolls[k] + 0.3F * knobs[k], joints[k] - 0.2F * knobs[k]} * wander;
+    Reached& point = reached[k];
+    const double frame = frame_holds(cube, places[k]) * metre;
+    const Vec2 stray{knolls[k] + 0.3F * knobs[k], joints[k] - 0.2F * knobs[k]};
+    // Bowls meet along smooth curves. Read a little aside, they meet in a winding arête.
+    const Vec2 sway = stray * (120 * region_.grain) + Vec2{1, 1} * (130 * patches[k]);
+    const Vec2 to = point.within + sway * (frame * smoothstep(point.terms[kRidge]));
+    const Vec2 step{std::floor(to.x), std::floor(to.y)};
+    Site site = point.site + Site{Index(step.x), Index(step.y)};
+    const Tile& tile = tile_of(*level, site, held, progress);
+    if (tile.empty()) continue;
+    const Located aside(tile, site, to - step);
+    point.trough = tile.trough(aside.shapes(), aside.at);
+    point.crest = point.terms[kRidge] > 0 ? aside.read(tile.crest) : 0;
+    const Point foot = (point.trough.middle + point.trough.outward * 400 - aside.at) * 0.87F;
+    fall_lines[k] =
+        aside.place() + Vec2{foot.x / tile.cell.x, foot.y / tile.cell.y} + stray * (48 * region_.grain * frame);
   }
   const std::vector<float> ribs = noise(region_.ribs, fall_lines);
   const std::vector<float> ravines = noise(region_.ravines, fall_lines);

@@ -255,7 +255,7 @@ class Valleys {
         return ++count > 0;
       });
     }
-    const float wall = width * greater(walls / count, 0.12F) * 1.15F;
+    const float wall = width * greater(walls / count, 0.12F) * 1.28F;
     // Ice that has ended does not start again at a confluence.
     float thawed = node.thawed;
     follow(links_.main_donor, i, 40, [&](int k, float metres) {

@@ -73,7 +73,7 @@ Plane crests(const Envelope& lowest, const Window& part) {
       crest[next] = greater(crest[next], jump);
     }
   }
-  return erosion::blurred(crest);
+  return crest;
 }
 
 Plane covered(const Tile& tile, const Window& part) {
@@ -241,7 +241,8 @@ Terms Tile::terms_at(Site site, Vec2 within) const {
 
 std::size_t Tile::bytes() const {
   std::size_t sum = sizeof(Tile) + forms.bowls.size() * sizeof(Bowl) + 4 * (starts.size() + listed.size());
-  sum += terms.size() * sizeof(Terms) + 2 * ice.samples().size_bytes() + share.samples().size_bytes();
+  sum += terms.size() * sizeof(Terms) + 2 * ice.samples().size_bytes() + share.samples().size_bytes() +
+         crest.samples().size_bytes();
   for (const std::vector<Tongue>* tongues : {&forms.lakes, &forms.moraines}) {
     for (const Tongue& tongue : *tongues) sum += sizeof(Tongue) + tongue.knots.size() * sizeof(Tongue::Knot);
   }
@@ -265,9 +266,12 @@ Tile make_tile(const Region& region, int level, const Window& cells, const Progr
   Plane& lowest = envelope.height;
   list_shapes(tile, lowest, part);
   const Plane near = erosion::physical::cropped(ground, tile.studied, part);
+  const Plane crest = crests(envelope, part);
   const std::array planes{kept(tile, erosion::blurred(near, 7), part),
                           kept(tile, erosion::blurred(away_from_rivers(tile, segments, part)), part),
-                          kept(tile, covered(tile, part), part), kept(tile, crests(envelope, part), part)};
+                          kept(tile, covered(tile, part), part),
+                          kept(tile, erosion::blurred(erosion::dilated(crest), 5), part)};
+  tile.crest = kept(tile, erosion::blurred(crest), part);
   tile.share = kept(tile, share, tile.studied);
   if (std::ranges::min(tile.share.samples()) == 1) tile.share = {};
   tile.terms.resize(planes[0].samples().size());

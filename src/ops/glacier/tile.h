@@ -23,7 +23,7 @@ enum Term {
   kSmooth,  // The ground without its gullies.
   kAside,   // 0 on a river, and 1 well away from any.
   kCover,   // 1 where ice lay, and 0 beyond the bowls.
-  kCrest,   // 1 where two walls meet.
+  kRidge,   // 1 about a crest, and 0 some cells from it.
 };
 using Terms = std::array<float, 4>;
 
@@ -34,6 +34,7 @@ struct Tile {
   Landforms forms;
   // These cover `cells` and an apron for interpolation, and are empty where no ice came.
   std::vector<Terms> terms;
+  Raster crest;  // 1 where two walls meet.
   Raster share;  // 0 where the ground must stay as it is, else 1. Empty if it is all 1.
   Raster ice;    // Today's thickness; negative beyond the ice's edge. This and the next are empty if there is none.
   Raster ice_top;
