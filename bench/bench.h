@@ -19,6 +19,7 @@ void chunks_topic();
 void queries_topic();
 void erosion_topic();
 void physical_topic();
+void ground_topic();
 void mesh_topic();
 void planet_topic();
 void living_planet_topic();

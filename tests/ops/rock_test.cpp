@@ -30,7 +30,7 @@ Raster change_of(const std::string& ground, const std::string& rock) {
 }
 
 TEST(Rock, ScreeRestsAtItsAngleAtTheFootOfACliff) {
-  const std::string recipe = kButte + kRock + "boulders = 0\nmounds = 0\nscree = 3";
+  const std::string recipe = kButte + kRock + "boulders = 0\nmounds = 0\ngullies = 0\nscree = 3";
   const Raster z = build(recipe);
   const Raster scree = build_field(recipe, "scree");
   std::vector<double> slopes;
@@ -67,7 +67,7 @@ TEST(Rock, IsBareOnlyWhereItIsTooSteepForSoilAndTheSharesAddUp) {
 }
 
 TEST(Rock, WithEveryKeyAtZeroChangesNothing) {
-  const std::string idle = kRock + "strength = 0\nscree = 0\nboulders = 0\nmounds = 0";
+  const std::string idle = kRock + "strength = 0\nscree = 0\nboulders = 0\nmounds = 0\ngullies = 0";
   const Overrides coarse{{"world.resolution=251"}};
   EXPECT_TRUE(same_bits(build(kButte + idle, coarse).view(), build(kButte, coarse).view()));
 }
@@ -99,13 +99,43 @@ points = [[-100, 0], [500, 0]]
 height = 300
 )";
   const std::vector<Index> areas =
-      patches_of(change_of(slope, kRock + "talus = 27\nstrength = 0\nscree = 0\nmounds = 0"));
+      patches_of(change_of(slope, kRock + "talus = 27\nstrength = 0\nscree = 0\nmounds = 0\ngullies = 0"));
   const auto wider_than = [&](double metres) {
     return double(std::ranges::count_if(areas, [&](Index area) { return 0.2 * std::sqrt(double(area)) > metres; }));
   };
   ASSERT_GT(wider_than(1.6), 20);
   for (const double metres : {0.57, 0.8})
     EXPECT_THAT(std::log2(wider_than(metres) / wider_than(2 * metres)), AllOf(Gt(1.7), Lt(3.3)));
+}
+
+TEST(Rock, GulliesRunDownTheFallLineAndOnlyCut) {
+  // The slope falls along a diagonal.
+  const std::string slope = R"(world = {size = 1500, resolution = 376}
+[[layer]]
+op = "shape"
+type = "gradient"
+points = [[-100, -100], [1600, 1600]]
+height = 1000
+)";
+  const Raster change = change_of(slope, kRock + "strength = 0\nscree = 0\nmounds = 0\nboulders = 0");
+  double along = 0;
+  double across = 0;
+  for (Index r = 2; r < 374; ++r) {
+    for (Index c = 2; c < 374; ++c) {
+      along += std::abs(change(c + 2, r - 2) - change(c, r));
+      across += std::abs(change(c + 2, r + 2) - change(c, r));
+    }
+  }
+  EXPECT_GT(across, 2.5 * along);
+  EXPECT_THAT(range_of(change).low, AllOf(Gt(-25), Lt(-5)));
+  EXPECT_EQ(range_of(change).high, 0);
+}
+
+TEST(Rock, LeavesSnowAlone) {
+  const std::string snowy = "world = {size = 400, resolution = 201}\n[[layer]]\nop = 'snow'\n";
+  const std::string deep = snowy + "line = -5000\ndepth = 5\n";
+  EXPECT_EQ(range_of(change_of(deep, kRock)).span(), 0);
+  EXPECT_GT(range_of(change_of(snowy + "line = 5000\n", kRock)).span(), 0.1);
 }
 
 // Lidar's bends have heavy tails, and plain noise's have none.

@@ -105,7 +105,7 @@ class Sculptor {
     const auto plucked = [&](float at) { return smoothstep((noise_.knolls + 0.25F * noise_.knobs - at) / 0.07F); };
     const float steps = (plucked(-0.22F) + plucked(0.08F) + plucked(0.36F) - 1.2F) * ramp(noise_.joints, -0.1F, 0.3F);
     const float clefts = lesser(std::sqrt(square(noise_.joints) + 0.001F), 0.4F) - 0.1F;
-    return 19 * noise_.knobs + 55 * clefts + 8 * steps;
+    return 12 * noise_.knobs + 35 * clefts + 5 * steps;
   }
 
   // Along the fall line: couloirs and buttresses high on a wall, and lower down only ravines and streaks.
@@ -127,11 +127,11 @@ class Sculptor {
     const float detail = ground_ - terms_[kSmooth];
     const float stream = 0.45F * (1 - aside_) * smoothstep((trough.slope - 0.1F) / 0.4F);
     const float gullies = (lerp(0.25F, 0.45F, wall) + stream) * detail;
-    const float bare = smoothstep(0.45F + 2.2F * noise_.patches);
+    const float bare = smoothstep(0.25F + 2.2F * noise_.patches);
     const float rock = knobs();
-    const float knolls = 75 * (noise_.knolls + 0.1F) * lerp(0.5F, 1.2F, bare);
+    const float knolls = 50 * (noise_.knolls + 0.1F) * lerp(0.5F, 1.2F, bare);
     const float scoured = trough.knobs * lerp(0.15F, 1.0F, aside_) *
-                          (lerp(1.0F, 0.6F, wall) * knolls + lerp(0.35F, 1.3F, bare) * lerp(1.0F, 0.3F, wall) * rock);
+                          (lerp(1.0F, 0.6F, wall) * knolls + lerp(0.1F, 1.3F, bare) * lerp(1.0F, 0.3F, wall) * rock);
     const float crest = positive(point_.crest) * smoothstep(trough.slope / 0.6F);
     const float pinnacles = crest * (32 * (0.25F - std::abs(noise_.knobs)) + 40 * noise_.joints);
     const float swells = 80 * noise_.patches * smoothstep(trough.slope / 0.8F);

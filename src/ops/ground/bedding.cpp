@@ -115,6 +115,13 @@ Beds::Beds(Hash seed, double mean_thickness) : thickness(mean_thickness) {
   const auto lag = int(std::round(mean / period * kEntries));
   for (int i = 0; i < kEntries; ++i)
     centred[i] = shifts[(i - lag + kEntries) % kEntries] - float(lag * period / kEntries);
+  constexpr int kNear = kEntries / kCycles / 6;
+  std::vector<float> cliffs(kEntries);
+  for (int i = 0; i < kEntries; ++i) {
+    const double gain = (centred[(i + kNear) % kEntries] - centred[(i + kEntries - kNear) % kEntries]) * 3 / thickness;
+    cliffs[i] = hydrology::ramp(float(gain), 0, 0.5F);
+  }
+  cliff = {std::move(cliffs), period};
   hardness = {std::move(hardnesses), period};
   shade = {std::move(shades), period};
   shift = {std::move(centred), period};

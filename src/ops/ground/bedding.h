@@ -14,15 +14,24 @@ class BedColumn {
  public:
   static constexpr int kEntries = 1 << 13;
 
+  struct Spot {
+    std::int32_t entry;
+    float past;
+  };
+
   // It refers to its column.
   class Reader {
    public:
-    float operator()(float coordinate) const {
+    // It serves each column of the same period.
+    Spot find(float coordinate) const {
       const float place = hydrology::between(coordinate * per_metre_, -0x1p30F, 0x1p30F);
       const auto whole = std::int32_t(place) - std::int32_t(place < 0);
-      const std::int32_t i = whole & (kEntries - 1);
-      return values_[i] + (values_[i + 1] - values_[i]) * (place - float(whole));
+      return {whole & (kEntries - 1), place - float(whole)};
     }
+    float operator()(Spot spot) const {
+      return values_[spot.entry] + (values_[spot.entry + 1] - values_[spot.entry]) * spot.past;
+    }
+    float operator()(float coordinate) const { return (*this)(find(coordinate)); }
 
    private:
     friend BedColumn;
@@ -60,6 +69,7 @@ struct Beds {
   // What to add to the coordinate of ground on an even slope, for caps to stand as cliffs over slopes and benches. The
   // sum never falls as the coordinate rises.
   BedColumn shift;
+  BedColumn cliff;  // 1 for ground that the shift makes a cliff of, or lies by one, and 0 far from any.
 };
 
 class Bedding {

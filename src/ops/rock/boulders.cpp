@@ -13,9 +13,9 @@ constexpr std::array kApart{34.0, 12.0, 5.0, 2.2};
 float shown_on(const Grid& grid, float radius) { return ramp(radius / float(grid.ground_spacing()), 0.3F, 0.9F); }
 
 // A convex block, cut by planes. They are drawn from the site's hash.
-class Block3d {
+class Stone {
  public:
-  Block3d(Hash id, float radius, float cell) : height_(radius * (0.45F + 0.4F * share(id, 0))) {
+  Stone(Hash id, float radius, float cell) : height_(radius * (0.45F + 0.4F * share(id, 0))) {
     const Vec2 first = maths::direction(share(id, 1));
     Vec2 way = first;
     for (std::size_t k = 0; k < sides_.size(); ++k) {
@@ -72,11 +72,13 @@ void Boulders::lay(const Grid& grid, ConstView plenty, ConstView toe, View out) 
         const float radius = kRadii[k] / std::sqrt(1 - 0.75F * float(draws >> 16 & 0xFFFF) * 0x1p-16F);
         const float shown = shown_on(grid, radius);
         if (shown == 0) continue;
-        const Block3d block(scramble(draws), radius, cell);
+        std::optional<Stone> block;  // Most are not there.
         near.each_sample(site, 1.2 * radius + 0.4 * cell, [&](Index c, Index r, Vec2 offset) {
           // It sinks into the ground as boulders thin out.
           const float there = ramp(wanted(c, r), rarity, 1.3F * rarity + 0.002F);
-          out(c, r) = greater(out(c, r), shown * there * block.height_at(offset));
+          if (there == 0) return;
+          if (!block) block.emplace(scramble(draws), radius, cell);
+          out(c, r) = greater(out(c, r), shown * there * block->height_at(offset));
         });
       }
     });

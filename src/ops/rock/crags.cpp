@@ -1,9 +1,19 @@
 #include "ops/rock/crags.h"
 
 #include "hydrology/rough_maths.h"
+#include "ops/ground/bedding.h"
 #include "ops/rock/rows.h"
+#include "ops/rock/scree.h"
+#include "ops/rock/steepness.h"
 
 namespace esker::ops::rocks {
+
+void Caps::apply(const Block& block) const {
+  const Beds& beds = bedding->orders()[0];
+  compute(block.out, [z = block.input, datum = block.fields[0],
+                      hardness = beds.hardness.blurred(block.grid.ground_spacing() + beds.thickness / 20)](
+                         Index c, Index r) { return hardness(z(c, r) - datum(c, r)); });
+}
 
 void Exposure::apply(const Block& block) const {
   // A coarse grid's slopes are gentler than the ground's.
@@ -25,6 +35,18 @@ void Crags::apply(const Block& block) const {
   compute(share.view(), [bare = block.fields[0]](Index c, Index r) { return bare(c, r) * bare(c, r); });
   copy(block.input, block.out);
   joints.carve(block.grid, orders, block.input, share.view(), block.out);
+}
+
+Reach Uncovered::reach(const Grid& grid) const {
+  return any ? Coarse{.step = kLayoutStep}.reach(grid) : Reach::point();
+}
+
+void Uncovered::apply(const Block& block) {
+  fill(block.out, 1);
+  for (const ConstView cover : block.fields) {
+    compute(block.out,
+            [out = block.out, cover](Index c, Index r) { return out(c, r) * (1 - between(cover(c, r), 0, 1)); });
+  }
 }
 
 void Shedding::apply(const Block& block) const {

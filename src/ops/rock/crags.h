@@ -6,6 +6,17 @@
 
 namespace esker::ops::rocks {
 
+// The hardness of the beds at the ground. Its field is their datum.
+struct Caps : PrivateOp<Caps> {
+  std::shared_ptr<const Bedding> bedding;
+
+  static constexpr auto name = "caps";
+  static constexpr Role role = Role::measure;
+  static constexpr Hooks hooks{Hook::apply};
+
+  void apply(const Block& block) const;
+};
+
 // From 0 under soil to 1 where the rock is bare. Its input is the ground's Steepness, and it may have a field of
 // hardness.
 struct Exposure : PrivateOp<Exposure> {
@@ -29,6 +40,18 @@ struct Crags : PrivateOp<Crags> {
   static constexpr Hooks hooks{Hook::apply};
 
   void apply(const Block& block) const;
+};
+
+// From 1 on open ground to 0 where any of its fields, such as ice or sand, has reached 1.
+struct Uncovered : PrivateOp<Uncovered> {
+  static constexpr auto name = "uncovered";
+  static constexpr Role role = Role::measure;
+  static constexpr Hooks hooks{Hook::apply, Hook::reach};
+
+  bool any = false;  // Of those fields.
+
+  Reach reach(const Grid& grid) const;
+  static void apply(const Block& block);
 };
 
 // How much rock falls from each place, for Scree. Its input is the Exposure.

@@ -1,9 +1,12 @@
-// The ground from close by: jointed rock where it is too steep for soil, scree beneath that, boulders, and the soil's
-// own shapes. Where each lies is decided on a coarse grid, and each sample is then drawn by itself.
+// The ground from close by: jointed rock where it is too steep for soil, scree beneath that, gullies, boulders, and the
+// soil's own shapes. Where each lies is decided on a coarse grid, and each sample is then drawn by itself.
 #include "core/maths.h"
-#include "ops/ground/clearance.h"
+#include "engine/node.h"
+#include "ops/ground/bedding.h"
 #include "ops/rock/boulders.h"
+#include "ops/rock/clearance.h"
 #include "ops/rock/crags.h"
+#include "ops/rock/gullies.h"
 #include "ops/rock/rows.h"
 #include "ops/rock/scree.h"
 #include "ops/rock/soil.h"
@@ -14,28 +17,17 @@ namespace {
 
 using namespace rocks;
 
-// The ground as scree sees it.
-struct Coarse : PrivateOp<Coarse> {
-  static constexpr auto name = "coarse";
-  static constexpr Role role = Role::measure;
-  static constexpr Hooks hooks{Hook::apply, Hook::reach};
-
-  static Reach reach(const Grid& grid) {
-    return Scree::shows_on(grid) ? reach_at_step(grid, kLayoutStep, {}) : Reach::point();
-  }
-  static void apply(const Block& block) { copy(block.input, block.out); }
-};
-
 struct Rock {
   double talus = 40;
   float strength = 1;
   float scree = 1;
   float boulders = 1;
   float mounds = 1;
+  float gullies = 1;
 
   static constexpr auto name = "rock";
   static constexpr auto summary =
-      "Adds outcrops, scree, boulders and the soil's mounds, for ground that is seen from close by";
+      "Adds outcrops, scree, gullies, boulders and the soil's mounds, for ground that is seen from close by";
   static constexpr Role role = Role::filter;
   static constexpr Worlds worlds = Worlds::both;
   static constexpr Hooks hooks{Hook::apply,       Hook::prepare,  Hook::reach,
@@ -49,6 +41,7 @@ struct Rock {
     p.number("scree", &Rock::scree, "How much fallen rock lies beneath them").within(0, 3);
     p.number("boulders", &Rock::boulders, "How many boulders there are").within(0, 4);
     p.number("mounds", &Rock::mounds, "How uneven the soil is").within(0, 4);
+    p.number("gullies", &Rock::gullies, "How deeply ravines and rills cut the hillsides").within(0, 2);
   }
 
   void prepare(const Setting& setting) {
@@ -60,19 +53,38 @@ struct Rock {
     boulders_ = Boulders(setting);
     soil_ = Soil(setting);
     moods_ = Grain(setting, "moods", {260, 4, 0.65});
+    gullied_ = Grain(setting, "gullied", {700, 3, 0.5});
+    grit_ = Grain(setting, "grit", {7, 5, 0.66});
     faces_ = Grain(setting, "faces", {24, 7, 0.56});
     edges_ = Grain(setting, "edges", {28, 5, 0.7});
 
     const Surface slope = Part(setting, Steepness{.step = kLayoutStep, .of_convexity = 0.5F}, ground).surface();
     std::vector<Surface> hardness;
-    if (const auto beds = setting.output_beneath("hardness")) hardness.push_back(*beds);
+    if (const auto field = setting.output_beneath("hardness")) {
+      const std::shared_ptr<const Bedding>& beds = field->node()->bedding;
+      hardness.push_back(Part(setting, Caps{.bedding = beds}, ground, {beds->datum()}).surface());
+    }
     const Exposure exposure{.talus = float(maths::tan_degrees(talus)), .patches = {setting, "patches", {900, 5, 0.65}}};
     const Surface bare = Part(setting, exposure, slope, hardness).surface();
     const Surface craggy = Part(setting, Crags{.joints = joints_, .orders = crags_}, ground, {bare}).surface();
     const Surface shed = Part(setting, Shedding{.chutes = {setting, "chutes", {45, 2}}}, bare).surface();
     const Surface depth = Part(setting, Scree{.deepest = kPile * scree}, craggy, {shed}).surface();
-    const Surface coarse = Part(setting, Coarse(), craggy).surface();
+    const Surface coarse = Part(setting, Coarse{.step = kLayoutStep}, craggy).surface();
     for (const Surface& part : {slope, bare, craggy, depth, coarse, soil_.facing(setting)}) setting.read_also(part);
+    const Surface rounded = Part(setting, Coarse{.step = 2 * kLayoutStep}, ground).surface();
+    const Ravines ravines{{{4, 60, 420, 19 * gullies}, mix_text(setting.seed, "ravines")}};
+    const Rills rills{{{1.5, 14, 70, 1.7F * gullies}, mix_text(setting.seed, "rills")}};
+    const Surface ravine_depth = Part(setting, ravines, rounded).surface();
+    setting.read_also(ravine_depth);
+    setting.read_also(Part(setting, rills, Part(setting, Gullied(), coarse, {ravine_depth}).surface()).surface());
+    setting.read_also(
+        Part(setting, Clearance{.drainage = drainage_, .farthest = kClear, .least_area = 0.15F}, {}).surface());
+    std::vector<Surface> covers;
+    for (const char* field : {"ice", "beach", "sand", "snow"}) {
+      if (const auto cover = setting.output_beneath(field)) covers.push_back(*cover);
+    }
+    setting.read_also(Part(setting, Uncovered{.any = !covers.empty()}, ground, covers).surface());
+    sea_ = setting.in_field ? hydrology::kDry : float(setting.sea_level.value_or(hydrology::kDry));
     if (const auto water = drainage_ ? std::nullopt : setting.output_beneath("water")) setting.read_also(*water);
   }
 
@@ -85,23 +97,27 @@ struct Rock {
     const Window& window = block.out.window;
     const Noises noises{moods_.over(block), faces_.over(block), edges_.over(block)};
     const Scratch clear = clearance(block);
-    const Scratch rock = made(window, [bare = block.fields[kBare], edges = noises.edges.view()](Index c, Index r) {
-      return smooth_ramp(bare(c, r) * (1 + 0.55F * edges(c, r)), 0.1F, 0.9F);
+    const Scratch rock = made(window, [bare = block.fields[kBare], open = block.fields[kOpen],
+                                       edges = noises.edges.view()](Index c, Index r) {
+      return between(open(c, r), 0, 1) * smooth_ramp(bare(c, r) * (1 + 0.55F * edges(c, r)), 0.1F, 0.9F);
     });
     const Scratch bedrock = jointed(block, noises, rock.view());
     const Scratch fallen = scree_over(block, noises, bedrock.view(), clear.view());
     if (block.output > 0) return write_share(block, rock.view(), fallen.view());
 
     const Scratch stones = boulders_on(block, noises.moods.view(), fallen.view());
+    const Scratch cut = gullied(block, noises, clear.view());
+    const Scratch grit = grit_on(block, noises, cut.view());
     const Scratch lumps(window);
     soil_.shape(block.grid, {block.fields[kSlope], noises.moods.view(), block.fields[kFacing]}, lumps.view());
     compute(block.out, [given = block.input, depth = block.fields[kDepth], z = bedrock.view(), fallen = fallen.view(),
-                        lumps = lumps.view(), stones = stones.view(), clear = clear.view(),
-                        uneven = mounds](Index c, Index r) {
+                        lumps = lumps.view(), grit = grit.view(), cut = cut.view(), stones = stones.view(),
+                        clear = clear.view(), uneven = mounds](Index c, Index r) {
       const float crags = (z(c, r) - given(c, r)) * smooth_ramp(clear(c, r), 0, kClear / 2);
       const float soil =
           uneven * lumps(c, r) * (1 - 0.6F * smooth_ramp(depth(c, r), -1, 1.5F)) * ramp(clear(c, r), -2, kClear / 2);
-      return given(c, r) + (crags + fallen(c, r) + ramp(clear(c, r), 0, 2) * (soil + stones(c, r)));
+      return given(c, r) +
+             (crags + fallen(c, r) - cut(c, r) + ramp(clear(c, r), 0, 2) * (soil + grit(c, r) + stones(c, r)));
     });
   }
 
@@ -111,18 +127,31 @@ struct Rock {
     const float blocks =
         Joints::hidden(block.grid, crags_) + Joints::hidden(block.grid, blocks_) + strength * lesser(0.4F * cell, 3);
     const float piles = kPile * scree * ramp(cell, 1, 16);
-    const float loose = lesser(boulders, 1) * Boulders::hidden(block.grid);
+    const float loose = lesser(boulders, 1) * Boulders::hidden(block.grid) + mounds * lesser(0.3F * cell, 1);
     block.generate([&, beneath = block.fields.back()](Index c, Index r) {
       const float steep = ramp(block.fields[kSlope](c, r) + beneath(c, r) / cell, 0.15F, 0.6F);
       const float rocky = cell > kLayoutStep ? steep : ramp(block.fields[kBare](c, r), 0, 0.4F);
       const float soil =
           mounds * Soil::hidden(block.grid, cell > 2 * kLayoutStep ? steep : block.fields[kFacing](c, r));
-      return beneath(c, r) + loose + soil + rocky * blocks + steep * piles;
+      return beneath(c, r) + loose + soil + rocky * blocks + steep * piles +
+             gullies * lesser(0.6F * cell, 16) * lesser(4 * block.fields[kSlope](c, r) + steep, 1);
     });
   }
 
  private:
-  enum Field : std::uint8_t { kSlope, kBare, kCraggy, kDepth, kCoarse, kFacing, kWater };
+  enum Field : std::uint8_t {
+    kSlope,
+    kBare,
+    kCraggy,
+    kDepth,
+    kCoarse,
+    kFacing,
+    kRavines,
+    kRills,
+    kClearance,
+    kOpen,
+    kWater
+  };
   static constexpr float kClear = 24;  // Metres from a river within which the layer fades out.
   static constexpr float kPile = 8;    // Metres.
 
@@ -132,11 +161,18 @@ struct Rock {
     Scratch edges;
   };
 
-  Scratch clearance(const Block& block) const {
-    const Window& window = block.out.window;
-    if (drainage_) return Clearance{.reach = kClear, .least_area = 0.15F}.over(*drainage_, block.grid, window);
-    if (block.fields.size() == kWater) return made(window, [](Index /*c*/, Index /*r*/) { return kClear; });
-    return made(window, [water = block.fields[kWater]](Index c, Index r) { return water(c, r) > 0 ? 0 : kClear; });
+  // Ground that is covered counts as near a river, and is left alone too.
+  static Scratch clearance(const Block& block) {
+    Scratch clear =
+        made(block.out.window, [metres = block.fields[kClearance], open = block.fields[kOpen]](Index c, Index r) {
+          return lesser(positive(metres(c, r)), kClear * ramp(open(c, r), 0.05F, 0.95F));
+        });
+    if (block.fields.size() > kWater) {
+      compute(clear.view(), [own = clear.view(), water = block.fields[kWater]](Index c, Index r) {
+        return water(c, r) > 0 ? 0 : own(c, r);
+      });
+    }
+    return clear;
   }
 
   // The crags, with their smaller blocks and rough faces.
@@ -157,13 +193,40 @@ struct Rock {
   static Scratch scree_over(const Block& block, const Noises& noises, ConstView bedrock, ConstView clear) {
     return made(bedrock.window, [depth = block.fields[kDepth], coarse = block.fields[kCoarse], bedrock, clear,
                                  edges = noises.edges.view(), faces = noises.faces.view()](Index c, Index r) {
-      constexpr float kFeather = 0.7F;
       const float over = coarse(c, r) + depth(c, r) + 0.08F * edges(c, r) + 0.3F * faces(c, r) - bedrock(c, r);
-      const float feathered = over > kFeather ? over : maths::square(positive(over + kFeather)) * (0.25F / kFeather);
-      const float by_river = lesser(feathered, clear(c, r) * (0.1F + 0.012F * clear(c, r)));
-      return ramp(depth(c, r), -1.8F, 0) *
-             maths::lerp(by_river, feathered, smooth_ramp(clear(c, r), kClear / 2, kClear));
+      const float pile = feathered(over, 0.7F);
+      const float by_river = lesser(pile, clear(c, r) * (0.1F + 0.012F * clear(c, r)));
+      return ramp(depth(c, r), -1.8F, 0) * maths::lerp(by_river, pile, smooth_ramp(clear(c, r), kClear / 2, kClear));
     });
+  }
+
+  // Metres. Gullies gather on some hillsides, have ragged shoulders, and are graded to the rivers and the sea.
+  Scratch gullied(const Block& block, const Noises& noises, ConstView clear) const {
+    const Scratch patches = gullied_.over(block);
+    return made(clear.window, [ravines = block.fields[kRavines], rills = block.fields[kRills], patches = patches.view(),
+                               clear, moods = noises.moods.view(), edges = noises.edges.view(), many = gullies,
+                               z = block.input, sea = sea_](Index c, Index r) {
+      const float rare = ramp(patches(c, r), 0.2F, -0.45F);
+      const float notch = positive(ravines(c, r) * (1 - 0.4F * rare) - 3 * many * rare * rare + 0.3F * many);
+      // Creep has rounded the shoulders of some.
+      const float ravine = notch * notch / (notch + between(1.5F - 7 * moods(c, r), 0.1F, 5));
+      const float rill =
+          positive(rills(c, r) - 0.6F * many * ramp(patches(c, r) + moods(c, r) + 0.3F * ravine, 0.4F, -0.4F));
+      const float depth = lesser((ravine + rill) * (1 + 0.2F * edges(c, r)), 0.7F * positive(z(c, r) - sea));
+      return maths::lerp(lesser(depth, 0.3F * clear(c, r)), depth, smooth_ramp(clear(c, r), kClear / 3, kClear));
+    });
+  }
+
+  // Tussocks and stones, and small slips on a gully's sides.
+  Scratch grit_on(const Block& block, const Noises& noises, ConstView cut) const {
+    Scratch grit = grit_.over(block);
+    compute(grit.view(), [own = grit.view(), cut, moods = noises.moods.view(), edges = noises.edges.view(),
+                          slope = block.fields[kSlope], uneven = mounds](Index c, Index r) {
+      const float rough =
+          between(0.7F + 1.1F * moods(c, r) + 0.7F * edges(c, r), 0.25F, 2) * (0.6F + 1.5F * lesser(slope(c, r), 0.6F));
+      return 0.25F * uneven * own(c, r) * (1 + own(c, r)) * (rough + 1.6F * ramp(cut(c, r), 0.2F, 2.5F));
+    });
+    return grit;
   }
 
   // They lie on scree, at the edges of outcrops, and in fields of their own. The largest roll to the scree's toe.
@@ -193,12 +256,15 @@ struct Rock {
   }
 
   std::shared_ptr<const hydrology::Drainage> drainage_;
+  float sea_ = 0;
   Joints joints_;
   std::vector<Joints::Order> crags_;
   std::vector<Joints::Order> blocks_;
   Boulders boulders_;
   Soil soil_;
   Grain moods_;
+  Grain gullied_;
+  Grain grit_;
   Grain faces_;
   Grain edges_;
 };

@@ -47,7 +47,7 @@ struct Facing : PrivateOp<Facing> {
 }  // namespace
 
 Soil::Soil(const Setting& setting)
-    : mounds_(setting, "mounds", {48, 8, 0.54}),
+    : mounds_(setting, "mounds", {48, 3, 0.54}),
       slides_(setting, "slides", {kSlideWidth, 3, 0.45}),
       ragged_(setting, "scarps", {kSlideWidth / 8, 5, 0.55}),
       hummocks_(setting, "hummocks", {22, 3, 0.45}),
@@ -95,7 +95,7 @@ void Soil::shape(const Grid& grid, const Place& place, View out) const {
                 hummocks = hummocks.view(), rim](Index c, Index r) {
     const float mood = place.mood(c, r);
     const float steep = lesser(place.slope(c, r), 0.4F);
-    const float lumps = 0.9F * between(0.7F + 1.2F * mood, 0.25F, 2) * (0.25F + 2 * steep) * mounds(c, r);
+    const float lumps = 0.6F * between(0.7F + 1.2F * mood, 0.25F, 2) * (0.25F + 2 * steep) * mounds(c, r);
     const float inside = slides(c, r) + 0.035F * ragged(c, r) - 0.38F;
     const float facing = place.facing(c, r);
     // A sharp scarp above, and a rounded toe below.

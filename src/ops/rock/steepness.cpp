@@ -8,8 +8,18 @@ namespace esker::ops::rocks {
 
 Reach reach_at_step(const Grid& grid, double step, Halo halo) {
   if (grid.planet) return Reach::local_on(coarsened(chart_grid(grid), step));
-  const Grid own = coarsened(grid, step);
+  // One lattice serves every grid of an endless world, whatever its extent.
+  constexpr Index kCells = 1024;
+  const bool is_finer = !grid.wrap && grid.coarsest_spacing() < 0.95 * step;
+  const bool suits = std::min(grid.spacing().x, grid.spacing().y) >= 0.95 * step;
+  const Grid own = suits      ? grid
+                   : is_finer ? Grid{{{}, Vec2{step, step} * kCells}, kCells + 1, kCells + 1}
+                              : coarsened(grid, step);
   return own == grid ? Reach::local(halo) : Reach::local_on(own);
+}
+
+Reach Coarse::reach(const Grid& grid) const {
+  return grid.ground_spacing() < step ? reach_at_step(grid, step, {}) : Reach::point();
 }
 
 Reach Steepness::reach(const Grid& grid) const { return reach_at_step(grid, step, {3, 3}); }

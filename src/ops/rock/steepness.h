@@ -18,6 +18,18 @@ struct Steepness : PrivateOp<Steepness> {
   void apply(const Block& block) const;
 };
 
+// The ground on samples `step` metres apart, enlarged.
+struct Coarse : PrivateOp<Coarse> {
+  double step = 1;
+
+  static constexpr auto name = "coarse";
+  static constexpr Role role = Role::measure;
+  static constexpr Hooks hooks{Hook::apply, Hook::reach};
+
+  Reach reach(const Grid& grid) const;
+  static void apply(const Block& block) { copy(block.input, block.out); }
+};
+
 // For a study of the ground on samples `step` metres apart, or else the grid's own.
 Reach reach_at_step(const Grid& grid, double step, Halo halo);
 

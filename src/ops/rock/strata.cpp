@@ -2,8 +2,8 @@
 #include "core/maths.h"
 #include "engine/node.h"
 #include "ops/ground/bedding.h"
-#include "ops/ground/clearance.h"
 #include "ops/ground/grain.h"
+#include "ops/rock/clearance.h"
 #include "ops/rock/rows.h"
 #include "ops/rock/steepness.h"
 #include "ops/rock/stepped_rivers.h"
@@ -28,11 +28,15 @@ struct Datum : PrivateOp<Datum> {
   static constexpr Hooks hooks{Hook::apply};
 
   void apply(const Block& block) const {
-    block.generate([&](Index c, Index r) {
-      if (dip == 0) return base;
-      const double turns = dot(Vec2{block.x(c), block.y(r)} - middle, downhill) / (2 * kLimb) + 0.25;
-      return base + dip * kLimb * (2 * std::abs(turns - std::floor(turns) - 0.5) - 0.5);
-    });
+    std::vector<double> across(block.width());
+    for (Index c = 0; c < block.width(); ++c) across[c] = (block.x(c) - middle.x) * downhill.x / (2 * kLimb);
+    for (Index r = 0; r < block.height(); ++r) {
+      const double along = (block.y(r) - middle.y) * downhill.y / (2 * kLimb) + 0.25;
+      for (Index c = 0; c < block.width(); ++c) {
+        const double turns = std::abs(across[c] + along);
+        block.out(c, r) = float(base + dip * kLimb * (2 * std::abs(turns - double(Index(turns)) - 0.5) - 0.5));
+      }
+    }
     for (const auto& [grain, height] : folds) {
       const Scratch noise = grain.over(block);
       compute(block.out, [out = block.out, noise = noise.view(), height = height](Index c, Index r) {
@@ -79,19 +83,23 @@ struct Strata {
       bedding_ = beneath->node()->bedding;
     }
     if (!bedding_) bedding_ = own_bedding(setting);
-    rivers_ = drainage_ = setting.drainage_if_any();
+    const auto rivers = drainage_ = setting.drainage_if_any();
     // Water that is drawn already, or that a mask would step only in part, must stay where it is.
     steps_all_ = bedding_->level() &&
-                 !(rivers_ && (setting.given("mask") || setting.given("opacity") || setting.output_beneath("water")));
-    if (steps_all_ && rivers_) drainage_ = std::make_shared<const SteppedRivers>(rivers_, bedding_, strength);
+                 !(rivers && (setting.given("mask") || setting.given("opacity") || setting.output_beneath("water")));
+    if (steps_all_ && rivers) drainage_ = std::make_shared<const SteppedRivers>(rivers, bedding_, strength);
     const double widest = bedding_->orders()[0].thickness;
     for (const Beds& beds : bedding_->orders()) {
       const std::string order = std::to_string(orders_.size());
-      orders_.push_back({{setting, "edges" + order, {2.2 * beds.thickness, 6, 0.62}},
-                         {setting, "outcrops" + order, {(orders_.empty() ? 14 : 9) * beds.thickness, 2}}});
+      orders_.push_back({{setting, "edges" + order, {2.2 * beds.thickness, 6, 0.53}},
+                         {setting, "outcrops" + order, {9 * beds.thickness, 3}}});
     }
     setting.read_also(bedding_->datum());
     setting.read_also(Part(setting, Steepness{.step = std::max(widest / 4, 4.0)}, setting.surface_beneath()).surface());
+    fade_ = float((steps_all_ ? 0.25 : 1) * widest);
+    setting.read_also(
+        Part(setting, Clearance{.drainage = rivers, .farthest = fade_, .least_area = 0.2F, .of_floor = 0.7F}, {})
+            .surface());
   }
 
   // It needs no neighbours, but a point op gives no outputs.
@@ -179,40 +187,54 @@ struct Strata {
   // which frays a cliff but keeps its bed at one height.
   void step(const Block& block, View z) const {
     const Window& window = block.out.window;
-    const Clearance rivers{.reach = float((steps_all_ ? 0.25 : 1) * bedding_->orders()[0].thickness),
-                           .least_area = 0.2F,
-                           .of_floor = 0.7F};
-    const Scratch clear = rivers_ ? rivers.over(*rivers_, block.grid, window) : Scratch(window);
-    if (!rivers_) fill(clear.view(), rivers.reach);
-    for (std::size_t k = 0; k < orders_.size(); ++k) {
+    const double blur = blur_on(block.grid);
+    const ConstView datum = block.fields[0];
+    const ConstView slope = block.fields[1];
+    const Scratch crispness =
+        made(window, [slope, tilt = float(bedding_->dip()), per_limit = 1 / steep()](Index c, Index r) {
+          return ramp((slope(c, r) + tilt) * per_limit, 0.7F, 0.12F);
+        });
+    for (std::size_t k = 0; k < orders_.size() && bedding_->orders()[k].thickness >= blur; ++k) {
       const Beds& beds = bedding_->orders()[k];
-      if (beds.thickness < blur_on(block.grid)) break;
       const Scratch edges = orders_[k].edges.over(block);
       const Scratch outcrops = orders_[k].outcrops.over(block);
-      const BedColumn::Reader shift = beds.shift.blurred(blur_on(block.grid));
-      compute(z, [z, datum = block.fields[0], slope = block.fields[1], clear = clear.view(), edges = edges.view(),
-                  outcrops = outcrops.view(), shift, tilt = float(bedding_->dip()), limit = steep(),
-                  sharper = beds.shift.blurred(blur_on(block.grid) / 5), strength = strength,
-                  least = k == 0 && steps_all_ ? 1.0F : 0.0F,
-
-                  ragged = float(kRagged * beds.thickness), reach = lesser(float(beds.thickness), rivers.reach),
-                  full = full_slope() + (k == 0 ? 0 : 0.3F), buried = k == 0 ? -0.7F : -0.4F](Index c, Index r) {
-        const float away = smooth_ramp(clear(c, r), 0, reach);
-        const float free = away * ramp(slope(c, r), 0.1F * full, full);
-        const float share = strength * greater(free * ramp(outcrops(c, r), buried, buried + 0.6F), least);
-        const float aside = away * ragged * edges(c, r) * lesser(3 * slope(c, r), 1);
-        const float bed = z(c, r) - datum(c, r) + aside;
-        const float moved =
-            maths::lerp(sharper(bed), shift(bed), ramp(slope(c, r) + tilt, 0.12F * limit, 0.7F * limit));
-        return z(c, r) + share * (aside + moved);
-      });
+      const Scratch away = made(window, [clear = block.fields[2], reach = lesser(float(beds.thickness), fade_)](
+                                            Index c, Index r) { return smooth_ramp(clear(c, r), 0, reach); });
+      const Scratch share = made(
+          window, [slope, away = away.view(), outcrops = outcrops.view(), least = k == 0 && steps_all_ ? 1.0F : 0.0F,
+                   full = full_slope() + (k == 0 ? 0 : 0.35F), buried = k == 0 ? -0.5F : -0.15F](Index c, Index r) {
+            return greater(away(c, r) * ramp(slope(c, r), 0.2F * full, full) * ramp(outcrops(c, r) - buried, 0, 0.6F),
+                           least);
+          });
+      // In places a cliff has worn back to a slope.
+      const Scratch wear =
+          made(window, [away = away.view(), outcrops = outcrops.view(), edges = edges.view()](Index c, Index r) {
+            return away(c, r) * ramp(outcrops(c, r) + 0.5F * edges(c, r), 0.15F, -0.35F);
+          });
+      const Scratch fray = made(
+          window, [slope, away = away.view(), edges = edges.view(), ragged = float(kRagged * beds.thickness)](
+                      Index c, Index r) { return away(c, r) * ragged * edges(c, r) * lesser(3 * slope(c, r), 1); });
+      const BedColumn::Reader cliff = beds.cliff.blurred(blur + 0.25 * beds.thickness);
+      const BedColumn::Reader sharp = beds.shift.blurred(blur / 5);
+      const BedColumn::Reader soft = beds.shift.blurred(blur);
+      const BedColumn::Reader worn = beds.shift.blurred(blur + 0.3 * beds.thickness);
+      for (Index r = 0; r < window.height; ++r) {
+        for (Index c = 0; c < window.width; ++c) {
+          if (share.view()(c, r) == 0) continue;
+          const float level = z(c, r) - datum(c, r);
+          const float aside = fray.view()(c, r) * (0.15F + 0.85F * cliff(level));
+          const BedColumn::Spot bed = sharp.find(level + aside);
+          const float crisp = maths::lerp(soft(bed), sharp(bed), crispness.view()(c, r));
+          z(c, r) += strength * share.view()(c, r) * (aside + maths::lerp(crisp, worn(bed), wear.view()(c, r)));
+        }
+      }
     }
   }
 
   std::shared_ptr<const Bedding> bedding_;
-  std::shared_ptr<const hydrology::Drainage> rivers_;  // Beneath the layer, and over it.
   std::shared_ptr<const hydrology::Drainage> drainage_;
   bool steps_all_ = false;  // Level beds step gentle ground too, and rivers with it.
+  float fade_ = 1;          // Metres from a river within which beds fade out.
   std::vector<Order> orders_;
 };
 

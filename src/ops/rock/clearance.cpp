@@ -1,54 +1,61 @@
-#include "ops/ground/clearance.h"
+#include "ops/rock/clearance.h"
 
 #include "core/maths.h"
 #include "engine/reader.h"
+#include "ops/rock/steepness.h"
 #include "ops/water/placement.h"
 
-namespace esker::ops {
+namespace esker::ops::rocks {
 
 using namespace hydrology;
 
+// Charts would not know where the rivers are.
+Reach Clearance::reach(const Grid& grid) const {
+  return drainage && !grid.planet ? reach_at_step(grid, farthest / 6, {}) : Reach::point();
+}
+
 // A river is drawn from the finest level on which it reaches no farther than some cells, and is widened by as much as
 // finer levels may move it.
-Scratch Clearance::over(const Drainage& drainage, const Grid& grid, const Window& window) const {
+void Clearance::apply(const Block& block) const {
   constexpr Index kCells = 8;
-  Scratch result(window);
-  const std::optional<int> finest = drainage.level_for(grid);
-  std::vector<float> samples(window.samples(), reach);
+  if (!drainage) return fill(block.out, farthest);
+  const Grid& grid = block.grid;
+  const Window& window = block.out.window;
+  const std::optional<int> finest = drainage->level_for(grid);
+  std::vector<float> samples(window.samples(), farthest);
   const Progress progress = ReaderScope::nested();
   const auto spacing = float(grid.ground_spacing());
   float drawn = 0;  // The radius up to which finer levels have drawn.
   constexpr float kWidest = 1500;
-  for (int level = finest.value_or(-1); level >= 0 && drawn < reach + kWidest; --level) {
-    const Grid own = drainage.grid(level);
+  for (int level = finest.value_or(-1); level >= 0 && drawn < farthest + kWidest; --level) {
+    const Grid own = drainage->grid(level);
     const auto cell = float(std::min(own.spacing().x, own.spacing().y));
     const float most = kCells * cell;
-    if (most <= reach && level > 0) continue;
+    if (most <= farthest && level > 0) continue;
     const float slack = greater(level == *finest ? 0 : 0.4F * cell, lesser(0.5F * spacing, cell));
-    each_placement(drainage, level, grid, window, [&](const auto& place) {
+    each_placement(*drainage, level, grid, window, [&](const auto& place) {
       for (const Segment& segment :
-           drainage.segments(level, place.window().grown({kCells + 3, kCells + 3}), least_area, progress)) {
+           drainage->segments(level, place.window().grown({kCells + 3, kCells + 3}), least_area, progress)) {
         const StreamNode& from = segment.from;
         const float half = lesser(greater(0.6F * river_width(from.size()), of_floor * from.floor), kWidest);
         // Its size may differ a little from level to level, so two may draw it.
-        if (half + reach < 0.9F * drawn || (half + reach > most && level > 0)) continue;
+        if (half + farthest < 0.9F * drawn || (half + farthest > most && level > 0)) continue;
         const float leg_x = in_cells(segment.to.column - from.column) * place.metres.east;
         const float leg_y = in_cells(segment.to.row - from.row) * place.metres.south;
         const float inverse = 1 / greater(leg_x * leg_x + leg_y * leg_y, 1e-20F);
-        const float radius = lesser(half + reach, most) + slack;
+        const float radius = lesser(half + farthest, most) + slack;
         place.each_near(segment, radius, [&](Index sample, Fixed column, Fixed row) {
           const float x = in_cells(column - from.column) * place.metres.east;
           const float y = in_cells(row - from.row) * place.metres.south;
           const float along = between((x * leg_x + y * leg_y) * inverse, 0, 1);
           const float distance = std::sqrt(maths::square(x - along * leg_x) + maths::square(y - along * leg_y));
-          samples[sample] = lesser(samples[sample], distance < radius ? positive(distance - half - slack) : reach);
+          samples[sample] = lesser(samples[sample], distance < radius ? distance - half - slack : farthest);
         });
       }
     });
     drawn = most;
   }
-  for (Index r = 0; r < window.height; ++r) std::copy_n(&samples[r * window.width], window.width, result.view().row(r));
-  return result;
+  for (Index r = 0; r < window.height; ++r) std::copy_n(&samples[r * window.width], window.width, block.out.row(r));
 }
 
-}  // namespace esker::ops
+}  // namespace esker::ops::rocks
