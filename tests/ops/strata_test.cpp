@@ -67,9 +67,12 @@ TEST(Strata, ABedFallsAtItsDipTowardItsDirection) {
 }
 
 TEST(Strata, CapsAreCliffsOverGentlerSlopes) {
-  const Terrain terrain = load(kHill + "dip = 0");
+  // An even slope of 31°.
+  const Terrain terrain = load(R"(world = {size = [2000, 300], resolution = 1001}
+layer = [{op = "shape", type = "gradient", points = [[-100, 0], [2100, 0]], height = 1320},
+         {op = "strata", thickness = 150, dip = 0, folds = 0}])");
   const Grid& grid = terrain.world().grid;
-  const Window side{520, 300, 400, 400};
+  const Window side = grid.whole();
   const std::vector<double> slopes = slopes_of(terrain.heights().read(grid, side.grown({1, 1})), 2);
   const Raster hardness = terrain.field("hardness").read(grid, side);
   std::vector<double> hard;
@@ -80,7 +83,12 @@ TEST(Strata, CapsAreCliffsOverGentlerSlopes) {
   }
   std::ranges::sort(hard);
   std::ranges::sort(soft);
-  EXPECT_THAT(hard[hard.size() / 2], testing::AllOf(testing::Gt(60), testing::Lt(85)));
+  // A cliff covers little of a map, so its slope is that at which half of the caps' height is crossed.
+  std::vector<double> rises(hard.size());
+  std::transform_inclusive_scan(hard.begin(), hard.end(), rises.begin(), std::plus(),
+                                [](double slope) { return std::tan(slope * M_PI / 180); });
+  EXPECT_THAT(hard[std::ranges::lower_bound(rises, rises.back() / 2) - rises.begin()],
+              testing::AllOf(testing::Gt(70), testing::Lt(85)));
   EXPECT_LT(soft[soft.size() / 2], 31);
 }
 

@@ -35,7 +35,7 @@ std::vector<Cycle> cycles_of(Hash seed) {
 
 // Each bed takes a share of the slope's width: little for a cliff, and most for the bench at a soft bed's foot.
 void add_shifts(const Cycle& cycle, double hardness, double step, std::vector<float>& shifts) {
-  const double cliff = maths::lerp(0.4, 0.09, hardness);
+  const double cliff = maths::lerp(0.33, 0.08, hardness);
   const double bench = 1.5 + 12 * maths::square(unit(mix(cycle.id, 4)));
   const int count = cycle.end - cycle.first;
   std::vector<double> runs(count + 1);
@@ -117,10 +117,13 @@ Beds::Beds(Hash seed, double mean_thickness) : thickness(mean_thickness) {
     centred[i] = shifts[(i - lag + kEntries) % kEntries] - float(lag * period / kEntries);
   constexpr int kNear = kEntries / kCycles / 6;
   std::vector<float> cliffs(kEntries);
+  std::vector<float> gains(kEntries);
   for (int i = 0; i < kEntries; ++i) {
-    const double gain = (centred[(i + kNear) % kEntries] - centred[(i + kEntries - kNear) % kEntries]) * 3 / thickness;
-    cliffs[i] = hydrology::ramp(float(gain), 0, 0.5F);
+    gains[i] = float((centred[(i + 1) % kEntries] - centred[i]) * kEntries / period);
+    const double rise = (centred[(i + kNear) % kEntries] - centred[(i + kEntries - kNear) % kEntries]) * 3 / thickness;
+    cliffs[i] = hydrology::ramp(float(rise), 0, 0.5F);
   }
+  gain = {std::move(gains), period};
   cliff = {std::move(cliffs), period};
   hardness = {std::move(hardnesses), period};
   shade = {std::move(shades), period};

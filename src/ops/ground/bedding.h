@@ -69,6 +69,7 @@ struct Beds {
   // What to add to the coordinate of ground on an even slope, for caps to stand as cliffs over slopes and benches. The
   // sum never falls as the coordinate rises.
   BedColumn shift;
+  BedColumn gain;   // The gradient of that: near -1 on a bench.
   BedColumn cliff;  // 1 for ground that the shift makes a cliff of, or lies by one, and 0 far from any.
 };
 

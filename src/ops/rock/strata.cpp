@@ -96,6 +96,7 @@ struct Strata {
     }
     setting.read_also(bedding_->datum());
     setting.read_also(Part(setting, Steepness{.step = std::max(widest / 4, 4.0)}, setting.surface_beneath()).surface());
+    sea_ = float(setting.sea_level.value_or(hydrology::kDry));
     fade_ = float((steps_all_ ? 0.25 : 1) * widest);
     setting.read_also(
         Part(setting, Clearance{.drainage = rivers, .farthest = fade_, .least_area = 0.2F, .of_floor = 0.7F}, {})
@@ -189,7 +190,9 @@ struct Strata {
     const Window& window = block.out.window;
     const double blur = blur_on(block.grid);
     const ConstView datum = block.fields[0];
-    const ConstView slope = block.fields[1];
+    const Scratch slopes(window);  // As each order leaves them.
+    const View slope = slopes.view();
+    copy(block.fields[1], slope);
     const Scratch crispness =
         made(window, [slope, tilt = float(bedding_->dip()), per_limit = 1 / steep()](Index c, Index r) {
           return ramp((slope(c, r) + tilt) * per_limit, 0.7F, 0.12F);
@@ -206,15 +209,17 @@ struct Strata {
             return greater(away(c, r) * ramp(slope(c, r), 0.2F * full, full) * ramp(outcrops(c, r) - buried, 0, 0.6F),
                            least);
           });
-      // In places a cliff has worn back to a slope.
-      const Scratch wear =
-          made(window, [away = away.view(), outcrops = outcrops.view(), edges = edges.view()](Index c, Index r) {
-            return away(c, r) * ramp(outcrops(c, r) + 0.5F * edges(c, r), 0.15F, -0.35F);
-          });
+      // In places a cliff has worn back to a slope, though not by the sea.
+      const Scratch wear = made(window, [away = away.view(), outcrops = outcrops.view(), edges = edges.view(), z,
+                                         sea = sea_, per_bed = float(2 / beds.thickness)](Index c, Index r) {
+        return away(c, r) * ramp(outcrops(c, r) + 0.5F * edges(c, r), -0.1F, -0.6F) *
+               lesser(std::abs(z(c, r) - sea) * per_bed, 1);
+      });
       const Scratch fray = made(
           window, [slope, away = away.view(), edges = edges.view(), ragged = float(kRagged * beds.thickness)](
                       Index c, Index r) { return away(c, r) * ragged * edges(c, r) * lesser(3 * slope(c, r), 1); });
       const BedColumn::Reader cliff = beds.cliff.blurred(blur + 0.25 * beds.thickness);
+      const BedColumn::Reader gain = beds.gain.blurred(blur + 0.08 * beds.thickness);
       const BedColumn::Reader sharp = beds.shift.blurred(blur / 5);
       const BedColumn::Reader soft = beds.shift.blurred(blur);
       const BedColumn::Reader worn = beds.shift.blurred(blur + 0.3 * beds.thickness);
@@ -226,6 +231,7 @@ struct Strata {
           const BedColumn::Spot bed = sharp.find(level + aside);
           const float crisp = maths::lerp(soft(bed), sharp(bed), crispness.view()(c, r));
           z(c, r) += strength * share.view()(c, r) * (aside + maths::lerp(crisp, worn(bed), wear.view()(c, r)));
+          slope(c, r) *= 1 + strength * share.view()(c, r) * lesser(gain(bed), 1);
         }
       }
     }
@@ -234,7 +240,8 @@ struct Strata {
   std::shared_ptr<const Bedding> bedding_;
   std::shared_ptr<const hydrology::Drainage> drainage_;
   bool steps_all_ = false;  // Level beds step gentle ground too, and rivers with it.
-  float fade_ = 1;          // Metres from a river within which beds fade out.
+  float sea_ = 0;
+  float fade_ = 1;  // Metres from a river within which beds fade out.
   std::vector<Order> orders_;
 };
 
