@@ -37,7 +37,11 @@ struct StreamNode {
   float bank = 0;    // How far that floor lies above the water.
   float bends = 0;   // Meanders from the mouth to here.
   float runoff = 1;  // What each square kilometre of `area` yields, as a multiple of the usual.
+  // Metres by which it has cut into that floor, past `bank`. The trench is too sharp for the ground, which lacks it.
+  float incision = 0;
 
+  // Where the ground has the water. It too falls downstream.
+  double uncut() const { return surface + incision; }
   Site site() const { return {nearest_index(column), nearest_index(row)}; }
   // What a river with as wide a bed drains under the usual rain. Floods keep a desert's beds open.
   float size() const { return area * std::max(runoff, 0.15F); }

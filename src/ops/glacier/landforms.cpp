@@ -123,7 +123,7 @@ class Valleys {
       nodes_[i] = {.at = {in_cells(node.column - window_.column * kFixedCell) * cell_.x,
                           in_cells(node.row - window_.row * kFixedCell) * cell_.y},
                    .id = mix_number(region_.seed, node.surface),
-                   .water = float(node.surface) / region_.scale,
+                   .water = float(node.uncut()) / region_.scale,
                    .area = greater(node.area / maths::square(region_.scale), 1e-6F)};
     }
     std::vector<Point> places(nodes_.size());

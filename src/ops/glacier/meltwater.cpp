@@ -55,7 +55,7 @@ std::vector<Segment> Meltwater::segments(int level, const Window& window, float 
   std::vector<Spot> spots(links.nodes.size());
   for (int i = 0; i < links.size(); ++i) {
     const StreamNode& node = links.nodes[i];
-    spots[i] = {node.column, node.row, float(node.surface) + node.bank};
+    spots[i] = {node.column, node.row, float(node.uncut()) + node.bank};
   }
   const std::vector<Change> all = changes(level, std::move(spots), Wanted::all, progress);
   const auto lowered = [&](int i) { return std::max<double>(links.nodes[i].surface + all[i].rock, all[i].lake); };

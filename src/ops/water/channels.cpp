@@ -4,7 +4,7 @@
 #include "engine/reader.h"
 #include "hydrology/cells.h"
 #include "hydrology/rough_maths.h"
-#include "ops/water/placement.h"
+#include "ops/water/floodplain.h"
 
 namespace esker::ops {
 
@@ -12,18 +12,74 @@ using namespace hydrology;
 
 namespace {
 
-constexpr float kBankSlope = 1;
 constexpr float kBankShare = 0.12F;  // Of the floor's height. A higher bank would hold ponds behind it.
 // A thinner river would cover a coarse map with water that is not there.
 constexpr float kLeastShown = 1.0F / 40;
+// A river is drawn from the finest level on which it reaches no farther than this many cells. Finer levels no longer
+// move one so wide.
+constexpr float kCells = 10;
+constexpr float kOutermost = 0.998F;  // Of a bank's width.
 
-// Rivers widen in pools and narrow at riffles, twice a meander.
-float width_factor(float bends) {
-  const float turn = 1.9F * bends - std::floor(1.9F * bends);
-  return 0.86F + 0.28F * maths::smoothstep(std::abs(2 * turn - 1));
+// One side of a river, at one end of a course.
+struct Shore {
+  float half = 0;   // Metres from the line to the water's edge.
+  float outer = 0;  // 1 outside a tight bend, and -1 inside.
+};
+
+// Rivers widen in pools and narrow at riffles, twice a meander. Each bank has its own bays, and a brook's are deeper.
+Shore shore_of(float half, float bends, float turn, float side) {
+  const std::uint32_t key = side > 0 ? 10 : 14;
+  const float bays = 0.7F * wander(key, 3.1F * bends) + 0.3F * wander(key + 1, 8.3F * bends);
+  const float uneven = 0.14F * wander(9, 1.9F * bends) + maths::lerp(0.45F, 0.14F, ramp(half, 1, 8)) * bays;
+  return {half * (1 + uneven), between(0.45F * wander(key + 2, 0.9F * bends) - side * turn, -1, 1)};
 }
 
 }  // namespace
+
+// A block's Nearest, as one plane for each member, so that it can be drawn on SIMD lanes.
+class Channels::Target {
+ public:
+  struct Planes {
+    float* inland;
+    float* drawn;
+    float* half;
+    float* surface;
+    float* area;
+    float* size;
+    float* incision;
+    float* flows;
+    float* fill;
+    float* cut;
+    const float* rough;  // This and the next are as in Floodplain, or 0.
+    const float* broad;
+  };
+
+  Target(Index samples, const Floodplain* plain) : memory_({0, 0, samples, 11}) {
+    Index taken = 0;
+    const auto plane = [&](float value) {
+      float* values = memory_.view().row(taken++);
+      std::fill_n(values, samples, value);
+      return values;
+    };
+    const Nearest none;
+    planes = {plane(none.inland), plane(0), plane(0),         plane(0),        plane(0), plane(0),
+              plane(0),           plane(0), plane(none.fill), plane(none.cut), nullptr,  nullptr};
+    planes.rough = plain != nullptr ? plain->rough.data() : plane(0);
+    planes.broad = plain != nullptr ? plain->broad.data() : planes.rough;
+  }
+
+  Nearest operator[](Index i) const {
+    const Planes& p = planes;
+    return {p.inland[i], p.drawn[i],    p.half[i],      p.surface[i], p.area[i],
+            p.size[i],   p.incision[i], p.flows[i] > 0, p.fill[i],    p.cut[i]};
+  }
+
+  Planes planes{};
+  float least_half = 0;  // Of a river that the grid can draw, in metres.
+
+ private:
+  Scratch memory_;
+};
 
 float Channels::depth(float size) const { return sizes_.depth * rough_exp2(0.27F * rough_log2(size)); }
 
@@ -33,80 +89,134 @@ float Channels::size_within(float reach) const {
   return radius(size) < reach ? size : 0;
 }
 
-void Channels::draw(const Segment& segment, const auto& place, float least_half, float most_radius,
-                    std::span<Nearest> samples) const {
-  const StreamNode& from = segment.from;
-  const StreamNode& to = segment.to;
-  const float size = from.size();
-  const float narrowing = lesser(most_radius / radius(size), 1);
-  const float leg_x = in_cells(to.column - from.column) * place.metres.east;
-  const float leg_y = in_cells(to.row - from.row) * place.metres.south;
-  const float inverse = 1 / greater(leg_x * leg_x + leg_y * leg_y, 1e-20F);
+void Channels::draw(const Canvas& canvas, const Course& course, float share, const Target& target) const {
+  const float least_half = target.least_half;
+  const StreamNode& from = course.from;
+  const StreamNode& to = course.to;
+  const float size = from.size() * share * share;
+  const float narrowing = lesser(kCells * canvas.cell / radius(size), 1);
   const float half = narrowing * half_width(size);
-  const float banks = narrowing * bank_width(size);
+  const auto banks_of = [&](const StreamNode& node) {
+    return narrowing * bank_width(size) +
+           lesser(2.4F * share * node.incision, (Canvas::kReach - kCells - 1) * canvas.cell);
+  };
+  const float bars = maths::lerp(0.15F, 0.5F, ramp(course.start.slope, 0.1F, 0.02F));
+  const float first_banks = banks_of(from);
+  const float last_banks = banks_of(to);
   const float deepest = depth(size);
-  const float from_half = half * width_factor(from.bends);
-  const float to_half = half * width_factor(to.bends);
-  place.each_near(segment, narrowing * radius(size) + least_half, [&](Index sample, Fixed column, Fixed row) {
-    const float x = in_cells(column - from.column) * place.metres.east;
-    const float y = in_cells(row - from.row) * place.metres.south;
-    const float along = between((x * leg_x + y * leg_y) * inverse, 0, 1);
-    const float distance = std::sqrt(maths::square(x - along * leg_x) + maths::square(y - along * leg_y));
-    const float here = maths::lerp(from_half, to_half, along);
-    const float drawn = greater(here, least_half);
-    const float inland = distance - drawn;
-    const float outward = positive(inland) / banks;
-    if (outward >= 1) return;
-    Nearest& nearest = samples[sample];
-    const float surface = greater(float(maths::lerp<double>(from.surface, to.surface, along)), sea_);
-    // Both leave the ground alone by the far side of the bank, with no step.
-    const float release = maths::square(outward * outward) / (1 - outward);
-    const float across = maths::square(distance / drawn);
-    const float profile = inland < 0 ? deepest * (across * across - 1) : kBankSlope * (inland + banks * release);
-    const float bank = maths::lerp(from.bank, to.floor > 0 ? to.bank : from.bank, along);
-    nearest.cut = lesser(nearest.cut, surface + profile);
-    nearest.fill = greater(nearest.fill, surface + kBankShare * bank - (bank + 0.02F * banks) * release);
-    // Of two that are drawn wider than they are, the larger wins where both have water. A wash yields to any water.
-    const bool both_wet = inland < 0 && nearest.inland < 0;
-    if (both_wet && from.flows() != nearest.flows) {
-      if (nearest.flows) return;
-    } else if (both_wet && drawn == nearest.drawn && size != nearest.size ? size < nearest.size
-                                                                          : inland >= nearest.inland) {
-      return;
-    }
-    nearest = {inland, drawn, here, surface, from.area, size, from.flows(), nearest.fill, nearest.cut};
-  });
+  const float last_bank = course.own_end().bank;
+  const Shore left = shore_of(half, from.bends, course.start.turn, -1);
+  const Shore right = shore_of(half, from.bends, course.start.turn, 1);
+  const Shore last_left = shore_of(half, to.bends, course.end.turn, -1);
+  const Shore last_right = shore_of(half, to.bends, course.end.turn, 1);
+  const float widest = std::max({left.half, last_left.half, right.half, last_right.half, least_half});
+  canvas.each_along(
+      course, widest + greater(first_banks, last_banks),
+      [=, near = target.planes, top = float(from.surface), fall = float(from.surface - to.surface), sea = sea_,
+       slope = course.start.slope, first_bank = from.bank, incision = from.incision, area = from.area,
+       flows = from.flows() ? 1.0F : 0.0F](Index i, Beside at) {
+        using maths::lerp;
+        const float side = 0.5F + 0.5F * at.right / (at.distance + 1e-9F);
+        const float here =
+            lerp(lerp(left.half, last_left.half, at.along), lerp(right.half, last_right.half, at.along), side);
+        const float outer =
+            lerp(lerp(left.outer, last_left.outer, at.along), lerp(right.outer, last_right.outer, at.along), side);
+        const float drawn = greater(here, least_half);
+        const float inland = at.distance - drawn;
+        const float banks = lerp(first_banks, last_banks, at.along);
+        const float outward = between(inland / banks, 0, kOutermost);
+        const bool reaches = outward < kOutermost;
+        const float surface = greater(top - at.along * fall, sea);
+        // Both leave the ground alone by the far side of the bank, with no step.
+        const float release = maths::square(outward * outward) / (1 - outward);
+        const float across = lesser(at.distance / drawn, 1);
+        // The bed is deepest, and the bank steepest, outside a bend. Inside lies a point bar.
+        const float bar = positive(-outer) * bars * banks;
+        const float slumped = inland * (1 + 0.35F * near.broad[i]) + near.rough[i] * lesser(0.25F * inland, 1);
+        const float wall = 0.07F * lesser(slumped, bar) + (0.75F + 0.4F * outer) * positive(slumped - bar);
+        const float bed = deepest * here / lesser(drawn, here + incision) * (maths::square(across * across) - 1) *
+                          (1 + 0.6F * outer * across);
+        const float climb = slope * at.past;
+        const float bank = lerp(first_bank, last_bank, at.along);
+        const float cut = surface + pick(inland < 0, bed, wall + climb + 0.5F * banks * release);
+        const float fill = surface + kBankShare * bank - climb - (bank + 0.02F * banks) * release;
+        near.cut[i] = pick(reaches, lesser(near.cut[i], cut), near.cut[i]);
+        near.fill[i] = pick(reaches, greater(near.fill[i], fill), near.fill[i]);
+
+        // Of two that are drawn wider than they are, the larger wins where both have water. A wash yields to any water.
+        const float nearer = near.inland[i] - inland;
+        const float larger = pick(drawn == near.drawn[i], size - near.size[i], 0.0F);
+        const float wetter = flows - near.flows[i];
+        const float if_wet = pick(wetter != 0, wetter, pick(larger != 0, larger, nearer));
+        const bool wins = pick(reaches, pick(greater(inland, near.inland[i]) < 0, if_wet, nearer), 0.0F) > 0;
+        near.inland[i] = pick(wins, inland, near.inland[i]);
+        near.drawn[i] = pick(wins, drawn, near.drawn[i]);
+        near.half[i] = pick(wins, here, near.half[i]);
+        near.surface[i] = pick(wins, surface, near.surface[i]);
+        near.area[i] = pick(wins, area, near.area[i]);
+        near.size[i] = pick(wins, size, near.size[i]);
+        near.incision[i] = pick(wins, incision, near.incision[i]);
+        near.flows[i] = pick(wins, flows, near.flows[i]);
+      });
 }
 
-std::vector<Channels::Nearest> Channels::rivers(const Grid& grid, const Window& window, float least_share) const {
-  // A river is drawn from the finest level on which it reaches no farther than this many cells. Finer levels no longer
-  // move one so wide.
-  constexpr Index kReach = 10;
+void Channels::draw_threads(const Canvas& canvas, const Course& course, const Target& target) const {
+  constexpr std::uint32_t kThreads = 3;
+  if (braiding(greater(course.start.slope, course.end.slope), 2 * course.from.size()) <= 0) return;
+  const StreamNode to = course.own_end();
+  const Belt first(course.from, course.start.slope);
+  const Belt last(to, course.end.slope);
+  const float half = half_width(course.from.size());
+  const float widest = greater(first.half, last.half);
+  if (widest < half || half < target.least_half || widest > (Canvas::kReach - kCells) * canvas.cell * 1.3F) return;
+  for (std::uint32_t k = 0; k < kThreads; ++k) {
+    Course thread = course;
+    thread.from = canvas.shifted(course.from, first.thread(k));
+    thread.to = canvas.shifted(to, last.thread(k));
+    draw(canvas, thread, 0.36F + 0.14F * wander(60 + k, course.from.bends), target);
+  }
+}
+
+Channels::Target Channels::draw_all(const Grid& grid, const Window& window, float least_share,
+                                    Floodplain* plain) const {
   constexpr double kWidestOnAPlanet = 32;  // Cells of the first level, since a window may not run far past its face.
-  std::vector<Nearest> samples(window.samples());
+  Target target(window.samples(), plain);
   const std::optional<int> finest = drainage_->level_for(grid);
-  if (!finest) return samples;
+  if (!finest) return target;
   const double widest = grid.planet ? kWidestOnAPlanet * drainage_->grid(0).coarsest_spacing() : HUGE_VAL;
   const auto least_half = float(std::min(0.75 * grid.ground_spacing(), widest));
   const float least_size = maths::square(2 * least_share * least_half / sizes_.width);
   const Progress progress = ReaderScope::nested();
-  float least_radius = 0;
-  for (int level = *finest; level >= 0; --level) {
+  target.least_half = least_half;
+  for (int level = 0; level <= *finest; ++level) {
     const Grid own = drainage_->grid(level);
     const auto cell = float(std::min(own.spacing().x, own.spacing().y));
-    const Index halo = kReach + 2 + Index(least_half / cell);
-    const float least = std::max({sizes_.threshold, least_size, size_within(least_radius)});
+    const Index halo = Canvas::kReach + Course::kSight + kLongestChord + 2 + Index(least_half / cell);
+    const bool is_finest = level == *finest;
+    float least = std::max({sizes_.threshold, least_size, is_finest ? 0 : size_within(kCells * cell / 2)});
+    if (plain != nullptr) least = lesser(least, plain->least_area(cell, is_finest));
     each_placement(*drainage_, level, grid, window, [&](const auto& place) {
-      for (const Segment& segment : drainage_->segments(level, place.window().grown({halo, halo}), least, progress)) {
-        if (segment.from.area < sizes_.threshold || segment.from.size() < least_size) continue;
-        const float reach = radius(segment.from.size());
-        if (reach > least_radius && (reach <= kReach * cell || level == 0)) {
-          draw(segment, place, least_half, kReach * cell, samples);
-        }
+      const Window wide = place.window().grown({halo, halo});
+      const Canvas canvas(*drainage_, place, level, is_finest);
+      const std::vector<Course> courses =
+          courses_of(drainage_->segments(level, wide, least, progress), place.metres.east, place.metres.south);
+      if (plain != nullptr) plain->draw(canvas, courses);
+      for (const Course& course : chords_of(courses)) {
+        const float size = course.from.size();
+        if (course.from.area < sizes_.threshold || size < least_size || !canvas.suits(radius(size), kCells)) continue;
+        if (!canvas.is_near(course.from, float(Canvas::kReach + kLongestChord) * cell + least_half)) continue;
+        draw(canvas, course, 1, target);
+        if (floodplain_) draw_threads(canvas, course, target);
       }
     });
-    least_radius = kReach * cell;
   }
+  return target;
+}
+
+std::vector<Channels::Nearest> Channels::rivers(const Grid& grid, const Window& window, float least_share) const {
+  const Target target = draw_all(grid, window, least_share, nullptr);
+  std::vector<Nearest> samples(window.samples());
+  for (Index i = 0; i < window.samples(); ++i) samples[i] = target[i];
   return samples;
 }
 
@@ -132,39 +242,51 @@ void Channels::carve(const Block& block) const {
   // Metres by which the ground may have been raised, or lowered, before a river follows it.
   constexpr float kDeepestCut = 12;
   constexpr float kHighestFill = 4;
-  const std::vector<Nearest> samples = rivers(block.grid, block.out.window, kLeastShown);
+  std::optional<Floodplain> plain;
+  if (floodplain_) plain.emplace(*floodplain_, block, false);
+  const Target samples = draw_all(block.grid, block.out.window, kLeastShown, plain ? &*plain : nullptr);
   const Raster stills = still_water(block.grid, block.out.window);
   const auto cell = float(block.grid.ground_spacing());
   block.generate([&](Index c, Index r) {
-    const Nearest& river = samples[r * block.width() + c];
+    const Index sample = r * block.width() + c;
+    const Nearest river = samples[sample];
     const float given = block.input(c, r);
     const float still = stills(c, r);
-    float ground = given;
+    if (std::isnan(given)) return block.output == 0 ? given : 0.0F;
+    float ground = plain ? plain->over(sample, given, still) : given;
     float running = 0;
     if (river.area > 0) {
       const bool submerged = given <= still && river.surface <= still + 0.01F;
       const float above = given - river.surface;
       const float followed =
-          submerged ? 0 : above - between(above, -kHighestFill - cell, kDeepestCut + cell + river.half);
-      const float banked = submerged ? given : greater(given, river.fill + followed);
-      const float shown = river.half / river.drawn;
-      ground = maths::lerp(given, lesser(banked, river.cut + followed), shown);
+          submerged ? 0
+                    : above - between(above, -kHighestFill - cell, kDeepestCut + river.incision + cell + river.half);
+      const float banked = submerged ? ground : greater(ground, river.fill + followed);
+      const float shoulder = between(0.4F * (river.cut - river.surface), 0, 0.1F + 0.2F * river.incision);
+      const float shown = lesser((river.half + river.incision) / river.drawn, 1);
+      ground = maths::lerp(ground, banked - eased(banked - river.cut - followed, shoulder), shown);
       if (river.inland < 0 && river.flows) running = positive(river.surface - river.cut) * shown;
     }
-    if (block.output == 0) return std::isnan(given) ? given : ground;
-    if (std::isnan(given)) return 0.0F;
-    const bool drowned = given < still && ground < still;
-    if (block.output == 2) return drowned ? 1.0F : 0.0F;
-    return drowned ? still - ground : greater(running, sea_ - ground);
+    if (block.output == 0) return ground;
+    const float oxbow = plain && river.inland >= 0 ? plain->pool[sample] : kDry;
+    const float level = greater(given < still ? still : kDry, oxbow);
+    if (block.output == 2) return ground < level ? 1.0F : 0.0F;
+    return ground < level ? level - ground : greater(running, sea_ - ground);
   });
 }
 
 void Channels::error_bound(const Block& block) const {
-  const std::vector<Nearest> samples = rivers(block.grid, block.out.window, 0);
+  std::optional<Floodplain> plain;
+  if (floodplain_) plain.emplace(*floodplain_, block, true);
+  const Target samples = draw_all(block.grid, block.out.window, 0, plain ? &*plain : nullptr);
+  const auto cell = float(block.grid.ground_spacing());
   block.generate([&](Index c, Index r) {
-    const Nearest& river = samples[r * block.width() + c];
-    const float unshown = river.inland < 0 ? (1 - river.half / river.drawn) * 2 * depth(river.size) : 0;
-    return block.fields.back()(c, r) + unshown;
+    const Nearest river = samples[r * block.width() + c];
+    const float deepest = river.inland < 0 ? 2 * depth(river.size) + river.incision : river.incision;
+    // A finer level also moves its banks by a share of a cell.
+    const float moved = lesser(0.25F * positive(cell - 1), depth(greater(river.size, 1e-6F)) + river.incision);
+    const float unshown = river.area > 0 ? (1 - river.half / river.drawn) * deepest + moved : 0;
+    return block.fields.back()(c, r) + unshown + (plain ? plain->unshown[r * block.width() + c] : 0);
   });
 }
 

@@ -3,8 +3,13 @@
 
 #include "engine/op.h"
 #include "hydrology/drainage.h"
+#include "ops/water/floodplain_style.h"
 
 namespace esker::ops {
+
+class Canvas;
+struct Course;
+struct Floodplain;
 
 class Channels {
  public:
@@ -21,15 +26,17 @@ class Channels {
     float half = 0;                                    // Half the true width.
     float surface = 0;
     float area = 0;  // 0 if no river is near.
-    float size = 0;  // This and the next are as in StreamNode.
+    float size = 0;  // This and the next two are as in StreamNode.
+    float incision = 0;
     bool flows = false;
     // Of all the rivers near: how high their banks stand, and how low their beds and the walls of those lie.
     float fill = std::numeric_limits<float>::lowest();
     float cut = std::numeric_limits<float>::max();
   };
 
-  Channels(std::shared_ptr<const hydrology::Drainage> drainage, const Sizes& sizes)
-      : drainage_(std::move(drainage)), sizes_(sizes), sea_(drainage_->sea()) {}
+  Channels(std::shared_ptr<const hydrology::Drainage> drainage, const Sizes& sizes,
+           std::optional<FloodplainStyle> floodplain = {})
+      : drainage_(std::move(drainage)), sizes_(sizes), floodplain_(std::move(floodplain)), sea_(drainage_->sea()) {}
 
   // Row by row. Rivers narrower than `least_share` of what the grid can draw are left out.
   std::vector<Nearest> rivers(const Grid& grid, const Window& window, float least_share) const;
@@ -42,19 +49,25 @@ class Channels {
   void error_bound(const Block& block) const;
 
  private:
+  class Target;
+
   float half_width(float size) const { return sizes_.width / 2 * std::sqrt(size); }
   float depth(float size) const;
   // From the water's edge to where the ground is left alone: past the soft banks that erosion leaves.
-  float bank_width(float size) const { return 1 + 2 * depth(size) + 2.2F * half_width(size); }
+  float bank_width(float size) const { return 2.5F + 2 * depth(size) + 2.2F * half_width(size); }
   // How far from its middle a river changes the ground, at its widest.
-  float radius(float size) const { return 1.2F * half_width(size) + bank_width(size); }
+  float radius(float size) const { return 1.3F * half_width(size) + bank_width(size); }
   // A size under which every river's radius is less than this.
   float size_within(float reach) const;
-  void draw(const hydrology::Segment& segment, const auto& place, float least_half, float most_radius,
-            std::span<Nearest> samples) const;
+  // Draws the plain too, unless that is null.
+  Target draw_all(const Grid& grid, const Window& window, float least_share, Floodplain* plain) const;
+  // `share` is of the river's width: under 1 for a side thread of a braid.
+  void draw(const Canvas& canvas, const Course& course, float share, const Target& target) const;
+  void draw_threads(const Canvas& canvas, const Course& course, const Target& target) const;
 
   std::shared_ptr<const hydrology::Drainage> drainage_;
   Sizes sizes_;
+  std::optional<FloodplainStyle> floodplain_;
   float sea_;
 };
 

@@ -51,18 +51,28 @@ class FlatPlacement : public Placement {
   }
 
   void each(auto visit) const { each_in({0, std::ssize(columns_)}, {0, std::ssize(rows_)}, visit); }
+  // Calls visit(first sample, samples a row, columns, rows) if any lie within these metres of a node, along each axis.
+  void box_about(const hydrology::StreamNode& node, float east, float south, auto visit) const {
+    const Run across = within(columns_, span(node.column, node.column, east, metres.east));
+    const Run down = within(rows_, span(node.row, node.row, south, metres.south));
+    if (across.first == across.second || down.first == down.second) return;
+    visit(down.first * std::ssize(columns_) + across.first, std::ssize(columns_),
+          std::span(columns_).subspan(across.first, across.second - across.first),
+          std::span(rows_).subspan(down.first, down.second - down.first));
+  }
   // At least those within `reach` metres.
   void each_near(const hydrology::Segment& segment, float reach, auto visit) const {
-    const auto within = [](const std::vector<Fixed>& places, std::pair<Fixed, Fixed> ends) {
-      return Run(std::ranges::lower_bound(places, ends.first) - places.begin(),
-                 std::ranges::upper_bound(places, ends.second) - places.begin());
-    };
     each_in(within(columns_, span(segment.from.column, segment.to.column, reach, metres.east)),
             within(rows_, span(segment.from.row, segment.to.row, reach, metres.south)), visit);
   }
 
  private:
   using Run = std::pair<Index, Index>;
+
+  static Run within(const std::vector<Fixed>& places, std::pair<Fixed, Fixed> ends) {
+    return {std::ranges::lower_bound(places, ends.first) - places.begin(),
+            std::ranges::upper_bound(places, ends.second) - places.begin()};
+  }
 
   void each_in(Run across, Run down, auto visit) const {
     for (Index r = down.first; r < down.second; ++r) {

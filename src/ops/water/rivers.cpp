@@ -38,6 +38,7 @@ struct Rivers {
   std::optional<double> threshold;
   double width = 6;
   double depth = 1;
+  double floodplain = 1;
   Hollows lakes = Hollows::fill;
   std::optional<double> smallest_lake;
   int bake_side = 1025;
@@ -65,6 +66,11 @@ struct Rivers {
              "In the middle of a river that drains 1 km²; it grows more slowly than width. After physical erosion, by "
              "default 0.45")
         .within(0.001, 1000);
+    p.number(
+         "floodplain", &Rivers::floodplain,
+         "After physical erosion: how fully terraces, oxbows, braids, gullies and deltas shape the ground; 0 carves "
+         "only the beds")
+        .within(0, 1);
     p.choice("lakes", &Rivers::lakes, {"fill", "drain"},
              "Whether hollows hold water, or rivers cut through their rims");
     p.number("smallest_lake", &Rivers::smallest_lake, "Smaller hollows hold no lake; by default 1/10,000 of the world")
@@ -134,7 +140,9 @@ struct Rivers {
     Channels::Sizes sizes{float(std::max(threshold.value_or(usual), 1e-12))};
     if (setting.given("width")) sizes.width = float(width);
     if (setting.given("depth")) sizes.depth = float(depth);
-    channels_.emplace(network, sizes);
+    std::optional<FloodplainStyle> style;
+    if (floodplain > 0) style.emplace(setting, float(floodplain), sizes.threshold);
+    channels_.emplace(network, sizes, std::move(style));
     lines_ = {.drainage = network,
               .world = world,
               .bounded = !setting.endless && !setting.wrap && !setting.planet,

@@ -55,6 +55,14 @@ inline float floor_width(float slope, float area) {
 
 inline float bank_height(float area) { return 0.7F * power(area, 0.18F); }
 
+// How deep a river that drains a square kilometre has cut into its floor, which is left as a terrace. It does so most
+// in some rock, and little on the flattest plains or among high peaks, whose debris fills the valleys.
+inline float entrenchment(float steepness, float rock) {
+  return 0.5F + 3.2F * ramp(steepness, 0.001F, 0.015F) * (0.2F + 0.8F * ramp(rock, -0.6F, 0.6F)) *
+                    mixed(1, 0.4F, ramp(steepness, 0.05F, 0.15F));
+}
+inline float incision_depth(float entrenchment, float area) { return entrenchment * power(lesser(area, 300), 0.3F); }
+
 // About twelve widths (Leopold & Wolman 1960).
 inline float meander_length(float area) { return 12 * river_width(area) + 25; }
 

@@ -1,63 +1,11 @@
 #include "ops/erode/physical/segments.h"
 
-#include "ops/erode/physical/unfolded.h"
+#include "ops/erode/physical/meanders.h"
 
 namespace esker::erosion::physical {
 namespace {
 
 Fixed fixed(float cells) { return Fixed(cells * kFixedCell); }
-
-// From -1 to 1. Each half wave has its own height.
-float meander(float bends) {
-  const float halves = std::floor(2 * bends);
-  const float t = 2 * bends - halves;
-  const float height = 0.25F + 0.75F * float(unit(mix(0, Index(halves))));
-  const float arch = 4 * t * (1 - t);
-  return (Index(halves) % 2 == 0 ? height : -height) * arch * (0.775F + 0.225F * arch);
-}
-
-// Pushes valley floors sideways, on the level where their rivers' bends are five to ten cells long.
-void add_meanders(const Patch& patch, float cell, const Unfolded& unfolded, Warp& warp) {
-  constexpr Index kRadius = 4;
-  const Shape shape = shape_of(warp.window);
-  Plane nearest;
-  std::vector<const StreamNode*> pusher;
-  Warp push;
-  for (const Segment& segment : patch.segments) {
-    const StreamNode& from = segment.from;
-    const float length = meander_length(from.size());
-    if (from.floor < 0.25F * cell || length < 3.5F * cell || length > 11.5F * cell || !starts_in(segment, warp.window))
-      continue;
-    const float due = between(1.5F - 2 * std::abs(rough_log2(length / cell) - 2.7F), 0, 1);
-    const float swing = due * lesser(0.26F * length, 0.55F * from.floor) / cell;
-    if (swing <= 0) continue;
-    if (nearest.empty()) {
-      nearest = Plane(shape, kRadius + 1);
-      pusher.resize(shape.cells());
-      push = {warp.window, Plane(shape, 0), Plane(shape, 0)};
-    }
-    const float first = swing * meander(from.bends);
-    const float last = swing * meander(segment.to.bends);
-    const float reach = lesser(kRadius, 1.2F + 2.5F * swing);
-    const float fading = 1 / (reach - 0.7F * swing);
-    each_near(warp.window, segment, kRadius, [&](Cell i, float along, float distance) {
-      if (distance > nearest[i]) return;
-      if (distance == nearest[i] && pusher[i] != nullptr && rank_of(*pusher[i]) < rank_of(from)) return;
-      const float aside = mixed(first, last, along) * between((reach - distance) * fading, 0, 1);
-      nearest[i] = distance;
-      pusher[i] = &from;
-      push.east[i] = -from.south * aside;
-      push.south[i] = from.east * aside;
-    });
-  }
-  if (nearest.empty()) return;
-  push = {warp.window, unfolded.blurred(push.east), unfolded.blurred(push.south)};
-  shape.each_cell(
-      [east = warp.east.data(), south = warp.south.data(), x = push.east.data(), y = push.south.data()](Index i) {
-        east[i] += x[i];
-        south[i] += y[i];
-      });
-}
 
 // Near a planet's corner the faces would not agree on a warp, so there is none.
 void fade_at_corner(const Cube& cube, Warp& warp) {
@@ -98,7 +46,7 @@ class Mover {
 
   StreamNode operator()(StreamNode node) const {
     Offset moved;
-    for (int round = 0; round < 3; ++round) moved = warp_at(node, -moved.east, -moved.south);
+    for (int round = 0; round < 4; ++round) moved = warp_at(node, -moved.east, -moved.south);
     const Offset ahead = warp_at(node, node.east / 2 - moved.east, node.south / 2 - moved.south);
     const float east = node.east - 2 * (ahead.east - moved.east);
     const float south = node.south - 2 * (ahead.south - moved.south);
@@ -158,9 +106,10 @@ StreamNode middle_of(const Segment& segment, float cell) {
   const float crossing = positive(to.floor - from.floor) / (length * cell);
   const float share = (positive(0.5F - crossing) + 0.05F) / (positive(1 - crossing) + 0.1F);
   middle.surface = to.surface + (from.surface - to.surface) * share;
+  middle.incision = mixed(to.incision, from.incision, share);
   middle.bank = mixed(to.floor > 0 ? to.bank : from.bank, from.bank, share);
-  const auto uneven = float(signed_unit(mix_number(0, from.surface)));
-  middle.bends = mixed(from.bends, to.bends, 0.5F + 0.12F * uneven);
+  const auto uneven = float(signed_unit(mix_number(0, from.surface))) * ramp(from.bends - to.bends, 0.15F, 0.5F);
+  middle.bends = mixed(from.bends, to.bends, 0.5F + 0.16F * uneven);
   return middle;
 }
 
@@ -180,16 +129,18 @@ Warp warp_of(const Country& country, int level, const Patch& patch, const Plane&
   // The curl of a noise, which changes no area, and so no catchment's.
   const Plane stream = country.lattice.grain(level, window, Purpose::warp, 3);
   Warp warp{window, Plane(shape), Plane(shape)};
-  shape.each_around([stream = stream.data(), hillside = lengths.data(), floor = floors.data(), east = warp.east.data(),
-                     south = warp.south.data(), cell, octaves = rough_log2(cell / 2), plains = 0.8F * ramp(cell, 4, 24),
-                     most](Index i, Around at) {
-    const float rough = greater(ruggedness(octaves, hillside[i]), plains * ramp(floor[i] / cell, 0, 2));
+  shape.each_around([stream = stream.data(), hillside = lengths.data(), floor = floors.data(),
+                     channel = channels.data(), east = warp.east.data(), south = warp.south.data(), cell,
+                     octaves = rough_log2(cell / 2), plains = 0.8F * ramp(cell, 4, 24), most](Index i, Around at) {
+    // On smooth ground, streams would keep the straight courses that they were born with.
+    const float wandering =
+        greater(ramp(floor[i] / cell, 0, 2), ramp(cell, 12, 40) * ramp(channel[i] / cell, -3, -0.5F));
+    const float rough = greater(ruggedness(octaves, hillside[i]), plains * wandering);
     const float gain = mixed(lesser(kSmooth, most), most, rough) * 1.05F;
     east[i] = gain * (stream[i + at.south] - stream[i + at.north]);
     south[i] = gain * (stream[i + at.west] - stream[i + at.east]);
   });
   const Unfolded unfolded(country.lattice, level, window);
-  add_meanders(patch, cell, unfolded, warp);
   if (!kept.empty()) add_sliding(patch, kept, unfolded, warp);
   // A river that is some cells wide has found its place.
   shape.each_cell([channel = channels.data(), east = warp.east.data(), south = warp.south.data(), cell](Index i) {
@@ -197,6 +148,7 @@ Warp warp_of(const Country& country, int level, const Patch& patch, const Plane&
     east[i] = free * between(east[i], -Warp::kLongest, Warp::kLongest);
     south[i] = free * between(south[i], -Warp::kLongest, Warp::kLongest);
   });
+  add_meanders(country, level, patch, channels, cropped(kept, patch.window, window), unfolded, warp);
   if (const std::optional<Cube> cube = country.lattice.cube_at(level)) fade_at_corner(*cube, warp);
   return warp;
 }

@@ -16,6 +16,9 @@ constexpr Index kCornerClearance = 2;
 // Metres by which water falls from node to node, at the least.
 constexpr double kLeastFall = 1e-6;
 
+// Cells below a lake within which a river is less entrenched.
+constexpr float kLakeHold = 5;
+
 // The cells that drain to a river or an outlet, as trees.
 class Catchments {
  public:
@@ -41,6 +44,8 @@ class Catchments {
   void gather(auto is_end, auto is_before, Cell most_hops) {
     sort();
     if (is_first_) discharge_ = cropped(patch_.runoff, patch_.window, patch_.window);
+    if (is_first_)
+      past_lake_ = per_cell(shape_, [&](Index i) { return patch_.height[i] > still(Cell(i)) ? kLakeHold : 0; });
     for (Cell i = 0; i < shape_.cells(); ++i) hops_[i] = receiver_[i] == i && is_end(i) ? 0 : most_hops + 1;
     for (auto i = order_.rbegin(); i != order_.rend(); ++i) hops_[*i] = hops_[receiver_[*i]] + 1;
     std::erase_if(order_, [&](Cell i) { return hops_[i] > most_hops; });
@@ -48,6 +53,7 @@ class Catchments {
       const Cell next = receiver_[i];
       cells_[next] += cells_[i];
       if (hops_[i] == 1) continue;
+      if (is_first_) past_lake_[next] = lesser(past_lake_[next], past_lake_[i] + 1);
       if (!discharge_.empty()) discharge_[next] += discharge_[i];
       shedding_[next] += shedding_[i];
       Cell& rival = main_donor_[next];
@@ -71,6 +77,7 @@ class Catchments {
       if (shedding_[i] < (is_first_ ? source_at(i, hillsides) : below.source)) continue;
       Stream stream = below;
       stream.node = node_at(i, below);
+      if (is_first_ || below.node.floor == 0) stream.foot = stream.node;
       if (const std::optional<Link> way = link(i, next))
         segments.push_back({stream.node, moved(below.node, way->back)});
       stream_at[i] = Cell(streams.size());
@@ -87,6 +94,8 @@ class Catchments {
     float most_area = 0;
     float source = 0;  // Cells.
     float runoff = 1;
+    StreamNode foot;  // From which its trench is reckoned.
+    float entrenchment = 0;
   };
 
   // From a cell to a neighbour, which may be kept far away.
@@ -136,6 +145,12 @@ class Catchments {
   float source_at(Cell i, const Plane& hillsides) const {
     return kSourceHillsides * rough_exp2(2 * (hillsides[i] - rough_log2(cell_)));
   }
+  // A model shows its own trenches. A river that left a lake in one would drain it.
+  float entrenchment_at(Cell i) const {
+    if (country_.surveyed) return 0;
+    const float free = is_first_ ? ramp(past_lake_[i], 1, kLakeHold) : 1;
+    return free * lesser(country_.strength, 1) * entrenchment(patch_.steepness[i], patch_.rock[i]);
+  }
   StreamNode placed(Cell i) const {
     const Site site = site_of(i);
     return {.column = site.column * kFixedCell, .row = site.row * kFixedCell};
@@ -146,7 +161,8 @@ class Catchments {
     if (const StreamNode* trunk = is_first_ ? nullptr : rivers_[next]) {
       // No stream brings more water than its trunk carries.
       const float most = trunk->runoff * greater(trunk->area / area_at(i), 1);
-      return {*trunk, trunk->surface, trunk->area, source_at(i, hillsides), lesser(runoff_at(i), most)};
+      return {*trunk, trunk->uncut(),    trunk->area, source_at(i, hillsides), lesser(runoff_at(i), most),
+              *trunk, entrenchment_at(i)};
     }
     // The line meets still water about where the ground does, but does not plunge with the bed.
     const float shore = greater(still(next), patch_.height[next]);
@@ -154,7 +170,7 @@ class Catchments {
     mouth.surface = greater(patch_.height[next], shore - positive(patch_.height[i] - shore)) - kLeastFall;
     mouth.area = cells_[i] * cell_area_;
     mouth.runoff = runoff_at(i);
-    return {mouth, shore, mouth.area, source_at(i, hillsides), mouth.runoff};
+    return {mouth, shore, mouth.area, source_at(i, hillsides), mouth.runoff, mouth, entrenchment_at(i)};
   }
 
   StreamNode node_at(Cell i, const Stream& below) const {
@@ -182,12 +198,24 @@ class Catchments {
     double least = below.base + kLeastShare * (ground - below.base) + kLeastFall * hops_[i];
     if (is_first_ && hops_[i] > 1) {
       const double rise = ground - greater(patch_.height[receiver_[i]], still(receiver_[i]));
-      least = below.node.surface + kLeastShare * std::max(rise, 0.0) + kLeastFall;
+      least = below.node.uncut() + kLeastShare * std::max(rise, 0.0) + kLeastFall;
     }
-    node.surface = std::max(sunk, least);
-    node.bank = positive(float(ground - node.surface));
+    const double uncut = std::max(sunk, least);
+    node.bank = positive(float(ground - uncut));
+
+    // Likewise, the water in its trench keeps a share of that fall. It has none beside a mouth, or it would sink under
+    // the sea too soon.
+    const double lowest = below.foot.surface + kLeastShare * (uncut - below.foot.uncut());
+    // It cuts down to meet an entrenched trunk, and the smaller it is, the more steeply.
+    const float run = cell_ * float(is_first_ ? 1 : hops_[i]);
+    const float wanted = greater(grown * incision_depth(is_first_ ? entrenchment_at(i) : below.entrenchment, node.area),
+                                 below.foot.incision - 0.018F * run * power(node.area, -0.35F));
+    node.surface = below.node.floor == 0 ? uncut : std::max(uncut - wanted, lowest);
+    node.incision = positive(float(uncut - node.surface));
     const float typical_size = node.size() * (is_first_ ? 1 : 2 * kSourceCells * cell_area_ / node.area);
-    node.bends = below.node.bends + 1.1F * cell_ / meander_length(typical_size);
+    // Later levels lengthen a line. Only the first knows every step: near a corner, a window has a cut.
+    const float step = is_first_ ? 1.15F * greater(norm(float(down.column), float(down.row)), 1) : 1.3F;
+    node.bends = below.node.bends + step * cell_ / meander_length(typical_size);
     return node;
   }
 
@@ -205,6 +233,7 @@ class Catchments {
   Cells<float> cells_;  // That drain through each.
   Plane shedding_;      // The same, with valley floors counting for less.
   Plane discharge_;     // The same by their runoff, on a first level that has any.
+  Plane past_lake_;     // Cells from a lake upstream, on a first level.
   Cells<Cell> main_donor_;
 };
 
@@ -234,7 +263,7 @@ std::vector<Segment> with_new_streams(const Country& country, int level, const P
   Cells<Cell> receiver = unfolded.receivers(surface, ends, draws, kCornerClearance);
   for (Cell i = 0; i < shape.cells(); ++i) {
     const StreamNode* trunk = rivers[receiver[i]];
-    if (trunk != nullptr && trunk->surface >= surface[i]) receiver[i] = i;
+    if (trunk != nullptr && trunk->uncut() >= surface[i]) receiver[i] = i;
   }
   Catchments catchments(country, level, patch, nullptr, receiver, std::move(rivers));
   catchments.gather([&](Cell i) { return ends[i] != 0; }, std::bind_front(&Unfolded::is_before, &unfolded), kMostHops);

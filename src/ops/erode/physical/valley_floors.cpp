@@ -48,7 +48,7 @@ void claim_cells(const Segment& segment, float cell, const Plane& rugged, Patch&
   const float half = river_width(from.size()) / 2;
   // On smooth ground a bed is level across the cells that are pinned, or they would show as beads.
   const float smooth = ramp(rugged[here], 0.7F, 0.3F);
-  const auto fall = float(from.surface - to.surface);
+  const auto fall = float(from.uncut() - to.uncut());
   const float length = norm(in_cells(to.column - from.column), in_cells(to.row - from.row));
   // A rill on a smooth slope drains without help, and is left to creep.
   if (smooth > 0.5F && from.area < kSmallestChannel) return;
@@ -67,7 +67,7 @@ void claim_cells(const Segment& segment, float cell, const Plane& rugged, Patch&
     if (room - distance <= claim.inside) return;
     claim.inside = room - distance;
     claim.hold = ramp(distance, kWidestFloor, 1.3F) * between((claim.inside + smooth) / (smooth + 1e-3F), 0, 1);
-    claim.surface = float(segment.from.surface) - along * fall;
+    claim.surface = float(from.uncut()) - along * fall;
     claim.lowest = claim.surface + guard * distance - 4 * smooth * (tilt + from.bank) * positive(distance - 0.8F);
     const float beyond = positive(distance - bed);
     const float bank = maths::smoothstep(((beyond + 0.3F) * cell - half) / bank_run) *
@@ -76,7 +76,7 @@ void claim_cells(const Segment& segment, float cell, const Plane& rugged, Patch&
   });
   const Cell next = patch.cell_of(to);
   if (next == here) return;
-  const auto crossing = float((from.surface + to.surface) / 2);
+  const auto crossing = float((from.uncut() + to.uncut()) / 2);
   claims[here].exit = lesser(claims[here].exit, crossing);
   if (next >= 0) claims[next].entry = lesser(claims[next].entry, crossing);
 }

@@ -1,0 +1,70 @@
+// What rivers have done to the ground beside them: terraces, oxbows, gravel, fans, gullies and deltas. It is drawn from
+// their lines, sample by sample.
+#pragma once
+
+#include "ops/water/courses.h"
+#include "ops/water/floodplain_style.h"
+
+namespace esker::ops {
+
+// One block of it, row by row. Each landform is the lowest or highest of its stamps. Heights are in metres.
+struct Floodplain {
+  // If it `bounds`, it finds `unshown` too.
+  Floodplain(const FloodplainStyle& shared, const Block& block, bool bounds);
+
+  // No smaller stream leaves a mark that is drawn from a level with such cells, in square kilometres.
+  float least_area(float cell, bool is_finest) const;
+  // Levels come coarsest first.
+  void draw(const Canvas& canvas, std::span<const Course> courses);
+  // `ground` with the landforms, where the sea or a lake stands at `still`.
+  float over(Index sample, float ground, float still) const;
+
+  const FloodplainStyle& style;
+  float spacing;   // Of the block's samples.
+  Scratch memory;  // Of all that follow.
+  std::span<float> given;
+  std::span<float> rough;    // Noise of about -1 to 1, which frays edges.
+  std::span<float> broad;    // The same, for bays and swells of tens of metres.
+  std::span<float> cut;      // The ground, with its terraces.
+  std::span<float> spared;   // No cut goes lower, or a tributary would run on a dyke.
+  std::span<float> gully;    // How deep.
+  std::span<float> fan;      // How high.
+  std::span<float> cleared;  // No fan goes higher, or a river would cross it in a slot.
+  std::span<float> deposit;  // How high deltas stand.
+  std::span<float> pool;     // The level of an oxbow lake or a distributary, or kDry.
+  std::span<float> unshown;  // How far finer grids may move the result. It may be empty.
+
+  void may_move(Index sample, float metres) const {
+    if (!unshown.empty()) unshown[sample] = hydrology::greater(unshown[sample], metres);
+  }
+};
+
+// A tread for each bend that a river has left, with its riser, scroll bars and perhaps an oxbow lake.
+void cut_terraces(const Canvas& canvas, std::span<const Course> courses, Floodplain& plain);
+// The longest reach of those, in a river's meanders.
+inline constexpr float kWidestTerrace = 8;
+
+// In some of the valleys that have no river.
+void cut_gullies(const Canvas& canvas, std::span<const Course> courses, Floodplain& plain);
+inline constexpr float kGullyReach = 16;  // Metres.
+inline constexpr float kGullyCells = 4.5F;
+
+void lay_fans(const Canvas& canvas, std::span<const Course> courses, Floodplain& plain);
+// At most, in metres: a fan covers about a sixth of the area that feeds it.
+inline constexpr float kFanGrowth = 330;
+inline constexpr float kWidestFan = 600;
+inline float fan_radius(float area) { return std::min(kFanGrowth * std::sqrt(area), kWidestFan); }
+inline constexpr float kFanCells = 10;
+
+void lay_deltas(const Canvas& canvas, std::span<const Course> courses, Floodplain& plain);
+
+// The positive part, with its corner rounded over `width` on each side.
+inline float eased(float value, float width) {
+  const float within = hydrology::between(value + width, 0, 2 * width);
+  return within * within / (4 * width + 1e-20F) + hydrology::positive(value - width);
+}
+
+// What lifts a cut out of a hillside that stands `above` it, so that it is nowhere deeper than `deepest`.
+inline float daylight(float above, float deepest) { return 2.2F * eased(above - deepest, 0.4F * deepest); }
+
+}  // namespace esker::ops
