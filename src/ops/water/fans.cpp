@@ -12,6 +12,7 @@ namespace {
 // 2° and 10°.
 constexpr float kGentlest = 0.035F;
 constexpr float kSteepest = 0.176F;
+constexpr float kLargest = 8;   // Square kilometres. A larger river carries its load on.
 constexpr float kSkirt = 1.4F;  // Radii within which it has ended.
 
 float floor_at(const StreamNode& node) { return float(node.uncut()) + node.bank; }
@@ -43,6 +44,8 @@ void lay_fan(const Canvas& canvas, const StreamNode& apex, const Cone& cone, Flo
   const auto key = std::bit_cast<std::uint32_t>(apex.floor);
   const float fine = ramp(radius / plain.spacing, 12, 30);
   const bool moves = canvas.is_finest && 2 * radius < kFanCells * canvas.cell;
+  // A river must be able to cut its way through.
+  const float thickest = lesser(0.6F * fall, apex.area < plain.style.threshold / 2 ? 25 : 11);
   const float reach = kSkirt * radius;
   canvas.each_in_box(
       apex, {reach, reach},
@@ -60,13 +63,13 @@ void lay_fan(const Canvas& canvas, const StreamNode& apex, const Cone& cone, Flo
         const float ends = 0.5F * skirt * skirt / (1.001F - skirt);
         const float height =
             top - fall * (outward * (1.12F - 0.12F * outward - front * spokes) + ends) + 0.1F * rough[i];
-        // Past a brink it would be a tower. Behind its apex it only keeps terraces away.
-        const float held = lesser(height, given[i] + 0.6F * fall * lesser(4 * (kSkirt - outward), front));
+        // Past a brink it would be a tower.
+        const float held = lesser(height, given[i] + thickest * lesser(4 * (kSkirt - outward), front));
         fan[i] = greater(fan[i], pick(outward < kSkirt, held - (1 - shown) * positive(held - given[i]), kDry));
       });
   if (!moves || plain.unshown.empty()) return;
   canvas.each_about(apex, reach, [&](Index sample, Offset at) {
-    if (at.length() < reach) plain.may_move(sample, lesser(top - plain.given[sample], 0.6F * fall));
+    if (at.length() < reach) plain.may_move(sample, lesser(top - plain.given[sample], thickest));
   });
 }
 
@@ -74,7 +77,7 @@ void lay_fan(const Canvas& canvas, const StreamNode& apex, const Cone& cone, Flo
 
 void lay_fans(const Canvas& canvas, std::span<const Course> courses, Floodplain& plain) {
   for (const Course& course : courses) {
-    if (course.below < 0 || course.start.slope < 1.6F * kGentlest) continue;
+    if (course.below < 0 || course.from.area > kLargest || course.start.slope < 1.6F * kGentlest) continue;
     const float longest = fan_radius(course.from.area);
     if (!canvas.suits(longest, kFanCells) || longest > kFanCells * canvas.cell || longest < canvas.cell) continue;
     if (!canvas.is_near(course.from, kSkirt * (longest + 2 * canvas.cell))) continue;

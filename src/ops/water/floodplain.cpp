@@ -152,7 +152,8 @@ float Floodplain::over(Index sample, float ground, float still) const {
   constexpr float kApron = 0.7F;      // Metres over which a fan blends with the ground.
   const float least = pool[sample] > kDry ? kDry : greater(spared[sample], still + kFreeboard);
   const float worn = lesser(ground, greater(lesser(cut[sample], ground - gully[sample]), least));
-  const float heap = lesser(fan[sample], cleared[sample]) - 0.5F * gully[sample];
+  // Terraces have trimmed the fans.
+  const float heap = lesser(fan[sample], cleared[sample]) - 0.5F * gully[sample] - 1.4F * (ground - cut[sample]);
   const float shaped = greater(heap + kApron > worn ? worn + eased(heap - worn, kApron) : worn, deposit[sample]);
   return maths::lerp(ground, shaped, style.strength);
 }

@@ -58,7 +58,8 @@ void cut_gullies(const Canvas& canvas, std::span<const Course> courses, Floodpla
       const auto here = [&](float Section::*member) { return maths::lerp(first.*member, last.*member, at.along); };
       const float wall =
           maths::lerp(here(&Section::left), here(&Section::right), 0.5F + 0.5F * at.right / (at.distance + 1e-6F));
-      const float distance = shown * at.distance * (1 + 0.13F * plain.rough[sample] + 0.1F * plain.broad[sample]);
+      const float distance =
+          shown * at.distance * greater(1 + 0.22F * plain.rough[sample] + 0.3F * plain.broad[sample], 0.7F);
       const float depth =
           eased(here(&Section::depth) - wall * positive(distance - here(&Section::bed)), 0.25F * here(&Section::depth));
       plain.gully[sample] = greater(plain.gully[sample], shown * depth);

@@ -58,7 +58,7 @@ std::optional<Bend> bend_at(const Canvas& canvas, const Course& course, Index nu
   const float eccentricity = 0.5F + 0.3F * bend.draw(5);
   bend.radius = extent / (1 + eccentricity);
   bend.aside = eccentricity * bend.radius;
-  bend.riser = maths::lerp(0.8F, 0.35F, bend.age) * (0.6F + 0.5F * bend.draw(16));
+  bend.riser = maths::lerp(0.9F, 0.45F, bend.age) * (0.65F + 0.5F * bend.draw(16));
   // The incision changes along a line, so this only bounds the depth.
   bend.deepest = lesser(7 * bend.bank * (1 + bend.draw(6)), 0.6F * extent * bend.riser);
   if (!canvas.suits(bend.reach(), Canvas::kReach - 1) || bend.reach() > Canvas::kReach * canvas.cell) return {};
@@ -89,8 +89,12 @@ void cut_tread(const Canvas& canvas, const Bend& bend, Floodplain& plain) {
   const float deepest = lesser(bend.deepest, bend.height * (1 + maths::square(bend.draw(6))) + 1);
   const float tilt = 1.1F * bend.slope + lesser(0.04F, 0.12F * bend.bank * (1 + bend.draw(9)) / bend.radius);
   const auto key = std::uint32_t(bend.id);
-  const float fraying = lesser(0.03F * bend.radius, 0.9F);
+  const float fraying = lesser(0.03F * bend.radius, 0.55F);
   const float bays = lesser(0.1F * bend.radius, 5);
+  // Rills flute a bluff, about as far apart as it is wide.
+  const float run = lesser(deepest, positive(surface + bend.height - tread) + 1) / bend.riser;
+  const float flutes = bend.radius / (0.7F * run + 3);
+  const float fluting = lesser(0.22F * run, 0.08F * bend.radius) * ramp(run / plain.spacing, 1, 3);
   const float shoulder = deepest * (0.1F + 0.2F * bend.age);
   const float grain = lesser(0.06F, 0.1F * bend.bank);
   const float toe =
@@ -117,7 +121,7 @@ void cut_tread(const Canvas& canvas, const Bend& bend, Floodplain& plain) {
   const float plug = -0.6F + 0.8F * bend.draw(14);  // The cosine from the tip at which silt has closed it.
 
   // Before it is stretched.
-  const float reach = lesser(kWarping * (bend.radius + 1.5F * (fraying + bays) + 1.3F * deepest / bend.riser),
+  const float reach = lesser(kWarping * (bend.radius + 1.5F * (fraying + bays) + fluting + 1.3F * deepest / bend.riser),
                              bend.rim_reach() / bend.stretch);
   const Offset box = Offset{stretched({1, 0}, bend.stretch).length(), stretched({0, 1}, bend.stretch).length()} * reach;
   const StreamNode hub = canvas.shifted(bend.anchor, centre);
@@ -152,7 +156,10 @@ void cut_tread(const Canvas& canvas, const Bend& bend, Floodplain& plain) {
         const float uneven = 0.24F * wander(key + 1, 1.1F * round + 9.4F) + 0.055F * wander(key + 2, 3.7F * round + 9);
         const float shrink = 1 / (1 + facing * uneven);
         const float rim = distance * shrink - radius;
-        const float outside = rim + (fraying * roughs[i] + bays * broad) * ramp(rim * inverse, -0.4F, 0);
+        const float rill = 1 - 2 * std::abs(wander(key + 3, flutes * (round + 3) + 0.25F * roughs[i]));
+        const float notch =
+            fluting * facing * rill * ramp(uneven + 0.1F * broad, -0.12F, 0.12F) * ramp(rim, -0.3F * run, 0.6F * run);
+        const float outside = rim - notch + (fraying * roughs[i] + bays * broad) * ramp(rim * inverse, -0.4F, 0);
         const float floor = floor_at(x, y);
         // A bluff is steeper in some places than in others.
         const float rise = riser * (1.15F - 0.2F * broad) * eased(outside, toe) + daylight(given - floor, deepest);

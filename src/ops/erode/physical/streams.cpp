@@ -208,8 +208,8 @@ class Catchments {
     const double lowest = below.foot.surface + kLeastShare * (uncut - below.foot.uncut());
     // It cuts down to meet an entrenched trunk, and the smaller it is, the more steeply.
     const float run = cell_ * float(is_first_ ? 1 : hops_[i]);
-    const float wanted = greater(grown * incision_depth(is_first_ ? entrenchment_at(i) : below.entrenchment, node.area),
-                                 below.foot.incision - 0.018F * run * power(node.area, -0.35F));
+    const float wanted = grown * greater(incision_depth(is_first_ ? entrenchment_at(i) : below.entrenchment, node.area),
+                                         below.foot.incision - 0.018F * run * power(node.area, -0.35F));
     node.surface = below.node.floor == 0 ? uncut : std::max(uncut - wanted, lowest);
     node.incision = positive(float(uncut - node.surface));
     const float typical_size = node.size() * (is_first_ ? 1 : 2 * kSourceCells * cell_area_ / node.area);
