@@ -105,6 +105,8 @@ void Channels::draw(const Canvas& canvas, const Course& course, float share, con
   const float last_banks = banks_of(to);
   const float deepest = depth(size);
   const float last_bank = course.own_end().bank;
+  const float farthest = greater(1.6F * half, least_half) + greater(first_banks, last_banks);
+  if (!canvas.is_near(from, farthest + canvas.offset(from, to).length())) return;
   const Shore left = shore_of(half, from.bends, course.start.turn, -1);
   const Shore right = shore_of(half, from.bends, course.start.turn, 1);
   const Shore last_left = shore_of(half, to.bends, course.end.turn, -1);
@@ -186,7 +188,6 @@ Channels::Target Channels::draw_all(const Grid& grid, const Window& window, floa
   const double widest = grid.planet ? kWidestOnAPlanet * drainage_->grid(0).coarsest_spacing() : HUGE_VAL;
   const auto least_half = float(std::min(0.75 * grid.ground_spacing(), widest));
   const float least_size = maths::square(2 * least_share * least_half / sizes_.width);
-  const Progress progress = ReaderScope::nested();
   target.least_half = least_half;
   for (int level = 0; level <= *finest; ++level) {
     const Grid own = drainage_->grid(level);
@@ -198,13 +199,12 @@ Channels::Target Channels::draw_all(const Grid& grid, const Window& window, floa
     each_placement(*drainage_, level, grid, window, [&](const auto& place) {
       const Window wide = place.window().grown({halo, halo});
       const Canvas canvas(*drainage_, place, level, is_finest);
-      const std::vector<Course> courses =
-          courses_of(drainage_->segments(level, wide, least, progress), place.metres.east, place.metres.south);
-      if (plain != nullptr) plain->draw(canvas, courses);
-      for (const Course& course : chords_of(courses)) {
+      const auto courses = courses_in(drainage_, level, wide, least, grid.planet && window.width <= 2);
+      if (plain != nullptr) plain->draw(canvas, courses->pieces);
+      for (const Course& course : courses->chords) {
+        if (!canvas.is_near(course.from, float(Canvas::kReach + kLongestChord) * cell + least_half)) continue;
         const float size = course.from.size();
         if (course.from.area < sizes_.threshold || size < least_size || !canvas.suits(radius(size), kCells)) continue;
-        if (!canvas.is_near(course.from, float(Canvas::kReach + kLongestChord) * cell + least_half)) continue;
         draw(canvas, course, 1, target);
         if (floodplain_) draw_threads(canvas, course, target);
       }
@@ -249,13 +249,13 @@ void Channels::carve(const Block& block) const {
   const auto cell = float(block.grid.ground_spacing());
   block.generate([&](Index c, Index r) {
     const Index sample = r * block.width() + c;
-    const Nearest river = samples[sample];
     const float given = block.input(c, r);
     const float still = stills(c, r);
     if (std::isnan(given)) return block.output == 0 ? given : 0.0F;
-    float ground = plain ? plain->over(sample, given, still) : given;
+    float ground = plain && plain->shapes(sample) ? plain->over(sample, given, still) : given;
     float running = 0;
-    if (river.area > 0) {
+    if (samples.planes.area[sample] > 0) {
+      const Nearest river = samples[sample];
       const bool submerged = given <= still && river.surface <= still + 0.01F;
       const float above = given - river.surface;
       const float followed =
@@ -268,7 +268,7 @@ void Channels::carve(const Block& block) const {
       if (river.inland < 0 && river.flows) running = positive(river.surface - river.cut) * shown;
     }
     if (block.output == 0) return ground;
-    const float oxbow = plain && river.inland >= 0 ? plain->pool[sample] : kDry;
+    const float oxbow = plain && samples.planes.inland[sample] >= 0 ? plain->pool[sample] : kDry;
     const float level = greater(given < still ? still : kDry, oxbow);
     if (block.output == 2) return ground < level ? 1.0F : 0.0F;
     return ground < level ? level - ground : greater(running, sea_ - ground);

@@ -1,5 +1,7 @@
 #include "ops/water/courses.h"
 
+#include <deque>
+
 #include "engine/reader.h"
 #include "ops/erode/physical/laws.h"
 
@@ -48,47 +50,6 @@ std::vector<Link> links_of(std::span<const Segment> segments, float east, float 
     links[k].angle = dot(links[links[k].above].way.right(), links[k].way);
   }
   return links;
-}
-
-}  // namespace
-
-StreamNode Course::own_end() const {
-  if (to.area <= 2 * (from.area + gain) && to.floor > 0) return to;
-  StreamNode node = from;
-  std::tie(node.column, node.row, node.surface, node.bends) = std::tie(to.column, to.row, to.surface, to.bends);
-  node.incision = to.incision;
-  return node;
-}
-
-Belt::Belt(const StreamNode& node, float slope) : bends(node.bends), right(heading_of(node).right()) {
-  const float widest = lesser(kWidest * river_width(node.size()) / 2, 0.7F * node.floor);
-  half = widest * braiding(slope, node.size()) * (0.72F + 0.28F * wander(20, 0.4F * bends));
-}
-
-Offset Belt::thread(std::uint32_t number) const {
-  const float place = bends + 0.37F * float(number);
-  return right * (half * (0.72F * wander(30 + number, 1.7F * place) + 0.2F * wander(50 + number, 4.3F * place)));
-}
-
-Offset Canvas::from_home(const StreamNode& node, Offset way) const {
-  const std::optional<Cube> cube = drainage_.cube(level);
-  if (!cube) return way;
-  const Site east = cube->way_home(node.site()).inverse().east;
-  return way * float(east.column) + way.right() * float(east.row);
-}
-
-float Canvas::still_at(const StreamNode& node) const {
-  constexpr Index kSide = 16;
-  const Site site = node.site();
-  const Window square{site.column - floor_mod(site.column, kSide), site.row - floor_mod(site.row, kSide), kSide, kSide};
-  const auto [place, is_new] = still_.try_emplace({square.column, square.row});
-  if (is_new) place->second = drainage_.still_water(level, square, ReaderScope::nested());
-  return place->second(site.column - square.column, site.row - square.row);
-}
-
-Raster Canvas::ground_about(const StreamNode& node) const {
-  const Window about = Window{node.site().column, node.site().row, 1, 1}.grown({kAbout, kAbout});
-  return drainage_.ground(level, about, ReaderScope::nested());
 }
 
 std::vector<Course> courses_of(std::span<const Segment> segments, float east, float south) {
@@ -140,6 +101,74 @@ std::vector<Course> chords_of(std::span<const Course> courses) {
   }
   for (Course& chord : chords) chord.below = -1;
   return chords;
+}
+
+}  // namespace
+
+StreamNode Course::own_end() const {
+  if (to.area <= 2 * (from.area + gain) && to.floor > 0) return to;
+  StreamNode node = from;
+  std::tie(node.column, node.row, node.surface, node.bends) = std::tie(to.column, to.row, to.surface, to.bends);
+  node.incision = to.incision;
+  return node;
+}
+
+Belt::Belt(const StreamNode& node, float slope) : bends(node.bends), right(heading_of(node).right()) {
+  const float widest = lesser(kWidest * river_width(node.size()) / 2, 0.7F * node.floor);
+  half = widest * braiding(slope, node.size()) * (0.72F + 0.28F * wander(20, 0.4F * bends));
+}
+
+Offset Belt::thread(std::uint32_t number) const {
+  const float place = bends + 0.37F * float(number);
+  return right * (half * (0.72F * wander(30 + number, 1.7F * place) + 0.2F * wander(50 + number, 4.3F * place)));
+}
+
+Offset Canvas::from_home(const StreamNode& node, Offset way) const {
+  const std::optional<Cube> cube = drainage_.cube(level);
+  if (!cube) return way;
+  const Site east = cube->way_home(node.site()).inverse().east;
+  return way * float(east.column) + way.right() * float(east.row);
+}
+
+float Canvas::still_at(const StreamNode& node) const {
+  constexpr Index kSide = 16;
+  const Site site = node.site();
+  const Window square{site.column - floor_mod(site.column, kSide), site.row - floor_mod(site.row, kSide), kSide, kSide};
+  const auto [place, is_new] = still_.try_emplace({square.column, square.row});
+  if (is_new) place->second = drainage_.still_water(level, square, ReaderScope::nested());
+  return place->second(site.column - square.column, site.row - square.row);
+}
+
+Raster Canvas::ground_about(const StreamNode& node) const {
+  const Window about = Window{node.site().column, node.site().row, 1, 1}.grown({kAbout, kAbout});
+  return drainage_.ground(level, about, ReaderScope::nested());
+}
+
+std::shared_ptr<const Courses> courses_in(const std::shared_ptr<const Drainage>& drainage, int level,
+                                          const Window& window, float least_area, bool lingers) {
+  constexpr std::size_t kKept = 40;
+  constexpr Index kSlack = 12;  // Cells.
+  struct Kept {
+    std::weak_ptr<const Drainage> drainage;
+    int level = 0;
+    float least_area = 0;
+    Window window;
+    std::shared_ptr<const Courses> courses;
+  };
+  thread_local std::deque<Kept> kept;
+  for (const Kept& old : kept) {
+    const bool fits = old.level == level && old.least_area == least_area && old.window.contains(window);
+    if (lingers && fits && old.drainage.lock() == drainage) return old.courses;
+  }
+  const Window wide = lingers ? window.grown({kSlack, kSlack}) : window;
+  const Vec2 cell = drainage->grid(level).spacing();
+  const auto courses = std::make_shared<Courses>();
+  courses->pieces =
+      courses_of(drainage->segments(level, wide, least_area, ReaderScope::nested()), float(cell.x), float(cell.y));
+  courses->chords = chords_of(courses->pieces);
+  if (lingers) kept.push_front({drainage, level, least_area, wide, courses});
+  if (kept.size() > kKept) kept.pop_back();
+  return courses;
 }
 
 }  // namespace esker::ops

@@ -26,11 +26,16 @@ struct Course : hydrology::Segment {
   hydrology::StreamNode own_end() const;
 };
 
-// In the same order. `east` and `south` are the metres across a cell.
-std::vector<Course> courses_of(std::span<const hydrology::Segment> segments, float east, float south);
+struct Courses {
+  std::vector<Course> pieces;
+  std::vector<Course> chords;  // The same, joined into about thirtieths of a meander, and with no `below`.
+};
 
-// Joins courses into chords of about a thirtieth of a meander, which are quicker to draw. They have no `below`.
-std::vector<Course> chords_of(std::span<const Course> courses);
+// At least those that Drainage::segments gives. If the caller `lingers`, as a run of lone columns near a pole does,
+// each thread keeps a wider window for the next call.
+std::shared_ptr<const Courses> courses_in(const std::shared_ptr<const hydrology::Drainage>& drainage, int level,
+                                          const Window& window, float least_area, bool lingers);
+
 // Cells along a line that a chord may span.
 inline constexpr Index kLongestChord = 5;
 
@@ -127,8 +132,9 @@ class Canvas {
   void each_in_box(const hydrology::StreamNode& middle, Offset reach, auto visit) const {
     const auto* flat = std::get_if<const FlatPlacement*>(&place_);
     if (flat == nullptr)
-      return each_about(middle, std::max(reach.x, reach.y),
-                        [&](Index sample, Offset at) { visit(sample, at.x, at.y); });
+      return each_about(middle, std::max(reach.x, reach.y), [&](Index sample, Offset at) {
+        if (std::abs(at.x) <= reach.x && std::abs(at.y) <= reach.y) visit(sample, at.x, at.y);
+      });
     (*flat)->box_about(middle, reach.x, reach.y, [&](Index first, Index stride, auto columns, auto rows) {
       std::vector<float> eastings(columns.size());
       std::ranges::transform(columns, eastings.begin(),
@@ -148,6 +154,8 @@ class Canvas {
   // Calls visit(sample, beside) in the same way, for at least those within `reach` of a piece.
   void each_along(const hydrology::Segment& piece, float reach, auto visit) const {
     const Leg leg(offset(piece.from, piece.to));
+    if (!is_near(piece.from, reach + leg.length)) return;
+    if (std::holds_alternative<const FacePlacement*>(place_)) return each_beside(piece, reach, visit);
     const Offset half = leg.way * (leg.length / 2);
     each_in_box(shifted(piece.from, half), {reach + std::abs(half.x), reach + std::abs(half.y)},
                 [=](Index sample, float x, float y) { visit(sample, leg.beside(x + half.x, y + half.y)); });

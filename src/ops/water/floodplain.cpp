@@ -141,7 +141,7 @@ void Floodplain::draw(const Canvas& canvas, std::span<const Course> courses) {
   cut_gullies(canvas, courses, *this);
   lay_deltas(canvas, courses, *this);
   for (const Course& course : courses) {
-    if (course.from.area < style.threshold) continue;
+    if (course.from.area < style.threshold || !canvas.is_near(course.from, Canvas::kReach * canvas.cell)) continue;
     spare(canvas, course, *this);
     lay_gravel(canvas, course, *this);
   }

@@ -16,6 +16,9 @@ struct Floodplain {
   float least_area(float cell, bool is_finest) const;
   // Levels come coarsest first.
   void draw(const Canvas& canvas, std::span<const Course> courses);
+  bool shapes(Index sample) const {
+    return cut[sample] < given[sample] || gully[sample] > 0 || std::max(fan[sample], deposit[sample]) > hydrology::kDry;
+  }
   // `ground` with the landforms, where the sea or a lake stands at `still`.
   float over(Index sample, float ground, float still) const;
 

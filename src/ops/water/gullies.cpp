@@ -54,6 +54,7 @@ void cut_gullies(const Canvas& canvas, std::span<const Course> courses, Floodpla
     const float shown = lesser(half / (2 * plain.spacing), 1);
     const float reach = 1.45F * half / greater(shown, 1e-3F);
     if (first.depth + last.depth < 0.05F || reach + 3 > (Canvas::kReach - 1) * canvas.cell) continue;
+    if (!canvas.is_near(from, reach + 3 + 2 * canvas.cell)) continue;
     canvas.each_beside({first.middle, last.middle}, reach, [&](Index sample, const Beside& at) {
       const auto here = [&](float Section::*member) { return maths::lerp(first.*member, last.*member, at.along); };
       const float wall =

@@ -190,7 +190,8 @@ void cut_terraces(const Canvas& canvas, std::span<const Course> courses, Floodpl
   std::vector<Bend> bends;
   for (const Course& course : courses) {
     const StreamNode& from = course.from;
-    if (from.area < plain.style.threshold || from.floor <= 0) continue;
+    if (from.area < plain.style.threshold || from.floor <= 0 || !canvas.is_near(from, Canvas::kReach * canvas.cell))
+      continue;
     if (erosion::physical::meander_length(from.size()) < lesser(canvas.cell, plain.spacing)) continue;
     const auto last = Index(std::floor(kBendsAMeander * from.bends));
     const auto first = Index(std::floor(kBendsAMeander * course.to.bends)) + 1;
