@@ -173,8 +173,8 @@ void Channels::draw_threads(const Canvas& canvas, const Course& course, const Ta
   if (widest < half || half < target.least_half || widest > (Canvas::kReach - kCells) * canvas.cell * 1.3F) return;
   for (std::uint32_t k = 0; k < kThreads; ++k) {
     Course thread = course;
-    thread.from = canvas.shifted(course.from, first.thread(k));
-    thread.to = canvas.shifted(to, last.thread(k));
+    thread.from = canvas.shifted(course.from, first.wet_thread(k));
+    thread.to = canvas.shifted(to, last.wet_thread(k));
     draw(canvas, thread, 0.36F + 0.14F * wander(60 + k, course.from.bends), target);
   }
 }

@@ -118,7 +118,12 @@ Belt::Belt(const StreamNode& node, float slope) : bends(node.bends), right(headi
   half = widest * braiding(slope, node.size()) * (0.72F + 0.28F * wander(20, 0.4F * bends));
 }
 
-Offset Belt::thread(std::uint32_t number) const {
+Offset Belt::wet_thread(std::uint32_t number) const {
+  const float side = between(5 * wander(24, 0.45F * bends), -1, 1);
+  return right * (side * between(0.62F * half + 0.75F * dot(dry_thread(number + 8), right), 0, 0.95F * half));
+}
+
+Offset Belt::dry_thread(std::uint32_t number) const {
   const float place = bends + 0.37F * float(number);
   return right * (half * (0.72F * wander(30 + number, 1.7F * place) + 0.2F * wander(50 + number, 4.3F * place)));
 }

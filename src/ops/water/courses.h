@@ -60,8 +60,10 @@ struct Belt {
   static constexpr float kWidest = 6;  // Times the river's own width.
 
   Belt(const hydrology::StreamNode& node, float slope);
-  // From the line to where one of the threads lies.
-  Offset thread(std::uint32_t number) const;
+  // From the line to where one of the other threads lies. Those with water keep to one side of it at a time, so the
+  // main one has a bank of its own.
+  Offset dry_thread(std::uint32_t number) const;
+  Offset wet_thread(std::uint32_t number) const;
 
   float half = 0;  // Half its width in metres; 0 if the river does not braid.
   float bends = 0;

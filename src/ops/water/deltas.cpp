@@ -9,7 +9,8 @@ using namespace hydrology;
 
 namespace {
 
-constexpr float kLeastSize = 3;  // Square kilometres.
+constexpr float kLeastSize = 3;     // Square kilometres.
+constexpr float kSteepest = 0.05F;  // A river that falls down a cliff builds none.
 constexpr float kForeset = 0.2F;
 constexpr float kFront = 0.35F;  // The longest run of that slope, in the delta's lengths.
 constexpr float kLobe = 0.2F;    // Half the width of the land along the first channel, likewise.
@@ -144,7 +145,8 @@ void lay_delta(const Canvas& canvas, const Course& course, Floodplain& plain) {
 
 void lay_deltas(const Canvas& canvas, std::span<const Course> courses, Floodplain& plain) {
   for (const Course& course : courses) {
-    if (course.from.area >= plain.style.threshold && course.from.size() >= kLeastSize) lay_delta(canvas, course, plain);
+    if (course.start.slope < kSteepest && course.from.area >= plain.style.threshold && course.from.size() >= kLeastSize)
+      lay_delta(canvas, course, plain);
   }
 }
 

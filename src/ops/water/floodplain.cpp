@@ -87,8 +87,8 @@ void lay_gravel(const Canvas& canvas, const Course& course, Floodplain& plain) {
     return bar * (1 + 0.1F * rough[i] + 0.2F * broad[i]) + kRiser * positive(at.distance - edge + rough[i]);
   });
   for (std::uint32_t k = 0; k < kDryThreads && half > plain.spacing && widest > 2 * half + 4 * bar; ++k) {
-    const Segment thread{canvas.shifted(from, first.thread(8 + k) * 0.85F),
-                         canvas.shifted(to, last.thread(8 + k) * 0.85F)};
+    const Segment thread{canvas.shifted(from, first.dry_thread(k) * 0.85F),
+                         canvas.shifted(to, last.dry_thread(k) * 0.85F)};
     const float bed = half * (0.3F + 0.2F * wander(70 + k, 2 * from.bends));
     const float floor = bar * (0.45F + 0.3F * wander(80 + k, from.bends));
     lower(thread, 1.75F * bed + 4 * bar,
@@ -152,9 +152,10 @@ float Floodplain::over(Index sample, float ground, float still) const {
   constexpr float kApron = 0.7F;      // Metres over which a fan blends with the ground.
   const float least = pool[sample] > kDry ? kDry : greater(spared[sample], still + kFreeboard);
   const float worn = lesser(ground, greater(lesser(cut[sample], ground - gully[sample]), least));
-  // Terraces have trimmed the fans.
+  // Terraces and waves have trimmed the fans.
   const float heap = lesser(fan[sample], cleared[sample]) - 0.5F * gully[sample] - 1.4F * (ground - cut[sample]);
-  const float shaped = greater(heap + kApron > worn ? worn + eased(heap - worn, kApron) : worn, deposit[sample]);
+  const float heaped = heap + kApron > worn ? lesser(eased(heap - worn, kApron), 2 * positive(worn - still)) : 0;
+  const float shaped = greater(worn + heaped, deposit[sample]);
   return maths::lerp(ground, shaped, style.strength);
 }
 
