@@ -264,7 +264,9 @@ void Channels::carve(const Block& block) const {
       const float banked = submerged ? ground : greater(ground, river.fill + followed);
       const float shoulder = between(0.4F * (river.cut - river.surface), 0, 0.1F + 0.2F * river.incision);
       const float shown = lesser((river.half + river.incision) / river.drawn, 1);
-      ground = maths::lerp(ground, banked - eased(banked - river.cut - followed, shoulder), shown);
+      const float carved = banked - eased(banked - river.cut - followed, shoulder);
+      // However faintly it shows, no fan buries it and no terrace undercuts it.
+      ground = maths::lerp(between(carved, lesser(ground, given), greater(ground, given)), carved, shown);
       if (river.inland < 0 && river.flows) running = positive(river.surface - river.cut) * shown;
     }
     if (block.output == 0) return ground;

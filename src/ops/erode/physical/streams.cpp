@@ -16,7 +16,7 @@ constexpr Index kCornerClearance = 2;
 // Metres by which water falls from node to node, at the least.
 constexpr double kLeastFall = 1e-6;
 
-// Cells below a lake within which a river is less entrenched.
+// Cells below a lake within which a river is less entrenched, or it would drain it.
 constexpr float kLakeHold = 5;
 
 // The cells that drain to a river or an outlet, as trees.
@@ -145,11 +145,9 @@ class Catchments {
   float source_at(Cell i, const Plane& hillsides) const {
     return kSourceHillsides * rough_exp2(2 * (hillsides[i] - rough_log2(cell_)));
   }
-  // A model shows its own trenches. A river that left a lake in one would drain it.
+  // A model shows its own trenches.
   float entrenchment_at(Cell i) const {
-    if (country_.surveyed) return 0;
-    const float free = is_first_ ? ramp(past_lake_[i], 1, kLakeHold) : 1;
-    return free * lesser(country_.strength, 1) * entrenchment(patch_.steepness[i], patch_.rock[i]);
+    return country_.surveyed ? 0 : lesser(country_.strength, 1) * entrenchment(patch_.steepness[i], patch_.rock[i]);
   }
   StreamNode placed(Cell i) const {
     const Site site = site_of(i);
@@ -207,9 +205,10 @@ class Catchments {
     // the sea too soon.
     const double lowest = below.foot.surface + kLeastShare * (uncut - below.foot.uncut());
     // It cuts down to meet an entrenched trunk, and the smaller it is, the more steeply.
+    const float free = is_first_ ? ramp(past_lake_[i], 1, kLakeHold) : grown;
     const float run = cell_ * float(is_first_ ? 1 : hops_[i]);
-    const float wanted = grown * greater(incision_depth(is_first_ ? entrenchment_at(i) : below.entrenchment, node.area),
-                                         below.foot.incision - 0.018F * run * power(node.area, -0.35F));
+    const float wanted = free * greater(incision_depth(is_first_ ? entrenchment_at(i) : below.entrenchment, node.area),
+                                        below.foot.incision - 0.018F * run * power(node.area, -0.35F));
     node.surface = below.node.floor == 0 ? uncut : std::max(uncut - wanted, lowest);
     node.incision = positive(float(uncut - node.surface));
     const float typical_size = node.size() * (is_first_ ? 1 : 2 * kSourceCells * cell_area_ / node.area);
