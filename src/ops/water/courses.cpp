@@ -125,7 +125,7 @@ Offset Belt::wet_thread(std::uint32_t number) const {
 
 Offset Belt::dry_thread(std::uint32_t number) const {
   const float place = bends + 0.37F * float(number);
-  return right * (half * (0.72F * wander(30 + number, 1.7F * place) + 0.2F * wander(50 + number, 4.3F * place)));
+  return right * (half * (0.72F * wander(30 + number, 3.1F * place) + 0.16F * wander(50 + number, 7.3F * place)));
 }
 
 Offset Canvas::from_home(const StreamNode& node, Offset way) const {

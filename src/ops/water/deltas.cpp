@@ -38,7 +38,7 @@ void grow(Distributary piece, Offset way, Offset seaward, float stride, Hash id,
       }
       return;
     }
-    way = way + way.right() * (0.3F * wander(std::uint32_t(id), 0.45F * float(piece.step))) + seaward * 0.05F;
+    way = way + way.right() * (0.3F * wander(std::uint32_t(id), 0.45F * float(piece.step))) + seaward * 0.11F;
     way = way * (1 / way.length());
     piece.from = piece.to;
     piece.to = piece.from + way * stride;
