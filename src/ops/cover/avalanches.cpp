@@ -35,10 +35,11 @@ struct Avalanches : PrivateOp<Avalanches> {
         std::fill_n(arriving, wider.width, 0.0F);
         for (std::size_t way = 0; way < kWays.size(); ++way) {
           const auto [east, south] = kWays[way];
+          const Index shift = east;  // Clang lets no structured binding into an OpenMP loop.
           const float* share = slopes.shares[way].view().row(r - south);
           const float* from = moving.view().row(r - south);
 #pragma omp simd
-          for (Index c = step; c < wider.width - step; ++c) arriving[c] += share[c - east] * from[c - east];
+          for (Index c = step; c < wider.width - step; ++c) arriving[c] += share[c - shift] * from[c - shift];
         }
         for (Index c = step; c < wider.width - step; ++c) {
           const float stopped = arriving[c] * slopes.stopping(c, r);

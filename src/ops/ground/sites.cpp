@@ -29,7 +29,7 @@ Compass Sites::Vicinity::compass_of(Vec3 position) const {
 Sites::Sites(const Setting& setting, double apart, Hash seed)
     : seed_(seed), cell_{apart, apart}, figure_(setting.planet.value_or(Ellipsoid())) {
   if (!setting.wrap) return;
-  const auto count = [&](double side) { return std::max<Index>(Index(side / apart + 0.5), 1); };
+  const auto count = [&](double side) { return std::max<Index>(std::llround(side / apart), 1); };
   const Vec2 size = setting.extent.size;
   period_ = {count(size.x), count(size.y)};
   cell_ = {size.x / double(period_.columns), size.y / double(period_.rows)};
