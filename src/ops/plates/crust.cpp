@@ -117,14 +117,17 @@ class Surveyor {
     std::array<Scratch, kNoises> values;
     for (int k = 0; k < kNoises; ++k) noises_[k].fill(grid_, (values[k] = Scratch(block)).view());
     const Metric metric(grid_, block);
-    const auto place_of = [&](Index c, Index r) {
-      const auto at = [&](Noise which) { return double(values[which].view()(c, r)); };
-      return normalized(metric.up(c, r) + Vec3{at(warp_x), at(warp_y), at(warp_z)} * kWarp);
-    };
+    std::vector<Vec3> places(block.samples());
+    const auto place_of = [&](Index c, Index r) -> Vec3& { return places[r * block.width + c]; };
+    for (Index r = 0; r < block.height; ++r) {
+      for (Index c = 0; c < block.width; ++c) {
+        const auto at = [&](Noise which) { return double(values[which].view()(c, r)); };
+        place_of(c, r) = normalized(metric.up(c, r) + Vec3{at(warp_x), at(warp_y), at(warp_z)} * kWarp);
+      }
+    }
     const Vec3 middle = place_of(block.width / 2, block.height / 2);
     double radius = 0;
-    for (Index k = 0; k < block.samples(); ++k)
-      radius = std::max(radius, length(place_of(k % block.width, k / block.width) - middle));
+    for (const Vec3 place : places) radius = std::max(radius, length(place - middle));
     const Nearby nearby = near(middle, metric.up(block.width / 2, block.height / 2), kRadius * radius);
     for (Index r = 0; r < block.height; ++r) {
       for (Index c = 0; c < block.width; ++c) {

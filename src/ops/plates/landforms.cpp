@@ -60,6 +60,7 @@ void add_rift(const Offset& at, const Whims& whims, Landforms& sum) {
 
 void add_subduction(const Border& border, const Offset& at, const Whims& whims, Landforms& sum) {
   const double present = rise(at.past, 300, -200);
+  if (present == 0) return;
   const double x = bowed(border, at, border.under_continent ? 0.05 : 0.16);
   const double arc = (3300 + 1700 * whims.height + 2600 * whims.knots + 1800 * whims.blocks) * bump((x - 190) / 125);
   const double back_arc = (1200 + 2000 * whims.blocks) * bump((x - 430) / 500);
@@ -80,8 +81,8 @@ void add_subduction(const Border& border, const Offset& at, const Whims& whims, 
                         std::clamp(3700 + 2300 * whims.width + 2900 * whims.height + 1500 * whims.blocks, 0.0, 5400.0);
   const double body = smoothstep(1.4 * bump(u));
   const double plateau = rise(width, 260, 350) * bump(u / 0.45);
-  const double folds = strike_ridges(border, x, whims);
   const double upland = present * 1500 * rise(whims.width, -0.1, 0.4) * bump((shore - 850) / 750);
+  const double folds = body > 0 || upland > 0 ? strike_ridges(border, x, whims) : 0;
   const double broken = rise(whims.blocks, -0.1, 0.45);
   join(sum.ranges, height * 0.95 * body * (1 - (1 - plateau) * 0.5 * folds - 0.2 * plateau));
   join(sum.ranges, upland * (0.8 + broken * (1.1 - 0.8 * folds)));
@@ -103,10 +104,12 @@ void add_collision(const Border& border, const Offset& at, const Whims& whims, L
   const double front = bump((x - 70) / 190);
   const double back = bump((far - width + 90) / 170);
   const double edges = std::min(front + 0.7 * back, 1.0);
-  const double folds = strike_ridges(border, x, whims) - 0.5;
+  const double folds = body > 0 ? strike_ridges(border, x, whims) - 0.5 : 0;
   // Ranges with basins between them carry the strain far into the plate.
-  const double beyond = bump((x - width - 450) / 800) * rise(x - width, 0, 200) *
-                        rise(stepped(border.seed, x / 190 + 2 * whims.height + whims.blocks) + whims.blocks, 0.45, 1.0);
+  double beyond = bump((x - width - 450) / 800) * rise(x - width, 0, 200);
+  if (beyond > 0) {
+    beyond *= rise(stepped(border.seed, x / 190 + 2 * whims.height + whims.blocks) + whims.blocks, 0.45, 1.0);
+  }
   join(sum.ranges, height * (body * (0.88 + 0.14 * whims.blocks + (0.12 + 0.3 * edges) * folds) + 0.2 * front +
                              0.5 * beyond + 0.2 * bump((x - width) / 900) * rise(x, -130, 110)));
   join(sum.rugged, height * (0.26 * body + 0.62 * edges + 0.5 * beyond));
@@ -142,14 +145,16 @@ void Landforms::add_suture(const Border& border, Vec3 place, const Whims& whims)
   const double left =
       rise(at.past, 300, -400) * border.speed * (1000 - 1100 * whims.width + 1300 * whims.height + 900 * whims.blocks);
   const double height = std::max(left, 0.0) * bump(x / (290 - 110 * whims.width));
+  if (height == 0) return;
   join(ranges, height * (1 - 0.45 * strike_ridges(border, x, whims)));
   join(rugged, 0.9 * height);
 }
 
 void Strike::add(const Border& border, Vec3 place, bool is_suture) {
   const Offset at = border.offset_of(place);
-  const double apart = length(Vec2{at.across, std::max(at.past, 0.0)});
-  const double away = is_suture ? 400 + 2 * apart : apart;
+  const auto weighed = [&](double apart) { return is_suture ? 400 + 2 * apart : apart; };
+  if (weighed(std::max(std::abs(at.across), at.past)) >= next_) return;
+  const double away = weighed(length(Vec2{at.across, std::max(at.past, 0.0)}));
   next_ = std::min(next_, std::max(away, nearest_));
   if (away >= nearest_) return;
   nearest_ = away;

@@ -119,15 +119,6 @@ std::vector<Volcano> hot_spots(Hash seed, const std::vector<Plate>& plates) {
 
 }  // namespace
 
-Border::Offset Border::offset_of(Vec3 place) const {
-  const double along = dot(place, tangent);
-  const double facing = dot(place, middle);
-  const double past = std::abs(along) * half.x - facing * half.y;
-  // The sine stops growing at a quarter turn.
-  const double behind = std::max(-(facing * half.x + std::abs(along) * half.y), 0.0);
-  return {kRadius * dot(place, normal), kRadius * along, kRadius * (past + 2 * behind)};
-}
-
 Tectonics::Tectonics(Hash seed, int count, double land, const std::function<bool(Vec3)>& is_land)
     : plates(drawn_plates(seed, count)), volcanoes(hot_spots(seed, plates)) {
   choose_continents(land, is_land, plates);

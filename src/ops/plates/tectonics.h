@@ -2,6 +2,8 @@
 // each plate is a cell of a power diagram, and each border an arc of a great circle.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <functional>
 #include <vector>
 
@@ -39,6 +41,15 @@ struct Border {
   Vec3 tangent;
   Vec2 half;  // The cosine and sine of half its length.
 };
+
+inline Border::Offset Border::offset_of(Vec3 place) const {
+  const double along = dot(place, tangent);
+  const double facing = dot(place, middle);
+  const double past = std::abs(along) * half.x - facing * half.y;
+  // The sine stops growing at a quarter turn.
+  const double behind = std::max(-(facing * half.x + std::abs(along) * half.y), 0.0);
+  return {kRadius * dot(place, normal), kRadius * along, kRadius * (past + 2 * behind)};
+}
 
 // A hot spot's, active or carried off by the plate.
 struct Volcano {
