@@ -14,14 +14,25 @@ Plane boxed_and_turned(const Plane& plane, Cell half) {
   const auto at = [shape](Cell x) {
     return shape.wrap ? Cell(floor_mod(x, shape.width)) : std::clamp(x, 0, shape.width - 1);
   };
-  for (Cell y = 0; y < shape.height; ++y) {
-    const float* row = plane.data() + Index(y) * shape.width;
-    double sum = 0;
-    for (Cell x = -half; x < half; ++x) sum += row[at(x)];
+  // Rows go side by side, so that no sum waits for the last and each write fills a line of the cache.
+  constexpr Cell kTogether = 16;
+  for (Cell y = 0; y < shape.height; y += kTogether) {
+    const Cell count = std::min(kTogether, shape.height - y);
+    const float* rows = plane.data() + Index(y) * shape.width;
+    std::array<double, kTogether> sums{};
+    for (Cell x = -half; x < half; ++x) {
+      const float* entering = rows + at(x);
+      for (Index k = 0; k < count; ++k) sums[k] += entering[k * shape.width];
+    }
     for (Cell x = 0; x < shape.width; ++x) {
-      sum += row[at(x + half)];
-      turned[Index(x) * shape.height + y] = float(sum / (2 * half + 1));
-      sum -= row[at(x - half)];
+      const float* entering = rows + at(x + half);
+      const float* leaving = rows + at(x - half);
+      float* means = turned.data() + Index(x) * shape.height + y;
+      for (Index k = 0; k < count; ++k) {
+        const double sum = sums[k] + entering[k * shape.width];
+        means[k] = float(sum / (2 * half + 1));
+        sums[k] = sum - leaving[k * shape.width];
+      }
     }
   }
   return turned;
