@@ -5,6 +5,7 @@
 #include <fstream>
 #include <set>
 
+#include "engine/bake_cache.h"
 #include "engine/terrain.h"
 #include "holes.h"
 #include "ops/heightmap/source.h"
@@ -167,15 +168,17 @@ Recipe case_recipe(const Stage& stage, const std::string& layer) {
 
 // The first world that the op runs on must take it. The others may refuse, as a wrapped one does a gradient.
 std::string hash_case(const std::string& layer) {
+  // Many cases erode the same ground, or need the same weather.
+  static const auto bakes = std::make_shared<BakeCache>(std::size_t(512) << 20);
   std::string words;
   for (const Stage& stage : kStages) {
     if (op_named(quoted_in(layer)).worlds == (&stage == &kStages.back() ? Worlds::flat : Worlds::planets)) continue;
     // To other layers, an endless world is a flat one.
     if (stage.label == std::string_view("endless") && layer.find("physical") == std::string::npos) continue;
-    const bool erodes_planet = &stage == &kStages.back() && quoted_in(layer) == "erode";
-    if (erodes_planet && layer.find("}, {") == std::string::npos) continue;  // The cases with water stand for all.
+    const bool erodes_planet = &stage == &kStages.back() && layer.find(R"(op = "erode")") != std::string::npos;
+    if (erodes_planet && layer.find("}, {") == std::string::npos) continue;  // The cases of many layers stand for all.
     try {
-      const Terrain terrain(case_recipe(erodes_planet ? kSmallPlanet : stage, layer), ops::registry());
+      const Terrain terrain(case_recipe(erodes_planet ? kSmallPlanet : stage, layer), ops::registry(), {}, bakes);
       const std::vector<Part> parts = glimpses(terrain.world().grid);
       const Hash hash = mix_fields(mix_samples(0, terrain.heights(), parts), terrain, parts);
       words += (words.empty() ? "" : " ") + word(stage.label, hash);
