@@ -161,7 +161,7 @@ TEST_F(DataSet, NoTextInTheManifestIsAFormula) {
 
 TEST_F(DataSet, AnInterruptLeavesWholeFilesAndNoManifest) {
   const Finished run = shell(folder, kEsker +
-                                         " build a.toml --seeds 1-1000000 -o 'out/{seed}.r32' & "
+                                         " build a.toml --seeds 1-50000 -o 'out/{seed}.r32' & "
                                          "while kill -0 $! && [ ! -e out/9.r32 ]; do sleep 0.01; done; "
                                          "kill $!; wait $!");
   EXPECT_EQ(run.status, 143) << run.err;

@@ -3,6 +3,7 @@
 
 #include "ops/bounded.h"
 #include "planet_land.h"
+#include "support/shared_bakes.h"
 
 namespace esker::test {
 namespace {
@@ -128,13 +129,14 @@ TEST(Coast, LandFarFromTheShoreKeepsItsBits) {
 }
 
 TEST(Coast, RiversFallDownTheCliffsToTheSea) {
+  const SharedBakes shared;
   const std::string land = kHeadlands + kErode + kCoast;
   const Overrides fine{.resolution = Resolution{769}};
-  const Terrain terrain = load(land + kRivers + "threshold = 0.1", fine);
+  const Terrain terrain = shared.load(land + kRivers + "threshold = 0.1", fine);
   const Grid& grid = terrain.world().grid;
-  const Raster shore = build(land, fine);
+  const Raster shore = shared.build(land, fine);
   const Raster z = terrain.heights().read(grid, grid.whole());
-  const Raster old = build(kHeadlands + kErode, fine);
+  const Raster old = shared.build(kHeadlands + kErode, fine);
   for (Index i = 0; i < z.window().samples(); ++i) {
     ASSERT_FALSE(shore.samples()[i] < -1 && z.samples()[i] > 0.5) << "a river is banked up over the sea";
   }

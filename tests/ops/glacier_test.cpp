@@ -3,6 +3,7 @@
 
 #include "ops/bounded.h"
 #include "planet_land.h"
+#include "support/shared_bakes.h"
 
 namespace esker::test {
 namespace {
@@ -45,7 +46,7 @@ double section_power(const Raster& z) {
     const Index lowest = std::min_element(row + 50, row + 150) - row;
     std::vector<Vec2> points;
     Vec2 mean;
-    for (double rise = 40; rise <= 250; rise += 30) {
+    for (const double rise : {40, 70, 100, 130, 160, 190, 220, 250}) {
       const auto reaches = [&](Index step) {
         Index c = lowest;
         while (row[c + step] < row[lowest] + rise) c += step;
@@ -63,19 +64,21 @@ double section_power(const Raster& z) {
 
 // Real troughs have powers of 1.5 to 2.5, and river valleys about 1.
 TEST(Glacier, ATroughsSectionIsNearAParabola) {
-  const double before = section_power(build(kValley));
+  const SharedBakes shared;
+  const double before = section_power(shared.build(kValley));
   const double after =
-      section_power(build(kValley + kGlacier + "snow_line = -500\nthaw = 5000\nlakes = 0\ndepth = 300\n"));
+      section_power(shared.build(kValley + kGlacier + "snow_line = -500\nthaw = 5000\nlakes = 0\ndepth = 300\n"));
   RecordProperty("powers", std::to_string(before) + " " + std::to_string(after));
   EXPECT_LT(before, 1.4);
   EXPECT_NEAR(after, 2, 0.3);
 }
 
 TEST(Glacier, TheTrunkSinksFartherThanItsTributariesWhichHang) {
-  const Terrain terrain = load(kMassif + kErode + kGlacier + "snow_line = 0\nthaw = 9000\n");
+  const SharedBakes shared;
+  const Terrain terrain = shared.load(kMassif + kErode + kGlacier + "snow_line = 0\nthaw = 9000\n");
   const Grid& grid = terrain.world().grid;
   const Raster scour = terrain.field("scour").read(grid, grid.whole());
-  const Flood flood(build(kMassif + kErode));
+  const Flood flood(shared.build(kMassif + kErode));
   const auto mean_scour = [&](double least, double most) {
     double sum = 0;
     double count = 0;
@@ -92,26 +95,29 @@ TEST(Glacier, TheTrunkSinksFartherThanItsTributariesWhichHang) {
 }
 
 TEST(Glacier, LandUnderTheSnowLineKeepsItsBits) {
-  const Raster before = build(kMassif + kErode);
-  EXPECT_TRUE(same_bits(build(kMassif + kErode + kGlacier + "snow_line = 3500").view(), before.view()));
+  const SharedBakes shared;
+  const Raster before = shared.build(kMassif + kErode);
+  EXPECT_TRUE(same_bits(shared.build(kMassif + kErode + kGlacier + "snow_line = 3500").view(), before.view()));
 }
 
 TEST(Glacier, TheHeightsAreTheBedPlusTheIceWhichShrinksAsItThaws) {
+  const SharedBakes shared;
   const std::string land = kMassif + kErode + kGlacier + "snow_line = 1400\nthaw = ";
-  const Raster bed = build(land + "9000");
-  EXPECT_EQ(range_of(build_field(land + "9000", "ice")).high, 0);
-  const Raster ice = build_field(land + "0", "ice");
-  Raster under = build(land + "0");
+  const Raster bed = shared.build(land + "9000");
+  EXPECT_EQ(range_of(shared.build_field(land + "9000", "ice")).high, 0);
+  const Raster ice = shared.build_field(land + "0", "ice");
+  Raster under = shared.build(land + "0");
   for (Index i = 0; i < under.window().samples(); ++i) under.samples()[i] -= ice.samples()[i];
   EXPECT_LT(largest_difference(under.view(), bed.view()), 1e-3);
   EXPECT_GT(range_of(ice).high, 80);
-  EXPECT_GT(mean_of(ice), 2 * mean_of(build_field(land + "600", "ice")));
+  EXPECT_GT(mean_of(ice), 2 * mean_of(shared.build_field(land + "600", "ice")));
 }
 
 TEST(Glacier, AGlacierThatEndsOnLandLeavesMorainesUnderTheSnowLine) {
+  const SharedBakes shared;
   const std::string land = kMassif + kErode + kGlacier + "snow_line = 1900\n";
-  const Raster z = build(land);
-  const Raster till = build_field(land, "moraine");
+  const Raster z = shared.build(land);
+  const Raster till = shared.build_field(land, "moraine");
   double height = 0;
   for (Index i = 0; i < z.window().samples(); ++i) height += double(z.samples()[i]) * till.samples()[i];
   EXPECT_GT(range_of(till).high, 10);
@@ -136,18 +142,20 @@ Index inlet_length(const Raster& z) {
 }
 
 TEST(Glacier, TheSeaFloodsATroughAsAFjord) {
+  const SharedBakes shared;
   std::string land = kValley;
   land.replace(land.find("spacing = 25"), 12, "spacing = 50, sea_level = 0");
   land.insert(land.find(kErode), "[[layer]]\nop = 'constant'\nheight = -60\n");
-  EXPECT_LT(inlet_length(build(land)) * 50, 2000);
-  EXPECT_GT(inlet_length(build(land + kGlacier + "snow_line = 0\ndepth = 400\nthaw = 3000")) * 50, 6000);
+  EXPECT_LT(inlet_length(shared.build(land)) * 50, 2000);
+  EXPECT_GT(inlet_length(shared.build(land + kGlacier + "snow_line = 0\ndepth = 400\nthaw = 3000")) * 50, 6000);
 }
 
 TEST(Glacier, LakesAreLevelAndHeldInByTheGround) {
+  const SharedBakes shared;
   const std::string land = kSmall + kErode + kGlacier + "thaw = 9000\nlakes = 1\n";
-  const Raster z = build(land);
-  const Raster water = build_field(land, "water");
-  const Raster before = build_field(kSmall + kErode, "water");
+  const Raster z = shared.build(land);
+  const Raster water = shared.build_field(land, "water");
+  const Raster before = shared.build_field(kSmall + kErode, "water");
   Index wet = 0;
   Index shores = 0;
   Index leaks = 0;

@@ -124,27 +124,31 @@ class EveryPlanetOp : public testing::TestWithParam<std::string> {
 
 TEST_P(EveryPlanetOp, GivesTheSameBitsForAnyWindowThreadsAndTarget) {
   int turn = 0;
+  std::size_t team = 0;
   for (const std::string& text : recipes()) {
     SCOPED_TRACE(text);
     const Surface heights = load(text).heights();
+    cap_simd("");
+    std::vector<std::pair<Grid, Raster>> readings;  // The last that was read comes first.
     for (const Index columns : {Index(300), (Index(1) << 24) + 1}) {
       const Grid grid = Grid::of_planet(kSphere, columns);
       const Window whole{columns - 280, columns > 300 ? grid.rows / 3 : -5, 300, 30};
-      cap_simd("");
-      const Raster expected = heights.read(grid, whole);
-      EXPECT_TRUE(all_finite(expected));
-      for (const std::string& target : available_simd()) {
-        cap_simd(target);
-        const auto draw = [&](Index count) { return Index(mix(0, ++turn) % Hash(count)); };
-        with_threads(std::array{1, 2, 7}[draw(3)], [&] {
-          // What an op prepares must agree too; its defaults stand for the rest.
-          const Surface again = text == recipe() ? load(text).heights() : heights;
+      EXPECT_TRUE(all_finite(readings.emplace(readings.begin(), grid, heights.read(grid, whole))->second));
+    }
+    for (const std::string& target : available_simd()) {
+      cap_simd(target);
+      const auto draw = [&](Index count) { return Index(mix(0, ++turn) % Hash(count)); };
+      with_threads(std::array{1, 2, 7}[team++ % 3], [&] {
+        // What an op prepares must agree too; its defaults stand for the rest.
+        const Surface again = text == recipe() ? load(text).heights() : heights;
+        for (const auto& [grid, expected] : readings) {
+          const Window whole = expected.window();
           for (const Index width : {Index(1), 2 + draw(16), 18 + draw(270)}) {
             const Window part{whole.column + draw(whole.width - width), whole.row + draw(15), width, 1 + draw(15)};
             EXPECT_TRUE(same_bits(again.read(grid, part).view(), expected.view().crop(part))) << target;
           }
-        });
-      }
+        }
+      });
     }
   }
 }

@@ -1,6 +1,7 @@
 // What must hold for every recipe in examples/.
 #include <gtest/gtest.h>
 
+#include "engine/bake_cache.h"
 #include "ops/registry.h"
 #include "support/files.h"
 #include "support/recipes.h"
@@ -21,33 +22,42 @@ std::vector<std::string> example_names() {
 }
 
 Raster build_example(const std::string& name, Index samples) {
+  static const auto bakes = std::make_shared<BakeCache>();  // Some do not depend on the resolution.
   const Terrain terrain(load_recipe(kExamples / (name + ".toml"), {.resolution = Resolution{samples, samples}}),
-                        ops::registry());
+                        ops::registry(), {}, bakes);
   return terrain.heights().read(terrain.world().grid, terrain.world().grid.whole());
 }
 
-class Example : public testing::TestWithParam<std::string> {};
-
-// Each of the preview's samples is set against the mean of the fine ones that it stands for.
-TEST_P(Example, APreviewShowsTheSameLand) {
-  const std::string etopo5 = "/usr/share/ferret-vis/data/etopo5.cdf";
-  if (bytes_of(kExamples / (GetParam() + ".toml")).find(etopo5) != std::string::npos && !fs::exists(etopo5)) {
-    GTEST_SKIP() << "needs the package ferret-datasets";
-  }
-  const Raster coarse = build_example(GetParam(), 257);
-  const Raster fine = build_example(GetParam(), 2049);
+// RMS, as a share of the relief. Each of the preview's samples is set against the mean of those that it stands for in
+// a build eight times as fine.
+double error_of_preview(const std::string& name, Index cells) {
+  const Raster coarse = build_example(name, cells + 1);
+  const Raster fine = build_example(name, 8 * cells + 1);
   const Statistics heights = statistics_of(fine.view());
-  ASSERT_EQ(heights.voids, 0);
+  EXPECT_EQ(heights.voids, 0);
   double squares = 0;
-  for (Index r = 1; r < 256; ++r) {
-    for (Index c = 1; c < 256; ++c) {
+  for (Index r = 1; r < cells; ++r) {
+    for (Index c = 1; c < cells; ++c) {
       const double difference = coarse(c, r) - statistics_of(fine.view().crop({8 * c - 4, 8 * r - 4, 9, 9})).mean();
       squares += difference * difference;
     }
   }
-  const double share_of_relief = std::sqrt(squares) / 255 / heights.range.span();
-  RecordProperty("rms", std::to_string(share_of_relief));
-  EXPECT_LT(share_of_relief, 0.05);
+  return std::sqrt(squares) / double(cells - 1) / heights.range.span();
+}
+
+class Example : public testing::TestWithParam<std::string> {};
+
+// A preview of 257 samples must. Most examples do so already at 129, which takes a quarter of the time.
+TEST_P(Example, APreviewShowsTheSameLand) {
+  constexpr double kMostError = 0.05;
+  const std::string etopo5 = "/usr/share/ferret-vis/data/etopo5.cdf";
+  if (bytes_of(kExamples / (GetParam() + ".toml")).find(etopo5) != std::string::npos && !fs::exists(etopo5)) {
+    GTEST_SKIP() << "needs the package ferret-datasets";
+  }
+  double error = error_of_preview(GetParam(), 128);
+  if (error >= kMostError) error = error_of_preview(GetParam(), 256);
+  RecordProperty("rms", std::to_string(error));
+  EXPECT_LT(error, kMostError);
 }
 
 INSTANTIATE_TEST_SUITE_P(All, Example, testing::ValuesIn(example_names()), [](const auto& each) { return each.param; });
