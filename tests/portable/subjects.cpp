@@ -169,7 +169,7 @@ Recipe case_recipe(const Stage& stage, const std::string& layer) {
 // The first world that the op runs on must take it. The others may refuse, as a wrapped one does a gradient.
 std::string hash_case(const std::string& layer) {
   // Many cases erode the same ground, or need the same weather.
-  static const auto bakes = std::make_shared<BakeCache>(std::size_t(512) << 20);
+  static const auto bakes = std::make_shared<BakeCache>();
   std::string words;
   for (const Stage& stage : kStages) {
     if (op_named(quoted_in(layer)).worlds == (&stage == &kStages.back() ? Worlds::flat : Worlds::planets)) continue;
