@@ -236,13 +236,11 @@ void Carving::carve(int shown, std::span<const Spot> spots, double spacing, Want
     places.push_back(point.place());
   }
 
-  const auto noise = [&](const Grain& grain, std::span<const Vec2> at) {
-    return region_.noise(grain, *level, at, spacing);
-  };
-  const std::vector<float> patches = noise(region_.patches, places);
-  const std::vector<float> knolls = noise(region_.knolls, places);
-  const std::vector<float> knobs = noise(region_.knobs, places);
-  const std::vector<float> joints = noise(region_.joints, places);
+  const Region::Places own = region_.places(*level, places);
+  const std::vector<float> patches = own.noise(region_.patches, spacing);
+  const std::vector<float> knolls = own.noise(region_.knolls, spacing);
+  const std::vector<float> knobs = own.noise(region_.knobs, spacing);
+  const std::vector<float> joints = own.noise(region_.joints, spacing);
   const std::optional<Cube> cube = region_.lattice.cube_at(*level);
   const double metre = 1 / region_.cell(*level).x;
   std::vector<Vec2> fall_lines = places;  // The same all the way up a wall.
@@ -264,8 +262,9 @@ void Carving::carve(int shown, std::span<const Spot> spots, double spacing, Want
     fall_lines[k] =
         aside.place() + Vec2{foot.x / tile.cell.x, foot.y / tile.cell.y} + stray * (48 * region_.grain * frame);
   }
-  const std::vector<float> ribs = noise(region_.ribs, fall_lines);
-  const std::vector<float> ravines = noise(region_.ravines, fall_lines);
+  const Region::Places fallen = region_.places(*level, fall_lines);
+  const std::vector<float> ribs = fallen.noise(region_.ribs, spacing);
+  const std::vector<float> ravines = fallen.noise(region_.ravines, spacing);
   const float scale = region_.scale;
   for (std::size_t k = 0; k < reached.size(); ++k) {
     const std::size_t i = reached[k].spot;

@@ -147,7 +147,7 @@ class Valleys {
   void spread_ice(const Snowfields& snow) {
     std::vector<Vec2> places(nodes_.size());
     for (int i = 0; i < links_.size(); ++i) places[i] = place_of(i);
-    const std::vector<float> districts = region_.noise(region_.districts, level_, places, 0);
+    const std::vector<float> districts = region_.places(level_, places).noise(region_.districts, 0);
     for (int i = 0; i < links_.size(); ++i) {
       Node& node = nodes_[i];
       node.bed = node.water;

@@ -20,27 +20,31 @@ Plane Region::ground(int level, const Window& window, const Progress& progress) 
   return heights;
 }
 
-std::vector<float> Region::noise(const Grain& pattern, int level, std::span<const Vec2> places, double spacing) const {
-  std::vector<float> values(places.size());
-  if (places.empty()) return values;
+Region::Places Region::places(int level, std::span<const Vec2> cells) const {
+  Places all;
   if (globe) {
     const Cube cube = *lattice.cube_at(level);
-    std::vector<Vec3> points(places.size());
-    for (std::size_t i = 0; i < places.size(); ++i) {
-      points[i] = normalized(cube.direction_at(places[i])) * globe->figure.equatorial;
+    all.points.resize(cells.size());
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      all.points[i] = normalized(cube.direction_at(cells[i])) * globe->figure.equatorial;
     }
-    pattern.fractal().sample(points, spacing, values);
-    return values;
+    return all;
   }
   const Grid grid = lattice.grid(level);
   const Vec2 step = grid.spacing();
-  std::vector<double> x(places.size());
-  std::vector<double> y(places.size());
-  for (std::size_t i = 0; i < places.size(); ++i) {
-    x[i] = grid.extent.origin.x + places[i].x * step.x;
-    y[i] = grid.extent.origin.y + grid.extent.size.y - places[i].y * step.y;
+  all.x.resize(cells.size());
+  all.y.resize(cells.size());
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    all.x[i] = grid.extent.origin.x + cells[i].x * step.x;
+    all.y[i] = grid.extent.origin.y + grid.extent.size.y - cells[i].y * step.y;
   }
-  pattern.fractal().sample(x, y, {spacing, spacing}, values);
+  return all;
+}
+
+std::vector<float> Region::Places::noise(const Grain& pattern, double spacing) const {
+  std::vector<float> values(x.size() + points.size());
+  if (!points.empty()) pattern.fractal().sample(points, spacing, values);
+  if (!x.empty()) pattern.fractal().sample(x, y, {spacing, spacing}, values);
   return values;
 }
 

@@ -50,8 +50,18 @@ struct Region {
 
   Plane read(const Surface& surface, int level, const Window& window, const Progress& progress) const;
   Plane ground(int level, const Window& window, const Progress& progress) const;
-  // At fractional columns and rows of a level, without what samples `spacing` metres apart could not show.
-  std::vector<float> noise(const Grain& pattern, int level, std::span<const Vec2> places, double spacing) const;
+
+  // Where noise is read. A planet's are slow to find, so many patterns share them.
+  struct Places {
+    std::vector<double> x;
+    std::vector<double> y;
+    std::vector<Vec3> points;  // On a planet, in place of the others.
+
+    // Without what samples `spacing` metres apart could not show.
+    std::vector<float> noise(const Grain& pattern, double spacing) const;
+  };
+  // From fractional columns and rows of a level.
+  Places places(int level, std::span<const Vec2> cells) const;
 };
 
 }  // namespace esker::ops::glacial
