@@ -89,7 +89,7 @@ class Sculptor {
         z = basin(tile_.forms.lakes[shape - lakes], z, clear, change);
       }
     }
-    const float share = tile_.share.samples().empty() ? 1 : ramp(point_.read(tile_.share), 0.02F, 0.98F);
+    const float share = tile_.share.samples().empty() ? 1 : smoothstep(ramp(point_.read(tile_.share), 0.02F, 0.98F));
     change.rock = share * (z - ground_);
     change.moraine = share * till * clear;
     if (share < 1) change.lake = kDry;
@@ -143,7 +143,7 @@ class Sculptor {
     const float bed = -soft_min(-carved, -sediment, 4);
     // Over the walls, till and scree fill the old gullies.
     const float fill = 0.8F * aside_ * lesser(positive(bed - ground_), positive(-detail));
-    const float cover = ramp(terms_[kCover], 0.1F, 1);
+    const float cover = smoothstep(ramp(terms_[kCover], 0.1F, 1));
     const float above = ground_ + cover * (fill + aside_ * square(noise_.size) * (0.3F * knolls + 0.55F * bare * rock));
     const float shoulder = lerp(50.0F, 8.0F, smoothstep((trough.knobs - 0.35F) / 0.5F)) * lerp(0.1F, 1.0F, wall);
     change.slope = (trough.slope + 0.3F) * ramp(bed - ground_, 40, 0) + 0.4F * cover;

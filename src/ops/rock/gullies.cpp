@@ -82,6 +82,12 @@ class Course {
     return {along(1) / east_, along(row) / south_};
   }
 
+  // How far a gully turns from the fall line there. All turn alike, so they join and never cross.
+  float swing_at(const Point& point) const {
+    return block_.fields[0](column_ + Index(point.x / east_ + 4096.5F) - 4096,
+                            row_ + Index(point.y / south_ + 4096.5F) - 4096);
+  }
+
   // A V, whose floor is rounded as the grid needs.
   void cut(const Point& from, const Point& to, float outside, float widest) const {
     const float rounding = 0.35F * greater(east_, south_);
@@ -134,22 +140,21 @@ void trace(const Course& course, Course::Point point, Hash id, const Gullies::Si
   const auto steps = int(float(sizes.longest) * (0.4F + 0.6F * lesser(1.5F * size, 1)) / stride);
   const float widest = widest_on(grid, sizes);
   Course::Point heading;
-  float swing = 0;
   Hash draws = id;
   for (int step = 0; step < steps && course.from_block(point) < float(steps - step) * stride + widest; ++step) {
     const Course::Point fall = course.fall_at(point);
     const float slope = std::sqrt(fall.x * fall.x + fall.y * fall.y);
     if (!(slope > 0.01F && slope < 1e6F) || fall.x * heading.x + fall.y * heading.y < 0) break;
     draws = scramble(draws);
-    swing = 0.55F * swing + 0.7F * (share_of(draws, 0) - 0.5F);
-    heading = {0.5F * heading.x + (fall.x - swing * fall.y) / slope,
-               0.5F * heading.y + (fall.y + swing * fall.x) / slope};
+    const float swing = 1.15F * course.swing_at(point);
+    heading = {0.25F * heading.x + (fall.x - swing * fall.y) / slope,
+               0.25F * heading.y + (fall.y + swing * fall.x) / slope};
     const float length = std::sqrt(heading.x * heading.x + heading.y * heading.y);
     heading = {heading.x / length, heading.y / length};
     const float way = float(step + 1) / float(steps);
     const float grown = std::sqrt(lesser(2.2F * way, 1)) * ramp(slope, 0.01F, 0.45F) * smooth_ramp(way, 1, 0.7F);
     // On gentle ground it is a broad swale.
-    const float wall = lesser(0.16F + slope, 0.6F) * (0.6F + 0.5F * share_of(id, 3) + 0.4F * share_of(draws, 2));
+    const float wall = lesser(0.2F + slope, 0.65F) * (0.6F + 0.5F * share_of(id, 3) + 0.4F * share_of(draws, 2));
     if (step == 0) point.wall = wall;
     const float depth = size * sizes.deepest * grown * (0.6F + 0.4F * share_of(draws, 1));
     const Course::Point next{point.x + stride * heading.x, point.y + stride * heading.y, (depth + point.depth) / 2,

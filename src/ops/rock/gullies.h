@@ -6,7 +6,7 @@
 namespace esker::ops::rocks {
 
 // How deeply the ground is cut, in metres. Past a gully's shoulders it is negative, so they stay sharp when it is
-// enlarged.
+// enlarged. Its field is a noise that turns them.
 struct Gullies {
   struct Sizes {      // Metres.
     double step = 1;  // Between the samples that they are drawn on.
@@ -23,7 +23,7 @@ struct Gullies {
   static constexpr Role role = Role::measure;
   static constexpr Hooks hooks{Hook::apply, Hook::reach};
 
-  bool shows_on(const Grid& grid) const { return grid.ground_spacing() < 2.2 * sizes.deepest; }
+  bool shows_on(const Grid& grid) const { return grid.ground_spacing() < 1.5 * sizes.deepest; }
   Reach reach(const Grid& grid) const;
   void apply(const Block& block) const;
 };

@@ -93,10 +93,10 @@ void Joints::carve(const Grid& grid, std::span<const Order> orders, ConstView gr
   const std::array places{sets_[0].over(grid, window), sets_[1].over(grid, window)};
   for (std::size_t k = 0; k < 2; ++k) {
     const Scratch wobble = wobbles_[k].over(grid, window);
-    compute(places[k].view(),
-            [own = places[k].view(), wobble = wobble.view(), ground, lean = leans_[k]](Index c, Index r) {
-              return float(0.7 * kTurning) * own(c, r) + 12 * wobble(c, r) + lean * between(ground(c, r), -1e6F, 1e6F);
-            });
+    compute(places[k].view(), [own = places[k].view(), wobble = wobble.view(), ground,
+                               wobbling = k == 0 ? 12.0F : 20.0F, lean = leans_[k]](Index c, Index r) {
+      return float(0.7 * kTurning) * own(c, r) + wobbling * wobble(c, r) + lean * between(ground(c, r), -1e6F, 1e6F);
+    });
   }
   for (const Order& order : orders) {
     const float relief = order.relief * shown_on(grid, order);

@@ -7,6 +7,7 @@
 #include "ops/rock/clearance.h"
 #include "ops/rock/crags.h"
 #include "ops/rock/gullies.h"
+#include "ops/rock/noise_part.h"
 #include "ops/rock/rows.h"
 #include "ops/rock/scree.h"
 #include "ops/rock/soil.h"
@@ -54,7 +55,7 @@ struct Rock {
     soil_ = Soil(setting);
     moods_ = Grain(setting, "moods", {260, 4, 0.65});
     gullied_ = Grain(setting, "gullied", {700, 3, 0.5});
-    grit_ = Grain(setting, "grit", {7, 5, 0.66});
+    grit_ = Grain(setting, "grit", {10, 5.5, 0.64});
     faces_ = Grain(setting, "faces", {24, 7, 0.56});
     edges_ = Grain(setting, "edges", {28, 5, 0.7});
 
@@ -72,11 +73,15 @@ struct Rock {
     const Surface coarse = Part(setting, Coarse{.step = kLayoutStep}, craggy).surface();
     for (const Surface& part : {slope, bare, craggy, depth, coarse, soil_.facing(setting)}) setting.read_also(part);
     const Surface rounded = Part(setting, Coarse{.step = 2 * kLayoutStep}, ground).surface();
-    const Ravines ravines{{{4, 60, 420, 19 * gullies}, mix_text(setting.seed, "ravines")}};
-    const Rills rills{{{1.5, 14, 70, 1.7F * gullies}, mix_text(setting.seed, "rills")}};
-    const Surface ravine_depth = Part(setting, ravines, rounded).surface();
+    const Ravines ravines{{{4, 66, 420, 28 * gullies}, mix_text(setting.seed, "ravines")}};
+    const Rills rills{{{1.5, 12, 70, 1.9F * gullies}, mix_text(setting.seed, "rills")}};
+    const Surface ravine_depth =
+        Part(setting, ravines, rounded, {surface_of(setting, "ravines' turns", {setting, "turns", {45, 2, 0.8}})})
+            .surface();
     setting.read_also(ravine_depth);
-    setting.read_also(Part(setting, rills, Part(setting, Gullied(), coarse, {ravine_depth}).surface()).surface());
+    setting.read_also(Part(setting, rills, Part(setting, Gullied(), coarse, {ravine_depth}).surface(),
+                           {surface_of(setting, "rills' turns", {setting, "turns", {13, 2, 0.6}})})
+                          .surface());
     setting.read_also(
         Part(setting, Clearance{.drainage = drainage_, .farthest = kClear, .least_area = 0.15F}, {}).surface());
     std::vector<Surface> covers;
@@ -134,7 +139,7 @@ struct Rock {
       const float soil =
           mounds * Soil::hidden(block.grid, cell > 2 * kLayoutStep ? steep : block.fields[kFacing](c, r));
       return beneath(c, r) + loose + soil + rocky * blocks + steep * piles +
-             gullies * lesser(0.6F * cell, 16) * lesser(4 * block.fields[kSlope](c, r) + steep, 1);
+             gullies * lesser(0.6F * cell, 20) * lesser(4 * block.fields[kSlope](c, r) + steep, 1);
     });
   }
 
@@ -205,13 +210,14 @@ struct Rock {
     const Scratch patches = gullied_.over(block);
     return made(clear.window, [ravines = block.fields[kRavines], rills = block.fields[kRills], patches = patches.view(),
                                clear, moods = noises.moods.view(), edges = noises.edges.view(), many = gullies,
-                               z = block.input, sea = sea_](Index c, Index r) {
-      const float rare = ramp(patches(c, r), 0.2F, -0.45F);
-      const float notch = positive(ravines(c, r) * (1 - 0.4F * rare) - 3 * many * rare * rare + 0.3F * many);
+                               slope = block.fields[kSlope], z = block.input, sea = sea_](Index c, Index r) {
+      const float rare = ramp(patches(c, r), 0.3F, -0.3F);
+      const float notch = positive(ravines(c, r) * (1 - 0.4F * rare) - 6 * many * rare * rare + 0.3F * many);
       // Creep has rounded the shoulders of some.
-      const float ravine = notch * notch / (notch + between(1.5F - 7 * moods(c, r), 0.1F, 5));
+      const float ravine = notch * notch / (notch + between(6 - 10 * moods(c, r), 1.2F, 12));
+      const float groove = positive(rills(c, r) + 0.3F * many);
       const float rill =
-          positive(rills(c, r) - 0.6F * many * ramp(patches(c, r) + moods(c, r) + 0.3F * ravine, 0.4F, -0.4F));
+          groove * groove / (groove + 1.5F) * ramp(slope(c, r) + 0.08F * ravine + 0.4F * patches(c, r), 0.05F, 0.6F);
       const float depth = lesser((ravine + rill) * (1 + 0.2F * edges(c, r)), 0.7F * positive(z(c, r) - sea));
       return maths::lerp(lesser(depth, 0.3F * clear(c, r)), depth, smooth_ramp(clear(c, r), kClear / 3, kClear));
     });
@@ -223,8 +229,8 @@ struct Rock {
     compute(grit.view(), [own = grit.view(), cut, moods = noises.moods.view(), edges = noises.edges.view(),
                           slope = block.fields[kSlope], uneven = mounds](Index c, Index r) {
       const float rough =
-          between(0.7F + 1.1F * moods(c, r) + 0.7F * edges(c, r), 0.25F, 2) * (0.6F + 1.5F * lesser(slope(c, r), 0.6F));
-      return 0.25F * uneven * own(c, r) * (1 + own(c, r)) * (rough + 1.6F * ramp(cut(c, r), 0.2F, 2.5F));
+          between(0.95F + 0.7F * moods(c, r) + 0.6F * edges(c, r), 0.5F, 2) * (0.6F + 1.5F * lesser(slope(c, r), 0.6F));
+      return 0.3F * uneven * own(c, r) * (rough + ramp(cut(c, r), 0.2F, 2.5F));
     });
     return grit;
   }
@@ -235,7 +241,7 @@ struct Rock {
                                                many = boulders](Index c, Index r) {
       const float field = ramp(moods(c, r), 0.15F, 0.8F);
       return many * (0.25F * ramp(fallen(c, r), 0, 0.3F) * (0.3F + field) + 0.4F * bare(c, r) * (1 - bare(c, r)) +
-                     0.2F * field * field * ramp(slope(c, r), 0.05F, 0.4F));
+                     0.1F * field * field * ramp(slope(c, r), 0.05F, 0.4F));
     });
     const Scratch toe = made(moods.window, [depth = block.fields[kDepth], plenty = plenty.view(),
                                             slope = block.fields[kSlope], many = boulders](Index c, Index r) {

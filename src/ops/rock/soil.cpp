@@ -1,6 +1,7 @@
 #include "ops/rock/soil.h"
 
 #include "core/maths.h"
+#include "ops/rock/noise_part.h"
 #include "ops/rock/rows.h"
 #include "ops/rock/steepness.h"
 
@@ -9,16 +10,6 @@ namespace {
 
 constexpr double kSlideWidth = 420;  // Metres, of the noise's cells.
 constexpr float kScarp = 8;          // Metres high.
-
-struct Noise : PrivateOp<Noise> {
-  Grain grain;
-
-  static constexpr auto name = "slides";
-  static constexpr Role role = Role::generator;
-  static constexpr Hooks hooks{Hook::apply};
-
-  void apply(const Block& block) const { grain.fractal().fill(block.grid, block.out); }
-};
 
 struct Facing : PrivateOp<Facing> {
   static constexpr auto name = "facing";
@@ -54,8 +45,7 @@ Soil::Soil(const Setting& setting)
       humps_(setting, 7, mix_text(setting.seed, "humps")) {}
 
 Surface Soil::facing(const Setting& setting) const {
-  return Part(setting, Facing(), setting.surface_beneath(), {Part(setting, Noise{.grain = slides_}, {}).surface()})
-      .surface();
+  return Part(setting, Facing(), setting.surface_beneath(), {surface_of(setting, "slides", slides_)}).surface();
 }
 
 float Soil::hidden(const Grid& grid, float facing) {
@@ -73,12 +63,12 @@ void Soil::add_humps(const Grid& grid, ConstView mood, View out) const {
       const Hash draws = scramble(site.id);
       const auto share = [draws](int byte) { return float(draws >> 8 * byte & 255) / 255; };
       const float radius = kWidest * (0.4F + 0.6F * share(0) * share(1));
-      const float height = 0.2F * radius * share(2) * ramp(radius / cell, 0.8F, 1.6F);
+      const float height = 0.16F * radius * share(2) * share(2) * ramp(radius / cell, 0.8F, 1.6F);
       const Vec2 pit{2.4F * (share(3) - 0.5F) / radius, 2.4F * (share(4) - 0.5F) / radius};
       near.each_sample(site, radius, [&](Index c, Index r, Vec2 offset) {
         const float bell = maths::square(1 - float(dot(offset, offset)) / (radius * radius));
-        out(c, r) += height * bell * (0.8F - float(dot(offset, pit))) *
-                     ramp(mood(c, r), 1.3F * share(5) - 0.2F, 1.3F * share(5));
+        out(c, r) +=
+            height * bell * (0.8F - float(dot(offset, pit))) * ramp(mood(c, r), 2 * share(5) - 0.15F, 2 * share(5));
       });
     }
   });

@@ -52,6 +52,7 @@ struct Strata {
   std::optional<double> direction;
   double folds = 40;
   double wavelength = 3000;
+  std::optional<double> cap;
   float strength = 1;
 
   static constexpr auto name = "strata";
@@ -72,12 +73,14 @@ struct Strata {
         .within(-360, 360);
     p.length("folds", &Strata::folds, "Height of their folds, from trough to crest").within(0, 10000);
     p.length("wavelength", &Strata::wavelength, "Width of those folds").within(10, 1e6);
+    p.level("cap", &Strata::cap,
+            "The height of one cap's cliff, before the dip and the folds; by default the sea's level, or 0");
     p.number("strength", &Strata::strength, "How fully the ground is stepped; at 0 the layer only gives its fields")
         .within(0, 1);
   }
 
   void prepare(const Setting& setting) {
-    const bool has_own = std::ranges::any_of(std::array{"thickness", "dip", "direction", "folds", "wavelength"},
+    const bool has_own = std::ranges::any_of(std::array{"thickness", "dip", "direction", "folds", "wavelength", "cap"},
                                              [&](const char* key) { return setting.given(key); });
     if (const auto beneath = has_own ? std::nullopt : setting.output_beneath("hardness")) {
       bedding_ = beneath->node()->bedding;
@@ -91,7 +94,7 @@ struct Strata {
     const double widest = bedding_->orders()[0].thickness;
     for (const Beds& beds : bedding_->orders()) {
       const std::string order = std::to_string(orders_.size());
-      orders_.push_back({{setting, "edges" + order, {2.2 * beds.thickness, 6, 0.53}},
+      orders_.push_back({{setting, "edges" + order, {2.2 * beds.thickness, 9, 0.6}},
                          {setting, "outcrops" + order, {9 * beds.thickness, 3}}});
     }
     setting.read_also(bedding_->datum());
@@ -172,8 +175,8 @@ struct Strata {
     std::vector<Beds> orders;
     for (const double share : {1.0, 0.23, 0.05})
       orders.emplace_back(mix_number(setting.seed, share), share * thickness);
-    // Level beds then meet the sea in a cliff, and leave the shore where it is.
-    const double base = datum.base = setting.sea_level.value_or(0) - orders[0].shift.zero();
+    // By default, level beds meet the sea in a cliff, and leave the shore where it is.
+    const double base = datum.base = cap.value_or(setting.sea_level.value_or(0)) - orders[0].shift.zero();
     return std::make_shared<const Bedding>(std::move(orders), Part(setting, std::move(datum), {}).surface(),
                                            gradient + folds / wavelength, base);
   }
@@ -227,7 +230,7 @@ struct Strata {
         for (Index c = 0; c < window.width; ++c) {
           if (share.view()(c, r) == 0) continue;
           const float level = z(c, r) - datum(c, r);
-          const float aside = fray.view()(c, r) * (0.15F + 0.85F * cliff(level));
+          const float aside = fray.view()(c, r) * (0.05F + 0.95F * cliff(level));
           const BedColumn::Spot bed = sharp.find(level + aside);
           const float crisp = maths::lerp(soft(bed), sharp(bed), crispness.view()(c, r));
           z(c, r) += strength * share.view()(c, r) * (aside + maths::lerp(crisp, worn(bed), wear.view()(c, r)));

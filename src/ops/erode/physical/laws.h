@@ -40,9 +40,9 @@ inline float summit_easing(float room) { return between(room, 0.3F, 1); }
 inline float relief_of_steepness(float cell) { return 3 * cell * resting_slope(0.1F, 3e-6F * cell * cell) / 0.1F; }
 
 // The logarithm of the length of a smooth hillside, where creep beats running water (Perron et al. 2009): 40 m in
-// ranges and 200 m on plains. `rock` is in octaves, and parts finely gullied country from rounded.
+// ranges and 125 m on plains. `rock` is in octaves, and parts finely gullied country from rounded.
 inline float hillside_octaves(float steepness, float rock) {
-  return 4.35F - 0.42F * rough_log2(between(steepness, 0.004F, 0.2F)) + between(rock, -1.2F, 1.3F);
+  return 4.65F - 0.29F * rough_log2(between(steepness, 0.004F, 0.2F)) + between(rock, -1.2F, 0.9F);
 }
 
 // 1 where a cell is two hillsides wide, and can hold a new valley; 0 where it is an eighth of one.

@@ -41,7 +41,7 @@ class Sculptor {
   // New valleys start from these.
   void add_bumps() {
     constexpr float kRugged = 0.5F;  // Rises across one cell.
-    constexpr float kSmooth = 0.06F;
+    constexpr float kSmooth = 0.04F;
     const Plane rise = steepness_of(patch_.height);
     const Plane grain = country_.lattice.grain(level_, patch_.window, Purpose::bumps, 1);
     shape_.each_cell([z = patch_.height.data(), rise = rise.data(), grain = grain.data(), rugged = rugged_.data(),
