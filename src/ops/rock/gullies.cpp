@@ -18,7 +18,7 @@ class Squares {
   // `zero` is the place of the world's origin, and `period` is 0 unless the grid wraps.
   Squares(double zero, double width, Index period) : zero_(period > 0 ? 0 : zero), width_(width), period_(period) {
     if (period == 0) return;
-    count_ = std::max<Index>(Index(double(period) / width + 0.5), 1);
+    count_ = std::max<Index>(std::llround(double(period) / width), 1);
     width_ = double(period) / double(count_);
   }
 
@@ -98,6 +98,8 @@ class Course {
                        std::min<Index>(Index(std::floor((greater(a, b) + radius) / cell)) + 1, count - own));
     };
     const auto [west, east] = span(from.x, to.x, east_, column_, block_.width());
+    const auto first = std::int32_t(west);  // Clang lets no structured binding into an OpenMP loop.
+    const auto end = std::int32_t(east);
     const auto [north, south] = span(from.y, to.y, south_, row_, block_.height());
     const Point leg{to.x - from.x, to.y - from.y, to.depth - from.depth, to.wall - from.wall};
     const float inverse = 1 / (leg.x * leg.x + leg.y * leg.y + 1e-12F);
@@ -105,7 +107,7 @@ class Course {
       float* out = &block_.out(column_, row_ + r);
       const float y = float(r) * south_ - from.y;
 #pragma omp simd
-      for (auto c = std::int32_t(west); c < std::int32_t(east); ++c) {
+      for (std::int32_t c = first; c < end; ++c) {
         const float x = float(c) * east_ - from.x;
         const float along = between((x * leg.x + y * leg.y) * inverse, 0, 1);
         const float distance =

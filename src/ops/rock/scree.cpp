@@ -32,8 +32,8 @@ Scratch cones_on(Scratch apexes, Vec2 cell, float slope, const std::vector<Index
     const ConstView z = apexes.view().crop(next.view().window);
     copy(z, next.view());
     // Sixteen ways round, so that a cone is nearly round.
-    const auto side = Index(0.41 * double(stride) + 0.5);
-    const auto diagonal = Index(0.72 * double(stride) + 0.5);
+    const Index side = std::llround(0.41 * double(stride));
+    const Index diagonal = std::llround(0.72 * double(stride));
     for (const auto& [east, south] :
          {std::pair{stride, Index(0)}, {0, stride}, {diagonal, diagonal}, {stride, side}, {side, stride}}) {
       const float fall = slope * float(length(Vec2{double(east) * cell.x, double(south) * cell.y}));
