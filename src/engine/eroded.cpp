@@ -22,8 +22,9 @@ std::shared_ptr<const hydrology::Drainage> Eroded::on(const NodePtr& now, const 
     moved += std::abs(after.samples()[i] - before.samples()[i]) > kSlack ? 1 : 0;
   if (moved <= kMostMoved) return drainage;
   if (!needed || (!world.endless && !world.grid.planet)) return nullptr;
-  throw InputError("the ground here is far from what erode made, so its rivers no longer fit",
-                   "put layers that reshape the land before erode, and give that full opacity");
+  throw InputError(
+      "the ground here is far from what erode made, so its rivers no longer fit",
+      "put layers that reshape the land before erode, and give that full opacity; or put them after this layer");
 }
 
 }  // namespace esker

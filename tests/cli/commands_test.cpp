@@ -214,7 +214,7 @@ TEST(Ops, JsonListsEveryOpWithItsKeys) {
   const json ops = report_of(folder, "ops");
   EXPECT_EQ(ops.size(), ops::registry().size());
   for (const json& op : ops) {
-    EXPECT_THAT(op["reach"], testing::AnyOf("point", "local", "whole"));
+    EXPECT_THAT(op["reach"], testing::AnyOf("point", "local", "whole", "tiled"));
     for (const json& parameter : op["parameters"]) {
       for (const char* key : {"name", "type", "default", "min", "max", "choices", "help"}) {
         EXPECT_TRUE(parameter.contains(key));

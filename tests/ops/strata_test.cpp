@@ -151,6 +151,43 @@ TEST(Strata, LevelBedsNeitherDrownTheCoastNorRaiseIt) {
   }
 }
 
+TEST(Strata, LeavesNoLakeHangingOverDryGround) {
+  const std::string glaciated =
+      "world = {size = 6000, resolution = 513}\n[[layer]]\nop = 'noise'\nwavelength = 5000\namplitude = 1400\n" +
+      kErode + "[[layer]]\nop = 'glacier'\n";
+  // The most that deep water stands over the dry ground beside it.
+  const auto hanging = [](const std::string& recipe) {
+    const Terrain terrain = load(recipe + kRivers + "threshold = 1000");
+    const Grid& grid = terrain.world().grid;
+    const Raster z = terrain.heights().read(grid, grid.whole());
+    const Raster water = terrain.field("water").read(grid, grid.whole());
+    EXPECT_GT(range_of(water).high, 5);
+    float most = 0;
+    for (Index r = 1; r < 512; ++r) {
+      for (Index c = 1; c < 512; ++c) {
+        for (const auto& [x, y] : {std::pair(c - 1, r), {c + 1, r}, {c, r - 1}, {c, r + 1}}) {
+          if (water(c, r) > 0 && water(x, y) == 0) most = std::max(most, z(c, r) + water(c, r) - z(x, y));
+        }
+      }
+    }
+    return most;
+  };
+  EXPECT_LE(hanging(glaciated + "[[layer]]\nop = 'strata'\n"), hanging(glaciated) + 1);
+}
+
+TEST(Strata, LeavesNoWallsAlongTheCrests) {
+  // The share of samples that stand 15 m over the ground 18 m to both sides.
+  const Raster z = build("world = {size = 6000, resolution = 1025}\n[[layer]]\nop = 'noise'\n" + kErode +
+                         "[[layer]]\nop = 'strata'\n");
+  Index walls = 0;
+  for (Index r = 3; r < 450; ++r) {
+    for (Index c = 3; c < 400; ++c) {
+      walls += z(c, r) - 15 > std::min(std::max(z(c - 3, r), z(c + 3, r)), std::max(z(c, r - 3), z(c, r + 3))) ? 1 : 0;
+    }
+  }
+  EXPECT_LT(double(walls) / (447 * 397), 0.001);
+}
+
 TEST(Strata, HasNoDirectionOnAWrappedWorld) {
   EXPECT_THAT(error_of("world.wrap = true\nlayer = [{op = 'strata', direction = 10}]"),
               testing::HasSubstr("cannot dip one way"));

@@ -92,7 +92,8 @@ TEST(Studio, TheSessionHasTheOpsOfTheCommandLineAndEveryExample) {
   }
   EXPECT_EQ(session["ops"], ops);
   EXPECT_EQ(session["keys"]["top"][1]["name"], "seed");
-  EXPECT_EQ(session["examples"][0]["summary"], "High mountains with forested valleys, rivers and snow.");
+  EXPECT_EQ(session["examples"][0]["summary"],
+            "High mountains that ice has carved, with forested valleys, lakes, scree and snow.");
 }
 
 TEST(Studio, SamplesOfAnyPartAreThoseOfABuild) {

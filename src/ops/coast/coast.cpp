@@ -38,6 +38,13 @@ struct Coast {
   }
 
   void prepare(const Setting& setting) {
+    if (setting.planet) {
+      const double radius = setting.planet->equatorial;
+      if (!setting.given("retreat")) retreat = std::min(retreat, radius / 25);
+      if (retreat > radius / 10) {
+        setting.fail("retreat", "\"retreat\" is too far for this planet", "use a tenth of its radius or less");
+      }
+    }
     if (!level) level = setting.sea_level;
     if (!level) {
       setting.warn("coast has no sea to follow: give the world a sea_level, or the layer a level");

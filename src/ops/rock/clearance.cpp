@@ -9,6 +9,26 @@ namespace esker::ops::rocks {
 
 using namespace hydrology;
 
+namespace {
+
+// The cells at the edges of lakes, each as a segment of no length.
+std::vector<Segment> shores_in(const Raster& still, float sea) {
+  std::vector<Segment> shores;
+  for (Index r = 1; r + 1 < still.height(); ++r) {
+    for (Index c = 1; c + 1 < still.width(); ++c) {
+      if (still(c, r) <= sea ||
+          std::min({still(c - 1, r), still(c + 1, r), still(c, r - 1), still(c, r + 1)}) == still(c, r))
+        continue;
+      const StreamNode node{.column = (still.window().column + c) * kFixedCell,
+                            .row = (still.window().row + r) * kFixedCell};
+      shores.push_back({node, node});
+    }
+  }
+  return shores;
+}
+
+}  // namespace
+
 // Charts would not know where the rivers are.
 Reach Clearance::reach(const Grid& grid) const {
   return drainage && !grid.planet ? reach_at_step(grid, farthest / 6, {}) : Reach::point();
@@ -34,16 +54,12 @@ void Clearance::apply(const Block& block) const {
     if (most <= farthest && level > 0) continue;
     const float slack = greater(level == *finest ? 0 : 0.4F * cell, lesser(0.5F * spacing, cell));
     each_placement(*drainage, level, grid, window, [&](const auto& place) {
-      for (const Segment& segment :
-           drainage->segments(level, place.window().grown({kCells + 3, kCells + 3}), least_area, progress)) {
+      const auto draw = [&](const Segment& segment, float half) {
         const StreamNode& from = segment.from;
-        const float half = lesser(greater(0.6F * river_width(from.size()), of_floor * from.floor), kWidest);
-        // Its size may differ a little from level to level, so two may draw it.
-        if (half + farthest < 0.9F * drawn || (half + farthest > most && level > 0)) continue;
         const float leg_x = in_cells(segment.to.column - from.column) * place.metres.east;
         const float leg_y = in_cells(segment.to.row - from.row) * place.metres.south;
         const float inverse = 1 / greater(leg_x * leg_x + leg_y * leg_y, 1e-20F);
-        const float radius = lesser(half + farthest, most) + slack;
+        const float radius = lesser(half + farthest, most + cell) + slack;
         place.each_near(segment, radius, [&](Index sample, Fixed column, Fixed row) {
           const float x = in_cells(column - from.column) * place.metres.east;
           const float y = in_cells(row - from.row) * place.metres.south;
@@ -51,6 +67,19 @@ void Clearance::apply(const Block& block) const {
           const float distance = std::sqrt(maths::square(x - along * leg_x) + maths::square(y - along * leg_y));
           samples[sample] = lesser(samples[sample], distance < radius ? distance - half - slack : farthest);
         });
+      };
+      if (drawn == 0) {
+        const Window near = place.window().grown({kCells + 4, kCells + 4});
+        for (const Segment& shore : shores_in(drainage->still_water(level, near, progress), drainage->sea()))
+          draw(shore, cell);
+      }
+      for (const Segment& segment :
+           drainage->segments(level, place.window().grown({kCells + 4, kCells + 4}), least_area, progress)) {
+        const StreamNode& from = segment.from;
+        const float half = lesser(greater(0.6F * river_width(from.size()), of_floor * from.floor), kWidest);
+        // Its size may differ a little from level to level, so two may draw it.
+        if (half + farthest < 0.9F * drawn || (half + farthest > most && level > 0)) continue;
+        draw(segment, half);
       }
     });
     drawn = most;

@@ -6,7 +6,7 @@
 
 namespace esker::ops::rocks {
 
-// Metres from the nearest river's bank, and negative within it.
+// Metres from the nearest river's bank or lake's shore, and negative within it.
 struct Clearance : PrivateOp<Clearance> {
   std::shared_ptr<const hydrology::Drainage> drainage;  // May be null.
   float farthest = 1;                                   // Samples that are farther get this.

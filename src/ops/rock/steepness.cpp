@@ -5,6 +5,11 @@
 #include "ops/rock/rows.h"
 
 namespace esker::ops::rocks {
+namespace {
+
+constexpr Index kSpread = 11;  // Samples that Ruggedness averages over, each way.
+
+}  // namespace
 
 Reach reach_at_step(const Grid& grid, double step, Halo halo) {
   if (grid.planet) return Reach::local_on(coarsened(chart_grid(grid), step));
@@ -20,6 +25,16 @@ Reach reach_at_step(const Grid& grid, double step, Halo halo) {
 
 Reach Coarse::reach(const Grid& grid) const {
   return grid.ground_spacing() < step ? reach_at_step(grid, step, {}) : Reach::point();
+}
+
+Reach Ruggedness::reach(const Grid& grid) const { return reach_at_step(grid, step, {kSpread + 3, kSpread + 3}); }
+
+void Ruggedness::apply(const Block& block) const {
+  const Scratch slopes(block.out.window.grown({kSpread, kSpread}));
+  Steepness{.step = step}.apply({block.grid, slopes.view(), block.input.crop(slopes.view().window)});
+  const auto weights = [&](double spacing) { return gaussian_weights(std::clamp(2.4 * step / spacing, 1.0, 2.4)); };
+  smooth(slopes.view().crop(block.out.window), weights(block.grid.spacing().x), weights(block.grid.spacing().y),
+         block.out);
 }
 
 Reach Steepness::reach(const Grid& grid) const { return reach_at_step(grid, step, {3, 3}); }

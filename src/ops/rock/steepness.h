@@ -5,6 +5,18 @@
 
 namespace esker::ops::rocks {
 
+// The mean of a Steepness over some `step`s, which is as high on a narrow crest as on its flanks.
+struct Ruggedness : PrivateOp<Ruggedness> {
+  double step = 1;
+
+  static constexpr auto name = "ruggedness";
+  static constexpr Role role = Role::measure;
+  static constexpr Hooks hooks{Hook::apply, Hook::reach};
+
+  Reach reach(const Grid& grid) const;
+  void apply(const Block& block) const;
+};
+
 // Rise over run, across about four times `step` metres.
 struct Steepness : PrivateOp<Steepness> {
   double step = 1;

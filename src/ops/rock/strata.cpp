@@ -98,12 +98,14 @@ struct Strata {
                          {setting, "outcrops" + order, {9 * beds.thickness, 3}}});
     }
     setting.read_also(bedding_->datum());
-    setting.read_also(Part(setting, Steepness{.step = std::max(widest / 4, 4.0)}, setting.surface_beneath()).surface());
+    setting.read_also(
+        Part(setting, Ruggedness{.step = std::max(widest / 4, 4.0)}, setting.surface_beneath()).surface());
     sea_ = float(setting.sea_level.value_or(hydrology::kDry));
     fade_ = float((steps_all_ ? 0.25 : 1) * widest);
     setting.read_also(
         Part(setting, Clearance{.drainage = rivers, .farthest = fade_, .least_area = 0.2F, .of_floor = 0.7F}, {})
             .surface());
+    setting.read_also(Part(setting, Coarse{.step = std::max(widest / 2, 4.0)}, setting.surface_beneath()).surface());
   }
 
   // It needs no neighbours, but a point op gives no outputs.
@@ -159,6 +161,8 @@ struct Strata {
     constexpr double kUsualGradient = 0.8;  // Of noise one high and one wide.
     Datum datum{.middle = setting.extent.center(), .dip = maths::tan_degrees(dip)};
     const double gradient = datum.dip;
+    if (direction && dip == 0)
+      setting.fail("direction", "beds with no dip have no direction", "remove it, or give a dip");
     if (setting.endless) datum.middle = {};
     if (setting.wrap || setting.planet) {
       if (direction) {
@@ -200,6 +204,10 @@ struct Strata {
         made(window, [slope, tilt = float(bedding_->dip()), per_limit = 1 / steep()](Index c, Index r) {
           return ramp((slope(c, r) + tilt) * per_limit, 0.7F, 0.12F);
         });
+    const auto offset = [&](Index c, Index r, float most) {
+      const float metres = block.fields[3](c, r) - z(c, r);
+      return std::isnan(metres) ? 0 : between(metres, -most, most);
+    };
     for (std::size_t k = 0; k < orders_.size() && bedding_->orders()[k].thickness >= blur; ++k) {
       const Beds& beds = bedding_->orders()[k];
       const Scratch edges = orders_[k].edges.over(block);
@@ -221,6 +229,7 @@ struct Strata {
       const Scratch fray = made(
           window, [slope, away = away.view(), edges = edges.view(), ragged = float(kRagged * beds.thickness)](
                       Index c, Index r) { return away(c, r) * ragged * edges(c, r) * lesser(3 * slope(c, r), 1); });
+      const auto most = float(0.3 * beds.thickness);
       const BedColumn::Reader cliff = beds.cliff.blurred(blur + 0.25 * beds.thickness);
       const BedColumn::Reader gain = beds.gain.blurred(blur + 0.08 * beds.thickness);
       const BedColumn::Reader sharp = beds.shift.blurred(blur / 5);
@@ -230,8 +239,11 @@ struct Strata {
         for (Index c = 0; c < window.width; ++c) {
           if (share.view()(c, r) == 0) continue;
           const float level = z(c, r) - datum(c, r);
-          const float aside = fray.view()(c, r) * (0.05F + 0.95F * cliff(level));
-          const BedColumn::Spot bed = sharp.find(level + aside);
+          const float by_cliff = cliff(level);
+          const float aside = fray.view()(c, r) * (0.05F + 0.95F * by_cliff);
+          // A great cliff follows the broad ground, or each narrow crest that reached its cap would stand as a wall.
+          const float broad = k == 0 ? by_cliff * away.view()(c, r) * offset(c, r, most) : 0;
+          const BedColumn::Spot bed = sharp.find(level + aside + broad);
           const float crisp = maths::lerp(soft(bed), sharp(bed), crispness.view()(c, r));
           z(c, r) += strength * share.view()(c, r) * (aside + maths::lerp(crisp, worn(bed), wear.view()(c, r)));
           slope(c, r) *= 1 + strength * share.view()(c, r) * lesser(gain(bed), 1);

@@ -4,7 +4,7 @@
 #include <map>
 #include <variant>
 
-#include "ops/water/bends.h"
+#include "ops/planes/bends.h"
 #include "ops/water/placement.h"
 
 namespace esker::ops {

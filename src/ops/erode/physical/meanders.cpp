@@ -1,6 +1,6 @@
 #include "ops/erode/physical/meanders.h"
 
-#include "ops/water/bends.h"
+#include "ops/planes/bends.h"
 
 namespace esker::erosion::physical {
 namespace {
