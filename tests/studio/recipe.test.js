@@ -34,7 +34,7 @@ const shape = {
 const erode = { name: "erode", role: "filter", parameters: [key("hardness", "field")] };
 const tables = {
   ops: [noise, shape, erode],
-  keys: { top: [], world: [], planet: [], layer: [mask], material: [mask], city: [] },
+  keys: { top: [], world: [], planet: [], layer: [mask], material: [mask], city: [], climate: [] },
 };
 const around = { extent: { origin: [0, 0], size: [1000, 1000] }, planet: false, files: [], fields: [] };
 

@@ -16,8 +16,14 @@ Index cell_at(double place, double cell) { return Index(std::floor(place / cell)
 }  // namespace
 
 std::pair<Index, Index> Sites::Vicinity::run(const std::vector<double>& places, double middle, double radius) {
-  return {std::ranges::lower_bound(places, middle - 1.001 * radius) - places.begin(),
-          std::ranges::upper_bound(places, middle + 1.001 * radius) - places.begin()};
+  const auto count = double(places.size());
+  if (places.size() < 2) return {0, places.size()};
+  // They are evenly spaced, but for rounding.
+  const double per_metre = (count - 1) / (places.back() - places.front());
+  const auto index = [&](double place, double slack) {
+    return Index(std::clamp((place - places.front()) * per_metre + slack, 0.0, count));
+  };
+  return {index(middle - radius, 0.9), index(middle + radius, 1.1)};
 }
 
 Compass Sites::Vicinity::compass_of(Vec3 position) const {
