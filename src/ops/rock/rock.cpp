@@ -3,6 +3,7 @@
 #include "core/maths.h"
 #include "engine/node.h"
 #include "ops/ground/bedding.h"
+#include "ops/planes/eased.h"
 #include "ops/rock/boulders.h"
 #include "ops/rock/clearance.h"
 #include "ops/rock/crags.h"
@@ -199,7 +200,7 @@ struct Rock {
     return made(bedrock.window, [depth = block.fields[kDepth], coarse = block.fields[kCoarse], bedrock, clear,
                                  edges = noises.edges.view(), faces = noises.faces.view()](Index c, Index r) {
       const float over = coarse(c, r) + depth(c, r) + 0.08F * edges(c, r) + 0.3F * faces(c, r) - bedrock(c, r);
-      const float pile = feathered(over, 0.7F);
+      const float pile = eased(over, 0.7F);
       const float by_river = lesser(pile, clear(c, r) * (0.1F + 0.012F * clear(c, r)));
       return ramp(depth(c, r), -1.8F, 0) * maths::lerp(by_river, pile, smooth_ramp(clear(c, r), kClear / 2, kClear));
     });

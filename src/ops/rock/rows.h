@@ -1,6 +1,7 @@
 // Loops over a block that the compiler vectorises.
 #pragma once
 
+#include "core/maths.h"
 #include "core/scratch.h"
 #include "hydrology/cells.h"
 
@@ -31,13 +32,6 @@ Scratch made(const Window& window, auto value) {
   return result;
 }
 
-// `value` where it is positive and otherwise 0, with that corner rounded over `width` each way.
-inline float feathered(float value, float width) {
-  const float past = positive(value + width);
-  return value >= width ? value : past * past / (4 * width + 1e-9F);
-}
-
-inline float eased(float share) { return share * share * (3 - 2 * share); }
-inline float smooth_ramp(float value, float zero, float one) { return eased(ramp(value, zero, one)); }
+inline float smooth_ramp(float value, float zero, float one) { return maths::smoothstep(ramp(value, zero, one)); }
 
 }  // namespace esker::ops::rocks

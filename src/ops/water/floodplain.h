@@ -2,6 +2,7 @@
 // their lines, sample by sample.
 #pragma once
 
+#include "ops/planes/eased.h"
 #include "ops/water/courses.h"
 #include "ops/water/floodplain_style.h"
 
@@ -60,12 +61,6 @@ inline float fan_radius(float area) { return std::min(kFanGrowth * std::sqrt(are
 inline constexpr float kFanCells = 10;
 
 void lay_deltas(const Canvas& canvas, std::span<const Course> courses, Floodplain& plain);
-
-// The positive part, with its corner rounded over `width` on each side.
-inline float eased(float value, float width) {
-  const float within = hydrology::between(value + width, 0, 2 * width);
-  return within * within / (4 * width + 1e-20F) + hydrology::positive(value - width);
-}
 
 // What lifts a cut out of a hillside that stands `above` it, so that it is nowhere deeper than `deepest`.
 inline float daylight(float above, float deepest) { return 2.2F * eased(above - deepest, 0.4F * deepest); }
