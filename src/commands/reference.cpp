@@ -22,7 +22,7 @@ using Shape = Parameter::Shape;
 // In the order of their enumerations.
 constexpr std::array kTypes{"number", "integer", "angle",  "length", "place", "rise",
                             "level",  "boolean", "choice", "text",   "file",  "field"};
-constexpr std::array kShapes{"single", "pair", "interval", "list", "rows"};
+constexpr std::array kShapes{"single", "pair", "interval", "list", "rows", "lines"};
 constexpr std::array kRoles{"generator", "source", "filter", "measure"};
 
 const char* role_name(const OpType& type) { return kRoles.at(std::size_t(type.role)); }
@@ -88,9 +88,10 @@ std::string takes(const Parameter& parameter) {
     text = parameter.count.low > 1 ? fmt::format("a list of {} {}s", count_text(parameter), text)
                                    : fmt::format("{}, or a list of up to {}", text, parameter.count.high);
   }
-  if (parameter.shape == Shape::rows) {
+  if (parameter.shape == Shape::rows || parameter.shape == Shape::lines) {
     text += fmt::format(" rows ({} of them)", count_text(parameter));
   }
+  if (parameter.shape == Shape::lines) text += fmt::format(", or up to {} lists of them", parameter.most_lines);
   const auto [low, high] = parameter.limits;
   const bool own_limits = !parameter.limits.empty() && high < kHighest;
   if (own_limits) {

@@ -24,6 +24,12 @@ bool is_percentage(const Value& value) {
   return text != nullptr && parse_quantity(*text, value.where).kind == Quantity::Kind::percent;
 }
 
+// The brackets that open before its first item.
+int depth_of(const Value& value) {
+  const auto* items = value.as<Value::List>();
+  return items == nullptr || items->empty() ? 0 : 1 + depth_of(items->front());
+}
+
 // Checks one key's value, and brings it to the form that Parameter::store takes.
 struct Resolver {
   const Parameter& parameter;
@@ -151,6 +157,25 @@ struct Resolver {
     return {std::move(resolved), value.where};
   }
 
+  Value rows(const Value& value) const {
+    return list(depth_of(value) == 1 ? Value{Value::List{value}, value.where} : value, parameter.count, true);
+  }
+
+  Value lines(const Value& value) const {
+    if (depth_of(value) < 3) return {Value::List{rows(value)}, value.where};
+    const Value::List& given = *value.as<Value::List>();
+    if (std::ssize(given) > parameter.most_lines) {
+      throw InputError(value.where,
+                       fmt::format("\"{}\" holds {} lists of points, and the limit is {}", parameter.name, given.size(),
+                                   parameter.most_lines),
+                       "share them among layers");
+    }
+    Value::List resolved;
+    resolved.reserve(given.size());
+    for (const Value& line : given) resolved.push_back(rows(line));
+    return {std::move(resolved), value.where};
+  }
+
   Value operator()(const Value& value) const {
     const bool alone = value.as<Value::List>() == nullptr;
     switch (parameter.shape) {
@@ -170,11 +195,8 @@ struct Resolver {
         return ends;
       }
       case Shape::list: return list(alone ? Value{Value::List{value}, value.where} : value, parameter.count, false);
-      case Shape::rows: {
-        const auto* items = value.as<Value::List>();
-        const bool one_row = items != nullptr && !items->empty() && items->front().as<Value::List>() == nullptr;
-        return list(one_row ? Value{Value::List{value}, value.where} : value, parameter.count, true);
-      }
+      case Shape::rows: return rows(value);
+      case Shape::lines: return lines(value);
     }
     return {};
   }

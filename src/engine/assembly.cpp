@@ -283,7 +283,7 @@ Subgrade Assembly::subgrade_of(const Layer& layer, const Pile& pile, const Asker
   subgrade.roads = roads;
   subgrade.own = own - roads->layers.begin();
   subgrade.road_height = [laid = pile.roads](std::size_t road, double station) {
-    return laid[road]->op->road_height(station);
+    return laid[road]->op->road_height(0, station);
   };
   subgrade.first_bare = pile.first_bare;
   if (NodePtr water = layer.in_field || run_ == Run::dry ? nullptr : output_field(std::string(kWater), asker)) {

@@ -11,6 +11,7 @@
 #include "engine/paint.h"
 #include "engine/piece.h"
 #include "engine/relief.h"
+#include "engine/road.h"
 #include "engine/scatters.h"
 #include "engine/terrain.h"
 

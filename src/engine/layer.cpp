@@ -8,6 +8,7 @@
 #include "engine/deferred.h"
 #include "engine/piece.h"
 #include "engine/relief.h"
+#include "engine/road.h"
 #include "engine/terrain.h"
 
 namespace esker {
@@ -73,6 +74,7 @@ const OpType& op_type_of(const Table& layer, const Registry& registry) {
   const auto* name = entry != nullptr ? entry->value.as<std::string>() : nullptr;
   for (const OpType& type : registry) {
     if (name != nullptr && type.name == lowercase(*name)) {
+      if (const OpType* variant = type.variant != nullptr ? type.variant(layer) : nullptr) return *variant;
       if (type.create != nullptr) return type;
       throw InputError(entry->value.where, fmt::format("esker::core has no op \"{}\"", type.name), "link esker::esker");
     }
@@ -211,14 +213,11 @@ std::optional<Surface> LayerSetting::output_beneath(std::string_view name) const
 
 Hash LayerSetting::key() const { return mix(*nest_.key, surface_beneath().key()); }
 
-Recipe LayerSetting::open_recipe(const std::string& path) const {
-  Recipe recipe = recipe_.open_recipe(path);
-  recipe.world.draft_samples = recipe_.world.draft_samples;
-  return recipe;
-}
+Recipe LayerSetting::open_recipe(const std::string& path) const { return recipe_.open_recipe(path); }
 
-std::function<Terrain(const Progress&)> LayerSetting::open_terrain(const std::string& path) const {
-  DeferredTerrain terrain = defer_terrain(open_recipe(path), path, *nest_.registry, progress_, nest_.bakes);
+std::function<Terrain(const Progress&)> LayerSetting::open_terrain(Recipe recipe, const std::string& name) const {
+  recipe.world.draft_samples = recipe_.world.draft_samples;
+  DeferredTerrain terrain = defer_terrain(std::move(recipe), name, *nest_.registry, progress_, nest_.bakes);
   opened_ = mix(opened_, terrain.key);
   return std::move(terrain.make);
 }

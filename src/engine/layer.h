@@ -92,7 +92,8 @@ class LayerSetting final : public Setting {
   std::shared_ptr<BakeCache> bakes() const override { return nest_.bakes; }
   std::shared_ptr<void>& open_file(const std::string& path) const override { return recipe_.open_files[path]; }
   Recipe open_recipe(const std::string& path) const override;
-  std::function<Terrain(const Progress&)> open_terrain(const std::string& path) const override;
+  const Included* included() const override { return layer_.table->included.get(); }
+  std::function<Terrain(const Progress&)> open_terrain(Recipe recipe, const std::string& name) const override;
   const Progress& progress() const override { return progress_; }
   std::shared_ptr<const Blame> blame() const override { return layer_.blame; }
   Location place_of(std::string_view key) const override { return layer_.table->place_of(key); }

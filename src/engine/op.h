@@ -20,17 +20,23 @@
 //   void error_bound(const Block&) const;                how far its own result on any finer grid may lie from this one
 //   void ready(const Grid&, const Progress&) const;      work for one grid, done before any of its blocks
 //   Features features(const FeatureRequest&) const;      its lines, polygons or instances
-//   std::shared_ptr<const hydrology::Drainage> drainage() const;   rivers that fit its result, for later layers, or
-//   null std::shared_ptr<const ops::Bedding> bedding() const;           the layered rock that its `outputs` describe
+//   std::shared_ptr<const hydrology::Drainage> drainage() const;   rivers that fit its result, or null
+//   std::shared_ptr<const ops::Bedding> bedding() const;           the layered rock that its `outputs` describe
 //   static constexpr std::array outputs{"foam", ...};    more fields that a whole, tiled or local op offers
 //   static constexpr bool drafts = true;                 it has a quicker form for previews: see engine/draft.h
 //
+// An op whose place may depend on the ground lists Hook::site, and has two more. Both are called without `prepare`:
+//
+//   bool seeks_site() const;                             whether it does, with these keys
+//   Table site(const Setting&, Table keys) const;        the layer's keys with that place filled in, to be laid as
+//   usual
+//
 // An op that lays roads lists Hook::road, and has five more:
 //
-//   std::optional<Road> road(const Setting&) const;      called without `prepare`
+//   void add_roads(const Setting&, std::vector<Road>&) const;    called without `prepare`
 //   bool regrades() const;                               whether its banks need more than its footprint's blend
 //   void regrade(const Block&) const;                    the ground with those banks; fields: that blend, the footprint
-//   std::optional<double> road_height(double station) const;     if it is the same on every grid
+//   std::optional<double> road_height(std::size_t line, double station) const;     if it is the same on every grid
 //   CutAndFill cut_and_fill(const Grid&) const;
 //
 // After `prepare` an op is immutable, and many threads call it. A sample's bits may depend on its grid and its index,
@@ -48,7 +54,7 @@
 #include "core/progress.h"
 #include "core/raster.h"
 #include "engine/parameters.h"
-#include "engine/road.h"
+#include "engine/surface.h"
 
 namespace esker {
 
@@ -84,6 +90,7 @@ enum class Hook {
   bedding,
   outputs,
   drafts,
+  site,
   road,
 };
 
@@ -185,6 +192,13 @@ struct FeatureRequest {
   std::optional<double> spacing;  // If a flat piece of a planet asks: the piece's World::cell, which lines may follow.
 };
 
+// The greatest of each under a layer's roads, in metres.
+struct CutAndFill {
+  double cut = 0;
+  double fill = 0;
+  bool estimated = false;  // From a survey that is too coarse to show the road.
+};
+
 struct Georeference {
   Grid grid;
   std::string crs;     // WKT; empty if none.
@@ -194,7 +208,8 @@ struct Georeference {
 class BakeCache;
 struct Blame;
 struct Recipe;
-class Surface;
+struct Road;
+struct Subgrade;
 class Terrain;
 
 // A layer's surroundings. The world's resolution is left out on purpose: nothing prepared or baked may depend on it.
@@ -246,8 +261,10 @@ class Setting {
   virtual std::shared_ptr<void>& open_file(const std::string& path) const = 0;
   // Another recipe, which must be flat.
   virtual Recipe open_recipe(const std::string& path) const = 0;
-  // In `prepare` only. It checks that recipe, and returns what makes its terrain, which may have to erode.
-  virtual std::function<Terrain(const Progress&)> open_terrain(const std::string& path) const = 0;
+  // See Table::included.
+  virtual const Included* included() const = 0;
+  // In `prepare` only. It checks the recipe, and returns what makes its terrain, which may have to erode.
+  virtual std::function<Terrain(const Progress&)> open_terrain(Recipe recipe, const std::string& name) const = 0;
   virtual const Progress& progress() const = 0;
   virtual std::shared_ptr<const Blame> blame() const = 0;
   // Of the key's value, or of the layer if the key was not given: for an error that comes after `prepare`.

@@ -37,7 +37,8 @@ concept IsOp =
     (kLists<Op, Hook::features> == requires(const Op op, const FeatureRequest& request) { op.features(request); }) &&
     (kLists<Op, Hook::drainage> == requires(const Op op) { op.drainage(); }) &&
     (kLists<Op, Hook::bedding> == requires(const Op op) { op.bedding(); }) &&
-    (kLists<Op, Hook::road> == requires(const Op op, const Setting& setting) { op.road(setting); }) &&
+    (kLists<Op, Hook::site> == requires(const Op op, const Setting& setting) { op.site(setting, Table()); }) &&
+    (kLists<Op, Hook::road> == requires(const Op op, const Setting& s, std::vector<Road>& all) { op.add_roads(s, all); }) &&
     (kLists<Op, Hook::outputs> == requires { Op::outputs; }) &&
     (kLists<Op, Hook::drafts> == requires { Op::drafts; });
 // clang-format on

@@ -22,10 +22,12 @@ class AnyOp {
   virtual Features features(const FeatureRequest& request) const = 0;
   virtual std::shared_ptr<const hydrology::Drainage> drainage() const = 0;
   virtual std::shared_ptr<const ops::Bedding> bedding() const = 0;
-  virtual std::optional<Road> road(const Setting& setting) const = 0;
+  virtual bool seeks_site() const = 0;
+  virtual Table site(const Setting& setting, Table keys) const = 0;
+  virtual void add_roads(const Setting& setting, std::vector<Road>& roads) const = 0;
   virtual bool regrades() const = 0;
   virtual void regrade(const Block& block) const = 0;
-  virtual std::optional<double> road_height(double station) const = 0;
+  virtual std::optional<double> road_height(std::size_t line, double station) const = 0;
   virtual CutAndFill cut_and_fill(const Grid& grid) const = 0;
 };
 
@@ -40,6 +42,8 @@ struct OpType {
   Hooks hooks;
   // Of an op that names files: mixes in what changes when the file or folder at `path` does.
   Hash (*mix_file)(Hash seed, const std::string& path) = nullptr;
+  // Of an op that, with some keys, has another role or other hooks: the type for those keys, or null for this one.
+  const OpType* (*variant)(const Table& layer) = nullptr;
 
   bool runs_on(const Grid& grid) const { return worlds != (grid.planet ? Worlds::flat : Worlds::planets); }
   bool reads_input() const { return role == Role::filter || role == Role::measure; }
@@ -101,9 +105,18 @@ class ErasedOp final : public AnyOp {
     if constexpr (kLists<Op, Hook::bedding>) return op_.bedding();
     return {};
   }
-  std::optional<Road> road([[maybe_unused]] const Setting& setting) const override {
-    if constexpr (kLists<Op, Hook::road>) return op_.road(setting);
-    return {};
+  bool seeks_site() const override {
+    if constexpr (kLists<Op, Hook::site>) return op_.seeks_site();
+    return false;
+  }
+  Table site([[maybe_unused]] const Setting& setting, Table keys) const override {
+    if constexpr (kLists<Op, Hook::site>)
+      return op_.site(setting, std::move(keys));
+    else
+      return keys;
+  }
+  void add_roads([[maybe_unused]] const Setting& setting, [[maybe_unused]] std::vector<Road>& roads) const override {
+    if constexpr (kLists<Op, Hook::road>) op_.add_roads(setting, roads);
   }
   bool regrades() const override {
     if constexpr (kLists<Op, Hook::road>) return op_.regrades();
@@ -112,8 +125,8 @@ class ErasedOp final : public AnyOp {
   void regrade([[maybe_unused]] const Block& block) const override {
     if constexpr (kLists<Op, Hook::road>) op_.regrade(block);
   }
-  std::optional<double> road_height([[maybe_unused]] double station) const override {
-    if constexpr (kLists<Op, Hook::road>) return op_.road_height(station);
+  std::optional<double> road_height([[maybe_unused]] std::size_t line, [[maybe_unused]] double station) const override {
+    if constexpr (kLists<Op, Hook::road>) return op_.road_height(line, station);
     return {};
   }
   CutAndFill cut_and_fill([[maybe_unused]] const Grid& grid) const override {

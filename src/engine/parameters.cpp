@@ -22,6 +22,11 @@ Parameter& Parameter::each_of_length(int shortest, int longest) {
   return *this;
 }
 
+Parameter& Parameter::lines(int most) {
+  most_lines = most;
+  return *this;
+}
+
 Parameter& Parameter::required() {
   is_required = true;
   default_value = {};

@@ -34,7 +34,8 @@ struct Parameter {
     pair,      // [x, y]; but for a place, one number stands for both.
     interval,  // [low, high]
     list,
-    rows,  // A list of lists.
+    rows,   // A list of lists.
+    lines,  // A list of those, or one alone. `count` is of each line's rows.
   };
   // The key applies only while `key` has one of `choices` or, if there are none, is given at all.
   struct Condition {
@@ -51,6 +52,7 @@ struct Parameter {
   Range limits;          // Of every number in the value, in metres or degrees.
   Range count{1, 4096};  // Of a list's items.
   Range row_length{2, 2};
+  int most_lines = 1;
   bool is_required = false;
   std::vector<std::string> choices;
   std::vector<Condition> conditions;
@@ -63,6 +65,7 @@ struct Parameter {
   Parameter& in_unit(std::string name_of_unit);
   Parameter& items(int fewest, int most);
   Parameter& each_of_length(int shortest, int longest);
+  Parameter& lines(int most);
   Parameter& required();
   Parameter& only_with(std::string key, std::vector<std::string> key_choices = {});
   Parameter& instead_of(std::string key);
@@ -110,8 +113,9 @@ template <>
 struct Slot<Range> : TwoNumbers<Range, Parameter::Shape::interval> {};
 template <class Item>
 struct Slot<std::vector<Item>> {
-  static constexpr auto shape =
-      Slot<Item>::shape == Parameter::Shape::single ? Parameter::Shape::list : Parameter::Shape::rows;
+  static constexpr auto shape = Slot<Item>::shape == Parameter::Shape::single ? Parameter::Shape::list
+                                : Slot<Item>::shape == Parameter::Shape::rows ? Parameter::Shape::lines
+                                                                              : Parameter::Shape::rows;
   static std::vector<Item> from(const Value& value) {
     std::vector<Item> items;
     for (const Value& item : *value.as<Value::List>()) items.push_back(Slot<Item>::from(item));

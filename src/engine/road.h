@@ -28,7 +28,7 @@ struct Road {
 // All the roads of a stack, in the order in which they are laid.
 struct Roads {
   std::vector<Road> each;
-  std::vector<std::size_t> layers;  // The index of each in its stack.
+  std::vector<std::size_t> layers;  // The index of each in its stack. A layer may lay many.
   Hash key = 0;
 };
 
@@ -44,13 +44,6 @@ struct Subgrade {
   std::function<std::optional<double>(std::size_t road, double station)> road_height;
   std::size_t first_bare = 0;    // From this road on, no layer or mask can have changed those heights.
   std::optional<Surface> water;  // The depth, if a layer beneath gives it.
-};
-
-// The greatest of each under a road's level part, in metres.
-struct CutAndFill {
-  double cut = 0;
-  double fill = 0;
-  bool estimated = false;  // From a survey that is too coarse to show the road.
 };
 
 }  // namespace esker

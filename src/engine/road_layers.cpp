@@ -34,13 +34,13 @@ Roads roads_of(std::span<const Layer> stack, const Recipe& recipe, const Progres
     const bool on_ground = layer.blend == Blend::replace || layer.blend == Blend::min || layer.blend == Blend::max;
     if (!layer.type->hooks.has(Hook::road) || !layer.enabled || layer.opacity == 0 || !on_ground) continue;
     const Instance instance = instantiate(layer, recipe);
-    std::optional<Road> road = instance.op->road(LayerSetting(layer, recipe, nullptr, progress));
-    if (!road) continue;
-    road->label = layer.blame->label;
-    road->masked = !layer.mask.empty();
-    roads.key = mix(roads.key, instance.key, road->masked);
-    roads.each.push_back(std::move(*road));
-    roads.layers.push_back(i);
+    instance.op->add_roads(LayerSetting(layer, recipe, nullptr, progress), roads.each);
+    for (Road& road : std::span(roads.each).subspan(roads.layers.size())) {
+      road.label = layer.blame->label;
+      road.masked = !layer.mask.empty();
+      roads.key = mix(roads.key, instance.key, road.masked);
+      roads.layers.push_back(i);
+    }
   }
   return roads;
 }

@@ -31,10 +31,13 @@ struct Entry {
   Value value;
 };
 
+struct Included;
+
 // One layer, one material or the world.
 struct Table {
   std::vector<Entry> entries;
   Location where;
+  std::shared_ptr<const Included> included;  // Of a layer that names another recipe, once that is loaded.
 
   const Entry* find(std::string_view key) const;
   // The place of the key's value, or the table's own if it has no such key.

@@ -102,7 +102,7 @@ struct Region : ReadingKeys {
       }
     } else {
       const Recipe recipe = setting.open_recipe(path);
-      ground_ = std::make_shared<planet::TerrainGround>(recipe.world.grid, setting.open_terrain(path));
+      ground_ = std::make_shared<planet::TerrainGround>(recipe.world.grid, setting.open_terrain(recipe, path));
       own_sea = recipe.world.sea_level;
       if (!recipe.tables_of("city").empty()) {
         setting.warn(fmt::format("the cities of {} are left out; give the planet its own [[city]]", path));

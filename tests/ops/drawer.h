@@ -43,7 +43,8 @@ class Drawer {
       case Shape::pair:
       case Shape::interval: return list(parameter, 2);
       case Shape::list: return list(parameter, items);
-      case Shape::rows: return rows(parameter, items);
+      case Shape::rows:
+      case Shape::lines: return rows(parameter, items);
     }
     return {};
   }

@@ -64,11 +64,12 @@ struct Path {
 
   Footprint footprint(const Setting& setting) const { return route(setting); }
 
-  std::optional<Road> road(const Setting& setting) const {
-    if (profile != Profile::road) return {};
+  void add_roads(const Setting& setting, std::vector<Road>& roads) const {
+    if (profile != Profile::road) return;
     const Route way = route(setting);
-    if (way.half_width == 0) return {};
-    return Road{knots(setting).places, way.spline.line().closed(), way.half_width, steepest(), pins(way, setting).each};
+    if (way.half_width == 0) return;
+    roads.push_back(
+        {knots(setting).places, way.spline.line().closed(), way.half_width, steepest(), pins(way, setting).each});
   }
 
   void prepare(const Setting& setting) {
@@ -126,7 +127,7 @@ struct Path {
     if (const Design* near = design_for(block)) return near->banks->apply(block);
     copy(block.fields[0].crop(block.out.window), block.out);
   }
-  std::optional<double> road_height(double station) const {
+  std::optional<double> road_height(std::size_t /*line*/, double station) const {
     if (coarsens_) return {};
     return design(1, {}).earthworks->line().at(station);
   }
