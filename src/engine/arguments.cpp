@@ -202,6 +202,13 @@ struct Resolver {
   }
 };
 
+// Whether the table has a key that is given instead of this one.
+bool has_rival(const Parameter& parameter, const Table& table, std::span<const Parameter> parameters) {
+  return std::ranges::any_of(parameters, [&](const Parameter& other) {
+    return contains(other.rivals, parameter.name) && table.find(other.name) != nullptr;
+  });
+}
+
 void refuse_if_ignored(const Entry& entry, const Parameter& parameter, const Table& table,
                        std::span<const Parameter> parameters) {
   if (const auto* unmet = unmet_condition(parameter, table, parameters)) {
@@ -258,7 +265,8 @@ Table resolve_arguments(const Table& table, std::string_view owner, std::span<co
   for (const Parameter& parameter : parameters) {
     if (const Entry* entry = table.find(parameter.name)) {
       refuse_if_ignored(*entry, parameter, table, parameters);
-    } else if (parameter.is_required && unmet_condition(parameter, table, parameters) == nullptr) {
+    } else if (parameter.is_required && unmet_condition(parameter, table, parameters) == nullptr &&
+               !has_rival(parameter, table, parameters)) {
       throw InputError(table.where, fmt::format("{} needs the key \"{}\"", owner, parameter.name),
                        fmt::format("add {} = ... ({})", parameter.name, parameter.help));
     }

@@ -282,8 +282,10 @@ Subgrade Assembly::subgrade_of(const Layer& layer, const Pile& pile, const Asker
   if (own == roads->layers.end()) return subgrade;
   subgrade.roads = roads;
   subgrade.own = own - roads->layers.begin();
-  subgrade.road_height = [laid = pile.roads](std::size_t road, double station) {
-    return laid[road]->op->road_height(0, station);
+  subgrade.road_height = [laid = std::make_shared<const decltype(pile.roads)>(pile.roads), roads](std::size_t road,
+                                                                                                  double station) {
+    const auto first = std::ranges::lower_bound(roads->layers, roads->layers[road]) - roads->layers.begin();
+    return (*laid)[road]->op->road_height(road - first, station);
   };
   subgrade.first_bare = pile.first_bare;
   if (NodePtr water = layer.in_field || run_ == Run::dry ? nullptr : output_field(std::string(kWater), asker)) {
@@ -388,7 +390,7 @@ void Assembly::lay(const Layer& layer, Pile& pile, const Asker& asker) {
       pile.eroded = {std::move(drainage), top};
     }
   }
-  if (is_road) pile.roads.push_back(bound);
+  pile.roads.insert(pile.roads.end(), std::ranges::count(roads, std::size_t(&layer - pile.layers.data())), bound);
   if (!is_road || !bare) pile.first_bare = pile.roads.size();
 }
 

@@ -29,6 +29,7 @@ struct Road {
 struct Roads {
   std::vector<Road> each;
   std::vector<std::size_t> layers;  // The index of each in its stack. A layer may lay many.
+  std::vector<std::size_t> distinct_layers;
   Hash key = 0;
 };
 

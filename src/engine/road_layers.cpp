@@ -1,5 +1,6 @@
 #include "engine/road_layers.h"
 
+#include <map>
 #include <numeric>
 
 #include "engine/error_bound.h"
@@ -36,11 +37,12 @@ Roads roads_of(std::span<const Layer> stack, const Recipe& recipe, const Progres
     const Instance instance = instantiate(layer, recipe);
     instance.op->add_roads(LayerSetting(layer, recipe, nullptr, progress), roads.each);
     for (Road& road : std::span(roads.each).subspan(roads.layers.size())) {
-      road.label = layer.blame->label;
+      road.label += layer.blame->label;
       road.masked = !layer.mask.empty();
       roads.key = mix(roads.key, instance.key, road.masked);
       roads.layers.push_back(i);
     }
+    if (!roads.layers.empty() && roads.layers.back() == i) roads.distinct_layers.push_back(i);
   }
   return roads;
 }
@@ -63,12 +65,14 @@ std::vector<std::size_t> laying_order(std::span<const Layer> stack, const Roads&
 Roads lifted(Roads roads, std::span<const std::size_t> order, std::span<const NodePtr> grounds, const Grid& world,
              const Progress& progress) {
   const std::size_t water = grounds.size() - 2;
+  std::map<std::size_t, double> lifts;  // By depth.
   for (std::size_t i = 0; i < roads.each.size(); ++i) {
     Road& road = roads.each[i];
     const auto laid = order.first(water);
     const auto depth = std::size_t(std::ranges::lower_bound(laid, roads.layers[i]) - laid.begin());
     if (road.pins.empty() || depth == water || laid[depth] == roads.layers[i]) continue;
-    const double lift = common_rise(grounds[depth], grounds[water], world, progress);
+    if (!lifts.contains(depth)) lifts[depth] = common_rise(grounds[depth], grounds[water], world, progress);
+    const double lift = lifts[depth];
     for (Road::Pin& pin : road.pins) pin.height += lift;
     roads.key = mix_number(roads.key, lift);
   }

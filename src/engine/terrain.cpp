@@ -40,7 +40,7 @@ std::optional<Surface> Terrain::inland_water(const Progress& progress) const {
   return field(name, progress);
 }
 
-const std::vector<std::size_t>& Terrain::road_layers() const { return assembly_->roads().layers; }
+const std::vector<std::size_t>& Terrain::road_layers() const { return assembly_->roads().distinct_layers; }
 
 const std::vector<Material>& Terrain::materials() const { return assembly_->materials(); }
 
@@ -59,7 +59,7 @@ std::vector<LayerSummary> Terrain::layers() const {
 std::vector<RoadSummary> Terrain::roads(const Progress& progress) const {
   const Grid& grid = layered_world(world()).grid;
   std::vector<RoadSummary> summaries;
-  for (const std::size_t layer : assembly_->roads().layers) {
+  for (const std::size_t layer : road_layers()) {
     const AnyOp& op = *assembly_->op_of(layer)->op;
     op.ready(grid, progress);
     summaries.push_back({op.cut_and_fill(grid), layer});

@@ -68,4 +68,20 @@ struct FootprintFeature {
 using FootprintSink = std::function<void(FootprintFeature feature, double share)>;
 void read_footprints(const FootprintRequest& request, const FootprintSink& take);
 
+// One line or polygon of a GeoJSON file, as it is drawn. A feature may have several.
+struct Geometry {
+  enum class Kind { point, line, polygon };
+
+  Kind kind = Kind::point;
+  Index feature = 0;  // Counted from 1.
+  // In the world's ground coordinates. A line has one part, a polygon its outer ring and then its holes, and a point
+  // none. A z that is not given is 0.
+  std::vector<std::vector<Vec3>> parts;
+  std::vector<std::string> values;  // Of the properties that were asked for, as typed; empty if absent.
+};
+
+// Gives `take` each in the file's order. Of the request, it reads the path, the world and the coordinate system.
+void read_geometries(const FootprintRequest& request, const std::vector<std::string>& properties,
+                     const std::function<void(const Geometry&)>& take);
+
 }  // namespace esker

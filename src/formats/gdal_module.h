@@ -20,6 +20,8 @@ struct GdalModule {
   std::unique_ptr<Projection> (*open_projection)(const std::string& crs, bool on_earth);
   // The request's path is a regular file.
   void (*read_footprints)(const FootprintRequest& request, const FootprintSink& take);
+  void (*read_geometries)(const FootprintRequest& request, const std::vector<std::string>& properties,
+                          const std::function<void(const Geometry&)>& take);
   CoordinateSystem (*coordinate_system)(const std::string& text);
   std::string (*stereographic_crs)(Vec2 centre, const std::string& datum_of);
   bool (*same_crs)(const std::string& a, const std::string& b);

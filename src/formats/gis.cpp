@@ -19,6 +19,17 @@ const GdalModule& gdal() {
   return *module;
 }
 
+FootprintRequest readable(const FootprintRequest& request) {
+  const fs::path path = request.path.text;
+  try {
+    refuse_virtual(path);
+    if (File::open(path).size() == 0) throw unreadable(path, "it is empty");
+    return with_utf16_decoded(request);
+  } catch (const InputError& error) {
+    throw InputError(request.path.where, error.cause(), error.hint());
+  }
+}
+
 std::unique_ptr<HeightmapWriter> geotiff_in(OutputFile& file, const HeightmapLayout& layout) {
   gdal().begin_geotiff(file.draft_path(), file.path(), layout);
   return fill_tiff(file, layout.columns, layout.rows);
@@ -113,16 +124,14 @@ std::string crs_name(const std::string& wkt) {
 }
 
 void read_footprints(const FootprintRequest& request, const FootprintSink& take) {
-  const fs::path path = request.path.text;
-  FootprintRequest readable;
-  try {
-    refuse_virtual(path);
-    if (File::open(path).size() == 0) throw unreadable(path, "it is empty");
-    readable = with_utf16_decoded(request);
-  } catch (const InputError& error) {
-    throw InputError(request.path.where, error.cause(), error.hint());
-  }
-  gdal().read_footprints(readable, take);
+  const FootprintRequest decoded = readable(request);
+  gdal().read_footprints(decoded, take);
+}
+
+void read_geometries(const FootprintRequest& request, const std::vector<std::string>& properties,
+                     const std::function<void(const Geometry&)>& take) {
+  const FootprintRequest decoded = readable(request);
+  gdal().read_geometries(decoded, properties, take);
 }
 
 std::optional<PlateCarree> plate_carree(const std::string& wkt) { return gdal().plate_carree(wkt); }

@@ -1,4 +1,5 @@
 // Gives the core its files, regions and map projections.
+#include "import/figures.h"
 #include "import/file_stamps.h"
 #include "import/files.h"
 #include "import/inputs.h"
@@ -22,6 +23,7 @@ bool register_imports() noexcept {
   provide(stamping_files<import_heights>);
   provide(stamping_files<region>);
   provide(FileSupport{open_files, lay_projected});
+  shapes::provide({read_figures, [](Hash seed, const std::string& path) { return mix_stamp(seed, path); }});
   place_on_map = place_world;
   stamp_inputs = import_stamps;
   return true;

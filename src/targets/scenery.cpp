@@ -99,7 +99,7 @@ class Fitting {
     if (const auto layer = rivers_layer(terrain)) rivers_ = splines_of(terrain, *layer, around, progress);
     for (const std::size_t layer : terrain.road_layers()) {
       for (Spline& road : splines_of(terrain, layer, around, progress)) {
-        road.id = layer;
+        road.id = road.id << 16 | layer;  // A layer's first line has the layer's index.
         roads_.push_back(std::move(road));
       }
     }

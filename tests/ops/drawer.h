@@ -87,6 +87,7 @@ class Drawer {
   bool describes_another_file(const Parameter& parameter) const {
     constexpr std::array kKeys{"smooth",     "encoding", "columns", "rows",       "sample_type",
                                "byte_order", "variable", "band",    "coordinates"};
+    if (parameter.type == Type::file && !parameter.rivals.empty() && parameter.rivals[0] == "points") return true;
     return (type_.name == "import" || type_.name == "region") && std::ranges::count(kKeys, parameter.name) > 0;
   }
 

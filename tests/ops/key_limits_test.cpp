@@ -57,14 +57,15 @@ void add_extreme_numbers(const Parameter& key, const Value& value, std::vector<T
 std::vector<Trial> trials_of(const Parameter& key, Drawer& drawer) {
   std::vector<Trial> trials;
   if (is_numeric(key)) add_extreme_numbers(key, drawer.value(key), trials);
-  if (key.shape != Shape::list && key.shape != Shape::rows) return trials;
+  const bool of_rows = key.shape == Shape::rows || key.shape == Shape::lines;
+  if (key.shape != Shape::list && !of_rows) return trials;
   const auto [fewest, most] = key.count;
   for (const double count : {fewest - 1, fewest, most, most + 1}) {
     if (count < 0) continue;
-    const Value items = key.shape == Shape::rows ? drawer.rows(key, int(count)) : drawer.list(key, int(count));
+    const Value items = of_rows ? drawer.rows(key, int(count)) : drawer.list(key, int(count));
     trials.push_back({items, count >= fewest && count <= most, count == most});
   }
-  if (key.shape != Shape::rows) return trials;
+  if (!of_rows) return trials;
   const auto [shortest, longest] = key.row_length;
   for (const double length : {shortest - 1, shortest, longest, longest + 1}) {
     Value rows = drawer.value(key);

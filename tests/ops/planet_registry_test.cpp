@@ -39,7 +39,7 @@ std::string place_for(const Parameter& parameter, std::size_t site, bool two_poi
   Value::List points;
   for (const Vec2 point : kSites[site]) points.push_back({Value::List{{point.x}, {point.y}}});
   if (two_points) points.pop_back();
-  return to_text(parameter.shape == Shape::rows ? Value{points} : points[0]);
+  return to_text(parameter.shape == Shape::rows || parameter.shape == Shape::lines ? Value{points} : points[0]);
 }
 
 // A value of the parameter's shape, from `low` to `high`.

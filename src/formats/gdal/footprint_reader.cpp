@@ -1,5 +1,3 @@
-#include <cpl_http.h>
-#include <cpl_json.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <ogrsf_frmts.h>
@@ -7,75 +5,21 @@
 
 #include <array>
 #include <fstream>
-#include <mutex>
 #include <sstream>
 #include <utility>
 
 #include "core/text.h"
 #include "formats/gdal/areas.h"
 #include "formats/gdal/building_tags.h"
-#include "formats/gdal/geojson_types.h"
-#include "formats/gdal/module.h"
 #include "formats/gdal/outline.h"
+#include "formats/gdal/vector_file.h"
 #include "formats/text_file.h"
-#include "platform/symbols.h"
 
 namespace esker::gdal {
 namespace {
 
 using Choice = FootprintRequest::Choice;
 using State = FootprintFeature::State;
-using Transform = std::unique_ptr<OGRCoordinateTransformation>;
-
-constexpr auto kExampleCrs = R"(such as crs = "EPSG:32616")";
-
-// While it lives, GDAL fetches nothing on this thread. A GeoJSON file may give its coordinate system as a link.
-class Offline {
- public:
-  Offline() {
-    const auto refuse = [](const char* /*url*/, CSLConstList /*options*/, GDALProgressFunc /*progress*/,
-                           void* /*progress_data*/, CPLHTTPFetchWriteFunc /*write*/, void* /*write_data*/, void* self) {
-      static_cast<Offline*>(self)->asked_ = true;
-      auto* result = static_cast<CPLHTTPResult*>(CPLCalloc(1, sizeof(CPLHTTPResult)));
-      result->nStatus = 1;
-      return result;
-    };
-    CPLHTTPPushFetchCallback(refuse, this);
-  }
-  Offline(const Offline&) = delete;
-  Offline& operator=(const Offline&) = delete;
-  ~Offline() { CPLHTTPPopFetchCallback(); }
-
-  bool asked() const { return asked_; }
-
- private:
-  bool asked_ = false;
-};
-
-// A text under a path that GDAL can open, with the file name of `path`, after which a layer is named.
-class InMemory {
- public:
-  InMemory(const std::string& text, const std::filesystem::path& path)
-      : path_(fmt::format("/vsimem/{}/{}", fmt::ptr(this), path.filename().string())) {
-    // GDAL only reads it.
-    auto* bytes = reinterpret_cast<GByte*>(const_cast<char*>(text.data()));  // NOLINT(*-const-cast)
-    VSIFCloseL(VSIFileFromMemBuffer(path_.c_str(), bytes, text.size(), FALSE));
-  }
-  InMemory(const InMemory&) = delete;
-  InMemory& operator=(const InMemory&) = delete;
-  ~InMemory() { VSIRmdirRecursive(std::filesystem::path(path_).parent_path().c_str()); }
-
-  const std::string& path() const { return path_; }
-
- private:
-  std::string path_;
-};
-
-// GDAL keeps a GeoJSON file's own text, which tells what it dropped in silence. Empty for other formats.
-CPLJSONObject parsed(const char* native) {
-  CPLJSONDocument document;
-  return native != nullptr && document.LoadMemory(std::string(native)) ? document.GetRoot() : CPLJSONObject();
-}
 
 // A GeoJSON polygon's text has more arrays than what was read of it: a ring or a part is lost, or all of it.
 bool lost_a_ring(const OGRFeature& feature, const std::vector<Part>& parts) {
@@ -93,13 +37,6 @@ bool lost_a_ring(const OGRFeature& feature, const std::vector<Part>& parts) {
          has_more(given.GetObj("geometry/coordinates").Format(CPLJSONObject::PrettyFormat::Plain));
 }
 
-std::optional<OGRSpatialReference> crs_named(const std::string& name) {
-  OGRSpatialReference crs;
-  const auto* no_files_or_links = OGRSpatialReference::SET_FROM_USER_INPUT_LIMITATIONS_get();
-  if (crs.SetFromUserInput(name.c_str(), no_files_or_links) != OGRERR_NONE) return std::nullopt;
-  return crs;
-}
-
 bool has_areas(OGRLayer& layer) {
   const OGRwkbGeometryType type = wkbFlatten(layer.GetGeomType());
   if (type != wkbUnknown && type != wkbGeometryCollection) return is_area(type);
@@ -109,16 +46,9 @@ bool has_areas(OGRLayer& layer) {
   return false;
 }
 
-// A GeoPackage has a placeholder for "none".
-bool is_stated(const OGRSpatialReference* crs) {
-  return crs != nullptr && !crs->IsEmpty() && crs->IsLocal() == 0 &&
-         (crs->GetName() == nullptr || !lowercase(crs->GetName()).starts_with("undefined"));
-}
-
-class FootprintFile {
+class FootprintFile : VectorFile {
  public:
-  explicit FootprintFile(const FootprintRequest& request) : request_(request), outliner_(request.planet) {
-    open();
+  explicit FootprintFile(const FootprintRequest& request) : VectorFile(request, ""), outliner_(request.planet) {
     refuse_unsorted_osm();
     layer_ = &choose_layer();
     // GDAL reads on without it, and every height would be the default.
@@ -126,7 +56,7 @@ class FootprintFile {
       throw InputError(request.path.where, fmt::format("the .dbf file of {} is missing or unreadable", path()),
                        "keep a shapefile's .shp, .shx, .dbf and .prj together");
     }
-    transform_ = choose_transform();
+    transform_ = choose_transform(*layer_);
     attributes_.emplace(*layer_);
     if (ways_ = osm_ways(); ways_ != nullptr) way_attributes_.emplace(*ways_);
     own_ids_ = is_own_number(request.id_attribute.text);
@@ -164,53 +94,6 @@ class FootprintFile {
   }
 
  private:
-  const std::string& path() const { return request_.path.text; }
-  // No driver takes an absolute path for a connection string.
-  std::string opened_path() const { return copy_ ? copy_->path() : std::filesystem::absolute(path()).string(); }
-  GDALDataset& dataset() const { return *GDALDataset::FromHandle(dataset_.get()); }
-  std::string_view driver() const { return dataset().GetDriverName(); }
-
-  InputError damaged(const Messages& messages) const {
-    return {request_.path.where, fmt::format("cannot read {}: it is cut off, corrupt or incomplete", path()),
-            "GDAL says: " + messages.failure()};
-  }
-
-  void open() {
-    static std::once_flag registered;
-    std::call_once(registered, [] {
-      // By name, since a build of GDAL may lack some.
-      for (const char* name : {"RegisterOGRGeoJSON", "RegisterOGRGeoPackage", "RegisterOGRShape", "RegisterOGROSM"}) {
-        if (const auto enrol = find_function(name)) enrol();
-      }
-    });
-    const std::array<const char*, 5> drivers = {"GeoJSON", "GPKG", "ESRI Shapefile", "OSM", nullptr};
-    // The OSM driver's own index needs nodes in the order of their ids, which editors do not keep.
-    const std::array<const char*, 4> options = {"@DATE_AS_STRING=YES", "@NATIVE_DATA=YES", "@USE_CUSTOM_INDEXING=NO",
-                                                nullptr};
-    const Messages messages;
-    if (!request_.decoded.empty()) copy_.emplace(request_.decoded, path());
-    dataset_.reset(
-        GDALOpenEx(opened_path().c_str(), GDAL_OF_VECTOR | GDAL_OF_READONLY, drivers.data(), options.data(), nullptr));
-    if (dataset_ ? driver() == "GeoJSON" : std::filesystem::is_regular_file(path())) refuse_mistyped_features();
-    if (!dataset_ && messages.failed()) throw damaged(messages);
-    if (!dataset_) {
-      throw InputError(
-          request_.path.where,
-          fmt::format("cannot read {}: it is not GeoJSON, a GeoPackage, a shapefile, .osm or .pbf", path()),
-          "unpack it, save text as UTF-8, or convert another format with ogr2ogr");
-    }
-    // GDAL goes on as if the file stated none, which in GeoJSON means WGS84.
-    unknown_crs_ = messages.failure().find("crs not found") != std::string::npos;
-  }
-
-  void refuse_mistyped_features() const {
-    std::ifstream file(path());
-    std::istringstream decoded(request_.decoded);
-    if (const auto feature = first_mistyped_feature(copy_ ? static_cast<std::istream&>(decoded) : file)) {
-      throw mistyped(*feature);
-    }
-  }
-
   // GDAL drops, in silence, a way that comes before its nodes, as in Overpass's usual output.
   void refuse_unsorted_osm() const {
     if (driver() != "OSM") return;
@@ -229,11 +112,6 @@ class FootprintFile {
                          "sort it with osmium sort, or export it from Overpass as GeoJSON");
       }
     }
-  }
-
-  InputError mistyped(GIntBig feature) const {
-    return {request_.path.where, fmt::format(R"(the "type" of feature {} in {} is not "Feature")", feature, path()),
-            R"(give every feature "type": "Feature", in that letter case)"};
   }
 
   // As GDAL's OSM driver names and fills them, in its own files and in ogr2ogr's copies.
@@ -272,74 +150,6 @@ class FootprintFile {
     return *dataset.GetLayerByName(names.front().c_str());
   }
 
-  // None if the file's numbers are ground coordinates.
-  std::optional<OGRSpatialReference> source_crs() const {
-    const Choice& chosen = request_.crs;
-    if (lowercase(chosen.text) == kWorldCrs) return std::nullopt;
-    if (!chosen.text.empty()) {
-      if (auto crs = crs_named(chosen.text)) return crs;
-      throw InputError(chosen.where, fmt::format("\"{}\" is no known coordinate system", chosen.text),
-                       fmt::format("give a code, {}, or WKT, a PROJ string or \"{}\"", kExampleCrs, kWorldCrs));
-    }
-    const CPLJSONObject members = parsed(layer_->GetMetadataItem("NATIVE_DATA", "NATIVE_DATA"));
-    const std::string name = members.GetString("crs/properties/name", members.GetString("crs"));
-    if (auto crs = name.empty() ? std::nullopt : crs_named(name)) return crs;
-    if (offline_.asked() || unknown_crs_ || !name.empty()) {
-      throw InputError(request_.path.where,
-                       fmt::format("the coordinate system of {} is {}", path(),
-                                   offline_.asked() ? "a link, and links are not followed" : "not known"),
-                       fmt::format("state it here, {}", kExampleCrs));
-    }
-    if (const OGRSpatialReference* own = layer_->GetSpatialRef(); is_stated(own)) return *own;
-    if (!request_.planet) return std::nullopt;
-    throw InputError(request_.path.where, fmt::format("{} states no coordinate system", path()),
-                     fmt::format("add one, {}, or crs = \"{}\" for longitude and latitude", kExampleCrs, kWorldCrs));
-  }
-
-  OGRSpatialReference ground_crs(const OGRSpatialReference& source) const {
-    OGRSpatialReference ground;
-    if (request_.planet) {
-      // Another planet's degrees are those of the file's own datum.
-      if (*request_.planet == Ellipsoid::wgs84() && std::abs(source.GetSemiMajor() / SRS_WGS84_SEMIMAJOR - 1) < 0.005) {
-        ground.SetWellKnownGeogCS("WGS84");
-      } else {
-        ground.CopyGeogCSFrom(&source);
-      }
-    } else if (request_.world_crs.empty()) {
-      throw InputError(
-          request_.crs.where,
-          fmt::format("{} is in {}, and this flat world has no coordinate system to put it in", path(),
-                      source.IsGeographic() != 0 ? "longitude and latitude" : "a map projection"),
-          fmt::format("use a [planet], or import a georeferenced heightmap first; if its numbers are this world's "
-                      "metres, write crs = \"{}\"",
-                      kWorldCrs));
-    } else {
-      ground.importFromWkt(request_.world_crs.c_str());
-    }
-    return ground;
-  }
-
-  // Null if there is nothing to do.
-  Transform choose_transform() const {
-    const Messages messages;
-    std::optional<OGRSpatialReference> source = source_crs();
-    if (!source) return nullptr;
-    OGRSpatialReference ground = ground_crs(*source);
-    for (OGRSpatialReference* crs : {&*source, &ground}) {
-      crs->DemoteTo2D(nullptr);
-      // All these formats put east first, whatever the system's own order.
-      crs->SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
-    }
-    if (source->IsSame(&ground) != 0) return nullptr;
-    Transform transformation(OGRCreateCoordinateTransformation(&*source, &ground));
-    if (!transformation) {
-      throw InputError(request_.crs.where,
-                       fmt::format("the coordinate system of {} cannot be tied to this world's", path()),
-                       fmt::format("state another, {}", kExampleCrs));
-    }
-    return transformation;
-  }
-
   // A GeoPackage's key, or GeoJSON's numbers, which GDAL does not list among the attributes.
   bool is_own_number(const std::string& name) const {
     return !name.empty() && layer_->GetLayerDefn()->GetFieldIndex(name.c_str()) < 0 &&
@@ -368,15 +178,6 @@ class FootprintFile {
             fmt::format("the text of feature {} in {} is not UTF-8; it may be Windows-1252", feature.GetFID(), path()),
             driver() == "ESRI Shapefile" ? "name its code page, such as 1252, in a .cpg file beside it"
                                          : "save the file again with its text in UTF-8"};
-  }
-
-  OGRFeatureUniquePtr next(auto fetch) {
-    const Messages messages;
-    OGRFeatureUniquePtr feature(fetch());
-    // GeoJSON was parsed whole on opening, so there a failure is one feature's. OSM is parsed ahead of its features.
-    lost_ = messages.failed() && (!feature || feature->GetGeometryRef() == nullptr || driver() == "OSM");
-    if (lost_ && !(feature && driver() == "GeoJSON")) throw damaged(messages);
-    return feature;
   }
 
   std::string value_of(const OGRFeature& feature, const Attributes& attributes, const Choice& chosen,
@@ -426,13 +227,7 @@ class FootprintFile {
     return result;
   }
 
-  const FootprintRequest& request_;
-  Messages unprinted_;
-  Offline offline_;
   Outliner outliner_;
-  std::optional<InMemory> copy_;
-  Dataset dataset_;
-  bool unknown_crs_ = false;
   OGRLayer* layer_ = nullptr;
   OGRLayer* ways_ = nullptr;
   std::optional<Attributes> attributes_;
@@ -440,7 +235,6 @@ class FootprintFile {
   Transform transform_;
   bool own_ids_ = false;
   std::vector<const Choice*> unmet_;  // Attributes that are no column, and that no feature so far has as a tag.
-  bool lost_ = false;                 // The last feature's geometry.
 };
 
 }  // namespace

@@ -51,6 +51,7 @@ const GdalModule* esker_start_gdal() {
                                       in_esri_dialect,
                                       gdal::open_projection,
                                       gdal::read_footprint_file,
+                                      gdal::read_geometry_file,
                                       gdal::coordinate_system,
                                       gdal::stereographic_crs,
                                       gdal::same_crs,

@@ -59,6 +59,8 @@ CoordinateSystem coordinate_system(const std::string& text);
 std::string stereographic_crs(Vec2 centre, const std::string& datum_of);
 bool same_crs(const std::string& a, const std::string& b);
 void read_footprint_file(const FootprintRequest& request, const FootprintSink& take);
+void read_geometry_file(const FootprintRequest& request, const std::vector<std::string>& properties,
+                        const std::function<void(const Geometry&)>& take);
 std::optional<PlateCarree> plate_carree(const std::string& wkt);
 std::vector<std::string> names_in_zip(const std::filesystem::path& zip);
 void unzip(const std::filesystem::path& zip, const std::string& name, std::ostream& out);

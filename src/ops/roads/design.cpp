@@ -52,9 +52,7 @@ Network::Gauge gauge_of(const Brief& brief, const Grid& surveyed, double coarsen
   constexpr double kAbsent = 0.02;  // Metres from where a masked road was laid.
   const Subgrade& subgrade = brief.subgrade;
   double spacing = surveyed.ground_spacing();
-  for (std::size_t i = 0; i < subgrade.own && coarseness == 1; ++i) {
-    spacing = std::min(spacing, subgrade.roads->each[i].half_width / kCellsInHalfWidth);
-  }
+  if (coarseness == 1) spacing = std::min(spacing, brief.network->narrowest_before(subgrade.own) / kCellsInHalfWidth);
   if (!surveyed.planet) spacing = std::max(spacing, surveyed.extent.longer_side() * 0x1p-24);
   return [&subgrade, &progress, grid = shapes::respaced(surveyed, spacing)](std::span<const Network::Spot> spots) {
     std::vector<double> heights(spots.size());
@@ -128,9 +126,7 @@ Design::Design(const Brief& brief, double coarseness, const Progress& progress) 
     corridors.emplace_back(limits, step, brief.grade, closed);
   }
   draw_ramps(brief, step, heights);
-  if (!bridge_voids(heights)) {
-    throw InputError("the ground under the path is all void", "give its points heights: [x, y, z]");
-  }
+  if (!bridge_voids(heights)) throw AllVoid();
   GradeLine line(heights, step, brief.grade, brief.pins, closed, corridors, coarseness == 1);
 
   if (brief.network) {
@@ -149,9 +145,10 @@ Design::Design(const Brief& brief, double coarseness, const Progress& progress) 
     banks.emplace(route, line, ground, places, brief.widen ? Banks::Sight(sight) : nullptr);
     const std::set<std::size_t> missed = roads_missed(brief, line, laid, warnings);
     if (coarseness > 1) warnings.clear();
-    for (std::size_t other = 0; other < subgrade.own; ++other) {
+    for (const std::size_t other : network.around(subgrade.own, banks->reach())) {
+      if (other >= subgrade.own) break;
       const bool absent =
-          subgrade.roads->each[other].masked && std::ranges::count(laid, other, &Network::Meeting::other) == 0;
+          network.may_lack(subgrade.own, other) && std::ranges::count(laid, other, &Network::Meeting::other) == 0;
       if (absent || missed.contains(other) || !network.passes_near(subgrade.own, other, banks->reach())) continue;
       banks->spare(network.verge_of(other));
     }

@@ -19,9 +19,13 @@ struct Brief {
   std::function<Grid(double spacing)> survey_grid;
 };
 
+struct AllVoid : InputError {
+  AllVoid() : InputError("the ground under the path is all void", "give its points heights: [x, y, z]") {}
+};
+
 struct Design {
   // `coarseness` is 1 for the true design, and more for one that serves only grids on which the path is a trace.
-  // Throws InputError if all the ground is void.
+  // Throws AllVoid if all the ground is void.
   Design(const Brief& brief, double coarseness, const Progress& progress);
 
   // Metres between the stations of the true design.

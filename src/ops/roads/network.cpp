@@ -7,6 +7,8 @@ namespace esker::roads {
 namespace {
 
 using shapes::Box;
+using Queue =
+    std::priority_queue<std::pair<double, std::size_t>, std::vector<std::pair<double, std::size_t>>, std::greater<>>;
 
 constexpr Index kLanding = 2;  // Posts on each side of an overlap that share its heights, so that the curve is level.
 constexpr Index kRun = 32;     // Posts that are tested against another road together.
@@ -25,8 +27,13 @@ std::span<const Vec3> run_at(const std::vector<Vec3>& posts, Index first) {
 
 Network::Network(std::shared_ptr<const Roads> roads, std::optional<Vec2> period, const shapes::Datum& datum)
     : roads_(std::move(roads)), period_(period) {
+  constexpr std::size_t kHorizon = 1024;  // About 60 crossings.
   constexpr double kFewestPitches = 8;
   constexpr double kMostPitches = 1 << 16;
+  const bool many_in_a_layer = std::ranges::adjacent_find(roads_->layers) != roads_->layers.end();
+  horizon_ = many_in_a_layer ? kHorizon : std::numeric_limits<std::size_t>::max();
+  std::vector<Box> boxes;
+  double narrowest = HUGE_VAL;
   for (const Road& road : roads_->each) {
     Line& line = lines_.emplace_back(Line{shapes::Spline(road.knots, road.closed, datum, road.half_width)});
     const double count = std::clamp(std::ceil(line.spline.length() / road.half_width), kFewestPitches, kMostPitches);
@@ -34,9 +41,14 @@ Network::Network(std::shared_ptr<const Roads> roads, std::optional<Vec2> period,
     for (Index i = 0; i <= Index(count); ++i) line.posts.push_back(line.spline.position_at(double(i) * line.pitch));
     line.verge = Envelope::verge(line.spline.line().points(), road.half_width,
                                  period ? std::max(period->x, period->y) : HUGE_VAL);
+    line.narrowest_before = narrowest;
+    narrowest = std::min(narrowest, road.half_width);
+    boxes.push_back(line.spline.line().bounds().grown(road.half_width));
   }
+  index_ = {boxes, period};
   for (std::size_t road = 0; road < lines_.size(); ++road) {
-    for (std::size_t other = 0; other < lines_.size(); ++other) find_meetings(road, other);
+    const double range = roads_->each[road].half_width + (kLanding + 1) * lines_[road].pitch;
+    for (const std::size_t other : around(road, range)) find_meetings(road, other);
     join(road);
   }
   for (std::size_t road = 0; road < lines_.size(); ++road) {
@@ -67,6 +79,12 @@ void Network::each_shift(const Box& box, const Box& bounds, const std::function<
   }
 }
 
+std::vector<std::size_t> Network::around(std::size_t road, double distance) const {
+  constexpr double kRounding = 1e-3;  // Metres.
+  const Box box = box_of(lines_[road].posts).with(lines_[road].spline.line().bounds());
+  return index_.near(box.grown(distance + kRounding));
+}
+
 bool Network::passes_near(std::size_t road, std::size_t other, double distance) const {
   const shapes::Polyline& centre = lines_[other].spline.line();
   distance += roads_->each[other].half_width;
@@ -84,7 +102,7 @@ bool Network::passes_near(std::size_t road, std::size_t other, double distance) 
 void Network::find_meetings(std::size_t road, std::size_t other) {
   constexpr double kShallowest = 0.2;  // The sine of the angle under which two roads merge, and may climb together.
   constexpr double kTightestLoop = 4;  // Widths. Any nearer along itself, a road overlaps itself only by bending.
-  if (other > road && roads_->each[other].masked) return;
+  if (other > road && may_lack(road, other)) return;
   Line& line = lines_[road];
   const shapes::Spline& spline = lines_[other].spline;
   const shapes::Polyline& centre = spline.line();
@@ -157,27 +175,58 @@ void Network::join(std::size_t road) {
 // Whether `road` must allow for a node of a later one, or it is its own.
 bool Network::binds(std::size_t node, std::size_t road) const {
   const std::size_t owner = nodes_[node].road;
-  return owner == road || (owner > road && !roads_->each[owner].masked);
+  return owner == road || (owner > road && !may_lack(road, owner));
 }
 
-// The pins that `road` can reach without using an earlier road, and the heights where later roads will meet one.
-Network::Heights Network::settled_around(std::size_t road, const Gauge& gauge) const {
+// The nearest nodes first, by how much the roads to them can climb.
+Network::Vicinity Network::vicinity_of(std::size_t road) const {
+  Vicinity vicinity;
+  const auto add = [&](std::size_t id) {
+    const bool is_new = vicinity.places.try_emplace(id, vicinity.nodes.size()).second;
+    if (is_new) vicinity.nodes.push_back(id);
+    return is_new;
+  };
+  const auto spread = [&](Queue& queue, std::size_t id, double distance) {
+    for (const auto& [next, climb] : nodes_[id].edges) {
+      if (binds(next, road) && !vicinity.places.contains(next)) queue.emplace(distance + climb, next);
+    }
+  };
+  Queue queue;
+  for (const auto& [station, id] : lines_[road].nodes) add(id);
+  const std::size_t own = vicinity.nodes.size();
+  for (std::size_t k = 0; k < own; ++k) spread(queue, vicinity.nodes[k], 0);
+  while (!queue.empty() && vicinity.nodes.size() - own < horizon_) {
+    const auto [distance, id] = queue.top();
+    queue.pop();
+    if (add(id)) spread(queue, id, distance);
+  }
+  const std::size_t open = vicinity.nodes.size();
+  for (std::size_t k = own; k < open; ++k) {
+    for (const auto& [next, climb] : nodes_[vicinity.nodes[k]].edges) {
+      if (nodes_[next].road < road) add(next);
+    }
+  }
+  for (const std::size_t id : vicinity.nodes) {
+    vicinity.first_edges.push_back(vicinity.edges.size());
+    for (const auto& [next, climb] : nodes_[id].edges) {
+      const auto place = vicinity.places.find(next);
+      if (place != vicinity.places.end() && place->second < open) vicinity.edges.emplace_back(place->second, climb);
+    }
+  }
+  vicinity.first_edges.push_back(vicinity.edges.size());
+  return vicinity;
+}
+
+// The pins, and the heights where later roads will meet an earlier one.
+Network::Heights Network::settled_in(const Vicinity& vicinity, std::size_t road, const Gauge& gauge) const {
   Heights settled;
-  std::vector<std::size_t> open{lines_[road].nodes.begin()->second};
-  std::vector<bool> seen(nodes_.size());
   std::map<std::pair<std::size_t, double>, std::size_t> laid;  // Along each road in turn, which is quickest to gauge.
-  while (!open.empty()) {
-    const std::size_t id = open.back();
-    open.pop_back();
+  for (const std::size_t id : vicinity.nodes) {
     const Node& node = nodes_[id];
-    if (node.pin) settled[id] = *node.pin;
-    for (const auto& [next, climb] : node.edges) {
-      if (nodes_[next].road < road) {
-        if (node.road != road) laid[{nodes_[next].road, nodes_[next].station}] = next;
-      } else if (!seen[next] && binds(next, road)) {
-        seen[next] = true;
-        open.push_back(next);
-      }
+    if (node.road < road) {
+      laid[{node.road, node.station}] = id;
+    } else if (node.pin) {
+      settled[id] = *node.pin;
     }
   }
   std::vector<Spot> spots;
@@ -193,29 +242,24 @@ Network::Heights Network::settled_around(std::size_t road, const Gauge& gauge) c
   return settled;
 }
 
-// For each node, the heights that can be reached from all of `heights` by `road` and those after it (Dijkstra).
-std::vector<Range> Network::within_reach(const Heights& heights, std::size_t road) const {
-  const auto ceiling = [&](double sign) {
-    std::vector<double> lowest(nodes_.size(), HUGE_VAL);
-    using Entry = std::pair<double, std::size_t>;
-    std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
-    for (const auto& [id, height] : heights) queue.emplace(lowest[id] = sign * height, id);
-    while (!queue.empty()) {
-      const auto [height, id] = queue.top();
-      queue.pop();
-      if (height > lowest[id]) continue;
-      for (const auto& [next, climb] : nodes_[id].edges) {
-        if (!binds(next, road) || height + climb >= lowest[next]) continue;
-        queue.emplace(lowest[next] = height + climb, next);
-      }
+// At each place, the highest that can be reached from all of `heights`, once they are multiplied by `sign` (Dijkstra).
+std::vector<double> Network::ceilings(const Vicinity& vicinity, const Heights& heights, double sign) {
+  std::vector<double> lowest(vicinity.nodes.size(), HUGE_VAL);
+  Queue queue;
+  for (const auto& [id, height] : heights) {
+    const std::size_t place = vicinity.places.at(id);
+    queue.emplace(lowest[place] = sign * height, place);
+  }
+  while (!queue.empty()) {
+    const auto [height, place] = queue.top();
+    queue.pop();
+    if (height > lowest[place]) continue;
+    for (std::size_t k = vicinity.first_edges[place]; k < vicinity.first_edges[place + 1]; ++k) {
+      const auto [next, climb] = vicinity.edges[k];
+      if (height + climb < lowest[next]) queue.emplace(lowest[next] = height + climb, next);
     }
-    return lowest;
-  };
-  const std::vector<double> highs = ceiling(1);
-  const std::vector<double> lows = ceiling(-1);
-  std::vector<Range> ranges(nodes_.size());
-  for (std::size_t id = 0; id < ranges.size(); ++id) ranges[id] = {-lows[id], highs[id]};
-  return ranges;
+  }
+  return lowest;
 }
 
 Network::Junctions Network::junctions_of(std::size_t road, const shapes::GradeLine& wanted,
@@ -229,7 +273,8 @@ Network::Junctions Network::junctions_of(std::size_t road, const shapes::GradeLi
     if (meeting.other < road) feet.push_back({meeting.other, meeting.other_station, meeting.foot});
   }
   const std::vector<double> heights = gauge(feet);
-  Heights settled = settled_around(road, gauge);
+  const Vicinity vicinity = vicinity_of(road);
+  Heights settled = settled_in(vicinity, road, gauge);
   Heights given;
   Heights targets;
   Heights floors;
@@ -248,16 +293,23 @@ Network::Junctions Network::junctions_of(std::size_t road, const shapes::GradeLi
   if (targets.empty()) return {};
 
   // Midway between the highest and lowest that the targets allow makes the greatest departure from them least.
-  const std::vector<Range> allowed = within_reach(settled, road);
-  const std::vector<Range> reachable = within_reach(targets, road);
-  const std::vector<Range> dry = within_reach(floors, road);
+  const auto within_reach = [&](const Heights& from) {
+    return [lows = ceilings(vicinity, from, -1), highs = ceilings(vicinity, from, 1)](std::size_t place) {
+      return Range{-lows[place], highs[place]};
+    };
+  };
+  const auto allowed = within_reach(settled);
+  const auto reachable = within_reach(targets);
+  const std::vector<double> depths = ceilings(vicinity, floors, -1);
   std::vector<Range> limits(line.posts.size());
   for (const Meeting& meeting : line.meetings) {
     const std::size_t id = node_of(meeting);
     if (!targets.contains(id)) continue;
-    const Range range = allowed[id];
-    double height = range.empty() ? range.middle()
-                                  : std::clamp(std::max(reachable[id].middle(), dry[id].low), range.low, range.high);
+    const std::size_t place = vicinity.places.at(id);
+    const Range range = allowed(place);
+    double height = range.empty()
+                        ? range.middle()
+                        : std::clamp(std::max(reachable(place).middle(), -depths[place]), range.low, range.high);
     if (const auto fixed = given.find(id); fixed != given.end()) height = fixed->second;
     limits[meeting.post] = {height, height};
   }

@@ -3,12 +3,15 @@
 // Roads are laid one at a time. Let the distance between two places be the most that the roads between them can climb.
 // If no two heights that are settled differ by more than that distance, the rest can always be filled in (McShane
 // 1934). So each road keeps its junctions within reach of each other and of every pin, by way of the roads to come.
+// Where a layer lays many, each looks only so far along them, or the work would grow with the square of their number.
 #pragma once
 
 #include <map>
+#include <unordered_map>
 
 #include "engine/road.h"
 #include "ops/roads/envelope.h"
+#include "ops/shapes/box_index.h"
 #include "ops/shapes/grade_line.h"
 #include "ops/shapes/spline.h"
 
@@ -54,6 +57,14 @@ class Network {
   const Envelope& verge_of(std::size_t road) const { return lines_[road].verge; }
   // Whether some of one road's centre line may be within `distance` of the other's level part.
   bool passes_near(std::size_t road, std::size_t other, double distance) const;
+  // In order, the roads of which that may be so, and a few more.
+  std::vector<std::size_t> around(std::size_t road, double distance) const;
+  // Whether a mask may take `other` away where it leaves `road`.
+  bool may_lack(std::size_t road, std::size_t other) const {
+    return roads_->each[other].masked && roads_->layers[other] != roads_->layers[road];
+  }
+  // The least half width of the earlier roads; infinite if there are none.
+  double narrowest_before(std::size_t road) const { return lines_[road].narrowest_before; }
 
  private:
   struct Line {
@@ -63,12 +74,21 @@ class Network {
     Envelope verge;
     std::vector<Meeting> meetings;
     std::map<double, std::size_t> nodes;  // By station.
+    double narrowest_before = HUGE_VAL;
   };
   struct Node {
     std::size_t road = 0;
     double station = 0;
     std::optional<double> pin;
     std::vector<std::pair<std::size_t, double>> edges;  // To a node, with the most metres of climb.
+  };
+  // The part of the network that one road allows for: its own nodes, those of later roads that can be reached without
+  // using an earlier one, and the nodes where those meet earlier roads.
+  struct Vicinity {
+    std::unordered_map<std::size_t, std::size_t> places;  // By node: its place in the rest.
+    std::vector<std::size_t> nodes;
+    std::vector<std::size_t> first_edges;               // Of each, and then the end.
+    std::vector<std::pair<std::size_t, double>> edges;  // To a place that is of no earlier road.
   };
   using Heights = std::map<std::size_t, double>;  // By node.
 
@@ -78,13 +98,16 @@ class Network {
   void connect(std::size_t a, std::size_t b, double climb);
   bool binds(std::size_t node, std::size_t road) const;
   void join(std::size_t road);
-  Heights settled_around(std::size_t road, const Gauge& gauge) const;
-  std::vector<Range> within_reach(const Heights& heights, std::size_t road) const;
+  Vicinity vicinity_of(std::size_t road) const;
+  Heights settled_in(const Vicinity& vicinity, std::size_t road, const Gauge& gauge) const;
+  static std::vector<double> ceilings(const Vicinity& vicinity, const Heights& heights, double sign);
 
   std::shared_ptr<const Roads> roads_;
   std::optional<Vec2> period_;
   std::vector<Line> lines_;
   std::vector<Node> nodes_;
+  shapes::BoxIndex index_;  // Of their level parts.
+  std::size_t horizon_;     // The most nodes of later roads in a Vicinity.
 };
 
 }  // namespace esker::roads

@@ -1,11 +1,10 @@
 // Circles, rectangles and polygons, and the keys that describe them.
 #pragma once
 
+#include "ops/shapes/drawing.h"
 #include "ops/shapes/polygon.h"
 
 namespace esker::shapes {
-
-inline constexpr int kMostPoints = 4096;
 
 struct OutlineKeys {
   enum class Type { circle, rectangle, polygon, gradient };

@@ -1,0 +1,16 @@
+#include "ops/path/keys.h"
+
+namespace esker::paths {
+
+std::vector<shapes::Figure> PathKeys::figures(const Setting& setting) const {
+  std::vector<shapes::Figure> all = shapes::lines_of(points, path, setting);
+  for (shapes::Figure& line : all) {
+    // Maps write a width of 0 where it is not known.
+    if (width || line.width == 0.0) line.width = width;
+    if (shoulder) line.shoulder = shoulder;
+    if (height) line.height = height;
+  }
+  return all;
+}
+
+}  // namespace esker::paths

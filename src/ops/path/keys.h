@@ -1,0 +1,47 @@
+// The keys that all of `path`'s profiles share.
+#pragma once
+
+#include "ops/shapes/drawing.h"
+
+namespace esker::paths {
+
+struct PathKeys {
+  enum class Profile { road, ridge, valley };
+
+  std::vector<Rows> points;
+  std::string path;
+  Profile profile = Profile::road;
+  std::optional<double> width;
+  std::optional<double> shoulder;
+  std::optional<double> height;
+  std::optional<double> grade;
+
+  template <class Op>
+  static void describe_keys(Parameters<Op>& p) {
+    p.place("points", &PathKeys::points,
+            "Places to pass through: [x, y] follows the ground, and [x, y, z] pins the height")
+        .items(2, shapes::kMostPoints)
+        .each_of_length(2, 3)
+        .lines(shapes::kMostFigures)
+        .required();
+    p.file("path", &PathKeys::path, "A GeoJSON file of lines").instead_of("points");
+    p.template choice<Profile>("profile", &PathKeys::profile, {"road", "ridge", "valley"},
+                               "Run along the ground, above it or below it");
+    p.length("width", &PathKeys::width, "Width of the level part; by default 8 m for a road, otherwise none");
+    p.length("shoulder", &PathKeys::shoulder,
+             "Width of the slope on each side; by default 3 widths for a road, or more to keep its banks within 45°, "
+             "and otherwise 1/10 of the world's shorter side, or of a planet's radius");
+    p.rise("height", &PathKeys::height,
+           "A ridge's height or a valley's depth; by default 0.4 of the shoulder, up to 1/1000 of a planet's radius")
+        .at_least(0)
+        .only_with("profile", {"ridge", "valley"});
+    p.number("grade", &PathKeys::grade, "The steepest rise over run along it; by default 0.1 for a road, otherwise 1")
+        .within(0, 100);
+  }
+
+  // The layer's lines, typed or from its file. Each has the layer's width, shoulder and height, or else its own.
+  std::vector<shapes::Figure> figures(const Setting& setting) const;
+  double steepest() const { return grade.value_or(profile == Profile::road ? 0.1 : 1); }
+};
+
+}  // namespace esker::paths
