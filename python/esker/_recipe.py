@@ -77,6 +77,10 @@ class Recipe:
             self._change("set", f"climate.{key}", value)
         return self
 
+    def variables(self, /, **values: Value) -> Recipe:
+        """Declares variables, or changes them: variables(relief=2400). A key then takes one as "$relief"."""
+        return self._change("add", "variables", {name: plain(name, value) for name, value in values.items()})
+
     def layer(self, op: str | ArrayLike, /, **keys: Value | None) -> Recipe:
         """Appends a layer: layer("noise", type="ridged", amplitude=1500).
 

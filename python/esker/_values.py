@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from ._errors import InputError
 
 Path: TypeAlias = str | os.PathLike[str]
-Value: TypeAlias = Path | ArrayLike | Sequence[Any]
+Value: TypeAlias = Path | ArrayLike | Sequence[Any] | Mapping[str, Any]
 Window: TypeAlias = Sequence[int]
 Progress: TypeAlias = Callable[[str, float], object]
 Floats: TypeAlias = NDArray[np.float32]
@@ -35,7 +35,10 @@ def plain(key: str, value: object) -> object:
 
 def plain_keys(keys: Mapping[str, object]) -> dict[str, object]:
     """Drops a key that is None, and the underscore that keeps a name such as `from_` from being a keyword."""
-    return {key.removesuffix("_"): plain(key, value) for key, value in keys.items() if value is not None}
+    given = {key.removesuffix("_"): value for key, value in keys.items()}
+    if isinstance(variables := given.get("variables"), Mapping):
+        given |= {"variables": None} | {f"variables.{name}": value for name, value in variables.items()}
+    return {key: plain(key, value) for key, value in given.items() if value is not None}
 
 
 def real_array(what: str, values: ArrayLike, dtype: type[np.floating[Any]]) -> NDArray[Any]:

@@ -6,6 +6,7 @@
 #include "recipe/settings.h"
 #include "recipe/tables.h"
 #include "recipe/toml_writer.h"
+#include "recipe/variables.h"
 
 namespace esker {
 namespace {
@@ -86,10 +87,17 @@ void append_to_field(std::vector<FieldRecipe>& fields, const std::string& name, 
 void append(Document& document, const std::string& table, const v1::Keys& keys) {
   if (table == "layer") return append_layer(document.layers, keys);
   if (table == "region") return append_layer(document.layers, joined({{"op", "region"}}, keys));
+  if (table == "variables") {
+    for (Entry& entry : table_of(table, keys).entries) {
+      entry.key.insert(0, kVariables);
+      document.top.set(std::move(entry));
+    }
+    return;
+  }
   if (table.starts_with(kField)) return append_to_field(document.fields, table.substr(kField.size()), keys);
   const TableType* type = find_table_type(table, {});
   if (type == nullptr) {
-    std::vector<std::string> names{"layer", "region"};
+    std::vector<std::string> names{"layer", "region", "variables"};
     for (const TableType& known : table_types()) names.push_back(known.name);
     names.emplace_back("field.NAME");
     throw InputError(fmt::format("a recipe has no list of tables \"{}\"", table), suggest(table, names));

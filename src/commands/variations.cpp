@@ -6,6 +6,7 @@
 
 #include "api/inside.h"
 #include "core/text.h"
+#include "engine/included.h"
 #include "engine/layer.h"
 #include "engine/quantity.h"
 #include "ops/registry.h"
@@ -13,6 +14,7 @@
 #include "recipe/settings.h"
 #include "recipe/sweep.h"
 #include "recipe/tables.h"
+#include "recipe/variables.h"
 #include "recipe/world.h"
 
 namespace esker::api {
@@ -59,11 +61,16 @@ Setting try_setting(Document document, const std::string& text) {
   };
   const auto take = [&](const Entry& entry, std::string_view owner, std::span<const Parameter> own,
                         std::span<const Parameter> shared = {}) {
+    if (is_variable(entry)) {
+      found = {tables, {.name = entry.key}, entry.value};
+      return;
+    }
     const Table alone{{entry}};
     refuse_unknown_keys(alone, owner, own, shared);
     const auto is_own = std::ranges::count(own, entry.key, &Parameter::name) > 0;
     found = {tables, *std::ranges::find(is_own ? own : shared, entry.key, &Parameter::name), entry.value};
-    found.parameter.conditions.clear();  // Another varied key may meet them.
+    found.parameter.conditions.clear();                                 // Another varied key may meet them.
+    if (to_text(entry.value).find("\"$") != std::string::npos) return;  // It is checked once its variable is in place.
     resolve_arguments(alone, owner, {&found.parameter, 1}, {.cell = 0});
   };
   const auto search = [&](const Table& table, std::string_view owner, std::span<const Parameter> parameters) {
@@ -86,6 +93,44 @@ Setting try_setting(Document document, const std::string& text) {
     for (const Table& table : named) search(table, "a " + name, find_table_type(name, {})->parameters());
   }
   return found;
+}
+
+bool holds_setting(const Value& value, const std::string& text) {
+  if (value.where.source && value.where.source->text == text) return true;
+  const auto* items = value.as<Value::List>();
+  return items != nullptr && std::ranges::any_of(*items, [&](const Value& item) { return holds_setting(item, text); });
+}
+
+// Whether the setting's value went to a key that takes whole numbers.
+bool wants_whole(const Table& table, std::span<const Parameter> parameters, const std::string& text) {
+  return std::ranges::any_of(parameters, [&](const Parameter& parameter) {
+    const Entry* entry = table.find(parameter.name);
+    return parameter.type == Parameter::Type::integer && entry != nullptr && holds_setting(entry->value, text);
+  });
+}
+
+bool wants_whole(const Recipe& recipe, const std::string& text) {
+  const auto in_layer = [&](const Table& layer) {
+    return wants_whole(layer, op_type_of(layer, ops::registry()).parameters, text) ||
+           wants_whole(layer, layer_parameters(), text) ||
+           (layer.included && wants_whole(layer.included->recipe, text));
+  };
+  bool whole = std::ranges::any_of(recipe.layers, in_layer);
+  for (const FieldRecipe& field : recipe.fields) whole |= std::ranges::any_of(field.layers, in_layer);
+  for (const auto& [name, tables] : recipe.tables) {
+    for (const Table& table : tables) whole |= wants_whole(table, find_table_type(name, {})->parameters(), text);
+  }
+  return whole;
+}
+
+// A variable has no type but that of the keys that use it. Loading the recipe checks its value too.
+Parameter::Type type_of_variable(const v1::Recipe& recipe, const std::string& text) {
+  const v1::Recipe changed = v1::Inside::with_setting(recipe, text);
+  Document document = v1::Inside::of(changed).document;
+  substitute_variables(document);
+  const bool whole = wants_whole(settle(changed, {}), text) || wants_whole(document.world, world_parameters(), text) ||
+                     wants_whole(document.top, top_parameters(), text);
+  return whole ? Parameter::Type::integer : Parameter::Type::number;
 }
 
 Quantity quantity_of(const Value& end) {
@@ -158,9 +203,14 @@ Sweep parse_choices(const std::string& text) {
 }
 
 // Also gives the place of the key in the recipe.
-std::pair<Variation, std::pair<int, std::string>> parse_variation(const Document& document, const std::string& text) {
+std::pair<Variation, std::pair<int, std::string>> parse_variation(const v1::Recipe& recipe, const std::string& text) {
   const Sweep sweep = parse_choices(text);
-  const auto attempt = [&](const std::string& value) { return try_setting(document, sweep.key + "=" + value); };
+  const auto attempt = [&](const std::string& value) {
+    const std::string whole = sweep.key + "=" + value;
+    Setting setting = try_setting(v1::Inside::of(recipe).document, whole);
+    if (setting.parameter.name.starts_with(kVariables)) setting.parameter.type = type_of_variable(recipe, whole);
+    return setting;
+  };
   Variation variation{sweep.key};
   Setting last;
   if (sweep.values.size() == 1) {
@@ -208,7 +258,7 @@ Variations::Variations(const v1::Recipe& recipe, const std::vector<std::string>&
   std::vector<std::pair<int, std::string>> places;
   for (const std::string& text : texts) {
     try {
-      auto [variation, place] = parse_variation(v1::Inside::of(recipe_).document, text);
+      auto [variation, place] = parse_variation(recipe_, text);
       if (std::ranges::count(places, place) > 0) throw InputError("this key is varied twice", "keep one of them");
       variations_.push_back(std::move(variation));
       places.push_back(std::move(place));

@@ -7,6 +7,7 @@
 
 #include "engine/built_ground.h"
 #include "engine/error_bound.h"
+#include "engine/included_node.h"
 #include "engine/lakes.h"
 #include "engine/road_layers.h"
 #include "engine/water.h"
@@ -348,6 +349,10 @@ std::shared_ptr<const BoundOp> Assembly::bind(const Layer& layer, const Pile& pi
     const NodePtr& field = bound.fields.emplace_back(
         entry != nullptr ? find_field(*entry->value.as<std::string>(), entry->value.where, asker) : nullptr);
     bound.key = mix(bound.key, field ? field->key : 0);
+  }
+  if (layer.table->included) {
+    bound.fields.push_back(included_node(layer, recipe_, registry_, asker.progress, bakes_, run_));
+    bound.key = mix(bound.key, bound.fields.back()->key);
   }
   if (const auto known = prepared_.find(bound.key); known != prepared_.end()) return known->second;
   blaming(layer, [&] { bound.op->prepare(setting); });

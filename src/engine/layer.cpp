@@ -6,6 +6,7 @@
 
 #include "core/text.h"
 #include "engine/deferred.h"
+#include "engine/included.h"
 #include "engine/piece.h"
 #include "engine/relief.h"
 #include "engine/road.h"
@@ -95,7 +96,8 @@ std::vector<Layer> read_stack(std::span<const Table> tables, const std::string& 
     layer.type = &op_type_of(table, registry);
     const OpType& type = *layer.type;
     refuse_wrong_world(table, type, layered_world(recipe.world));
-    refuse_unknown_keys(table, type.name, type.parameters, layer_parameters());
+    // A layer that names a recipe may hold its variables, and is checked as that is loaded.
+    if (type.name != "recipe") refuse_unknown_keys(table, type.name, type.parameters, layer_parameters());
     layer.blend = type.role == Role::generator ? Blend::add : Blend::replace;
     store_arguments(resolve_arguments(table, type.name, layer_parameters(), {}), layer_parameters(),
                     static_cast<LayerKeys*>(&layer));
@@ -125,6 +127,7 @@ Instance instantiate(const Layer& layer, const Recipe& recipe, std::function<Ran
       instance.key = mix_files(instance.key, type, entry->value);
     }
   }
+  if (layer.table->included) instance.key = mix(instance.key, layer.table->included->footprint_key());
   return instance;
 }
 

@@ -15,6 +15,7 @@
   OP(plates)          \
   OP(import_heights)  \
   OP(absent_region)   \
+  OP(recipe)          \
   OP(shape)           \
   OP(path)            \
   OP(flatten)         \

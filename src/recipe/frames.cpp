@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/text.h"
+#include "engine/included.h"
 #include "engine/layer.h"
 
 namespace esker {
@@ -15,13 +16,15 @@ bool moves(const Layer& layer) {
   return layer.enabled && has("time") && has("loop");
 }
 
-}  // namespace
-
-Recipe later_in_loop(Recipe recipe, double share, const Registry& registry) {
-  std::optional<double> common_loop;
+void advance_recipe(Recipe& recipe, double share, const Registry& registry, std::optional<double>& common_loop) {
   const auto advance = [&](std::vector<Table>& tables, const std::string& field) {
     const std::vector<Layer> stack = read_stack(tables, field, recipe, registry);
     for (std::size_t i = 0; i < stack.size(); ++i) {
+      if (tables[i].included) {
+        const auto later = std::make_shared<Included>(*tables[i].included);
+        advance_recipe(later->recipe, share, registry, common_loop);
+        tables[i].included = later;
+      }
       if (!moves(stack[i])) continue;
       const Table arguments = instantiate(stack[i], recipe).arguments;
       const Entry* loop = arguments.find("loop");
@@ -42,12 +45,21 @@ Recipe later_in_loop(Recipe recipe, double share, const Registry& registry) {
   };
   advance(recipe.layers, "");
   for (FieldRecipe& field : recipe.fields) advance(field.layers, field.name);
+}
+
+}  // namespace
+
+Recipe later_in_loop(Recipe recipe, double share, const Registry& registry) {
+  std::optional<double> common_loop;
+  advance_recipe(recipe, share, registry, common_loop);
   if (!common_loop) throw InputError("no layer of this recipe moves, so it has no frames", "leave out --frames");
   return recipe;
 }
 
 std::optional<double> loop_seconds(const Recipe& recipe, const Registry& registry) {
   for (const Layer& layer : read_stack(recipe.layers, "", recipe, registry)) {
+    if (const auto inner = layer.table->included ? loop_seconds(layer.table->included->recipe, registry) : std::nullopt)
+      return inner;
     if (!moves(layer)) continue;
     const Table arguments = instantiate(layer, recipe).arguments;
     const Entry* loop = arguments.find("loop");

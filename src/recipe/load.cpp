@@ -6,10 +6,13 @@
 #include "engine/layer.h"
 #include "ops/registry.h"
 #include "recipe/document.h"
+#include "recipe/includes.h"
 #include "recipe/planet.h"
 #include "recipe/settings.h"
+#include "recipe/settle.h"
 #include "recipe/tables.h"
 #include "recipe/toml_reader.h"
+#include "recipe/variables.h"
 #include "recipe/world.h"
 
 namespace esker {
@@ -24,19 +27,6 @@ struct TopKeys {
     p.integer("seed", &TopKeys::seed, "Changes all that is random").within(0, kLargestSeed);
   }
 };
-
-void check_layer_count(const Document& document) {
-  if (document.layers.empty()) {
-    throw InputError(document.top.where, "the recipe has no layer", "add [[layer]], and under it op = \"noise\"");
-  }
-  std::size_t count = document.layers.size();
-  for (const FieldRecipe& field : document.fields) count += field.layers.size();
-  if (count > kMostLayers) {
-    throw InputError(document.top.where,
-                     fmt::format("the recipe has {} layers, and the limit is {}", count, kMostLayers),
-                     "build a part of it to a file, and import that");
-  }
-}
 
 Recipe open_flat_recipe(const std::filesystem::path& path) {
   Recipe recipe = load_recipe(path);
@@ -59,15 +49,13 @@ Recipe settle(Document document, const std::filesystem::path& folder, const Over
   if (const Entry* version = document.top.find("version")) refuse_later_version(version->value);
   check_layer_count(document);
   for (const std::string& setting : overrides.settings) apply_setting(document, setting, ops::registry());
-  const auto top = read_keys<TopKeys>(document.top, "a recipe");
-  Recipe recipe{folder,
-                overrides.seed.value_or(top.seed),
-                {.cell = 0},
-                std::move(document.layers),
-                std::move(document.fields),
-                std::move(document.tables),
-                open_flat_recipe,
-                std::move(open_files)};
+  substitute_variables(document);
+  Includes includes;
+  includes.splice(document, folder, document.planet.has_value());
+  check_layer_count(document);
+  Recipe recipe = recipe_of(document, folder);
+  recipe.seed = overrides.seed.value_or(recipe.seed);
+  recipe.open_files = std::move(open_files);
   if (!document.planet) {
     recipe.world = settle_world(document.world, native_grid(recipe, ops::registry()), overrides.resolution);
   } else {
@@ -79,6 +67,7 @@ Recipe settle(Document document, const std::filesystem::path& folder, const Over
     }
     if (is_piece) world = settle_piece(world, document.world, overrides.resolution);
   }
+  includes.attach(recipe);
   for (const TableType& type : table_types()) {
     if (type.check != nullptr) type.check(recipe);
   }
@@ -86,6 +75,34 @@ Recipe settle(Document document, const std::filesystem::path& folder, const Over
 }
 
 }  // namespace
+
+std::size_t layer_count(const Document& document) {
+  std::size_t count = document.layers.size();
+  for (const FieldRecipe& field : document.fields) count += field.layers.size();
+  return count;
+}
+
+void check_layer_count(const Document& document) {
+  if (document.layers.empty()) {
+    throw InputError(document.top.where, "the recipe has no layer", "add [[layer]], and under it op = \"noise\"");
+  }
+  const std::size_t count = layer_count(document);
+  if (count > kMostLayers) {
+    throw InputError(document.top.where,
+                     fmt::format("the recipe has {} layers, and the limit is {}", count, kMostLayers),
+                     "build a part of it to a file, and import that");
+  }
+}
+
+Recipe recipe_of(Document& document, const std::filesystem::path& folder) {
+  return {folder,
+          read_keys<TopKeys>(document.top, "a recipe").seed,
+          {.cell = 0},
+          std::move(document.layers),
+          std::move(document.fields),
+          std::move(document.tables),
+          open_flat_recipe};
+}
 
 const std::vector<Parameter>& top_parameters() {
   static const std::vector<Parameter> parameters = Parameters<TopKeys>::table();

@@ -7,6 +7,7 @@
 #include "engine/layer.h"
 #include "recipe/slips.h"
 #include "recipe/tables.h"
+#include "recipe/variables.h"
 #include "recipe/world.h"
 
 namespace esker {
@@ -105,8 +106,14 @@ void apply_setting(Document& document, const std::string& setting, const Registr
 }
 
 void apply_setting(Document& document, Entry entry, const Registry& registry) {
-  const std::vector<std::string> path = split(trim(entry.key), '.');
+  std::vector<std::string> path = split(trim(entry.key), '.');
   const Location& key_place = entry.where;
+  // A layer or a field may itself be called "variables".
+  const std::size_t plain = path[0] == "layer" ? 3 : path[0] == "field" ? 4 : 1;
+  if (path.size() == plain + 1 && path[plain - 1] == "variables") {
+    path[plain - 1] = std::string(kVariables) + path.back();
+    path.pop_back();
+  }
   entry.key = path.back();
   const auto set_in_layer = [&](std::vector<Table>& layers, const std::string& which) {
     if (entry.key == "op" && which == std::to_string(layers.size() + 1)) {  // The next number adds a layer.
@@ -118,6 +125,11 @@ void apply_setting(Document& document, Entry entry, const Registry& registry) {
     Table& layer = find_table(layers, "layer", which, key_place);
     set_and_displace(layer, entry, op_type_of(layer, registry).parameters);
   };
+  if (path.size() == 1 && is_variable(entry)) return set_variable(document, entry, "the recipe");
+  if (path.size() == 1 && entry.key != "seed" && document.top.find(std::string(kVariables) + entry.key) != nullptr) {
+    throw InputError(key_place, fmt::format("\"{}\" is a variable", entry.key),
+                     fmt::format("write {}{}", kVariables, entry.key));
+  }
   if (path.size() == 1) return document.top.set(entry);
   if ((path[0] == "world" || path[0] == "planet") && path.size() == 2) {
     if (path[0] == "world") return set_and_displace(document.world, entry, world_parameters());
@@ -134,7 +146,7 @@ void apply_setting(Document& document, Entry entry, const Registry& registry) {
     Table& table = type->repeats ? find_table(tables, type->name, path[1], key_place) : tables[0];
     return set_and_displace(table, entry, type->parameters());
   }
-  std::string forms = "seed, world.KEY, planet.KEY, layer.NAME.KEY, layer.NUMBER.KEY";
+  std::string forms = "seed, variables.NAME, world.KEY, planet.KEY, layer.NAME.KEY, layer.NUMBER.KEY";
   for (const TableType& type : table_types())
     forms += fmt::format(", {}{}.KEY", type.name, type.repeats ? ".NAME" : "");
   throw InputError(key_place, "this names no key of a recipe", fmt::format("use {} or field.NAME.NUMBER.KEY", forms));

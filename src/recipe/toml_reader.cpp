@@ -5,6 +5,7 @@
 
 #include "recipe/slips.h"
 #include "recipe/tables.h"
+#include "recipe/variables.h"
 
 namespace esker {
 namespace {
@@ -68,9 +69,22 @@ struct Reader {
     if (!node.is_table()) {
       throw InputError(result.where, fmt::format("\"{}\" must be one table", name), fmt::format("write [{}]", name));
     }
-    for (const auto& [key, item] : *node.as_table()) result.entries.push_back(entry(key, item));
+    for (const auto& [key, item] : *node.as_table()) {
+      if (key == "variables" && item.is_table()) {
+        add_variables(item, result);
+      } else {
+        result.entries.push_back(entry(key, item));
+      }
+    }
     std::ranges::stable_sort(result.entries, {}, [](const Entry& each) { return each.where.line; });
     return result;
+  }
+
+  void add_variables(const toml::node& node, Table& owner) const {
+    for (Entry& variable : table(node, "variables").entries) {
+      variable.key.insert(0, kVariables);
+      owner.entries.push_back(std::move(variable));
+    }
   }
 
   std::vector<Table> tables(const toml::node& node, const std::string& name) const {
@@ -179,13 +193,15 @@ Document read_toml(const std::shared_ptr<const SourceText>& source) {
         if (key == "region") as_region(layer);
         document.layers.push_back(std::move(layer));
       }
+    } else if (key == "variables") {
+      reader.add_variables(node, document.top);
     } else if (key == "field") {
       document.fields = reader.fields(node);
     } else if (const TableType* type = find_table_type(key.str(), reader.locate(key.source()))) {
       document.tables[type->name] =
           type->repeats ? reader.tables(node, type->name) : std::vector{reader.table(node, type->name)};
     } else if (node.is_table() || node.is_array_of_tables()) {
-      std::vector<std::string> names{"world", "planet", "layer", "region", "field"};
+      std::vector<std::string> names{"world", "planet", "layer", "region", "field", "variables"};
       for (const TableType& known : table_types()) names.push_back(known.name);
       throw InputError(reader.locate(key.source()), fmt::format("a recipe has no table \"{}\"", key.str()),
                        suggest(key.str(), names));

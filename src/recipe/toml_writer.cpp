@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "recipe/tables.h"
+#include "recipe/variables.h"
 
 namespace esker {
 namespace {
@@ -44,14 +45,26 @@ std::string write_toml(const Document& document) {
   std::string text;
   const auto write_keys = [&](const Table& table) {
     for (const Entry& entry : table.entries) {
-      text += fmt::format("{} = {}\n", key_text(entry.key), value_text(entry.value));
+      const std::string key =
+          is_variable(entry) ? std::string(kVariables) + key_text(name_of_variable(entry)) : key_text(entry.key);
+      text += fmt::format("{} = {}\n", key, value_text(entry.value));
     }
   };
   const auto write = [&](const std::string& head, const Table& table) {
     text += fmt::format("{}{}\n", text.empty() ? "" : "\n", head);
     write_keys(table);
   };
-  write_keys(document.top);
+  Table top;
+  Table variables;
+  for (const Entry& entry : document.top.entries) {
+    if (is_variable(entry)) {
+      variables.entries.push_back({name_of_variable(entry), entry.where, entry.value});
+    } else {
+      top.entries.push_back(entry);
+    }
+  }
+  write_keys(top);
+  if (!variables.entries.empty()) write("[variables]", variables);
   if (document.planet) write("[planet]", *document.planet);
   if (!document.world.entries.empty()) write("[world]", document.world);
   for (const Table& layer : document.layers) write("[[layer]]", layer);

@@ -108,6 +108,30 @@ std::vector<Limit> command_limits() {
   return {
       {"bytes in a recipe", [](Count n) { return info(padded(kLand + "#", n)); }},
       {"layers", [](Count n) { return info(kWorld + repeated(n, kNoise)); }},
+      {"depth of recipes that include recipes",
+       [](Count n) {
+         Command command = info(layer("recipe", "path = '1.toml'"));
+         for (Count i = 1; i <= n; ++i) {
+           command.files[fmt::format("{}.toml", i)] =
+               i == n ? kNoise : fmt::format("[[layer]]\nop = 'recipe'\npath = '{}.toml'", i + 1);
+         }
+         return command;
+       }},
+      {"layers of included recipes",
+       [](Count n) {
+         Command command = info(kWorld + repeated(n / 512, "[[layer]]\nop = 'recipe'\npath = 'b.toml'\n") +
+                                repeated(n % 512, "[[layer]]\nop = 'recipe'\npath = 'c.toml'\n"));
+         command.files["b.toml"] = repeated(512, "[[layer]]\nop = 'constant'\n");
+         command.files["c.toml"] = kNoise;
+         return command;
+       }},
+      {"values that variables bring in",
+       [](Count n) {
+         const std::string uses = repeated(n / 4096, "'$many',") + repeated(n % 4096, "'$one',");
+         return info("variables = {one = 1, many = [" + repeated(4095, "1,") + "]}\n" + kLand + "mask = [" + uses +
+                     "]");
+       },
+       false},
       {"depth of fields that use fields", [](Count n) { return info(chain_of_fields(n)); }},
       {"depth of lists and tables in a value", [](Count n) { return info(kLand + "mask = " + nested(n)); }, false},
       {"parts of a dotted key", [](Count n) { return info(kLand + repeated(n - 1, "a.") + "a = 1"); }, false},

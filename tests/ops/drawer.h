@@ -1,6 +1,8 @@
 // Draws layers for any op from its table of parameters.
 #pragma once
 
+#include <fstream>
+
 #include "core/rows.h"
 #include "engine/arguments.h"
 #include "engine/op_type.h"
@@ -160,11 +162,19 @@ class Drawer {
     return fit(parameter, usual.low + usual.span() * (i + random()) / n);
   }
 
+  // A recipe beside the heightmap. On a planet it has no size.
+  std::string part() const {
+    const std::string path = heightmap_ + ".toml";
+    std::ofstream(path) << (places_ < 1 ? "" : "world.size = [3000, 2000]\n")
+                        << "layer = [{op = 'noise', octaves = 3}]";
+    return path;
+  }
+
   Value item(const Parameter& parameter, int i, int n) {
     switch (parameter.type) {
       case Type::boolean: return {random() < 0.5};
       case Type::choice: return {parameter.choices[between(0, std::ssize(parameter.choices) - 1)]};
-      case Type::file: return {heightmap_};
+      case Type::file: return {type_.name == "recipe" ? part() : heightmap_};
       case Type::text: return parameter.default_value.absent() ? Value{std::string("text")} : parameter.default_value;
       case Type::field: return {std::string("patches")};
       default: return {number(parameter, i, n)};

@@ -199,3 +199,12 @@ def test_the_manual_quotes_the_data_set_program_and_its_first_example_runs(root,
     monkeypatch.chdir(tmp_path)
     exec(quoted[0], {})
     assert (tmp_path / "peaks.png").exists()
+
+
+def test_variables_reach_an_included_recipe(tmp_path):
+    (tmp_path / "part.toml").write_text('variables.up = 1\nlayer = [{op = "constant", height = "$up"}]')
+    recipe = esker.Recipe(folder=tmp_path).world(resolution=5).variables(top=12)
+    recipe.layer("recipe", path="part.toml", variables={"up": "$top"})
+    assert (esker.Terrain(recipe).read() == 12).all()
+    again = esker.Recipe(recipe.toml(), folder=tmp_path).set("variables.top", 30)
+    assert (esker.Terrain(again).read() == 30).all()
