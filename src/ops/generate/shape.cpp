@@ -2,6 +2,7 @@
 #include "core/metric.h"
 #include "engine/op_type.h"
 #include "ops/shapes/outline.h"
+#include "ops/shapes/ramp.h"
 
 namespace esker::ops {
 namespace {
@@ -13,6 +14,7 @@ constexpr double kShare = 0.8;  // Of the world's shorter side or a planet's rad
 struct Shape : shapes::OutlineKeys {
   Type type = Type::circle;
   std::optional<double> height;
+  shapes::Ramp ramp = shapes::Ramp::smooth;
 
   static constexpr auto name = "shape";
   static constexpr auto summary = "A hill, island or mask with a simple outline";
@@ -34,10 +36,14 @@ struct Shape : shapes::OutlineKeys {
     p.length("feather", &Shape::feather,
              "How far inside the outline it reaches full strength; by default at the middle")
         .only_with("type", {"circle", "rectangle", "polygon"});
+    p.choice("ramp", &Shape::ramp, {"smooth", "straight", "wedge"},
+             "How the feather rises: eased; at one slope from every side; or at one slope from the west side alone")
+        .only_with("type", {"circle", "rectangle"});
   }
 
   Footprint footprint(const Setting& setting) const {
     if (type == Type::gradient) return gradient(setting);
+    if (ramp != shapes::Ramp::smooth) return shapes::straight_ramp(ramp, type, *this, kShare, setting);
     return outline(setting);
   }
 
