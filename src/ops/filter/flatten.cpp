@@ -1,8 +1,8 @@
-// A level pad. Its outline is the layer's footprint, so the blend makes the banks.
+// Level pads. Their outlines are the layer's footprint, so the blend makes the banks.
 #include "engine/lazy.h"
 #include "engine/op_type.h"
 #include "ops/shapes/deferred.h"
-#include "ops/shapes/outline.h"
+#include "ops/shapes/outlines.h"
 #include "ops/shapes/survey.h"
 
 namespace esker::ops {
@@ -10,11 +10,12 @@ namespace {
 
 using shapes::Box;
 using shapes::Outline;
+using shapes::Outlines;
 
-struct Level {
-  float height = 0;
+struct Levels {
+  std::vector<float> heights;  // Of each region.
 
-  static std::size_t bytes() { return sizeof(Level); }
+  std::size_t bytes() const { return heights.size() * sizeof(float); }
 };
 
 // NaN if all of it is void.
@@ -47,6 +48,20 @@ double mean_ground(const Outline& outline, const Surface& beneath, const std::fu
   return area > 0 ? sum / area : kVoid;
 }
 
+// Where banks overlap, each pad counts by the odds of its cover, which grow without bound toward it. So a pad stays
+// level under another's bank. Of two that overlap, the later lies on top.
+double level_among(std::span<const Outlines::Cover> covers, std::span<const float> heights) {
+  double sum = 0;
+  double weight = 0;
+  for (auto cover = covers.rbegin(); cover != covers.rend(); ++cover) {
+    if (cover->share >= 1) return heights[cover->region];
+    const double odds = cover->share / (1 - cover->share);
+    sum += odds * heights[cover->region];
+    weight += odds;
+  }
+  return sum / weight;
+}
+
 struct Flatten : shapes::OutlineKeys {
   Type type = Type::circle;
   std::optional<double> height;
@@ -61,44 +76,63 @@ struct Flatten : shapes::OutlineKeys {
     p.choice("type", &Flatten::type, {"circle", "rectangle", "polygon"}, "The pad's outline");
     describe_placing(p, "The circle's radius; by default 1/16 of the world's shorter side, or of a planet's radius",
                      "The rectangle's sides; by default 1/8 of the world's shorter side, or of a planet's radius");
-    p.place("points", &Flatten::points, "The polygon's corners")
-        .items(3, shapes::kMostPoints)
-        .only_with("type", {"polygon"})
-        .required();
+    describe_polygons(p, "The polygon's corners", 3, {"polygon"});
     p.level("height", &Flatten::height, "The pad's height; by default the mean of the ground that it covers");
     p.length("feather", &Flatten::feather, "Width of the bank outside the pad; by default half the pad's width");
   }
 
-  Footprint footprint(const Setting& setting) const { return outline(setting); }
+  Footprint footprint(const Setting& setting) const { return outlines(setting); }
 
   void prepare(const Setting& setting) {
-    shapes::warn_if_outside(setting, outline_.emplace(outline(setting)).feathered_bounds(), "a pad");
-    if (height) return;
-    mean_ = {setting, [this, beneath = setting.surface_beneath(), grids = shapes::survey_grids(setting),
+    shapes::warn_if_outside(setting, outlines_.emplace(outlines(setting)).bounds(), "a pad");
+    const auto has_height = [](const Outlines::Region& pad) { return pad.height.has_value(); };
+    if (std::ranges::all_of(outlines_->regions(), has_height)) {
+      for (const Outlines::Region& pad : outlines_->regions()) given_.push_back(float(*pad.height));
+      return;
+    }
+    const auto make = [this, beneath = setting.surface_beneath(), grids = shapes::survey_grids(setting),
                        fault = shapes::DeferredFault(setting, "height")](const Progress& progress) {
-               const double mean = mean_ground(*outline_, beneath, grids, progress);
-               if (std::isnan(mean)) fault.fail("the ground under the pad is all void", "give it a \"height\"");
-               return Level{float(mean)};
-             }};
+      Levels all;
+      for (const auto& [outline, given, label] : outlines_->regions()) {
+        all.heights.push_back(float(given ? *given : mean_ground(*outline, beneath, grids, progress)));
+        if (!std::isnan(all.heights.back())) continue;
+        fault.fail("the ground under " + (label.empty() ? "the pad" : label) + " is all void", "give it a \"height\"");
+      }
+      return all;
+    };
+    levels_ = {setting, make};
   }
 
-  void ready(const Grid& /*grid*/, const Progress& progress) const { level(progress); }
+  void ready(const Grid& /*grid*/, const Progress& progress) const { levels(progress); }
 
-  void apply(const Block& block) const { fill(block.out, height ? float(*height) : mean_->height); }
+  void apply(const Block& block) const {
+    const std::vector<float>& heights = given_.empty() ? levels_->heights : given_;
+    if (heights.size() == 1) return fill(block.out, heights[0]);
+    outlines_->paint(block, [&](std::span<const Outlines::Cover> covers) { return level_among(covers, heights); });
+  }
 
-  Features features(const FeatureRequest& request) const { return outline_->features(level(request.progress)); }
+  Features features(const FeatureRequest& request) const { return outlines_->features(levels(request.progress)); }
 
  private:
-  Outline outline(const Setting& setting) const { return {type, *this, Outline::Fade::outward, 1.0 / 8, setting}; }
+  Outlines outlines(const Setting& setting) const {
+    return {type, *this, height, Outline::Fade::outward, 1.0 / 8, setting};
+  }
 
-  float level(const Progress& progress) const { return height ? float(*height) : mean_.get(progress).height; }
+  const std::vector<float>& levels(const Progress& progress) const {
+    return given_.empty() ? levels_.get(progress).heights : given_;
+  }
 
-  std::optional<Outline> outline_;
-  Lazy<Level> mean_;
+  std::optional<Outlines> outlines_;
+  std::vector<float> given_;  // Empty unless every pad has a height.
+  Lazy<Levels> levels_;
 };
 
 }  // namespace
 
-OpType flatten() { return op_type<Flatten>(); }
+OpType flatten() {
+  OpType type = op_type<Flatten>();
+  type.mix_file = shapes::mix_drawing_file;
+  return type;
+}
 
 }  // namespace esker::ops

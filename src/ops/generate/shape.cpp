@@ -1,15 +1,27 @@
 // One height within an outline. The outline is the layer's footprint, so the blend does the feathering.
 #include "core/metric.h"
 #include "engine/op_type.h"
-#include "ops/shapes/outline.h"
+#include "ops/shapes/outlines.h"
 #include "ops/shapes/ramp.h"
 
 namespace esker::ops {
 namespace {
 
 using shapes::Outline;
+using shapes::Outlines;
 
 constexpr double kShare = 0.8;  // Of the world's shorter side or a planet's radius, that a shape with no size spans.
+
+// The height that, through the greatest of the covers, gives the highest of the hills less the deepest of the hollows.
+double height_among(std::span<const Outlines::Cover> covers, std::span<const float> heights) {
+  const double most = std::ranges::max(covers, {}, &Outlines::Cover::share).share;
+  Range range{0, 0};
+  for (const auto& [region, share] : covers) {
+    const double height = heights[region] * (share / most);
+    range.include({height, height});
+  }
+  return range.low + range.high;
+}
 
 struct Shape : shapes::OutlineKeys {
   Type type = Type::circle;
@@ -26,10 +38,8 @@ struct Shape : shapes::OutlineKeys {
     p.choice("type", &Shape::type, {"circle", "rectangle", "polygon", "gradient"}, "The outline, or an even ramp");
     describe_placing(p, "The circle's radius; by default 0.4 of the world's shorter side, or of a planet's radius",
                      "The rectangle's sides; by default 0.8 of the world's shorter side, or of a planet's radius");
-    p.place("points", &Shape::points, "A polygon's corners, or the two places where a gradient is 0 and full")
-        .items(2, shapes::kMostPoints)
-        .only_with("type", {"polygon", "gradient"})
-        .required();
+    describe_polygons(p, "A polygon's corners, or the two places where a gradient is 0 and full", 2,
+                      {"polygon", "gradient"});
     p.rise("height", &Shape::height,
            "Height at full strength; by default 1 in a field, and otherwise a seventh of its width, up to 1/1000 of a "
            "planet's radius");
@@ -44,38 +54,50 @@ struct Shape : shapes::OutlineKeys {
   Footprint footprint(const Setting& setting) const {
     if (type == Type::gradient) return gradient(setting);
     if (ramp != shapes::Ramp::smooth) return shapes::straight_ramp(ramp, type, *this, kShare, setting);
-    return outline(setting);
+    return outlines(setting);
   }
 
   void prepare(const Setting& setting) {
-    if (type != Type::gradient)
-      shapes::warn_if_outside(setting, outline_.emplace(outline(setting)).bounds(), "a shape");
-    height_ = float(height ? *height : setting.in_field ? 1 : shapes::modest(width(setting) / 7, setting));
+    const auto add = [&](std::optional<double> given, double width) {
+      heights_.push_back(float(given ? *given : setting.in_field ? 1 : shapes::modest(width / 7, setting)));
+    };
+    if (type == Type::gradient) return add(height, gradient_length(setting));
+    shapes::warn_if_outside(setting, outlines_.emplace(outlines(setting)).bounds(), "a shape");
+    for (const Outlines::Region& region : outlines_->regions()) add(region.height, region.outline->width());
+    one_height_ = std::ranges::count(heights_, heights_[0]) == std::ssize(heights_);
   }
 
-  void apply(const Block& block) const { fill(block.out, height_); }
+  void apply(const Block& block) const {
+    if (one_height_) return fill(block.out, heights_[0]);
+    outlines_->paint(block, [&](std::span<const Outlines::Cover> covers) { return height_among(covers, heights_); });
+  }
 
   Features features(const FeatureRequest& /*request*/) const {
-    return outline_ ? outline_->features(height_) : Features{FeatureKind::polygons, {"feather"}};
+    return outlines_ ? outlines_->features(heights_) : Features{FeatureKind::polygons, {"feather"}};
   }
 
  private:
-  Outline outline(const Setting& setting) const { return {type, *this, Outline::Fade::inward, kShare, setting}; }
+  Outlines outlines(const Setting& setting) const {
+    return {type, *this, height, Outline::Fade::inward, kShare, setting};
+  }
 
-  double width(const Setting& setting) const {
-    if (outline_) return outline_->width();
+  // Of a gradient: 0 or 1.
+  Vec2 end(std::size_t which) const { return {points[0][which][0], points[0][which][1]}; }
+
+  double gradient_length(const Setting& setting) const {
     const shapes::Datum datum(setting.planet);
-    return datum.arc(length(datum.point(points[1]) - datum.point(points[0])));
+    return datum.arc(length(datum.point(end(1)) - datum.point(end(0))));
   }
 
   Footprint gradient(const Setting& setting) const {
     if (setting.wrap) setting.fail("type", "a gradient cannot wrap", "use a rectangle, or turn world.wrap off");
-    const Vec2 run = points[1] - points[0];
-    if (points.size() != 2 || dot(run, run) == 0 || (setting.planet && width(setting) <= shapes::kSamePlace)) {
+    const Vec2 run = end(1) - end(0);
+    if (points.size() != 1 || points[0].size() != 2 || dot(run, run) == 0 ||
+        (setting.planet && gradient_length(setting) <= shapes::kSamePlace)) {
       setting.fail("points", "a gradient needs two different points", "give where it is 0, then where it is full");
     }
     if (setting.planet) return gradient_on_planet();
-    return [from = points[0], run](const Block& block) {
+    return [from = end(0), run](const Block& block) {
       block.generate([&](Index c, Index r) {
         return std::clamp(dot(Vec2{block.x(c), block.y(r)} - from, run) / dot(run, run), 0.0, 1.0);
       });
@@ -84,8 +106,8 @@ struct Shape : shapes::OutlineKeys {
 
   // It goes by the angle from the great circle that lies midway between the points, as latitude does from the equator.
   Footprint gradient_on_planet() const {
-    const Vec3 from = compass_at(points[0].x, points[0].y).up;
-    const Vec3 to = compass_at(points[1].x, points[1].y).up;
+    const Vec3 from = compass_at(end(0).x, end(0).y).up;
+    const Vec3 to = compass_at(end(1).x, end(1).y).up;
     const auto angle = [middle = (from + to) * 0.5, axis = normalized(to - from)](Vec3 up) {
       return maths::atan2(dot(up - middle, axis), length(cross(up, axis)));
     };
@@ -95,12 +117,17 @@ struct Shape : shapes::OutlineKeys {
     };
   }
 
-  std::optional<Outline> outline_;  // None for a gradient.
-  float height_ = 1;
+  std::optional<Outlines> outlines_;  // None for a gradient.
+  std::vector<float> heights_;        // Of each region.
+  bool one_height_ = true;
 };
 
 }  // namespace
 
-OpType shape() { return op_type<Shape>(); }
+OpType shape() {
+  OpType type = op_type<Shape>();
+  type.mix_file = shapes::mix_drawing_file;
+  return type;
+}
 
 }  // namespace esker::ops

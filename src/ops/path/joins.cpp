@@ -48,8 +48,7 @@ void paint(const Lines& lines, const Designs& designs, bool directed, ConstView 
     std::vector<std::pair<std::size_t, Window>> over;
     lines.each_over(patch, block.grid, [&](std::size_t i, const Window& part) { over.emplace_back(i, part); });
     if (over.empty()) return;
-    const Window& window = patch.out.window;
-    const ConstView beneath = ground.crop(window);
+    const ConstView beneath = ground.crop(patch.out.window);
     for (const auto& [i, part] : over) {
       Raster cover(part);
       lines[i].route()({block.grid, cover.view()});
@@ -65,7 +64,7 @@ void paint(const Lines& lines, const Designs& designs, bool directed, ConstView 
       for (Index r = 0; r < part.height; ++r) {
         for (Index c = 0; c < part.width; ++c) {
           if (!(cover(c, r) > 0)) continue;
-          const Index k = (part.row - window.row + r) * Patch::kSide + part.column - window.column + c;
+          const Index k = shapes::place_in(patch, part, c, r);
           flanks[k].push_back({top(c, r), std::min(cover(c, r), 1.0F), away.empty() ? Vec3{} : away[k]});
         }
       }
@@ -94,7 +93,8 @@ double mean_top(std::span<const Flank> flanks) {
 // way, as where a ridge carries on from another's end, do not bulge.
 double rounded_max(const Flank& a, const Flank& b) {
   const Vec3 turn = a.away - b.away;
-  const double span = std::min(a.room(), b.room()) * std::min(dot(turn, turn) / 2, 2.0);
+  if (a.room() <= 0 || b.room() <= 0) return std::max(a.rise, b.rise);
+  const double span = a.room() * b.room() / (a.room() + b.room()) * std::min(dot(turn, turn), 3.0);
   const double within = span - std::abs(a.rise - b.rise);
   return std::max(a.rise, b.rise) + (within > 0 ? within * within / (4 * span) : 0);
 }
@@ -113,7 +113,7 @@ double highest(std::vector<Flank>& flanks, double ground, double sign) {
     flank.rise = std::max(flank.rise + cut * flank.cover, 0.0);
     most = std::max(most, flank.rise);
   }
-  std::erase_if(flanks, [&](const Flank& flank) { return flank.rise + 2 * flank.room() < most; });
+  std::erase_if(flanks, [&](const Flank& flank) { return flank.rise + 4 * flank.room() < most; });
   for (std::size_t a = 1; a < flanks.size(); ++a) {
     for (std::size_t b = 0; b < a; ++b) most = std::max(most, rounded_max(flanks[a], flanks[b]));
   }

@@ -26,6 +26,11 @@ class BoxIndex {
   std::vector<std::size_t> items_;  // Of each leaf.
 };
 
+// The place in a Patch::Array of a sample of some part of the patch.
+inline Index place_in(const Patch& patch, const Window& part, Index c, Index r) {
+  return (part.row - patch.out.window.row + r) * Patch::kSide + part.column - patch.out.window.column + c;
+}
+
 inline std::optional<Vec2> period_of(const Setting& setting) {
   return setting.wrap ? std::optional(setting.extent.size) : std::nullopt;
 }

@@ -31,16 +31,23 @@ Outline::Outline(Type type, const OutlineKeys& keys, Fade fade, double share, co
   const Vec2 at = keys.at.value_or(setting.extent.center());
   frame_ = {setting.planet ? Vec2{} : at, keys.size ? *keys.size * 0.5 : Vec2{radius, radius},
             maths::direction_degrees(keys.rotation)};
-  longitude_ = type == Type::polygon ? keys.points[0].x : at.x;
-  if (type == Type::polygon) {
-    polygon_ = Polygon(keys.points, keys.feather, setting);
-    plane_ = polygon_.plane();
-  } else if (setting.planet) {
-    plane_.emplace(*setting.planet, at);
-  }
-  depth_ = type == Type::polygon ? polygon_.depth() : std::min(frame_.half.x, frame_.half.y);
+  longitude_ = at.x;
+  if (setting.planet) plane_.emplace(*setting.planet, at);
+  depth_ = std::min(frame_.half.x, frame_.half.y);
   (fade == Fade::inward ? feather_.inward : feather_.outward) = keys.feather.value_or(depth_);
-  copies_ = Copies(setting, bounds(feather_.outward), std::array{"radius", "size", "points"}.at(std::size_t(type)));
+  copies_ = Copies(setting, bounds(feather_.outward), type == Type::circle ? "radius" : "size");
+}
+
+Outline::Outline(const std::vector<std::vector<Vec2>>& rings, std::optional<double> feather, Fade fade,
+                 const Setting& setting)
+    : type_(Type::polygon),
+      datum_(setting.planet),
+      longitude_(rings[0][0].x),
+      polygon_(rings, feather, setting),
+      depth_(polygon_.depth()) {
+  plane_ = polygon_.plane();
+  (fade == Fade::inward ? feather_.inward : feather_.outward) = feather.value_or(depth_);
+  copies_ = Copies(setting, bounds(feather_.outward), "points");
 }
 
 Outline Outline::sharp_and_flat() const {
@@ -74,7 +81,7 @@ void Outline::cover(const Patch& patch, const Grid& grid) const {
   raise_to([&](Vec2 position) { return edge.across(length(position - frame_.centre)); });
 }
 
-Features Outline::features(double height) const {
+std::vector<std::vector<Vec3>> Outline::rings(double height) const {
   constexpr Index kCircleSides = 128;
   constexpr double kStray = 1.0 / 4000;  // Of the depth: about as much as those sides do.
   Traceable ring{.height = [=](double) { return height; }, .tolerance = std::max(kStray * depth_, 0.01)};
@@ -85,11 +92,20 @@ Features Outline::features(double height) const {
     return plane_->point(length(offset) > short_of_antipode ? offset * (short_of_antipode / length(offset)) : offset);
   };
   if (type_ == Type::polygon) {
-    std::vector<Vec3> corners = polygon_.border().points();
-    if (!polygon_.anticlockwise()) std::ranges::reverse(corners);
-    ring.stops = stops_to(std::ssize(corners) - 1);
-    ring.point = [corners = std::move(corners)](double stop) { return along_ring(corners, stop); };
-  } else if (type_ == Type::circle) {
+    std::vector<std::vector<Vec3>> parts;
+    for (std::size_t i = 0; i < polygon_.borders().size(); ++i) {
+      std::vector<Vec3> corners = polygon_.borders()[i].points();
+      if (!polygon_.anticlockwise(i)) std::ranges::reverse(corners);
+      ring.stops = stops_to(std::ssize(corners) - 1);
+      ring.point = [corners = std::move(corners)](double stop) { return along_ring(corners, stop); };
+      for (std::vector<Vec3>& part : trace_polygon(ring, datum_, longitude_)) {
+        if (i > 0) std::ranges::reverse(part);
+        parts.push_back(std::move(part));
+      }
+    }
+    return parts;
+  }
+  if (type_ == Type::circle) {
     ring.stops = stops_to(kCircleSides);
     ring.point = [&](double stop) { return in_world(maths::direction(stop / kCircleSides) * frame_.half.x); };
   } else {
@@ -99,9 +115,7 @@ Features Outline::features(double height) const {
     ring.point = [&, parts, corners = std::array<Vec2, 5>{{{-x, -y}, {x, -y}, {x, y}, {-x, y}, {-x, -y}}}](
                      double stop) { return in_world(along_ring(corners, stop / double(parts))); };
   }
-  return {FeatureKind::polygons,
-          {"feather"},
-          {{.parts = trace_polygon(ring, datum_, longitude_), .values = {feather_.inward + feather_.outward}}}};
+  return trace_polygon(ring, datum_, longitude_);
 }
 
 }  // namespace esker::shapes

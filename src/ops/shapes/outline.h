@@ -13,10 +13,11 @@ struct OutlineKeys {
   std::optional<double> radius;
   std::optional<Vec2> size;
   double rotation = 0;
-  std::vector<Vec2> points;
+  std::vector<Rows> points;
+  std::string path;
   std::optional<double> feather;
 
-  // The keys that place a circle or a rectangle. The op declares `type`, `points` and `feather` in its own words.
+  // The keys that place a circle or a rectangle. The op declares `type` and `feather` in its own words.
   template <class Op>
   static void describe_placing(Parameters<Op>& p, const char* radius_help, const char* size_help) {
     p.place("at", &OutlineKeys::at, "The centre; by default the world's").only_with("type", {"circle", "rectangle"});
@@ -24,14 +25,31 @@ struct OutlineKeys {
     p.length("size", &OutlineKeys::size, size_help).only_with("type", {"rectangle"});
     p.angle("rotation", &OutlineKeys::rotation, "Turns the rectangle anticlockwise").only_with("type", {"rectangle"});
   }
+
+  // The keys that give polygons. The op says with which types it takes "points".
+  template <class Op>
+  static void describe_polygons(Parameters<Op>& p, const char* points_help, int fewest,
+                                std::vector<std::string> types) {
+    p.place("points", &OutlineKeys::points, points_help)
+        .items(fewest, kMostPoints)
+        .lines(kMostFigures)
+        .only_with("type", std::move(types))
+        .required();
+    p.file("path", &OutlineKeys::path, "A GeoJSON file of polygons")
+        .only_with("type", {"polygon"})
+        .instead_of("points");
+  }
 };
 
 class Outline {
  public:
   enum class Fade { inward, outward };
 
-  // `type` is not a gradient. A shape given no size spans `share` of the world's scale_of.
+  // `type` is a circle or a rectangle. A shape given no size spans `share` of the world's scale_of.
   Outline(OutlineKeys::Type type, const OutlineKeys& keys, Fade fade, double share, const Setting& setting);
+  // See Polygon.
+  Outline(const std::vector<std::vector<Vec2>>& rings, std::optional<double> feather, Fade fade,
+          const Setting& setting);
 
   // On a planet, the plane that its own coordinates are in.
   const std::optional<TangentPlane>& plane() const { return plane_; }
@@ -44,8 +62,9 @@ class Outline {
   double width() const { return 2 * depth_; }
   // Writes 0 to 1.
   void operator()(const Block& block) const;
-  // One polygon at that height, without the feather, which is its property.
-  Features features(double height) const;
+  double feather() const { return feather_.inward + feather_.outward; }
+  // The parts of its feature, at that height and without the feather.
+  std::vector<std::vector<Vec3>> rings(double height) const;
 
  private:
   Box bounds(double margin) const;
