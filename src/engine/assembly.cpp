@@ -73,6 +73,11 @@ auto blaming(const Layer& layer, auto hook) {
   }
 }
 
+// Whether a measure finds where water runs. After physical erosion, `water` only fills that erosion's lakes.
+bool traces_water(const OpType& measure, const Eroded& eroded) {
+  return measure.name == "flow" || measure.name == "wetness" || (measure.name == kWater && !eroded.drainage);
+}
+
 Recipe on_layered_world(Recipe recipe) {
   World world = layered_world(recipe.world);
   world.draft_samples = recipe.world.draft_samples;
@@ -95,26 +100,39 @@ Assembly::Assembly(Recipe recipe, const Registry& registry, const Progress& prog
     stacks_[field.name] = read_stack(field.layers, field.name, recipe_, registry_);
   }
   check_names();
+  find_unsited();
   const auto find_roads = [&](const std::vector<Layer>& stack) {
-    roads_[stack.data()] = std::make_shared<const Roads>(roads_of(stack, recipe_, progress));
+    Roads roads;
+    for (std::size_t i = 0; i < stack.size(); ++i) {
+      if (&stack != &layers_ || !unsited_.contains(i)) add_roads(roads, stack, i, recipe_, progress);
+    }
+    roads_[stack.data()] = std::make_shared<const Roads>(std::move(roads));
   };
   find_roads(layers_);
   for (const auto& [name, stack] : stacks_) find_roads(stack);
-  order_ = laying_order(layers_, roads());
+  order_ = laying_order(layers_, roads(), unsited_);
   ops_.resize(layers_.size());
   Pile pile{layers_};
+  laying_ = &pile;
+  const auto in_turn = std::size_t(std::ranges::is_sorted_until(order_) - order_.begin());
   for (const std::size_t i : order_) {
-    if (const std::size_t laid = ground_.size() - 1; run_ == Run::real && laid > 0 && i < order_[laid - 1]) {
+    const Asker asker{ground_.size() - 1, progress};
+    if (run_ == Run::real && asker.depth == in_turn) {
       roads_[layers_.data()] =
           std::make_shared<const Roads>(lifted(roads(), order_, ground_, recipe_.world.grid, progress));
     }
-    if (layers_[i].enabled) {
-      lay(layers_[i], pile, {ground_.size() - 1, progress});
+    if (unsited_.contains(i)) site(i, pile, asker);
+    if (unsited_.contains(i)) {  // A dry run takes in only its key.
+      pile.top = blend_node(pile.top, footprints_.at(layers_[i].table), Blend::add, {}, 1);
+    } else if (layers_[i].enabled) {
+      lay(layers_[i], pile, asker);
       ops_[i] = pile.ops.back();
     }
     ground_.push_back(pile.top);
     eroded_.push_back(pile.eroded);
   }
+  laying_ = nullptr;
+  exact_.reset();
   dress(progress);
   // A fault in a field that nothing uses yet is still a fault.
   for (const FieldRecipe& field : recipe_.fields) {
@@ -182,6 +200,9 @@ NodePtr Assembly::find_field(const std::string& name, const Location& where, con
   const auto layer = std::ranges::find(layers_, name, &Layer::name);
   if (layer != layers_.end() && !name.empty()) {
     if (!layer->enabled) return level_ground();
+    if (const auto index = std::size_t(layer - layers_.begin()); unsited_.contains(index)) {
+      site_early(index, where, asker);
+    }
     if (NodePtr footprint = footprint_of(*layer, asker.progress)) return footprint;
   }
   if (NodePtr output = output_field(name, asker)) return output;
@@ -264,7 +285,7 @@ NodePtr Assembly::output_field(const std::string& name, const Asker& asker) {
   return nullptr;
 }
 
-// A footprint never depends on the ground, so that a layer may be masked by a later one's.
+// A footprint depends only on the layer's keys, so that a layer may be masked by a later one's.
 NodePtr Assembly::footprint_of(const Layer& layer, const Progress& progress) {
   if (const auto known = footprints_.find(layer.table); known != footprints_.end()) return known->second;
   Instance instance = instantiate(layer, recipe_);
@@ -279,32 +300,41 @@ Subgrade Assembly::subgrade_of(const Layer& layer, const Pile& pile, const Asker
   Subgrade subgrade{Surface(run_ == Run::dry ? level_ground() : pile.top),
                     [ops = pile.ops](const Grid& grid) { return halo_of(ops, grid); }};
   const std::shared_ptr<const Roads>& roads = roads_.at(pile.layers.data());
-  const auto own = std::ranges::find(roads->layers, std::size_t(&layer - pile.layers.data()));
-  if (own == roads->layers.end()) return subgrade;
-  subgrade.roads = roads;
-  subgrade.own = own - roads->layers.begin();
-  subgrade.road_height = [laid = std::make_shared<const decltype(pile.roads)>(pile.roads), roads](std::size_t road,
-                                                                                                  double station) {
-    const auto first = std::ranges::lower_bound(roads->layers, roads->layers[road]) - roads->layers.begin();
-    return (*laid)[road]->op->road_height(road - first, station);
-  };
-  subgrade.first_bare = pile.first_bare;
+  const auto index = std::size_t(&layer - pile.layers.data());
+  const auto own = std::ranges::find(roads->layers, index);
+  if (own != roads->layers.end()) {
+    subgrade.roads = roads;
+    subgrade.own = own - roads->layers.begin();
+    subgrade.road_height = [laid = std::make_shared<const decltype(pile.roads)>(pile.roads), roads](std::size_t road,
+                                                                                                    double station) {
+      const auto first = std::ranges::lower_bound(roads->layers, roads->layers[road]) - roads->layers.begin();
+      return (*laid)[road]->op->road_height(road - first, station);
+    };
+    subgrade.first_bare = pile.first_bare;
+  } else if (layer.in_field || !unsited_.contains(index)) {
+    return subgrade;
+  }
   if (NodePtr water = layer.in_field || run_ == Run::dry ? nullptr : output_field(std::string(kWater), asker)) {
     subgrade.water = Surface(std::move(water));
   }
+  if (pile.pads) subgrade.pads = Surface(pile.pads);
+  if (pile.paved) subgrade.paved = Surface(pile.paved);
   return subgrade;
 }
 
 std::shared_ptr<const BoundOp> Assembly::bind(const Layer& layer, const Pile& pile, const Asker& asker) {
   const OpType& type = *layer.type;
-  const NodePtr input = type.role == Role::measure ? ground_[asker.depth] : pile.top;
   const Eroded& eroded = type.role == Role::measure ? eroded_[asker.depth] : pile.eroded;
+  const NodePtr input = type.role != Role::measure ? pile.top
+                        : traces_water(type, eroded)
+                            ? drained_ground(roads(), order_, std::span(ground_).first(asker.depth + 1))
+                            : ground_[asker.depth];
   const auto built_ground = [&]() -> NodePtr {
     std::vector<Mask> wild;
     for (std::size_t depth = asker.depth; depth-- > 0;) {
       if (!eroded_[depth + 1].drainage) break;
       const Layer& laid = layers_[order_[depth]];
-      if (!laid.enabled || laid.opacity == 0) continue;
+      if (!ops_[order_[depth]] || laid.opacity == 0) continue;
       std::vector<Mask> masks = masks_of(laid.mask, *laid.table, {depth, asker.progress});
       const std::optional<NodePtr> kept = field_of(*ops_[order_[depth]], "keep");
       if (kept && laid.type->hooks.has(Hook::drainage)) {
@@ -386,6 +416,10 @@ void Assembly::lay(const Layer& layer, Pile& pile, const Asker& asker) {
     pile.top = blend_node(pile.top, top, layer.blend, std::move(masks), layer.opacity);
   }
   pile.ops.push_back(bound);
+  if (footprint && (is_road || is_pad(layer))) {
+    NodePtr& built = is_road ? pile.paved : pile.pads;
+    built = built ? blend_node(built, footprint, Blend::max, {}, 1) : footprint;
+  }
   const bool bare = layer.blend == Blend::replace && layer.mask.empty() && layer.opacity == 1;
   if (layer.opacity > 0) {
     auto drainage = bound->op->drainage();

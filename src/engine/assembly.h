@@ -1,8 +1,10 @@
 // Wires a recipe's layers, fields and masks into a graph of nodes.
 #pragma once
 
+#include <list>
 #include <map>
 #include <mutex>
+#include <set>
 
 #include "engine/eroded.h"
 #include "engine/layer.h"
@@ -63,6 +65,8 @@ class Assembly {
     std::vector<std::shared_ptr<const BoundOp>> ops;
     std::vector<std::shared_ptr<const BoundOp>> roads;  // Those of the ops that are.
     std::size_t first_bare = 0;                         // See Subgrade.
+    NodePtr pads;                                       // See Subgrade, for this and the next. Null if there are none.
+    NodePtr paved;
     Eroded eroded;
   };
 
@@ -79,6 +83,15 @@ class Assembly {
   // Of a measure that needs no key: its result, or with a `suffix` such as ".forest" that output. Else null.
   NodePtr built_in_field(std::string_view op, std::string_view suffix, const Location& where, const Asker& asker);
 
+  // These are in siting.cpp. See Hook::site.
+  void find_unsited();
+  // Gives the terrain's layer at `index` the keys that its op finds on `pile`.
+  void site(std::size_t index, const Pile& pile, const Asker& asker);
+  // Sites a layer that waits to be laid, for the sake of one that has overtaken it. Throws if it has not been
+  // overtaken.
+  void site_early(std::size_t index, const Location& where, const Asker& asker);
+  Table sited_keys(const Layer& layer, const Pile& pile, const Asker& asker);
+
   // These are in dressing.cpp.
   void dress(const Progress& progress);
   Coat coat_of(const Table& table, const MaterialKeys& keys, const Progress& progress);
@@ -94,8 +107,12 @@ class Assembly {
   std::map<std::string, std::vector<Layer>> stacks_;
   std::map<const Layer*, std::shared_ptr<const Roads>> roads_;  // Of each stack, by where it starts.
   std::vector<std::size_t> order_;                              // The terrain's layers, as they are laid.
-  std::vector<NodePtr> ground_;           // The terrain after no layer, one layer, and so on, in that order.
-  std::vector<Eroded> eroded_{Eroded()};  // Of each of those.
+  std::set<std::size_t> unsited_;                               // Those of them that have yet to find their site.
+  std::list<Table> sited_;                                      // The keys of those that have.
+  const Pile* laying_ = nullptr;                                // The terrain's own, while it is being laid.
+  std::unique_ptr<const Assembly> exact_;  // Meanwhile, the terrain that a draft takes its sites from.
+  std::vector<NodePtr> ground_;            // The terrain after no layer, one layer, and so on, in that order.
+  std::vector<Eroded> eroded_{Eroded()};   // Of each of those.
   std::vector<std::shared_ptr<const BoundOp>> ops_;
   std::vector<Material> materials_;
   std::optional<std::vector<Coat>> coats_;  // Of each of those, once all are known.

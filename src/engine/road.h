@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/features.h"
 #include "engine/surface.h"
 
 namespace esker {
@@ -23,6 +24,8 @@ struct Road {
   std::vector<Pin> pins;
   bool masked = false;  // It may be absent anywhere, so no earlier road gives way to it.
   std::string label;    // Its layer, as messages name it.
+  // It waits for the pads and meets them, and it has culverts, so measures of water look through it.
+  bool engineered = false;
 };
 
 // All the roads of a stack, in the order in which they are laid.
@@ -38,13 +41,23 @@ struct Subgrade {
   Surface ground;
   // Samples that the layers beneath look each way on a grid, together. It makes no bake.
   std::function<Index(const Grid&)> halo;
-  // The rest is for a road only.
+  // The rest is for a road only. One that is being sited has the last three.
   std::shared_ptr<const Roads> roads;
   std::size_t own = 0;  // Its place among them.
   // The height at which an earlier road was laid, if that is known. It is far cheaper than reading the ground.
   std::function<std::optional<double>(std::size_t road, double station)> road_height;
   std::size_t first_bare = 0;    // From this road on, no layer or mask can have changed those heights.
   std::optional<Surface> water;  // The depth, if a layer beneath gives it.
+  std::optional<Surface> pads;   // The greatest of the footprints of the pads beneath, if there are any.
+  std::optional<Surface> paved;  // The same of the roads.
 };
+
+// Whether one of a road layer's lines is a road, and not the mark of a bridge or culvert on one.
+inline bool is_carriageway(const Features& lines, const Feature& line) {
+  for (std::size_t i = 0; i < lines.properties.size(); ++i) {
+    if ((lines.properties[i] == "bridge" || lines.properties[i] == "culvert") && line.values[i] != 0) return false;
+  }
+  return true;
+}
 
 }  // namespace esker

@@ -26,40 +26,74 @@ NodePtr regraded_node(const std::shared_ptr<const BoundOp>& bound, const NodePtr
       Node{mix_text(blended->key, "regraded"), on, bound->blame, blended->bounded, error_bound});
 }
 
-}  // namespace
-
-Roads roads_of(std::span<const Layer> stack, const Recipe& recipe, const Progress& progress) {
-  Roads roads;
-  for (std::size_t i = 0; i < stack.size(); ++i) {
-    const Layer& layer = stack[i];
-    const bool on_ground = layer.blend == Blend::replace || layer.blend == Blend::min || layer.blend == Blend::max;
-    if (!layer.type->hooks.has(Hook::road) || !layer.enabled || layer.opacity == 0 || !on_ground) continue;
-    const Instance instance = instantiate(layer, recipe);
-    instance.op->add_roads(LayerSetting(layer, recipe, nullptr, progress), roads.each);
-    for (Road& road : std::span(roads.each).subspan(roads.layers.size())) {
-      road.label += layer.blame->label;
-      road.masked = !layer.mask.empty();
-      roads.key = mix(roads.key, instance.key, road.masked);
-      roads.layers.push_back(i);
-    }
-    if (!roads.layers.empty() && roads.layers.back() == i) roads.distinct_layers.push_back(i);
-  }
-  return roads;
+// `now`, less the change from `before` to `after`.
+NodePtr undone_node(const NodePtr& now, const NodePtr& before, const NodePtr& after) {
+  if (now->key == after->key) return before;
+  return blend_node(now, blend_node(after, before, Blend::subtract, {}, 1), Blend::subtract, {}, 1);
 }
 
-std::vector<std::size_t> laying_order(std::span<const Layer> stack, const Roads& roads) {
+bool is_engineered(const Roads& roads, std::size_t layer) {
+  const auto first = std::ranges::lower_bound(roads.layers, layer);
+  return first != roads.layers.end() && *first == layer && roads.each[first - roads.layers.begin()].engineered;
+}
+
+}  // namespace
+
+bool may_lay_roads(const Layer& layer) {
+  const bool on_ground = layer.blend == Blend::replace || layer.blend == Blend::min || layer.blend == Blend::max;
+  return layer.type->hooks.has(Hook::road) && layer.enabled && layer.opacity > 0 && on_ground;
+}
+
+bool is_pad(const Layer& layer) {
+  return layer.type->name == "flatten" && layer.enabled && layer.opacity > 0 && layer.blend == Blend::replace;
+}
+
+void add_roads(Roads& roads, std::span<const Layer> stack, std::size_t index, const Recipe& recipe,
+               const Progress& progress) {
+  const Layer& layer = stack[index];
+  if (!may_lay_roads(layer)) return;
+  const Instance instance = instantiate(layer, recipe);
+  std::vector<Road> own;
+  instance.op->add_roads(LayerSetting(layer, recipe, nullptr, progress), own);
+  for (Road& road : own) {
+    road.label += layer.blame->label;
+    road.masked = !layer.mask.empty();
+    roads.key = mix(roads.key, instance.key, road.masked);
+  }
+  const auto place = std::ranges::lower_bound(roads.layers, index) - roads.layers.begin();
+  roads.layers.insert(roads.layers.begin() + place, own.size(), index);
+  roads.each.insert(roads.each.begin() + place, own.begin(), own.end());
+  if (!own.empty()) roads.distinct_layers.insert(std::ranges::lower_bound(roads.distinct_layers, index), index);
+}
+
+std::vector<std::size_t> laying_order(std::span<const Layer> stack, const Roads& roads,
+                                      const std::set<std::size_t>& unsited) {
   std::vector<std::size_t> order(stack.size());
   std::iota(order.begin(), order.end(), 0);
-  if (roads.layers.empty()) return order;
-  const auto gives_water = [&](std::size_t i) {
-    return stack[i].enabled && std::ranges::count(stack[i].type->outputs, kWater) > 0;
-  };
-  const auto past_water = std::find_if(order.rbegin(), order.rend(), gives_water).base();
+  const auto will_be_road = [&](std::size_t i) { return unsited.contains(i) && may_lay_roads(stack[i]); };
+  const auto is_road = [&](std::size_t i) { return std::ranges::binary_search(roads.layers, i) || will_be_road(i); };
+  if (std::ranges::none_of(order, is_road)) return order;
   // The first layer lies on no land, and those after it may measure its relief.
   const auto second = std::ranges::find_if(order, [&](std::size_t i) { return stack[i].enabled; }) + 1;
-  std::stable_partition(std::min(second, past_water), past_water,
-                        [&](std::size_t i) { return !std::ranges::binary_search(roads.layers, i); });
+  const auto wait = [&](auto from, auto is_awaited) {
+    const auto past = std::find_if(order.rbegin(), order.rend(), is_awaited).base();
+    std::stable_partition(std::min(from, past), past, std::not_fn(is_road));
+  };
+  wait(second,
+       [&](std::size_t i) { return stack[i].enabled && std::ranges::count(stack[i].type->outputs, kWater) > 0; });
+  wait(std::find_if(second, order.end(), [&](std::size_t i) { return will_be_road(i) || is_engineered(roads, i); }),
+       [&](std::size_t i) { return is_pad(stack[i]); });
   return order;
+}
+
+NodePtr drained_ground(const Roads& roads, std::span<const std::size_t> order, std::span<const NodePtr> grounds) {
+  NodePtr ground = grounds.back();
+  for (std::size_t depth = grounds.size() - 1; depth > 0; --depth) {
+    const std::size_t after = depth;
+    while (depth > 1 && is_engineered(roads, order[depth - 1])) --depth;
+    if (depth < after) ground = undone_node(ground, grounds[depth], grounds[after]);
+  }
+  return ground;
 }
 
 Roads lifted(Roads roads, std::span<const std::size_t> order, std::span<const NodePtr> grounds, const Grid& world,

@@ -1,6 +1,7 @@
 #include "targets/scenery_lines.h"
 
 #include "core/clip.h"
+#include "engine/road.h"
 
 namespace esker {
 namespace {
@@ -61,7 +62,7 @@ std::vector<Spline> splines_of(const Terrain& terrain, std::size_t layer, const 
   const Vec2 period = world.wrap ? world.extent.size : Vec2{};
   std::vector<Spline> parts;
   for (const Feature& feature : lines->items) {
-    if (!(feature.values.at(width) > 0)) continue;
+    if (!(feature.values.at(width) > 0) || !is_carriageway(*lines, feature)) continue;
     for (const std::vector<Vec3>& points : feature.parts) {
       const Spline line{feature.id, points, std::vector(points.size(), float(feature.values[width]))};
       Range x;
