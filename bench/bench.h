@@ -15,6 +15,7 @@ void noise_topic();
 void planet_noise_topic();
 void faults_topic();
 void blur_topic();
+void strokes_topic();
 void chunks_topic();
 void queries_topic();
 void erosion_topic();

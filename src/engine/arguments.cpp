@@ -140,11 +140,15 @@ struct Resolver {
           count.span() == 0 ? fmt::format("{}", count.low) : fmt::format("{} to {}", count.low, count.high);
       const bool split_decimals =
           !of_rows && parameter.type < Type::boolean && size > count.high && size <= 2 * count.high;
-      fail(value, fmt::format("a list of {} {}", how_many, of_rows ? "lists" : "values"),
+      // In a long table, the first row too many says more than the table's opening does.
+      const bool overflows = of_rows && size > count.high;
+      fail(overflows ? Value{value.data, (*items)[std::size_t(count.high)].where} : value,
+           fmt::format("a list of {} {}", how_many, of_rows ? "lists" : "values"),
            items == nullptr ? "lists go in square brackets"
                             : fmt::format("this one has {}{}", size, split_decimals ? "; decimals take a point" : ""));
     }
     Value::List resolved;
+    resolved.reserve(items->size());
     for (const Value& item : *items) {
       if (of_rows) {
         resolved.push_back(list(item, parameter.row_length, false));

@@ -22,6 +22,16 @@ Hash mix_files(Hash seed, const OpType& type, const Value& paths) {
   return seed;
 }
 
+// Numbers go in by their bits: a layer may hold a million, and printing them would take most of a load.
+Hash mix_value(Hash seed, const Value& value) {
+  if (const auto* number = value.as<double>()) return mix_number(seed, *number);
+  const auto* list = value.as<Value::List>();
+  if (list == nullptr) return mix_text(seed, to_text(value));
+  seed = mix_text(seed, "[");
+  for (const Value& item : *list) seed = mix_value(seed, item);
+  return mix(seed, list->size());
+}
+
 Hash mix_world(Hash seed, const World& world) {
   seed = mix_text(mix_grid(seed, {world.grid.extent, 2, 2, world.grid.wrap, world.grid.planet}), world.crs);
   seed = mix(mix_number(seed, world.imported_cell.value_or(0)), world.surveyed, world.endless, world.air);
@@ -122,7 +132,7 @@ Instance instantiate(const Layer& layer, const Recipe& recipe, std::function<Ran
       mix(mix_world(layer.mixed_seed, layered_world(recipe.world)), draft_samples_of(type, recipe.world).value_or(0));
   for (const Parameter& parameter : type.parameters) {
     const Entry* entry = instance.arguments.find(parameter.name);
-    instance.key = mix_text(instance.key, entry != nullptr ? to_text(entry->value) : "");
+    instance.key = entry != nullptr ? mix_value(instance.key, entry->value) : mix_text(instance.key, "");
     if (entry != nullptr && parameter.type == Parameter::Type::file && type.mix_file != nullptr) {
       instance.key = mix_files(instance.key, type, entry->value);
     }

@@ -19,6 +19,7 @@
   OP(shape)           \
   OP(path)            \
   OP(flatten)         \
+  OP(brush_strokes)   \
   OP(warp)            \
   OP(field)           \
   OP(caldera)         \

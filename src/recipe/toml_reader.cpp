@@ -56,6 +56,7 @@ struct Reader {
                        "write decimals with a point, or put a space after every comma");
     }
     Value::List items;
+    items.reserve(array->size());
     for (const toml::node& item : *array) items.push_back(value(item, key));
     return {std::move(items), where};
   }

@@ -163,6 +163,16 @@ std::vector<Limit> command_limits() {
          return Command{"info a.toml --resolution 9",
                         {{"a.toml", "[planet]\n[[layer]]\nop = 'path'\nprofile = 'ridge'\npoints = [" + places + "]"}}};
        }},
+      {"strokes in a layer",
+       [](Count n) { return info(layer("strokes", "strokes = [" + repeated(n, "[9,1,5,5],") + "]")); }},
+      {"numbers in a stroke",
+       [](Count n) { return info(layer("strokes", "strokes = [[" + repeated(n, "1,") + "]]")); }},
+      {"points in a layer of strokes",
+       [](Count n) {  // A recipe has no room to type so many, but a leg of 90 degrees counts as over 8,192.
+         return info("[planet]\n[[layer]]\nop = 'strokes'\nstrokes = [" + repeated(n / 8192, "[1, 1, 0, 0, 90, 0],") +
+                     "]");
+       },
+       false},
       {"points of a curve", [=](Count n) { return info(layer("curve", points(n))); }},
       {"weights along a kernel", [](Count n) { return info(layer("blur", "kernel = [[" + repeated(n, "1,") + "]]")); }},
       {"drop points", [](Count n) { return info(layer("deposition", "at = [" + repeated(n, "[{0}, 9],") + "]")); },

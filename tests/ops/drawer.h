@@ -130,7 +130,8 @@ class Drawer {
   }
 
   Value rows(const Parameter& parameter, int count) {
-    const double wanted = parameter.type == Type::place ? 2 : count;
+    constexpr int kLongestSquare = 256;
+    const double wanted = parameter.type == Type::place || count > kLongestSquare ? 2 : count;
     const auto length = std::size_t(std::clamp(wanted, parameter.row_length.low, parameter.row_length.high));
     Value::List all;
     for (int i = 0; i < count; ++i) {

@@ -23,7 +23,8 @@ namespace TEST_FILE {
 using namespace drawing;
 
 // At their upper limits these take a second or more, however small the rest is.
-const std::set<std::string> kSlow{"deposition.particles", "ocean.bake", "path.points", "city.radius"};
+const std::set<std::string> kSlow{"deposition.particles", "ocean.bake", "path.points", "strokes.strokes",
+                                  "city.radius"};
 
 struct Trial {
   Value value;
@@ -63,7 +64,7 @@ std::vector<Trial> trials_of(const Parameter& key, Drawer& drawer) {
   for (const double count : {fewest - 1, fewest, most, most + 1}) {
     if (count < 0) continue;
     const Value items = of_rows ? drawer.rows(key, int(count)) : drawer.list(key, int(count));
-    trials.push_back({items, count >= fewest && count <= most, count == most});
+    trials.push_back({items, count >= fewest && count <= most, count >= most});
   }
   if (!of_rows) return trials;
   const auto [shortest, longest] = key.row_length;
