@@ -6,6 +6,7 @@
 #include <set>
 
 #include "engine/built_ground.h"
+#include "engine/drawn_water.h"
 #include "engine/error_bound.h"
 #include "engine/included_node.h"
 #include "engine/lakes.h"
@@ -110,11 +111,13 @@ Assembly::Assembly(Recipe recipe, const Registry& registry, const Progress& prog
   };
   find_roads(layers_);
   for (const auto& [name, stack] : stacks_) find_roads(stack);
-  order_ = laying_order(layers_, roads(), unsited_);
+  order_ = with_drawn_water_gathered(layers_, laying_order(layers_, roads(), unsited_));
   ops_.resize(layers_.size());
   Pile pile{layers_};
   laying_ = &pile;
-  const auto in_turn = std::size_t(std::ranges::is_sorted_until(order_) - order_.begin());
+  // Where the first road that has waited is laid.
+  const auto waited = [&](std::size_t before, std::size_t i) { return i < before && may_lay_roads(layers_[i]); };
+  const auto in_turn = std::size_t(std::ranges::adjacent_find(order_, waited) - order_.begin()) + 1;
   for (const std::size_t i : order_) {
     const Asker asker{ground_.size() - 1, progress};
     if (run_ == Run::real && asker.depth == in_turn) {
@@ -128,6 +131,7 @@ Assembly::Assembly(Recipe recipe, const Registry& registry, const Progress& prog
       lay(layers_[i], pile, asker);
       ops_[i] = pile.ops.back();
     }
+    carve_drawn_water(ground_.size() - 1, pile, progress);
     ground_.push_back(pile.top);
     eroded_.push_back(pile.eroded);
   }
@@ -203,17 +207,14 @@ NodePtr Assembly::find_field(const std::string& name, const Location& where, con
     if (const auto index = std::size_t(layer - layers_.begin()); unsited_.contains(index)) {
       site_early(index, where, asker);
     }
+    if (NodePtr water = drawn_field(*layer, asker)) return water;
     if (NodePtr footprint = footprint_of(*layer, asker.progress)) return footprint;
   }
   if (NodePtr output = output_field(name, asker)) return output;
   if (name == kWaterLevel || name == kLakeLevel) {
     const NodePtr given = output_field(std::string(kWater), asker);
     const NodePtr depth = given ? given : built_in_field(kWater, "", where, asker);
-    NodePtr still;
-    for (std::size_t k = 0; k < asker.depth && name == kLakeLevel; ++k) {
-      const auto& bound = ops_[order_[k]];
-      if (bound && std::ranges::count(bound->type->outputs, kWater) > 0) still = op_node(bound, 2, recipe_.world.grid);
-    }
+    const NodePtr still = name == kLakeLevel ? still_field(asker) : nullptr;
     if (depth) return water_level_node(depth, ground_[asker.depth], still, recipe_.world.sea_level);
   }
   const std::size_t dot = std::min(name.find('.'), name.size());
@@ -271,15 +272,18 @@ NodePtr Assembly::stack_field(const std::string& name, const std::vector<Layer>&
 
 // "foam" is from the latest layer that offers it, "sea.foam" from the layer named "sea".
 NodePtr Assembly::output_field(const std::string& name, const Asker& asker) {
+  if (name == kDrawnWater) {
+    const std::shared_ptr<const BoundOp>& drawn = eroded_[asker.depth].drawn;
+    return drawn ? drawn_node(drawn, recipe_.world.grid) : nullptr;
+  }
+  if (name == kWater || name.ends_with(".water")) return water_field(name, asker);
   for (std::size_t depth = asker.depth; depth-- > 0;) {
     const Layer& layer = layers_[order_[depth]];
     const std::shared_ptr<const BoundOp>& bound = ops_[order_[depth]];
     const std::vector<std::string>& outputs = layer.type->outputs;
     for (std::size_t output = 0; output < outputs.size() && bound; ++output) {
       if (name != outputs[output] && name != layer.name + "." + outputs[output]) continue;
-      if (outputs[output] != kWater) return op_node(bound, output + 1, recipe_.world.grid);
-      return water_node(bound, masks_of(layer.mask, *layer.table, {depth, asker.progress}), layer.opacity,
-                        ground_[asker.depth], recipe_.world);
+      return op_node(bound, output + 1, recipe_.world.grid);
     }
   }
   return nullptr;
@@ -384,7 +388,8 @@ std::shared_ptr<const BoundOp> Assembly::bind(const Layer& layer, const Pile& pi
     bound.fields.push_back(included_node(layer, recipe_, registry_, asker.progress, bakes_, run_));
     bound.key = mix(bound.key, bound.fields.back()->key);
   }
-  if (const auto known = prepared_.find(bound.key); known != prepared_.end()) return known->second;
+  if (const auto known = prepared_.find(bound.key); known != prepared_.end() && !draws_water(type))
+    return known->second;
   blaming(layer, [&] { bound.op->prepare(setting); });
   if (setting.looked_beneath() && !type.reads_input()) bound.key = mix(bound.key, input->key);
   if (setting.opened() != 0) bound.key = mix(bound.key, setting.opened());
@@ -404,6 +409,15 @@ std::vector<Mask> Assembly::masks_of(const std::vector<std::string>& names, cons
 
 void Assembly::lay(const Layer& layer, Pile& pile, const Asker& asker) {
   const std::shared_ptr<const BoundOp> bound = bind(layer, pile, asker);
+  if (draws_water(*layer.type)) {  // The terrain's is carved when all of it is known.
+    check_drawn_layer(layer);
+    pile.ops.push_back(bound);
+    if (layer.opacity == 0) return;
+    pile.eroded.drawn = bound;
+    pile.first_bare = pile.roads.size();
+    if (layer.in_field) pile.top = op_node(bound, 0, recipe_.world.grid);
+    return;
+  }
   std::vector<Mask> masks = masks_of(layer.mask, *layer.table, asker);
   const NodePtr top = op_node(bound, 0, recipe_.world.grid);
   const NodePtr footprint = footprint_of(layer, asker.progress);
@@ -426,7 +440,7 @@ void Assembly::lay(const Layer& layer, Pile& pile, const Asker& asker) {
     if (drainage && drainage == pile.eroded.drainage) {
       pile.eroded.ground = pile.top;  // The layer has left the rivers alone, whatever its mask.
     } else if (drainage || (layer.type->hooks.has(Hook::drainage) && layer.type->hooks.has(Hook::bake))) {
-      pile.eroded = {std::move(drainage), top};
+      pile.eroded = {std::move(drainage), top, pile.eroded.drawn};
     }
   }
   pile.roads.insert(pile.roads.end(), std::ranges::count(roads, std::size_t(&layer - pile.layers.data())), bound);

@@ -42,6 +42,8 @@ class Assembly {
   const std::vector<Material>& materials() const { return materials_; }
   // Null for a disabled layer.
   const BoundOp* op_of(std::size_t layer) const { return ops_[layer].get(); }
+  // The last layer of drawn water, which holds all of it; or null.
+  const BoundOp* drawn_water() const { return eroded_.back().drawn.get(); }
   const Roads& roads() const { return *roads_.at(layers_.data()); }
   // Of the terrain beneath the layer at this index, or of all of it if there is none.
   NodePtr field(const std::string& name, std::size_t layer, const Progress& progress);
@@ -75,6 +77,13 @@ class Assembly {
   NodePtr find_field(const std::string& name, const Location& where, const Asker& asker);
   NodePtr stack_field(const std::string& name, const std::vector<Layer>& stack, const Location& where, Asker asker);
   NodePtr output_field(const std::string& name, const Asker& asker);
+  // These are in water_fields.cpp. The first two are of the last layer that finds water, with any that is drawn.
+  NodePtr water_field(const std::string& name, const Asker& asker);
+  NodePtr still_field(const Asker& asker);
+  // Where a layer's drawn water lies, once it has been carved. Else null.
+  NodePtr drawn_field(const Layer& layer, const Asker& asker);
+  // After the layer at this place in the order.
+  void carve_drawn_water(std::size_t place, Pile& pile, const Progress& progress);
   NodePtr footprint_of(const Layer& layer, const Progress& progress);
   Subgrade subgrade_of(const Layer& layer, const Pile& pile, const Asker& asker);
   std::shared_ptr<const BoundOp> bind(const Layer& layer, const Pile& pile, const Asker& asker);

@@ -3,6 +3,7 @@
 
 #include "engine/assembly.h"
 #include "engine/buildings.h"
+#include "engine/drawn_water.h"
 #include "engine/lakes.h"
 #include "engine/scatter_features.h"
 #include "engine/water.h"
@@ -11,6 +12,7 @@ namespace esker {
 namespace {
 
 constexpr const char* kLakes = "lakes";
+constexpr const char* kRivers = "rivers";
 
 bool gives_features(const Layer& layer) { return layer.enabled && layer.type->hooks.has(Hook::features); }
 
@@ -62,6 +64,15 @@ bool offers_lakes(const Assembly& assembly) {
          !scatter_named(assembly, kLakes);
 }
 
+// Whether "rivers" means the drawn ones: no layer finds any, and none has taken the name, nor has a scatter.
+bool offers_drawn_rivers(const Assembly& assembly) {
+  const auto answers = [](const Layer& layer) {
+    return gives_features(layer) && (layer.name == kRivers || layer.type->name == kRivers);
+  };
+  return assembly.drawn_water() != nullptr && std::ranges::none_of(assembly.layers(), answers) &&
+         !scatter_named(assembly, kRivers);
+}
+
 // On a planet, all of a pole's row is one point.
 bool meets_at_pole(const Feature& feature, const Extent& area) {
   const auto shared = [&](Vec3 point) {
@@ -92,6 +103,19 @@ std::shared_ptr<const Features> features_of(const BoundOp& bound, const FeatureR
   return bound.bakes->share(key, make, request.progress);
 }
 
+// One layer's drawn water, or with no layer all that runs.
+std::shared_ptr<const Features> drawn_features(const Assembly& assembly, const Blame* layer, std::optional<Extent> area,
+                                               const Progress& progress) {
+  const World& world = assembly.shown().world;
+  if (!area && world.endless) area = world.grid.extent;
+  Features all = drawn_water_of(*assembly.drawn_water())->features(layer, progress);
+  if (world.piece) {
+    const Piece piece(world);
+    all = piece.show(within(std::move(all), piece.bounds(), world.piece->planet.grid));
+  }
+  return std::make_shared<const Features>(within(std::move(all), area, world.grid));
+}
+
 }  // namespace
 
 std::vector<std::string> Terrain::feature_names() const {
@@ -107,6 +131,7 @@ std::vector<std::string> Terrain::feature_names() const {
       names.push_back(op);
     }
   }
+  if (offers_drawn_rivers(*assembly_)) names.emplace_back(kRivers);
   if (offers_lakes(*assembly_)) names.emplace_back(kLakes);
   return names;
 }
@@ -117,6 +142,7 @@ std::shared_ptr<const Features> Terrain::features(const std::string& name, const
     const std::optional<Extent> asked = !area && world().endless ? world().grid.extent : area;
     return std::make_shared<const Features>(within(lakes_near(*this, asked, progress), asked, world().grid));
   }
+  if (name == kRivers && offers_drawn_rivers(*assembly_)) return drawn_features(*assembly_, nullptr, area, progress);
   const std::optional<std::size_t> kind = scatter_named(*assembly_, name);
   if (!kind) return layer_features(layer_named(*assembly_, name, feature_names()), area, progress);
   return std::make_shared<const Features>(
@@ -135,6 +161,9 @@ std::shared_ptr<const Features> Terrain::layer_features(std::size_t layer, const
                                                         const Progress& progress) const {
   if (!area && world().endless) return layer_features(layer, world().grid.extent, progress);
   const BoundOp& bound = *assembly_->op_of(layer);
+  if (draws_water(*bound.type) && assembly_->drawn_water() != nullptr) {
+    return drawn_features(*assembly_, assembly_->layers()[layer].blame.get(), area, progress);
+  }
   if (!world().piece) return features_of(bound, {area, progress}, world().grid);
   const Piece piece(world());
   const auto around = features_of(bound, {piece.bounds(), progress, world().cell}, world().piece->planet.grid);

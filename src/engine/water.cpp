@@ -1,5 +1,6 @@
 #include "engine/water.h"
 
+#include "engine/drawn_water.h"
 #include "engine/error_bound.h"
 #include "engine/lakes.h"
 #include "engine/relief.h"
@@ -20,7 +21,7 @@ NodePtr water_node(const std::shared_ptr<const BoundOp>& bound, std::vector<Mask
                    const NodePtr& ground, const World& world) {
   const NodePtr carved = op_node(bound, 0, world.grid);
   NodePtr depth = op_node(bound, 1, world.grid);
-  if (ground->key == carved->key) return depth;
+  if (ground->key == carved->key && !draws_water(*bound->type)) return depth;
   const NodePtr still = op_node(bound, 2, world.grid);
   const NodePtr cover = opacity > 0 ? mask_node(std::move(masks)) : level_ground();
   const auto sea = float(world.sea_level.value_or(-HUGE_VAL));
@@ -48,6 +49,24 @@ NodePtr water_node(const std::shared_ptr<const BoundOp>& bound, std::vector<Mask
   };
   node.error_bound = [depth, ground](const NodePtr&) {
     return blend_node(error_bound_of(depth), error_bound_of(ground), Blend::add, {}, 1);
+  };
+  return std::make_shared<const Node>(std::move(node));
+}
+
+NodePtr joined_water_node(const NodePtr& drawn, const NodePtr& found, const NodePtr& found_still) {
+  Node node{.key = mix(mix_text(drawn->key, "joined"), found->key, found_still->key),
+            .blame = drawn->blame,
+            .bounded = found->bounded ? found->bounded : drawn->bounded};
+  node.on = [=](const Node&, const Grid& grid, const Progress&) {
+    return Step{.needs = {{drawn.get(), grid}, {found.get(), grid}, {found_still.get(), grid}},
+                .run = [](View out, std::span<const ConstView> in) {
+                  error_bounds::each_sample(out, [&](Index c, Index r) {
+                    return in[0](c, r) > 0 && !(in[2](c, r) > 0) ? in[0](c, r) : std::max(in[0](c, r), in[1](c, r));
+                  });
+                }};
+  };
+  node.error_bound = [drawn, found](const NodePtr&) {
+    return blend_node(error_bound_of(drawn), error_bound_of(found), Blend::max, {}, 1);
   };
   return std::make_shared<const Node>(std::move(node));
 }

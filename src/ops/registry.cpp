@@ -50,6 +50,7 @@
   OP(wetness)         \
   OP(water)           \
   OP(rivers)          \
+  OP(lake)            \
   OP(glacier)         \
   OP(coast)           \
   OP(invert)          \

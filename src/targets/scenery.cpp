@@ -96,7 +96,7 @@ class Fitting {
     stray_ = whole_.brook > 0 ? 0 : std::min(lines, 16 * cell_);
 
     const Extent around{area_.origin - Vec2{kMargin, kMargin}, area_.size + Vec2{kMargin, kMargin} * 2};
-    if (const auto layer = rivers_layer(terrain)) rivers_ = splines_of(terrain, *layer, around, progress);
+    rivers_ = river_splines(terrain, around, progress);
     for (const std::size_t layer : terrain.road_layers()) {
       for (Spline& road : splines_of(terrain, layer, around, progress)) {
         road.id = road.id << 16 | layer;  // A layer's first line has the layer's index.

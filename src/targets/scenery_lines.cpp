@@ -44,25 +44,13 @@ std::pair<Index, Index> laps(Range along, double from, double size, double perio
   return {Index(std::ceil((from - along.high) / period)), Index(std::floor((from + size - along.low) / period))};
 }
 
-}  // namespace
-
-std::optional<std::size_t> rivers_layer(const Terrain& terrain) {
-  const std::vector<LayerSummary> layers = terrain.layers();
-  for (std::size_t i = layers.size(); i-- > 0;) {
-    if (layers[i].enabled && layers[i].op == "rivers") return i;
-  }
-  return {};
-}
-
-std::vector<Spline> splines_of(const Terrain& terrain, std::size_t layer, const Extent& area,
-                               const Progress& progress) {
-  const auto lines = terrain.layer_features(layer, area, progress);
-  const auto width = std::size_t(std::ranges::find(lines->properties, "width") - lines->properties.begin());
+std::vector<Spline> parts_in(const Features& lines, const Terrain& terrain, const Extent& area) {
+  const auto width = std::size_t(std::ranges::find(lines.properties, "width") - lines.properties.begin());
   const Grid& world = terrain.world().grid;
   const Vec2 period = world.wrap ? world.extent.size : Vec2{};
   std::vector<Spline> parts;
-  for (const Feature& feature : lines->items) {
-    if (!(feature.values.at(width) > 0) || !is_carriageway(*lines, feature)) continue;
+  for (const Feature& feature : lines.items) {
+    if (!(feature.values.at(width) > 0) || !is_carriageway(lines, feature)) continue;
     for (const std::vector<Vec3>& points : feature.parts) {
       const Spline line{feature.id, points, std::vector(points.size(), float(feature.values[width]))};
       Range x;
@@ -81,6 +69,24 @@ std::vector<Spline> splines_of(const Terrain& terrain, std::size_t layer, const 
     }
   }
   return parts;
+}
+
+}  // namespace
+
+std::vector<Spline> splines_of(const Terrain& terrain, std::size_t layer, const Extent& area,
+                               const Progress& progress) {
+  return parts_in(*terrain.layer_features(layer, area, progress), terrain, area);
+}
+
+std::vector<Spline> river_splines(const Terrain& terrain, const Extent& area, const Progress& progress) {
+  const std::vector<LayerSummary> layers = terrain.layers();
+  for (std::size_t i = layers.size(); i-- > 0;) {
+    if (layers[i].enabled && layers[i].op == "rivers") return splines_of(terrain, i, area, progress);
+  }
+  if (std::ranges::count(terrain.feature_names(), "rivers") == 0 || !terrain.gives("water")) return {};
+  const auto drawn = terrain.features("rivers", area, progress);
+  // Another layer may have taken the name.
+  return std::ranges::count(drawn->properties, "order") > 0 ? parts_in(*drawn, terrain, area) : std::vector<Spline>();
 }
 
 std::vector<Spline> cut_to(const std::vector<Spline>& lines, const Extent& area) {

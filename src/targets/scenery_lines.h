@@ -5,12 +5,12 @@
 
 namespace esker {
 
-// The last enabled `rivers` layer, whose water the terrain has.
-std::optional<std::size_t> rivers_layer(const Terrain& terrain);
-
 // The parts of a layer's lines that lie in `area`, in the world's coordinates. A wrapped world's lines repeat. Those
 // with no width, such as dry washes, are left out, as are their stretches over voids.
 std::vector<Spline> splines_of(const Terrain& terrain, std::size_t layer, const Extent& area, const Progress& progress);
+
+// The same for the last enabled `rivers` layer, whose water the terrain has, or else for the rivers that are drawn.
+std::vector<Spline> river_splines(const Terrain& terrain, const Extent& area, const Progress& progress);
 
 // The parts of lines that lie in `area`, each with its line's id.
 std::vector<Spline> cut_to(const std::vector<Spline>& lines, const Extent& area);

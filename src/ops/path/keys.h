@@ -6,7 +6,7 @@
 namespace esker::paths {
 
 struct PathKeys {
-  enum class Profile { road, ridge, valley };
+  enum class Profile { road, ridge, valley, river };
 
   std::vector<Rows> points;
   std::string path;
@@ -25,18 +25,21 @@ struct PathKeys {
         .lines(shapes::kMostFigures)
         .required();
     p.file("path", &PathKeys::path, "A GeoJSON file of lines").instead_of("points");
-    p.template choice<Profile>("profile", &PathKeys::profile, {"road", "ridge", "valley"},
-                               "Run along the ground, above it or below it");
-    p.length("width", &PathKeys::width, "Width of the level part; by default 8 m for a road, otherwise none");
+    p.template choice<Profile>("profile", &PathKeys::profile, {"road", "ridge", "valley", "river"},
+                               "Run along the ground, above it or below it; or carry water down it");
+    p.length("width", &PathKeys::width,
+             "Width of the level part; by default 8 m for a road, what its flow gives for a river, and otherwise none");
     p.length("shoulder", &PathKeys::shoulder,
              "Width of the slope on each side; by default 3 widths for a road, or more to keep its banks within 45°, "
-             "and otherwise 1/10 of the world's shorter side, or of a planet's radius");
+             "and otherwise 1/10 of the world's shorter side, or of a planet's radius")
+        .only_with("profile", {"road", "ridge", "valley"});
     p.rise("height", &PathKeys::height,
            "A ridge's height or a valley's depth; by default 0.4 of the shoulder, up to 1/1000 of a planet's radius")
         .at_least(0)
         .only_with("profile", {"ridge", "valley"});
     p.number("grade", &PathKeys::grade, "The steepest rise over run along it; by default 0.1 for a road, otherwise 1")
-        .within(0, 100);
+        .within(0, 100)
+        .only_with("profile", {"road", "ridge", "valley"});
   }
 
   // The layer's lines, typed or from its file. Each has the layer's width, shoulder and height, or else its own.

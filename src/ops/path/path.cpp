@@ -6,6 +6,7 @@
 #include "engine/reader.h"
 #include "ops/path/joins.h"
 #include "ops/shapes/deferred.h"
+#include "ops/water/drawn_river.h"
 
 namespace esker::ops {
 namespace {
@@ -158,6 +159,7 @@ struct Path : paths::PathKeys {
 OpType path() {
   OpType type = op_type<Path>();
   type.mix_file = shapes::mix_drawing_file;
+  type.variant = river_variant;
   return type;
 }
 

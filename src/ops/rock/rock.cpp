@@ -1,6 +1,7 @@
 // The ground from close by: jointed rock where it is too steep for soil, scree beneath that, gullies, boulders, and the
 // soil's own shapes. Where each lies is decided on a coarse grid, and each sample is then drawn by itself.
 #include "core/maths.h"
+#include "engine/drawn_water.h"
 #include "engine/node.h"
 #include "ops/ground/bedding.h"
 #include "ops/planes/eased.h"
@@ -92,7 +93,8 @@ struct Rock {
     }
     setting.read_also(Part(setting, Uncovered{.any = !covers.empty()}, ground, covers).surface());
     sea_ = setting.in_field ? hydrology::kDry : float(setting.sea_level.value_or(hydrology::kDry));
-    if (const auto water = drainage_ ? std::nullopt : setting.output_beneath("water")) setting.read_also(*water);
+    const bool knows_all_water = drainage_ && !DrawnBeneath::of(setting);
+    if (const auto water = knows_all_water ? std::nullopt : setting.output_beneath("water")) setting.read_also(*water);
   }
 
   // It needs no neighbours, but a point op gives no outputs.

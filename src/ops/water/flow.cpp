@@ -33,6 +33,7 @@ struct Flow : WaterMeasure {
       const erosion::Plane area = runoff_of(flat, channels());
       flat.generate([&](Index c, Index r) { return area[r * flat.width() + c]; });
     });
+    add_drawn(block.out, block.fields, on_drawn);
     to_mask(block.out, kNotNegative, widest_fade());
   }
 
@@ -49,8 +50,11 @@ struct Flow : WaterMeasure {
     };
     Hash key = mix_text(0, name);
     for (const float fallen : baking.fields[0].samples()) key = scramble(key ^ std::bit_cast<std::uint32_t>(fallen));
-    return baked(baking, key, measure, kNotNegative, widest_fade());
+    return baked(baking, key, measure, on_drawn, kNotNegative, widest_fade());
   }
+
+ private:
+  static float on_drawn(float /*depth*/, float area) { return area; }
 };
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "hydrology/river_lines.h"
 #include "ops/water/beds.h"
 #include "ops/water/channels.h"
+#include "ops/water/drawn/waters.h"
 #include "ops/water/network.h"
 #include "ops/water/network_lines.h"
 #include "ops/water/shared_water.h"
@@ -20,7 +21,7 @@ namespace {
 using hydrology::Hollows;
 
 Beds traced(const SharedWater& water, const hydrology::RiverSizes& sizes, std::optional<double> smallest_lake,
-            const Progress& progress) {
+            const drawn::Waters* drawn, const Progress& progress) {
   const auto land = water.flooded(progress);
   // A river keeps to one receiver from its source.
   const auto graph = water.routed(*land, progress, std::min(sizes.source(), hydrology::kUsualStream));
@@ -30,6 +31,7 @@ Beds traced(const SharedWater& water, const hydrology::RiverSizes& sizes, std::o
                                              : hydrology::Lakes());
   progress.report("tracing rivers", 0.5);
   std::vector<hydrology::River> lines = trace_rivers(water.grid(), *graph, *land, lakes, sizes);
+  if (drawn != nullptr) lines = drawn->outside(std::move(lines), water.grid().coarsest_spacing(), progress);
   progress.report("tracing rivers", 1);
   return {water.grid(), land->sea, std::move(lakes), std::move(lines)};
 }
@@ -87,7 +89,10 @@ struct Rivers {
     std::string_view own_key = setting.given("bake") ? "bake" : "";
     if (smallest_lake) own_key = "smallest_lake";
     if (lakes == Hollows::drain) own_key = "lakes";
-    if (const auto network = network_beneath(setting, own_key)) return follow(network, setting);
+    const std::optional<DrawnBeneath> drawn = DrawnBeneath::of(setting);
+    drawn_ = drawn::Waters::of(drawn);
+    if (const auto network = network_beneath(setting, own_key)) return follow(network, drawn, setting);
+    if (drawn) setting.read_also(drawn->depth);
     const SharedWater water(setting, bake_side, setting.in_field ? std::nullopt : setting.sea_level, lakes);
     const double world = setting.extent.size.x * setting.extent.size.y * 1e-6;
     const hydrology::RiverSizes sizes{.unit_area = water.cell_area(),
@@ -96,7 +101,9 @@ struct Rivers {
                                       .depth = depth,
                                       .widest = setting.extent.longer_side() / 32};
     const auto smallest = lakes == Hollows::fill ? std::optional(smallest_lake.value_or(world / 10000)) : std::nullopt;
-    beds_ = {setting, [=](const Progress& progress) { return traced(water, sizes, smallest, progress); }};
+    beds_ = {setting, [=, waters = drawn_](const Progress& progress) {
+               return traced(water, sizes, smallest, waters.get(), progress);
+             }};
   }
 
   // It needs no neighbours, but a point op gives no outputs.
@@ -106,15 +113,29 @@ struct Rivers {
     if (!channels_) beds_.get(progress);
   }
 
-  void apply(const Block& block) const { channels_ ? channels_->carve(block) : beds_->carve(block); }
+  void apply(const Block& block) const {
+    channels_ ? channels_->carve(block) : beds_->carve(block);
+    if (!drawn_ || block.output > 1) return;
+    if (channels_) drawn::carve_feeders(drawn_->design({}), lines_.threshold, block);
+    if (block.output > 0) return;
+    // Drawn water keeps its own bed.
+    block.generate(
+        [&](Index c, Index r) { return block.fields.back()(c, r) > 0 ? block.input(c, r) : block.out(c, r); });
+  }
 
   void error_bound(const Block& block) const { channels_ ? channels_->error_bound(block) : beds_->error_bound(block); }
 
   std::shared_ptr<const hydrology::Drainage> drainage() const { return lines_.drainage; }
 
-  // A line's width and area are those at its lower end.
   Features features(const FeatureRequest& request) const {
-    if (channels_) return lines_(request);
+    Features lines = channels_ ? lines_(request) : traced_lines(request);
+    if (drawn_) drawn_->add_lines(lines, channels_ ? lines_.threshold : HUGE_VAL, request.progress);
+    return lines;
+  }
+
+ private:
+  // A line's width and area are those at its lower end.
+  Features traced_lines(const FeatureRequest& request) const {
     Features lines{.kind = FeatureKind::lines, .properties = {"order", "width", "area"}};
     for (const hydrology::River& river : beds_.get(request.progress).rivers()) {
       const hydrology::RiverPoint& end = river.points.back();
@@ -127,8 +148,8 @@ struct Rivers {
     return lines;
   }
 
- private:
-  void follow(const std::shared_ptr<const hydrology::Drainage>& network, const Setting& setting) {
+  void follow(const std::shared_ptr<const hydrology::Drainage>& network, const std::optional<DrawnBeneath>& drawn,
+              const Setting& setting) {
     constexpr double kWidest = 500;
     constexpr double kUsualThreshold = 0.25;
     if (width > kWidest) {
@@ -144,8 +165,10 @@ struct Rivers {
     if (setting.given("depth")) sizes.depth = float(depth);
     std::optional<FloodplainStyle> style;
     if (floodplain > 0) style.emplace(setting, float(floodplain), sizes.threshold);
-    const std::optional<Surface> built = setting.output_beneath(kBuiltGround);
+    std::optional<Surface> built = setting.output_beneath(kBuiltGround);
+    if (drawn) built = drawn->with_floor(built);
     if (built) setting.read_also(*built);
+    if (drawn) setting.read_also(drawn->depth);
     channels_.emplace(network, sizes, std::move(style), built.has_value());
     lines_ = {.drainage = network,
               .world = world,
@@ -155,6 +178,7 @@ struct Rivers {
               .width = sizes.width};
   }
 
+  std::shared_ptr<const drawn::Waters> drawn_;  // May be null. If not, its depth is each block's last field.
   Lazy<Beds> beds_;
   std::optional<Channels> channels_;  // In its place, with the next, after physical erosion.
   NetworkLines lines_;

@@ -1,14 +1,24 @@
 #include "ops/water/shared_water.h"
 
 #include "engine/draft.h"
+#include "engine/drawn_water.h"
 #include "ops/planes/plane.h"
 
 namespace esker::ops {
+namespace {
+
+// Water that runs into drawn water goes on from its surface.
+Surface ground_of(const Setting& setting) {
+  const std::optional<DrawnBeneath> drawn = DrawnBeneath::of(setting);
+  return drawn ? drawn->filled(setting.surface_beneath()) : setting.surface_beneath();
+}
+
+}  // namespace
 
 SharedWater::SharedWater(const Setting& setting, int samples, std::optional<double> sea_level,
                          hydrology::Hollows hollows)
     : cache_(setting.bakes()),
-      ground_(setting.surface_beneath()),
+      ground_(ground_of(setting)),
       grid_(Grid::with_resolution(setting.extent, draft_limited(setting, samples), setting.wrap)),
       sea_level_(sea_level),
       hollows_(hollows),

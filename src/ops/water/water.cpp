@@ -37,7 +37,9 @@ struct Water : WaterMeasure {
         return level[i] - ground[i];
       });
     };
-    return baked(baking, mix_text(0, name), depth, kNotNegative, widest_fade());
+    return baked(
+        baking, mix_text(0, name), depth, [](float metres, float /*area*/) { return metres; }, kNotNegative,
+        widest_fade());
   }
 };
 

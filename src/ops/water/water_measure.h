@@ -2,6 +2,7 @@
 // land they are baked.
 #pragma once
 
+#include "engine/drawn_water.h"
 #include "engine/op.h"
 #include "engine/reader.h"
 #include "ops/derive/between.h"
@@ -31,9 +32,27 @@ struct WaterMeasure : Between {
     } else {
       water_.emplace(setting, bake_side, setting.sea_level);
     }
+    if (const std::optional<DrawnBeneath> drawn = DrawnBeneath::of(setting)) {
+      setting.read_also(drawn->depth);
+      setting.read_also(drawn->flow);
+      has_drawn_ = true;
+    }
   }
 
  protected:
+  // What the measure is on drawn water, from its depth and the square kilometres that drain through it.
+  using OnDrawn = float (*)(float depth, float area);
+
+  // `fields` are a block's or a bake's.
+  void add_drawn(View values, const auto& fields, OnDrawn value) const {
+    for (Index r = 0; r < values.height() && has_drawn_; ++r) {
+      for (Index c = 0; c < values.width(); ++c) {
+        const float area = fields.back()(c, r);
+        if (area > 0) values(c, r) = std::max(values(c, r), value(fields[fields.size() - 2](c, r), area));
+      }
+    }
+  }
+
   // `halo` is what the measure needs after physical erosion.
   Reach reach_with(const Grid& grid, Index halo) const {
     if (grid.planet) return Reach::local({});
@@ -64,10 +83,12 @@ struct WaterMeasure : Between {
   const Channels& channels() const { return *channels_; }
 
   // The bake: measure(flooded land), or its mask. Layers with the same water and `key` share the measure.
-  std::vector<Raster> baked(const Baking& baking, Hash key, auto measure, Range limits, double fade) const {
+  std::vector<Raster> baked(const Baking& baking, Hash key, auto measure, OnDrawn on_drawn, Range limits,
+                            double fade) const {
     const auto make = [&](const hydrology::Flooded& land) { return erosion::raster_of(measure(land)); };
     std::vector<Raster> result;
     result.push_back(*water_->measure(key, make, baking.progress));
+    add_drawn(result[0].view(), baking.fields, on_drawn);
     to_mask(result[0].view(), limits, fade);
     return result;
   }
@@ -76,6 +97,7 @@ struct WaterMeasure : Between {
   std::optional<SharedWater> water_;
   std::shared_ptr<const hydrology::Drainage> network_;
   std::optional<Channels> channels_;
+  bool has_drawn_ = false;
 };
 
 }  // namespace esker::ops

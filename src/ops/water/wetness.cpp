@@ -43,16 +43,19 @@ struct Wetness : WaterMeasure {
     on_square_cells(block, kRunoffHalo + kBlurs, erosion::Reading::smooth,
                     [&](const Block& flat) { follow_network(flat); });
     block.generate([&](Index c, Index r) { return std::clamp(block.out(c, r), 0.0F, 1.0F); });
+    add_drawn(block.out, block.fields, on_drawn);
     to_mask(block.out, kShares, kWidestFade);
   }
 
   std::vector<Raster> bake(const Baking& baking) const {
     const auto measure = [&](const hydrology::Flooded& land) { return index_of(land, baking.progress); };
-    return baked(baking, mix_text(0, name), measure, kShares, kWidestFade);
+    return baked(baking, mix_text(0, name), measure, on_drawn, kShares, kWidestFade);
   }
 
  private:
   static constexpr Index kBlurs = 3;  // Of the area, and then of the index.
+
+  static float on_drawn(float /*depth*/, float /*area*/) { return 1; }
 
   void follow_network(const Block& block) const {
     constexpr double kUsualSlope = 0.3;

@@ -2,6 +2,7 @@
 
 #include "core/maths.h"
 #include "core/scratch.h"
+#include "engine/drawn_water.h"
 #include "engine/reader.h"
 #include "ops/climate/climate.h"
 #include "ops/erode/physical/levels.h"
@@ -34,6 +35,8 @@ Physical::Physical(const Setting& setting, const Keys& keys) {
   }
   country.holds_water = setting.air;
   country.slumps = keys.talus.has_value();
+  if (const std::optional<DrawnBeneath> drawn = DrawnBeneath::of(setting))
+    country.keep = drawn->with_floor(country.keep);
   fit_scale(setting, keys.valleys, country);
   if (country.surveyed && !keys.talus) country.talus = 100;  // A model's cliffs stay.
   if (keys.strength == 0 || (!setting.endless && !setting.planet && !(country.relief > 1e-6F))) return;
