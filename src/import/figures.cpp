@@ -58,6 +58,7 @@ class FigureReader {
       figure.shoulder = property(2, 0, kFarthest);
     } else {
       figure.feather = property(3, 0, kFarthest);
+      figure.is_building = figure.height && !geometry.values[4].empty();
       if (!figure.height) figure.height = level_of(figure.points());
     }
     figures_.push_back(std::move(figure));
@@ -89,7 +90,7 @@ class FigureReader {
     return std::move(figures_);
   }
 
-  static constexpr std::array kProperties{"height", "width", "shoulder", "feather"};
+  static constexpr std::array kProperties{"height", "width", "shoulder", "feather", "building"};
 
  private:
   const char* wanted() const { return lines_ ? "lines" : "polygons"; }

@@ -70,6 +70,19 @@ struct Command {
 Command info(std::string recipe) { return {"info a.toml", {{"a.toml", std::move(recipe)}}}; }
 Command build(const std::string& arguments) { return {"build a.toml " + arguments}; }
 
+// A path from a file of so many points, in lines of up to `each`.
+Command drawn(Count points, Count each) {
+  std::string lines;
+  for (; points > 0; points -= each) {
+    lines += R"({"type":"Feature","geometry":{"type":"LineString","coordinates":[)" +
+             repeated(std::min(each, points) - 1, "[0,0],") + "[9,9]]}},";
+  }
+  lines.pop_back();
+  Command command = info(layer("path", "path = 'a.geojson'"));
+  command.files["a.geojson"] = R"({"type": "FeatureCollection", "features": [)" + lines + "]}";
+  return command;
+}
+
 // On 100 hectares. A density holds to 5%.
 Command forest(const std::string& consumer, Count trees) {
   const std::string land = "world = {size = 1000, resolution = 9}\n" + kNoise + "[[scatter]]\nname = 'a'\n";
@@ -156,6 +169,10 @@ std::vector<Limit> command_limits() {
        false},
       {"points of a path or polygon", [=](Count n) { return info(layer("flatten", "type = 'polygon'\n" + points(n))); },
        false},
+      {"lines or polygons in a layer",
+       [](Count n) { return info(layer("path", "points = [" + repeated(n, "[[0,0],[9,9]],") + "]")); }, false},
+      {"lines or polygons in a layer", [](Count n) { return drawn(2 * n, 2); }, false},
+      {"points in a layer's GeoJSON file", [](Count n) { return drawn(n, 999); }, false},
       {"equators round a path or a polygon, on a planet",
        [](Count n) {
          std::string places;

@@ -402,6 +402,7 @@ TEST(Studio, NoPathLeadsOutOfTheFolder) {
     EXPECT_EQ(page.edit("[[layer]]\nop = 'import'\npath = ['a.asc', '" + way + "secret.asc']").status, 403);
     EXPECT_EQ(page.edit("[planet]\n[[region]]\nat = [0, 0]\npath = '" + way + "secret.toml'").status, 403);
     EXPECT_EQ(page.edit(kHills + "[[city]]\npath = '" + way + "secret.asc'").status, 403);
+    EXPECT_EQ(page.edit(kHills + "[[layer]]\nop = 'path'\npath = '" + way + "secret.asc'").status, 403);
     page.disk.write("in/inner.toml", importing(way + "secret.asc"));
     EXPECT_EQ(page.edit("[planet]\n[[region]]\nat = [0, 0]\npath = 'inner.toml'").status, 403);
   }

@@ -178,8 +178,11 @@ bool Network::binds(std::size_t node, std::size_t road) const {
   return owner == road || (owner > road && !may_lack(road, owner));
 }
 
-// The nearest nodes first, by how much the roads to them can climb.
+// The nearest nodes first, by how much the roads to them can climb. In a tangle of junctions that is little, so the
+// search goes on past its horizon.
 Network::Vicinity Network::vicinity_of(std::size_t road) const {
+  constexpr double kLeastClimb = 20;  // Metres.
+  constexpr std::size_t kMostHorizons = 32;
   Vicinity vicinity;
   const auto add = [&](std::size_t id) {
     const bool is_new = vicinity.places.try_emplace(id, vicinity.nodes.size()).second;
@@ -195,8 +198,9 @@ Network::Vicinity Network::vicinity_of(std::size_t road) const {
   for (const auto& [station, id] : lines_[road].nodes) add(id);
   const std::size_t own = vicinity.nodes.size();
   for (std::size_t k = 0; k < own; ++k) spread(queue, vicinity.nodes[k], 0);
-  while (!queue.empty() && vicinity.nodes.size() - own < horizon_) {
+  while (!queue.empty()) {
     const auto [distance, id] = queue.top();
+    if ((vicinity.nodes.size() - own) / (distance < kLeastClimb ? kMostHorizons : 1) >= horizon_) break;
     queue.pop();
     if (add(id)) spread(queue, id, distance);
   }

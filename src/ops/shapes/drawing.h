@@ -20,6 +20,7 @@ struct Figure {
   std::optional<double> height;
   std::optional<double> shoulder;
   std::optional<double> feather;
+  bool is_building = false;  // Then its height is above the ground.
 
   const Rows& points() const { return parts[0]; }
   std::vector<Vec2> places(std::size_t part = 0) const;

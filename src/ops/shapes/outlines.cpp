@@ -19,7 +19,7 @@ Outlines::Outlines(OutlineKeys::Type type, const OutlineKeys& keys, std::optiona
                              [&] { return std::make_shared<const Outline>(rings, polygon.feather, fade, setting); });
     };
     for (Figure& polygon : polygons) {
-      if (height) polygon.height = height;
+      if (height || (polygon.is_building && fade == Outline::Fade::outward)) polygon.height = height;
       if (keys.feather) polygon.feather = keys.feather;
       std::vector<std::vector<Vec2>> rings(polygon.parts.size());
       for (std::size_t part = 0; part < rings.size(); ++part) rings[part] = polygon.places(part);
