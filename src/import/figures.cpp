@@ -13,12 +13,12 @@ namespace {
 
 using shapes::Figure;
 
-// None unless it is a number of metres, or has a unit of length: maps also say "narrow" and "2-3".
+// None unless it is a number of metres, or has a unit of length: maps also say "narrow" and "2-3", and pandas NaN.
 std::optional<double> metres_in(const std::string& text) {
   if (text.empty()) return {};
   try {
     const auto [number, kind] = parse_quantity(text, {});
-    if (kind == Quantity::Kind::plain || kind == Quantity::Kind::metres) return number;
+    if (!std::isnan(number) && (kind == Quantity::Kind::plain || kind == Quantity::Kind::metres)) return number;
   } catch (const InputError&) {
     return {};
   }
