@@ -41,7 +41,7 @@ TEST(ManyShapes, ThatOverlapOrShareASideAreTheirUnion) {
 TEST(ManyShapes, ThatRingAYardLeaveItOpen) {
   const std::string ring =
       box(20, 20, 180, 60) + box(20, 140, 180, 180) + box(20, 20, 60, 180) + box(140, 60, 180, 140);
-  const Raster land = build(kWorld + layer("shape", ring, "height = 1\nfeather = 0"));
+  const Raster land = build("world = {size = 200, spacing = 1}\n" + layer("shape", ring, "height = 1\nfeather = 0"));
   EXPECT_NEAR(volume(land), 160 * 160 - 80 * 80, 5);
   EXPECT_EQ(height_at(land, 100, 100), 0);
 }
@@ -55,11 +55,13 @@ TEST(ManyShapes, ThatLieApartAreAsInAsManyLayers) {
 }
 
 TEST(ManyShapes, AreUnitedAcrossAPlanetsDateLine) {
-  const std::string planet = "[planet]\nresolution = 361\n";
-  const std::string keys = "height = 100\nfeather = '600 km'";
-  const Raster halves = build(planet + layer("shape", box(160, -15, 180, 15) + box(-180, -15, -160, 15), keys));
-  const Raster whole =
-      build(planet + layer("shape", "[160, -15], [180, -15], [200, -15], [200, 15], [180, 15], [160, 15]", keys));
+  const auto map_of = [](const std::string& polygons) {
+    const Terrain terrain = load("[planet]\n" + layer("shape", polygons, "height = 100\nfeather = '600 km'"));
+    const Grid grid = Grid::of_planet(*terrain.world().grid.planet, 361);
+    return terrain.heights().read(grid, grid.whole());
+  };
+  const Raster halves = map_of(box(160, -15, 180, 15) + box(-180, -15, -160, 15));
+  const Raster whole = map_of("[160, -15], [180, -15], [200, -15], [200, 15], [180, 15], [160, 15]");
   EXPECT_EQ(whole(0, 90), 100);
   EXPECT_LT(largest_difference(halves.view(), whole.view()), 0.01);
 }
