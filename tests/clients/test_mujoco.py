@@ -5,7 +5,7 @@ import unittest
 import mujoco
 import numpy as np
 from simulators import LEVEL, LOPSIDED, dressed, export, instances, place_of, placed
-from support import temp_folder
+from support import esker, temp_folder
 
 # 130 m at the rim and 100 m at (8, -4) from the centre, where four tiles of 9 samples meet.
 BOWL = """
@@ -55,6 +55,37 @@ class Mujoco(unittest.TestCase):
     def test_rays_hit_tiles(self):
         self.check_rays(LOPSIDED, "--tile", 17)
         self.check_rays(BOWL, "--tile", 9)
+
+    def test_the_example_course_has_its_risers_and_slopes(self):
+        folder = temp_folder(self)
+        esker(folder, "new", "course")
+        files = [*folder.rglob("*.toml")]
+        self.assertLess(sum(len(file.read_text().splitlines()) for file in files), 80)
+        esker(folder, "build", "course.toml", "--for", "mujoco", "-o", "out")
+        model = mujoco.MjModel.from_xml_path(str(folder / "out/course.xml"))
+        data = mujoco.MjData(model)
+        mujoco.mj_forward(model, data)
+
+        def ground(stage, lane, east, north=0.013):
+            start = np.array([8 * stage - 20 + east, 8 * lane - 12 + north, 10])
+            return 10 - mujoco.mj_ray(model, data, start, [0, 0, -1], None, 1, -1, np.zeros(1, "i4"))
+
+        roughness = []
+        for stage in range(6):
+            riser, slope = 0.05 + 0.03 * stage, 0.1 + 0.06 * stage
+            # The middle of each tread, from the level foot in the west to the platform.
+            treads = [-3.56 + 0.3 * k for k in range(10)]
+            for lane, sign in (0, 1), (1, -1):
+                heights = [ground(stage, lane, east) for east in treads]
+                np.testing.assert_allclose(heights, sign * riser * np.arange(10), atol=1e-4)
+                self.assertAlmostEqual(ground(stage, lane, 0.91, -0.92), sign * 9 * riser, delta=1e-4)
+            for out in np.arange(0.02, 3.9, 0.31):
+                height = slope * np.clip(3.5 - out, 0, 2.5)
+                self.assertAlmostEqual(ground(stage, 2, -out, 0.007), height, delta=1e-4)
+                self.assertAlmostEqual(ground(stage, 2, 0.007, out), height, delta=1e-4)
+            places = np.arange(-2.93, 3, 0.41)
+            roughness.append(np.std([ground(stage, 3, east, north + 0.003) for east in places for north in places]))
+        self.assertTrue(np.all(np.diff(roughness) > 0), roughness)
 
     def drop(self, recipe, options, x, y, z):
         """The model and its state, some seconds after a ball of 0.25 m is let go."""
