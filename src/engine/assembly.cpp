@@ -8,6 +8,7 @@
 #include "engine/built_ground.h"
 #include "engine/drawn_water.h"
 #include "engine/error_bound.h"
+#include "engine/extended_survey.h"
 #include "engine/included_node.h"
 #include "engine/lakes.h"
 #include "engine/road_layers.h"
@@ -353,23 +354,32 @@ std::shared_ptr<const BoundOp> Assembly::bind(const Layer& layer, const Pile& pi
     }
     return wild.empty() ? nullptr : mask_node({{mask_node(std::move(wild)), true}});
   };
+  const auto kept_ground = [&]() -> NodePtr {
+    for (auto laid = pile.ops.rbegin(); laid != pile.ops.rend(); ++laid) {
+      if (const auto kept = field_of(**laid, "keep"); kept && (*laid)->type->hooks.has(Hook::drainage)) return *kept;
+    }
+    return nullptr;
+  };
   BoundOp bound{.type = &type, .blame = layer.blame, .bakes = bakes_};
-  const LayerSetting setting(
-      layer, recipe_, run_ == Run::dry ? nullptr : input, asker.progress,
-      {.registry = &registry_,
-       .bakes = bakes_,
-       .gauge = &gauge_,
-       .subgrade = [&] { return subgrade_of(layer, pile, asker); },
-       .key = &bound.key,
-       .dry = run_ == Run::dry,
-       .fields = &bound.fields,
-       .mask = [&] { return mask_node(masks_of(layer.mask, *layer.table, asker)); },
-       .drainage =
-           [&](bool needed) {
-             return run_ == Run::dry ? eroded.drainage : eroded.on(input, recipe_.world, needed, asker.progress);
-           },
-       .output =
-           [&](const std::string& name) { return name == kBuiltGround ? built_ground() : output_field(name, asker); }});
+  const LayerSetting setting(layer, recipe_, run_ == Run::dry ? nullptr : input, asker.progress,
+                             {.registry = &registry_,
+                              .bakes = bakes_,
+                              .gauge = &gauge_,
+                              .subgrade = [&] { return subgrade_of(layer, pile, asker); },
+                              .key = &bound.key,
+                              .dry = run_ == Run::dry,
+                              .fields = &bound.fields,
+                              .mask = [&] { return mask_node(masks_of(layer.mask, *layer.table, asker)); },
+                              .drainage =
+                                  [&](bool needed) {
+                                    return run_ == Run::dry ? eroded.drainage
+                                                            : eroded.on(input, recipe_.world, needed, asker.progress);
+                                  },
+                              .output =
+                                  [&](const std::string& name) {
+                                    if (name == kKeptGround) return kept_ground();
+                                    return name == kBuiltGround ? built_ground() : output_field(name, asker);
+                                  }});
   Instance instance = instantiate(layer, recipe_, [&] { return setting.relief(); });
   bound.op = std::move(instance.op);
   bound.key = instance.key;

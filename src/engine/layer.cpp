@@ -248,8 +248,14 @@ void LayerSetting::fail(std::string_view key, const std::string& cause, const Hi
 std::optional<Georeference> native_grid(const Recipe& recipe, const Registry& registry) {
   const std::vector<Layer> stack = read_stack(recipe.layers, "", recipe, registry);
   const auto first = std::ranges::find_if(stack, &Layer::enabled);
-  if (first == stack.end()) return {};
-  return instantiate(*first, recipe).op->native_grid(LayerSetting(*first, recipe, nullptr, {}));
+  for (auto layer = first; layer != stack.end(); ++layer) {
+    // Invented land goes beneath a feathered import, which still says where the world is.
+    const bool is_feathered = layer->enabled && layer->type->hooks.has(Hook::native_grid) &&
+                              layer->table->find("feather") != nullptr && layer->table->find("at") == nullptr;
+    if (layer != first && !is_feathered) continue;
+    if (auto grid = instantiate(*layer, recipe).op->native_grid(LayerSetting(*layer, recipe, nullptr, {}))) return grid;
+  }
+  return {};
 }
 
 }  // namespace esker

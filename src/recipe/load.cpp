@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/text.h"
+#include "engine/extended_survey.h"
 #include "engine/layer.h"
 #include "ops/registry.h"
 #include "recipe/document.h"
@@ -57,7 +58,10 @@ Recipe settle(Document document, const std::filesystem::path& folder, const Over
   recipe.seed = overrides.seed.value_or(recipe.seed);
   recipe.open_files = std::move(open_files);
   if (!document.planet) {
-    recipe.world = settle_world(document.world, native_grid(recipe, ops::registry()), overrides.resolution);
+    recipe.open_files.erase(std::string(kExtendedSurvey));
+    const std::optional<Georeference> native = native_grid(recipe, ops::registry());
+    const bool extends = recipe.open_files.contains(std::string(kExtendedSurvey));
+    recipe.world = settle_world(document.world, native, overrides.resolution, extends);
   } else {
     const bool is_piece = !document.world.entries.empty();
     World& world = recipe.world = settle_planet(*document.planet, is_piece ? std::nullopt : overrides.resolution);

@@ -25,6 +25,37 @@ WorldPlacement placement_of(const Table& table, const WorldKeys& keys, const std
   return {extent_of(table, keys, native), "", native};
 }
 
+// By default it is twice as wide and as high as the survey. Unless it is given an origin, its edges move to whole
+// pairs of the survey's cells, so that the survey's samples are the world's.
+WorldPlacement placement_round(const Table& table, const WorldKeys& keys, const std::optional<Georeference>& survey) {
+  Table unplaced = table;
+  std::erase_if(unplaced.entries, [](const Entry& entry) { return entry.key != "crs"; });
+  WorldKeys own = keys;
+  own.center.reset();
+  WorldPlacement place = placement_of(unplaced, own, survey);
+  const Grid file = place.native.value().grid;
+  const Vec2 size = table.find("size") != nullptr ? keys.size : file.extent.size * 2;
+  if (table.find("origin") != nullptr) return {{keys.origin, size}, place.crs, place.native};
+  Vec2 middle = file.extent.center();
+  if (keys.center) {
+    if (place.crs.empty()) {
+      throw InputError(table.place_of("center"),
+                       "the imported file states no coordinate system, so \"center\" cannot be found in it",
+                       "say which it is in with world.crs, or give world.origin");
+    }
+    own = keys;
+    own.crs = place.crs;
+    middle = placement_of(table, own, {}).extent.center();
+  }
+  const Vec2 pair = file.spacing() * 2;
+  const auto in_pairs = [&](Vec2 lengths) {
+    return Vec2{std::round(lengths.x / pair.x) * pair.x, std::round(lengths.y / pair.y) * pair.y};
+  };
+  const Vec2 sides = in_pairs({std::max(size.x, pair.x), std::max(size.y, pair.y)});
+  place.extent = {file.extent.origin + in_pairs(middle - sides * 0.5 - file.extent.origin), sides};
+  return place;
+}
+
 Grid recipe_grid(const Table& table, const WorldKeys& keys, const Extent& extent,
                  const std::optional<Georeference>& native) {
   const Entry* resolution = table.find("resolution");
@@ -103,13 +134,14 @@ void check_resolution(Resolution resolution, Index most) {
 }
 
 World settle_world(const Table& table, const std::optional<Georeference>& imported,
-                   const std::optional<Resolution>& override) {
+                   const std::optional<Resolution>& override, bool extends) {
   const auto keys = read_keys<WorldKeys>(table, "[world]", {.cell = std::nan("")});
   if (keys.endless && keys.wrap) {
     throw InputError(table.place_of("endless"), "a world cannot both wrap and be endless",
                      {"keep \"wrap\" for one map that repeats, or \"endless\" for land that never does", "endless"});
   }
-  const auto [extent, crs, native] = placement_of(table, keys, imported);
+  const auto [extent, crs, native] =
+      extends ? placement_round(table, keys, imported) : placement_of(table, keys, imported);
   World world{recipe_grid(table, keys, extent, native), crs, keys.sea_level};
   check_limits(world.grid, table.place_of(keys.spacing ? "spacing" : "resolution"));
   world.cell = world.grid.coarsest_spacing();
@@ -118,7 +150,7 @@ World settle_world(const Table& table, const std::optional<Georeference>& import
   if (native) {
     const Grid file = native->placed ? native->grid : Grid{world.grid.extent, native->grid.columns, native->grid.rows};
     world.imported_cell = file.coarsest_spacing();
-    world.surveyed = native->placed;
+    world.surveyed = native->placed && !extends;
   }
   if (override) {
     check_resolution(*override);

@@ -16,7 +16,8 @@ const std::vector<Parameter>& world_parameters();
 void check_resolution(Resolution resolution, Index most = kMostSamplesASide);
 
 // If the imported grid is a planet's, it is in degrees, and the world gets a projection that suits it.
+// A world that `extends` the imported grid lies round it, and in step with its samples.
 World settle_world(const Table& table, const std::optional<Georeference>& imported,
-                   const std::optional<Resolution>& override);
+                   const std::optional<Resolution>& override, bool extends = false);
 
 }  // namespace esker

@@ -248,6 +248,13 @@ std::vector<Limit> command_limits() {
          return command;
        },
        false},
+      {"cells across an import's outward `feather`",
+       [](Count n) {
+         return Command{"info a.toml",
+                        {{"a.toml", fmt::format("[[layer]]\nop = 'import'\npath = 'a.asc'\nfeather = {}\n", n)},
+                         {"a.asc", "ncols 2\nnrows 2\nxllcenter 5000\nyllcenter 5000\ncellsize 1\n1 2\n3 4\n"}}};
+       },
+       false},
       {"samples a side of a mosaic",
        [](Count n) {
          const auto grid = [](Count west) {

@@ -4,9 +4,12 @@
 #include "core/resample.h"
 #include "core/rows.h"
 #include "core/scratch.h"
+#include "engine/extended_survey.h"
+#include "engine/node.h"
 #include "engine/op_type.h"
 #include "ops/heightmap/files.h"
 #include "ops/heightmap/global_map.h"
+#include "ops/heightmap/margin.h"
 #include "ops/heightmap/sea.h"
 #include "ops/heightmap/source.h"
 #include "ops/shapes/stamp.h"
@@ -15,6 +18,8 @@ namespace esker::ops {
 namespace {
 
 constexpr std::string_view kFirstImport{"\0first import", 13};  // A slot that no path can name.
+constexpr std::string_view kMarginPrefix{"\0margin:", 8};
+constexpr double kWidestFeather = 16384;  // Of the file's cells.
 
 Grid grid_of(const HeightmapInfo& info, const Extent& unless_placed) {
   return {info.extent.value_or(unless_placed), info.columns, info.rows};
@@ -65,13 +70,18 @@ struct Import : ReadingKeys {
         .at_least(1e-3)
         .only_with("at");
     p.angle("rotation", &Import::rotation, "Turns the stamp anticlockwise").only_with("at");
-    p.length("feather", &Import::feather,
-             "How far inside its edge the stamp reaches full strength; by default 1/5 of its shorter side")
-        .only_with("at");
+    p.length(
+        "feather", &Import::feather,
+        "How far outside its edge a file in its true place fades into the land beneath. For a stamp, how far inside "
+        "it reaches full strength; by default 1/5 of its shorter side");
   }
 
   std::optional<Georeference> native_grid(const Setting& setting) const {
     if (at) return {};
+    if (feather) {
+      refuse_feather(setting);
+      setting.open_file(std::string(kExtendedSurvey)) = std::const_pointer_cast<Source>(source(setting));
+    }
     setting.open_file(std::string(kFirstImport)) = std::const_pointer_cast<Source>(source(setting));
     const HeightmapInfo& info = source(setting)->heights->info();
     Grid grid = grid_of(info, {{}, {double(info.columns - 1), double(info.rows - 1)}});
@@ -86,6 +96,7 @@ struct Import : ReadingKeys {
     if (at) {
       return [stamp = stamp_at(*at, laid.heights->info(), setting)](const Block& block) { stamp.cover(block); };
     }
+    if (feather) return [margin = margin_of(laid, setting)](const Block& block) { margin->cover(block); };
     return part_covered(laid, setting);
   }
 
@@ -95,7 +106,7 @@ struct Import : ReadingKeys {
                    "make it a stamp with \"at\", or turn world.wrap off");
     }
     const Laid laid = lay(setting);
-    file_ = laid.heights;
+    file_ = feather && !at ? margin_of(laid, setting)->heights() : laid.heights;
     const HeightmapInfo& info = file_->info();
     for (const std::string& warning : source(setting)->heights->info().warnings) setting.warn(warning);
     if (setting.planet && !at) return prepare_globe(info, setting);
@@ -107,7 +118,7 @@ struct Import : ReadingKeys {
       grid_ = {{sides * -0.5, sides}, info.columns, info.rows};
     } else {
       grid_ = placed(info, setting);
-      if (laid.finer) finer_ = laid.finer();
+      if (laid.finer && !feather) finer_ = laid.finer();
     }
     pyramid_ = std::make_shared<planet::Pyramid>(planet::Pyramid::Shape{info.columns, info.rows},
                                                  [this](View part) { file_->read(part); });
@@ -182,10 +193,47 @@ struct Import : ReadingKeys {
     return std::make_shared<SeaKeeper>(file->unfilled, file->heights, SeaSetting{*setting.sea_level, file->tiled});
   }
 
-  Laid lay(const Setting& setting) const {
-    const std::shared_ptr<const HeightmapReader> file = repaired(setting);
+  Laid lay(const Setting& setting) const { return lay(repaired(setting), setting); }
+
+  Laid lay(const std::shared_ptr<const HeightmapReader>& file, const Setting& setting) const {
     if ((setting.planet && !at) || !file->info().extent || file->info().crs.empty()) return {file};
     return file_support().lay(file, {keys().shown(), at.has_value(), size}, setting);
+  }
+
+  void refuse_feather(const Setting& setting) const {
+    if (setting.planet) {
+      setting.fail("feather", "a map of the whole planet has no edge to feather",
+                   "lay the file on the planet as a [[region]], or make it a stamp with \"at\"");
+    }
+    if (!source(setting)->heights->info().extent) {
+      setting.fail("feather", fmt::format("{} states no place, so it is stretched over the world", keys().shown()),
+                   R"(make it a stamp with "at", or remove "feather")");
+    }
+    if (voids == SourceKeys::Voids::keep) {
+      setting.fail("voids", "a feathered file cannot keep its voids",
+                   "remove \"voids\": those within it are then filled, and the feather starts at a collar");
+    }
+  }
+
+  std::shared_ptr<const Margin> margin_of(const Laid& laid, const Setting& setting) const {
+    refuse_feather(setting);
+    const Grid own = placed(laid.heights->info(), setting);
+    const double metres = feather.value_or(0);
+    const double most = std::min(own.spacing().x, own.spacing().y) * kWidestFeather;
+    if (metres > most) {
+      setting.fail("feather", fmt::format("the feather is over {} of the file's cells wide", kWidestFeather),
+                   fmt::format("use {:.6g} m or less", most));
+    }
+    const std::optional<double> sea = setting.in_field ? std::nullopt : setting.sea_level;
+    // The footprint and the heights share one. Slots outlast edits in the studio, so each file keeps only its latest.
+    using Latest = std::pair<Hash, std::shared_ptr<const Margin>>;
+    const Hash key = mix_number(mix_number(mix_grid(mix_text(0, setting.crs), own), metres), sea.value_or(kHighest));
+    std::shared_ptr<void>& slot = setting.open_file(std::string(kMarginPrefix) + added_to(keys(), setting).slot());
+    if (!slot || std::static_pointer_cast<Latest>(slot)->first != key) {
+      const Laid ground = lay(ground_of(*source(setting), repaired(setting), sea), setting);
+      slot = std::make_shared<Latest>(key, std::make_shared<const Margin>(laid, ground, metres, keys().shown()));
+    }
+    return std::static_pointer_cast<Latest>(slot)->second;
   }
 
   // Empty if it covers all of the world.
@@ -215,7 +263,7 @@ struct Import : ReadingKeys {
   void warn_of_place(const Laid& laid, const Setting& setting) const {
     const HeightmapInfo& info = laid.heights->info();
     const bool sets_world = setting.open_file(std::string(kFirstImport)).get() == source(setting).get();
-    if (sets_world && !at && !info.crs.empty() && part_covered(laid, setting)) {
+    if (sets_world && !at && !feather && !info.crs.empty() && part_covered(laid, setting)) {
       setting.warn(fmt::format(
           "the world reaches past the edge of {}, where the ground is at 0 m unless a later layer covers it",
           keys().shown()));

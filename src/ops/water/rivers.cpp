@@ -4,6 +4,7 @@
 
 #include "core/maths.h"
 #include "engine/built_ground.h"
+#include "engine/extended_survey.h"
 #include "engine/lazy.h"
 #include "engine/op_type.h"
 #include "engine/surface.h"
@@ -115,12 +116,14 @@ struct Rivers {
 
   void apply(const Block& block) const {
     channels_ ? channels_->carve(block) : beds_->carve(block);
-    if (!drawn_ || block.output > 1) return;
-    if (channels_) drawn::carve_feeders(drawn_->design({}), lines_.threshold, block);
-    if (block.output > 0) return;
-    // Drawn water keeps its own bed.
-    block.generate(
-        [&](Index c, Index r) { return block.fields.back()(c, r) > 0 ? block.input(c, r) : block.out(c, r); });
+    if (drawn_ && channels_ && block.output <= 1) drawn::carve_feeders(drawn_->design({}), lines_.threshold, block);
+    if (block.output > 0 || (!drawn_ && !spares_survey_)) return;
+    // Drawn water keeps its own bed. A survey shows its own channels, so there the water lies on the ground.
+    block.generate([&](Index c, Index r) {
+      const bool spared =
+          (drawn_ && block.fields.back()(c, r) > 0) || (spares_survey_ && block.fields[1](c, r) > kBesideSurvey);
+      return spared ? block.input(c, r) : block.out(c, r);
+    });
   }
 
   void error_bound(const Block& block) const { channels_ ? channels_->error_bound(block) : beds_->error_bound(block); }
@@ -168,6 +171,10 @@ struct Rivers {
     std::optional<Surface> built = setting.output_beneath(kBuiltGround);
     if (drawn) built = drawn->with_floor(built);
     if (built) setting.read_also(*built);
+    if (const auto kept = built && extends_survey(setting) ? setting.output_beneath(kKeptGround) : std::nullopt) {
+      setting.read_also(*kept);
+      spares_survey_ = true;
+    }
     if (drawn) setting.read_also(drawn->depth);
     channels_.emplace(network, sizes, std::move(style), built.has_value());
     lines_ = {.drainage = network,
@@ -182,6 +189,7 @@ struct Rivers {
   Lazy<Beds> beds_;
   std::optional<Channels> channels_;  // In its place, with the next, after physical erosion.
   NetworkLines lines_;
+  bool spares_survey_ = false;  // Then a block's second field is what erosion has kept.
 };
 
 }  // namespace

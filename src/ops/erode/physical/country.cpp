@@ -115,12 +115,14 @@ Conditions Country::conditions(Shape shape, const std::function<Plane(const Surf
     result.rain = per_cell(shape, [wet = runoff.data()](Index i) { return 0.4F + 0.6F * std::sqrt(wet[i]); });
   if (!keep && !mask && !rain) return result;
   const auto share = [](float value) { return lesser(value, 1); };
-  const Plane held = field(keep, 0, share);
+  // A survey's feather is eroded in full, or it would be a smooth frame round it.
+  const Plane held = field(keep, 0, [this](float value) { return extends ? kept_share(value) : lesser(value, 1); });
+  if (extends) result.likeness = field(keep, 0, share);
   const Plane acting = field(mask, 1, share);
   result.spared = per_cell(shape, [held = held.data(), acting = acting.data(), wet = result.rain.data()](Index i) {
     return 1 - acting[i] * (1 - held[i]) * ramp(wet[i], kLeastRain, 0.3F);
   });
-  result.kept = per_cell(shape, [spared = result.spared.data()](Index i) { return kept_share(spared[i]); });
+  result.kept = per_cell(shape, [this, spared = result.spared.data()](Index i) { return kept_share(spared[i]); });
   return result;
 }
 

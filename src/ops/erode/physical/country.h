@@ -1,6 +1,7 @@
 // What physical erosion works on: the user's land, fields and keys.
 #pragma once
 
+#include "engine/extended_survey.h"
 #include "engine/surface.h"
 #include "ops/erode/physical/laws.h"
 #include "ops/erode/physical/mesh.h"
@@ -9,14 +10,14 @@
 
 namespace esker::erosion::physical {
 
-// Only ground that is all but wholly kept stays as it is. To blend more would dam the valleys that cross a feather.
-inline float kept_share(float keep) { return ramp(keep, 0.98F, 0.999F); }
+class Levels;
 
 // The fields on one window.
 struct Conditions {
   Plane hardness;  // A factor on slopes.
   Plane rain;      // A multiple of the usual.
   Plane spared;    // 0 to 1: how much less deep rivers cut. It and the next are empty with no `keep`, `rain` or mask.
+  Plane likeness;  // 0 to 1, round a survey: how far the land takes after it.
   Plane kept;      // 0 to 1: how fully the ground stays as it is.
 };
 
@@ -51,6 +52,12 @@ struct Country {
   float relief = 0;         // Metres, from its troughs to its peaks.
   int resolving_level = 0;  // The first that shows nearly all of that relief.
   bool surveyed = false;    // Level 0 is an elevation model, which stays as it is.
+  // `keep` is a survey that the rest of the land extends: see seam.h.
+  bool extends = false;
+  std::shared_ptr<const Levels> draft;  // Then the same country on a coarser lattice, unless this is that.
+
+  // Only ground that is all but wholly kept stays as it is. To blend more would dam the valleys that cross a feather.
+  float kept_share(float held) const { return extends ? float(held > kBesideSurvey) : ramp(held, 0.98F, 0.999F); }
 
   // Throws if there is a void.
   Plane heights(int level, const Window& window, const Progress& progress) const;

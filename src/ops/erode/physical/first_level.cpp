@@ -2,6 +2,7 @@
 
 #include "ops/erode/physical/outlets.h"
 #include "ops/erode/physical/regional.h"
+#include "ops/erode/physical/seam.h"
 #include "ops/erode/physical/segments.h"
 #include "ops/erode/physical/streams.h"
 #include "ops/erode/physical/uplands.h"
@@ -30,7 +31,7 @@ Cells<Cell> settle_water(const Country& country, const Basin& basin, Patch& patc
   FullHollows full = full_hollows(country, basin, patch.height);
   Flooded& land = full.land;
   // A global model shows its true lakes as level ground, and misses most gorges.
-  const bool has_lakes = !(country.surveyed && country.lattice.is_planet);
+  const bool has_lakes = !(country.surveyed && country.lattice.is_planet) && (!country.extends || country.draft);
   Outlets in_lake(basin.shape.cells());
   for (Cell i = 0; i < basin.shape.cells(); ++i) {
     in_lake[i] = has_lakes && full.in_lake(i) ? 1 : 0;
@@ -53,7 +54,7 @@ Cells<Cell> settle_water(const Country& country, const Basin& basin, Patch& patc
 // Rivers keep their heights for ever, so on kept ground they must start as low as its own.
 void sink_kept_ground(const Country& country, Basin& basin, const Progress& progress) {
   const Plane& kept = basin.conditions.kept;
-  if (kept.empty() || country.surveyed || !(range_of(kept).high > 0)) return;
+  if (kept.empty() || country.surveyed || country.draft || !(range_of(kept).high > 0)) return;
   const Plane lowest =
       basin.mesh.collect([&](const Window& window) { return country.valley_floors(window, progress); });
   for (Cell i = 0; i < basin.shape.cells(); ++i) {
@@ -123,23 +124,26 @@ FirstLevel first_level(const Country& country, const Window& window, const Outle
   for (Cell i = 0; i < shape.cells(); ++i)
     basin.outside[i] = outside.empty() ? std::uint8_t(mesh.is_wall(i)) : outside[i];
   Patch patch{.window = {0, 0, shape.width, shape.height},
-              .rock = broad_rock(country, basin),
+              .rock = country.draft ? drafted(country, basin, &Patch::rock, progress) : broad_rock(country, basin),
               .floor = Plane(shape, -3 * cell),
               .channel = Plane(shape, -3 * cell),
               .guide = copy_of(basin.guide)};
   sink_kept_ground(country, basin, progress);
   if (country.surveyed && country.lattice.is_planet) roughen_plains(country, basin);
   find_outlets(country, weather, basin);
-  Valleys valleys = country.surveyed ? survey_valleys(country, basin) : cut_valleys(country, basin, progress);
-  if (!country.surveyed) reopen_hollows(country, basin, valleys.height);
+  Valleys valleys = country.draft      ? join_valleys(country, basin, progress)
+                    : country.surveyed ? survey_valleys(country, basin)
+                                       : cut_valleys(country, basin, progress);
+  if (!country.surveyed && !country.extends) reopen_hollows(country, basin, valleys.height);
   patch.height = std::move(valleys.height);
   patch.steepness = std::move(valleys.steepness);
   patch.ceiling = std::move(valleys.ceiling);
   patch.still = copy_of(basin.still);
   patch.runoff = country.rain ? copy_of(basin.conditions.rain) : std::move(weather.runoff);
   const Cells<Cell> receiver = settle_water(country, basin, patch);
+  const std::vector<Cell> springs = country.draft ? valley_exits(basin, patch.height, receiver) : std::vector<Cell>();
   return parted(country.lattice, mesh, patch,
-                first_rivers(country, mesh, patch, receiver, country.hillsides(patch, basin.conditions)));
+                first_rivers(country, mesh, patch, receiver, country.hillsides(patch, basin.conditions), springs));
 }
 
 }  // namespace esker::erosion::physical

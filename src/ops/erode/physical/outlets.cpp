@@ -101,7 +101,8 @@ FullHollows full_hollows(const Country& country, const Basin& basin, const Plane
   // A lake is on average deeper than 1/2,000 of this. An elevation model has a false hollow above each gorge that is
   // too narrow for it, so there a lake must be deep, and the other hollows are breached.
   const bool is_planet = country.lattice.is_planet;
-  land.relief = {0, country.relief * (country.surveyed ? (is_planet ? 24.0 : 60.0) : (is_planet ? 6.0 : 2.0))};
+  land.relief = {
+      0, country.relief * (country.surveyed || country.draft ? (is_planet ? 24.0 : 60.0) : (is_planet ? 6.0 : 2.0))};
   Lakes lakes = basin.mesh.solve([&](const auto& topology) {
     fill_hollows(topology, land.level, land.outlets, 0);
     return find_lakes(topology, land, 1, is_planet && !country.surveyed ? 4 : 12);
@@ -117,7 +118,7 @@ void find_outlets(const Country& country, const Weather& weather, Basin& basin) 
   country.lattice.mark_edge(0, basin.mesh.windows()[0], basin.outlets);
   const Plane near_wall = basin.mesh.blurred(per_cell(shape, [&](Index i) { return float(basin.outside[i]); }), 2);
   if (!country.lattice.has_edge()) add_lakes_for_closed_regions(country, near_wall, basin);
-  for (int round = 0; round < kRounds && !weather.drying.empty(); ++round) {
+  for (int round = 0; round < kRounds && !weather.drying.empty() && !country.extends; ++round) {
     if (!add_salt_lakes(country, weather, near_wall, basin)) break;
   }
 }

@@ -15,7 +15,9 @@ using namespace physical;
 namespace {
 
 // A void counts as 0.
-float kept_at(ConstView keep, Index c, Index r) { return keep.data != nullptr ? kept_share(keep(c, r)) : 0; }
+float kept_at(const Country& country, ConstView keep, Index c, Index r) {
+  return keep.data != nullptr ? country.kept_share(keep(c, r)) : 0;
+}
 
 }  // namespace
 
@@ -35,6 +37,7 @@ Physical::Physical(const Setting& setting, const Keys& keys) {
   }
   country.holds_water = setting.air;
   country.slumps = keys.talus.has_value();
+  country.extends = country.keep && extends_survey(setting) && !setting.endless && !setting.in_field;
   if (const std::optional<DrawnBeneath> drawn = DrawnBeneath::of(setting))
     country.keep = drawn->with_floor(country.keep);
   fit_scale(setting, keys.valleys, country);
@@ -42,6 +45,10 @@ Physical::Physical(const Setting& setting, const Keys& keys) {
   if (keys.strength == 0 || (!setting.endless && !setting.planet && !(country.relief > 1e-6F))) return;
   const Hash key = mix(setting.key(), country.mask ? country.mask->key() : 0,
                        country.climate ? mix(country.climate->rainfall.key(), country.climate->temperature.key()) : 0);
+  if (country.extends) {
+    country.draft = std::make_shared<const Levels>(country, mix_text(key, "draft"), setting.bakes());
+    fit_to_survey(setting, country);
+  }
   levels_ = std::make_shared<const Levels>(std::move(country), key, setting.bakes());
 }
 
@@ -65,7 +72,7 @@ void Physical::eroded(const Block& block, ConstView keep, View out) const {
       // Off the shore, the sea's floor is the input in full detail.
       const float offshore = ramp((sea - greater(z, given)) / (slack + std::abs(z - given)), 0.5F, 4);
       const bool alike = given <= sea && std::abs(z - given) < slack;
-      const float kept = alike ? 1 : greater(kept_at(keep, c, r), offshore);
+      const float kept = alike ? 1 : greater(kept_at(levels_->country(), keep, c, r), offshore);
       z = kept < 1 ? mixed(z, given, kept) : given;
     }
   }
@@ -111,7 +118,7 @@ void Physical::error_bound(const Block& block, ConstView keep) const {
   block.generate([&](Index c, Index r) {
     const float slope = resting_slope(greater(block.out(c, r), kLeastSteepness), 0.1e-6F * cell * cell);
     const float room = summit_easing((ceilings.view()(c, r) - heights.view()(c, r)) / country.summit_softness());
-    return growth * cell * slope * room + beneath(c, r) * (cell > 30 ? 1 : kept_at(keep, c, r));
+    return growth * cell * slope * room + beneath(c, r) * (cell > 30 ? 1 : kept_at(country, keep, c, r));
   });
 }
 

@@ -90,6 +90,18 @@ void hold(const Plane& kept, const Plane& input, Plane& heights) {
   });
 }
 
+// The first level has joined a survey to its land, which no longer lies where the input does. So the apron takes only
+// the change that holding the survey makes. New detail then sets in across the feather, since the survey gains none.
+void hold_survey(const Plane& kept, const Plane& input, Conditions& conditions, Plane& heights) {
+  const Shape shape = heights.shape();
+  const Plane weight = blurred(kept, 4);
+  const Plane change = blurred(per_cell(shape, [&](Index i) { return kept[i] * (input[i] - heights[i]); }), 4);
+  for (Cell i = 0; i < shape.cells(); ++i) {
+    heights[i] = kept[i] < 1 ? heights[i] + change[i] / greater(weight[i], 0.3F) : input[i];
+    conditions.kept[i] = greater(conditions.kept[i], 0.9F * ramp(conditions.likeness[i], 0.6F, 1));
+  }
+}
+
 }  // namespace
 
 Window parent_window(const Country& country, int level, const Window& window) {
@@ -135,10 +147,12 @@ Patch refine(const Country& country, int level, const Window& window, const Patc
     take_in(country.guide(level, patch.window, progress), enlarge.warped(parent.guide), hillsides, level, country,
             patch);
   }
-  const bool keeps = !conditions.kept.empty() && range_of(conditions.kept).high > 0;
+  const bool keeps =
+      !conditions.kept.empty() && range_of(country.draft ? conditions.likeness : conditions.kept).high > 0;
   const Plane input = keeps ? country.heights(level, patch.window, progress) : Plane();
   const Plane kept = keeps ? std::exchange(conditions.kept, apron_of(conditions.kept)) : Plane();
-  if (keeps) hold(conditions.kept, input, patch.height);
+  if (keeps && country.draft) hold_survey(kept, input, conditions, patch.height);
+  if (keeps && !country.draft) hold(conditions.kept, input, patch.height);
   Bounds bounds{Outlets(shape.cells(), 0), Plane(shape, kDry)};
   lattice.mark_edge(level, patch.window, bounds.pinned);
   find_shores(country.sea, parent, enlarge, kept, patch, bounds);

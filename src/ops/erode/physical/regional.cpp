@@ -8,10 +8,17 @@ constexpr float kUnderLowest = 0.03F;
 
 float cells_a_wavelength(const Country& country) { return float(country.wavelength) / country.lattice.cell(0); }
 
+// How far a survey's ground lies from its mean over a few cells. Its feather is smooth, and shows none of that.
+Plane roughness_of_survey(const Basin& basin, const Plane& ground) {
+  const Plane mean = basin.mesh.smoothed(ground, 8);
+  return carried_out(basin, per_cell(basin.shape, [&](Index i) { return std::abs(ground[i] - mean[i]); }));
+}
+
 // Deep where the land stands above its surroundings, and shallow in lowlands and on level plateaus.
 Plane incision_of(const Country& country, const Basin& basin, const Plane& ground) {
   constexpr float kOnPlains = 0.004F;  // Of the relief.
   constexpr float kOfFreeboard = 0.7F;
+  constexpr float kOfRoughness = 2.5F;
   // In deviations of the ground. Under coarse cells, finer levels will add much relief of their own.
   const float coarse = ramp(rough_log2(country.lattice.cell(0)), 8, 12);
   const float depth = mixed(1.15F, 0.48F, coarse);
@@ -26,6 +33,7 @@ Plane incision_of(const Country& country, const Basin& basin, const Plane& groun
   const Plane squares = mesh.smoothed(per_cell(shape, [z = lifted.data()](Index i) { return z[i] * z[i]; }), radius);
   const Plane rise = mesh.smoothed(mesh.steepness_of(ground), radius / 6);
   const Plane spared = given.spared.empty() ? Plane(shape, 0) : mesh.smoothed(given.spared, 2);
+  const Plane rough = country.extends ? roughness_of_survey(basin, ground) : Plane();
   Plane incision(shape);
   for (Cell i = 0; i < shape.cells(); ++i) {
     const float deviation = std::sqrt(positive(squares[i] - mean[i] * mean[i])) + 1e-9F;
@@ -33,7 +41,8 @@ Plane incision_of(const Country& country, const Basin& basin, const Plane& groun
     const float sloping = lesser(rise[i] * radius / deviation, 1);
     const float usual = depth * deviation * sloping * (in_lowlands + standing * standing) + kOnPlains * country.relief;
     const float work = country.strength * std::sqrt(given.hardness[i]) * power(given.rain[i], 0.4F);
-    incision[i] = std::min({usual * work * ramp(spared[i], 0.8F, 0), lifted[i] + kUnderLowest * country.relief,
+    const float wanted = rough.empty() ? usual : mixed(usual, kOfRoughness * rough[i], given.likeness[i]);
+    incision[i] = std::min({wanted * work * ramp(spared[i], 0.8F, 0), lifted[i] + kUnderLowest * country.relief,
                             kOfFreeboard * positive(ground[i] - basin.still[i])});
   }
   return incision;
@@ -71,6 +80,18 @@ Plane unevenness_of(const Country& country, const Basin& basin) {
 }
 
 }  // namespace
+
+Plane carried_out(const Basin& basin, const Plane& values) {
+  const auto spread = [&](const Plane& plane) {
+    const Plane near = basin.mesh.smoothed(plane, 6);
+    const Plane far = basin.mesh.smoothed(plane, 60);
+    return per_cell(basin.shape, [&](Index i) { return positive(near[i]) + 0.2F * positive(far[i]); });
+  };
+  const Plane& kept = basin.conditions.kept;
+  const Plane sum = spread(per_cell(basin.shape, [&](Index i) { return kept[i] * values[i]; }));
+  const Plane weight = spread(kept);
+  return per_cell(basin.shape, [&](Index i) { return sum[i] / (weight[i] + 1e-4F); });
+}
 
 Goal goal_of(const Country& country, const Basin& basin) {
   Goal goal{per_cell(

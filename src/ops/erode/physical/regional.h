@@ -12,6 +12,9 @@ struct Goal {
   Plane ceiling;   // See Patch.
 };
 
+// Round a survey: the mean of `values` over its nearest ground.
+Plane carried_out(const Basin& basin, const Plane& values);
+
 Goal goal_of(const Country& country, const Basin& basin);
 
 // Patch::rock, from patches that are wider than a cell of the first level.

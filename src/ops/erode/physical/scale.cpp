@@ -97,12 +97,25 @@ void lay_out_endless(Country& country) {
   country.lattice.first = {{{0, -side}, {side, side}}, kTileSide + 1, kTileSide + 1};
 }
 
+// The survey's own, unless the world has too many of those to route water over.
+double survey_cell(const Setting& setting) {
+  constexpr double kMostCells = 0x1p23;
+  double cell = setting.imported_cell.value_or(setting.cell);
+  while ((setting.extent.size.x / cell + 8) * (setting.extent.size.y / cell + 8) > kMostCells) cell *= 2;
+  return cell;
+}
+
 // A power of two of cells, so that resolutions of 2^n + 1 are levels.
 void lay_out_bounded(const Setting& setting, Country& country) {
   const double side = setting.extent.longer_side();
   double cell = side / 64;
   while (cell > side / 512 && cell * kCellsAWavelength > 1.5 * country.wavelength) cell /= 2;
   if (country.keep || country.mask) cell = std::min(cell, side / 128);  // To find kept ground's own rivers.
+  if (country.extends) {
+    const double widest = 1.4 * std::min(cell, side / 256);
+    cell = survey_cell(setting);
+    while (2 * cell < widest) cell *= 2;
+  }
   lay_out(setting, cell, 8, country.lattice);
 }
 
@@ -144,6 +157,16 @@ void fit_to_planet(const Setting& setting, std::optional<double> valleys, Countr
 
 }  // namespace
 
+void fit_to_survey(const Setting& setting, Country& country) {
+  Lattice& lattice = country.lattice;
+  const double cell = survey_cell(setting);
+  const auto skipped = int(std::round(maths::log2(lattice.cell(0) / cell)));
+  lay_out(setting, cell, 4, lattice);
+  lattice.seed = mix_text(lattice.seed, "survey");
+  lattice.finest = std::max(lattice.finest - skipped, 0);
+  country.resolving_level = std::max(country.resolving_level - skipped, 0);
+}
+
 void fit_scale(const Setting& setting, std::optional<double> valleys, Country& country) {
   Lattice& lattice = country.lattice;
   lattice.seed = setting.seed;
@@ -153,7 +176,7 @@ void fit_scale(const Setting& setting, std::optional<double> valleys, Country& c
   }
   if (setting.planet) {
     fit_to_planet(setting, valleys, country);
-  } else if (setting.surveyed && !setting.endless && !setting.in_field && !valleys) {
+  } else if (setting.surveyed && !country.extends && !setting.endless && !setting.in_field && !valleys) {
     fit_to_model(setting, country);
   } else {
     fit_to_shapes(setting, valleys, country);

@@ -39,6 +39,15 @@ void add_sliding(const Patch& patch, const Plane& kept, const Unfolded& unfolded
   });
 }
 
+// A survey's rivers were found on its own cells. To move the ground beside it would open a step at the seam.
+void still_on_survey(const Patch& patch, const Plane& kept, Warp& warp) {
+  const Plane near = cropped(blurred(kept, 4), patch.window, warp.window);
+  near.shape().each_cell([near = near.data(), east = warp.east.data(), south = warp.south.data()](Index i) {
+    east[i] *= ramp(near[i], 0.3F, 0);
+    south[i] *= ramp(near[i], 0.3F, 0);
+  });
+}
+
 // Finds where the next level shows a node of this one, by inverting the warp.
 class Mover {
  public:
@@ -141,7 +150,8 @@ Warp warp_of(const Country& country, int level, const Patch& patch, const Plane&
     south[i] = gain * (stream[i + at.west] - stream[i + at.east]);
   });
   const Unfolded unfolded(country.lattice, level, window);
-  if (!kept.empty()) add_sliding(patch, kept, unfolded, warp);
+  if (country.draft) still_on_survey(patch, kept, warp);
+  if (!country.draft && !kept.empty()) add_sliding(patch, kept, unfolded, warp);
   // A river that is some cells wide has found its place.
   shape.each_cell([channel = channels.data(), east = warp.east.data(), south = warp.south.data(), cell](Index i) {
     const float free = ramp(channel[i] / cell, 1, 0.3F);

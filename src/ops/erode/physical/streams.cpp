@@ -41,6 +41,8 @@ class Catchments {
         shedding_(per_cell(shape_, [floor = patch.floor.data()](Index i) { return floor[i] > 0 ? kFloorRunoff : 1; })),
         main_donor_(shape_.cells(), -1) {}
 
+  void add_spring(Cell i, const Plane& hillsides) { shedding_[i] += kSourceCells + 4 * source_at(i, hillsides); }
+
   // Water may end only where `is_end` holds. `is_before` breaks ties between cells.
   void gather(auto is_end, auto is_before, Cell most_hops) {
     sort();
@@ -148,7 +150,9 @@ class Catchments {
   }
   // A model shows its own trenches.
   float entrenchment_at(Cell i) const {
-    return country_.surveyed ? 0 : lesser(country_.strength, 1) * entrenchment(patch_.steepness[i], patch_.rock[i]);
+    return country_.surveyed || country_.extends
+               ? 0
+               : lesser(country_.strength, 1) * entrenchment(patch_.steepness[i], patch_.rock[i]);
   }
   StreamNode placed(Cell i) const {
     const Site site = site_of(i);
@@ -295,8 +299,9 @@ std::vector<Segment> with_new_streams(const Country& country, int level, const P
 }
 
 std::vector<Segment> first_rivers(const Country& country, const Mesh& mesh, const Patch& patch,
-                                  const Cells<Cell>& receiver, const Plane& hillsides) {
+                                  const Cells<Cell>& receiver, const Plane& hillsides, std::span<const Cell> springs) {
   Catchments catchments(country, 0, patch, &mesh, receiver, {});
+  for (const Cell i : springs) catchments.add_spring(i, hillsides);
   catchments.gather([](Cell /*i*/) { return true; }, std::less(), mesh.shape().cells());
   return catchments.grow(hillsides);
 }

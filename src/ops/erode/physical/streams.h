@@ -15,8 +15,9 @@ inline constexpr Index kStreamHalo = kMostHops + 2;
 std::vector<Segment> with_new_streams(const Country& country, int level, const Patch& patch, const Plane& hillsides);
 
 // All the rivers of a first level, on which each cell drains to `receiver`, or is an outlet and its own. The planes are
-// the mesh's. Where that joins one edge to another, segments run on past the first.
+// the mesh's. Where that joins one edge to another, segments run on past the first. A river runs from each of
+// `springs`, however little it drains.
 std::vector<Segment> first_rivers(const Country& country, const Mesh& mesh, const Patch& patch,
-                                  const Cells<Cell>& receiver, const Plane& hillsides);
+                                  const Cells<Cell>& receiver, const Plane& hillsides, std::span<const Cell> springs);
 
 }  // namespace esker::erosion::physical

@@ -106,6 +106,11 @@ class Carver {
     const Plane root = stream_power_on(basin_, graph_);
     const Plane shown = steepness_shown(mesh_, height_, root, basin_.conditions.hardness, cell_);
     shape_.each_cell([k = steepness_.data(), shown = shown.data()](Index i) { k[i] = greater(k[i], 0.7F * shown[i]); });
+    if (country_.extends) {
+      const Plane surveyed = carried_out(basin_, shown);
+      for (Cell i = 0; i < shape_.cells(); ++i)
+        steepness_[i] = greater(mixed(steepness_[i], surveyed[i], basin_.conditions.likeness[i]), kLeastSteepness);
+    }
     // A planet's cells are far wider than its summits, which a ceiling would only blunt.
     if (country_.lattice.is_planet) goal_.ceiling = Plane(shape_, Basin::kWall);
     return {std::move(height_), std::move(steepness_), std::move(goal_.ceiling)};
@@ -126,12 +131,24 @@ class Carver {
     float ceiling;
   };
 
+  // So that a survey's rivers first cross its feather. They would otherwise gather along its edge, in a straight moat.
+  void tilt_from_survey(Plane& surface) const {
+    const Plane near = mesh_.blurred(basin_.conditions.kept, 12);
+    const Plane grain = mesh_.broad_grain(Purpose::sites, 4);
+    for (Cell i = 0; i < shape_.cells(); ++i) {
+      const float feather = basin_.conditions.likeness[i];
+      const float uneven = 1 + 0.25F * grain[i] * (1 - feather * feather);
+      if (basin_.outlets[i] == 0) surface[i] += country_.relief * (std::sqrt(near[i]) + std::sqrt(feather) * uneven);
+    }
+  }
+
   void route_water(int number) {
     Plane surface = basin_.walled(height_);
     // At first no water may cross kept ground, so that what leaves it cuts a way out through the rest.
     for (Cell i = 0; number == 0 && i < shape_.cells(); ++i) {
       if (basin_.is_kept(i) && basin_.outlets[i] == 0) surface[i] += 4 * country_.relief;
     }
+    if (number == 0 && country_.extends) tilt_from_survey(surface);
     const Plane draws = mesh_.draws(Purpose::routing, number);
     mesh_.solve([&](const auto& topology) {
       // A step leaves no hollow but on kept ground.
