@@ -89,11 +89,11 @@ class Collector {
       const Table& table = terrain_.recipe().tables_of("city")[i];
       inventory_.cities.push_back({.name = keys.name, .credit = keys.credit});
       if (keys.at) {
-        const Hash seed = mix(mix_text(Hash(terrain_.recipe().seed), "city"), keys.seed.value_or(i + 1));
+        Town town = town_of(keys, i, terrain_.recipe());
         const World& world = terrain_.world();
-        const Vec2 at = world.piece ? Piece(world).metres_at(*keys.at) : *keys.at;
-        if (world.piece && length(at) > length(world.grid.extent.size) / 2 + keys.radius) continue;
-        add_town({at, keys.radius, keys.tallest, keys.block, keys.steepest, seed}, table);
+        if (world.piece) town.at = Piece(world).metres_at(town.at);
+        if (world.piece && length(town.at) > length(world.grid.extent.size) / 2 + keys.radius) continue;
+        add_town(town, table);
       } else {
         add_file(keys, table);
       }

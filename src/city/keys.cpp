@@ -15,12 +15,20 @@ namespace {
 
 constexpr double kMostBlocksInRadius = 400;
 constexpr double kWidestRadius = 50'000;  // Metres. Such a town has nearly as many buildings as a recipe may.
+constexpr double kMostPavedBlocks = 40;
+constexpr double kWidestPaved = 5000;  // Metres of radius.
 constexpr std::size_t kMostCities = 1024;
 
 void check_town(const CityKeys& keys, Vec2 at, const Table& table, const World& world) {
   if (world.grid.planet && (std::abs(at.x) > 360 || std::abs(at.y) > 90)) {
     throw InputError(table.place_of("at"), fmt::format("[{}, {}] is no place on a planet", at.x, at.y),
                      "write at = [longitude, latitude], in degrees");
+  }
+  if (const double most = std::min(kWidestPaved, kMostPavedBlocks * keys.block); keys.streets && keys.radius > most) {
+    throw InputError(table.place_of("radius"),
+                     fmt::format("this town's radius is {} m, and with streets the limit is {} blocks or {} m",
+                                 keys.radius, kMostPavedBlocks, kWidestPaved),
+                     "use a smaller radius or a larger block, or set streets = false");
   }
   if (keys.radius > kMostBlocksInRadius * keys.block) {
     throw InputError(table.place_of("radius"),
@@ -39,7 +47,8 @@ void check_town(const CityKeys& keys, Vec2 at, const Table& table, const World& 
 }  // namespace
 
 void CityKeys::describe(Parameters<CityKeys>& p) {
-  p.text("name", &CityKeys::name, "For --set and reports; by default its number");
+  p.text("name", &CityKeys::name,
+         "For --set and reports, by default its number; also the field and features of its streets");
   p.boolean("enabled", &CityKeys::enabled, "If false, it has no buildings");
   p.text("credit", &CityKeys::credit, "Who made the data; shown wherever the buildings are");
 
@@ -68,6 +77,12 @@ void CityKeys::describe(Parameters<CityKeys>& p) {
   p.length("tallest", &CityKeys::tallest, "No building is taller").within(3, 1000).only_with("at");
   p.length("block", &CityKeys::block, "The usual distance between streets").within(40, 500).only_with("at");
   p.angle("steepest", &CityKeys::steepest, "Nothing is built on steeper ground").within(0, 60).only_with("at");
+  p.boolean("streets", &CityKeys::streets,
+            "Plan its streets on the ground, and grade and pave them as roads; if false, they are only gaps")
+      .only_with("at");
+  p.number("grade", &CityKeys::grade, "The steepest rise over run along a street")
+      .within(0.02, 0.5)
+      .only_with("streets");
   p.integer("seed", &CityKeys::seed, "Mixed with the recipe's; by default the city's number")
       .within(0, kLargestSeed)
       .only_with("at");
@@ -102,6 +117,11 @@ std::vector<CityKeys> read_city_keys(const Recipe& recipe) {
     }
   }
   return cities;
+}
+
+Town town_of(const CityKeys& keys, std::size_t index, const Recipe& recipe) {
+  const Hash seed = mix(mix_text(Hash(recipe.seed), "city"), keys.seed.value_or(index + 1));
+  return {keys.at.value(), keys.radius, keys.tallest, keys.block, keys.steepest, seed, keys.streets, keys.grade};
 }
 
 }  // namespace esker::city

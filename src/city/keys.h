@@ -24,6 +24,8 @@ struct CityKeys {
   double tallest = Town{}.tallest;
   double block = Town{}.block;
   double steepest = Town{}.steepest;
+  bool streets = false;
+  double grade = Town{}.grade;
   std::optional<std::int64_t> seed;
 
   static void describe(Parameters<CityKeys>& p);
@@ -31,5 +33,8 @@ struct CityKeys {
 
 // One for each of the recipe's tables, checked, and named by its number if it has no name.
 std::vector<CityKeys> read_city_keys(const Recipe& recipe);
+
+// The town of the recipe's city at `index`, which has `at`, on the world that the layers lie on.
+Town town_of(const CityKeys& keys, std::size_t index, const Recipe& recipe);
 
 }  // namespace esker::city

@@ -2,6 +2,7 @@
 // its own, so none can meet another. Lengths are metres.
 #include "city/lots.h"
 
+#include <array>
 #include <numeric>
 
 #include "core/maths.h"
@@ -119,14 +120,14 @@ struct Lot {
 
 class Builder {
  public:
-  Builder(const Town& town, const Streets& streets, Hash seed, std::vector<Building>& buildings)
-      : town_(town), streets_(streets), chance_(seed), buildings_(buildings) {}
+  Builder(const Zoning& zoning, Hash seed, std::vector<Building>& buildings)
+      : town_(zoning.town), zoning_(zoning), chance_(seed), buildings_(buildings) {}
 
   // `character`, from 0 to 1, is shared by a district's blocks.
   void build(const Outline& block, double character) {
     const bool large = town_.radius > 4 * town_.block;
     if (large && holds(block, {})) return square(block);
-    const double remoteness = streets_.remoteness(middle_of(block)) + chance_.between(-0.04, 0.04);
+    const double remoteness = zoning_.remoteness(middle_of(block)) + chance_.between(-0.04, 0.04);
     if (large && remoteness > kTowersEnd && chance_.happens(0.04)) return;  // A park.
     const bool central = town_.radius > 1.5 * town_.block && length(middle_of(block)) < 0.75 * town_.block;
     if (town_.tallest >= 8 * kStorey && (central || (remoteness < kTowersEnd && chance_.happens(0.8)))) {
@@ -139,6 +140,13 @@ class Builder {
     }
     if (remoteness < kTerracesEnd + 0.16 * (character - 0.5)) return terraces(block);
     houses(block, character);
+  }
+
+  void build(const Kerb& kerb, double character) {
+    const double remoteness = zoning_.remoteness(middle_of(kerb)) + chance_.between(-0.04, 0.04);
+    if (remoteness < kFlatsEnd) return flats(kerb);
+    if (remoteness < kTerracesEnd + 0.16 * (character - 0.5)) return terraces(kerb);
+    houses(kerb, character);
   }
 
  private:
@@ -202,6 +210,35 @@ class Builder {
         if (!last) row = beyond(row, along, to + kJoint);
         from = to;
       }
+    }
+    return lots;
+  }
+
+  // Each lies between two lines square to the kerb, so round a bend they fan out.
+  std::vector<Lot> lots(const Kerb& kerb, double frontage, double deepest, bool /*ends_first*/ = false) {
+    const auto steps = double(kerb.points.size() - 1);
+    const auto at = [&](double share, double depth) {
+      const auto i = std::size_t(std::min(share * steps, steps - 1));
+      const auto end = [&](std::size_t k) { return kerb.points[k] + kerb.inwards[k] * depth; };
+      return end(i) + (end(i + 1) - end(i)) * (share * steps - double(i));
+    };
+    double span = 0;
+    for (std::size_t i = 1; i < kerb.points.size(); ++i) span += length(kerb.points[i] - kerb.points[i - 1]);
+    const Index count = std::llround(span / frontage);
+    std::vector<Lot> lots;
+    double from = 0;
+    for (Index i = 1; i <= count; ++i) {
+      const double to = i == count ? 1 : (double(i) + chance_.between(-0.17, 0.17)) / double(count);
+      const double first = from + 2 * kJoint / span;
+      const double last = to - 2 * kJoint / span;
+      from = to;
+      const Outline outline{{at(first, 0)}, {at(last, 0)}, {at(last, deepest)}, {at(first, deepest)}};
+      const auto turns_left = [&](std::size_t k) {
+        return cross(edge_of(outline, k), edge_of(outline, (k + 1) % 4)) > 1;
+      };
+      if (!std::ranges::all_of(std::array{0U, 1U, 2U, 3U}, turns_left)) continue;
+      const Pad front{outline[0].at, heading_of(outline, 0), length(edge_of(outline, 0)), deepest - 1};
+      lots.push_back({outline, front, kerb.street});
     }
     return lots;
   }
@@ -287,7 +324,8 @@ class Builder {
     }
   }
 
-  void flats(const Outline& block) {
+  // This, `terraces` and `houses` take a block or a kerb.
+  void flats(const auto& block) {
     for (const Lot& lot : lots(block, chance_.between(15, 22), 21)) {
       const double height = eaves(lot.front.origin) * chance_.between(0.75, 1.2);
       const double depth = lot.at_end ? lot.front.depth : chance_.between(11.5, 15);
@@ -295,7 +333,7 @@ class Builder {
     }
   }
 
-  void terraces(const Outline& block) {
+  void terraces(const auto& block) {
     const double usual = std::clamp(skyline(middle_of(block)), 2.2 * kStorey, 4 * kStorey);
     const double depth = chance_.between(9, 11.5);
     const double wing = chance_.between(2.5, 6);
@@ -324,13 +362,13 @@ class Builder {
   }
 
   // Toward the edge whole blocks are left as fields, and then single lots; houses hold on longest by main streets.
-  void houses(const Outline& block, double character) {
+  void houses(const auto& block, double character) {
     const double setback = chance_.between(2.5, 5);
     const double fields = chance_.between(0.84, 1.12);
     const double frontage = 14 + 5 * character + chance_.between(0, 2);
     for (const Lot& lot : lots(block, frontage, 23, chance_.happens(0.75))) {
       const Pad& front = lot.front;
-      const double remoteness = streets_.remoteness(front.origin) - (streets_.is_main(lot.street) ? 0.13 : 0);
+      const double remoteness = zoning_.remoteness(front.origin) - (lot.street > zoning_.lane ? 0.13 : 0);
       const double vacancy = maths::smoothstep((remoteness - kThinningStarts) / (1.12 - kThinningStarts));
       const double outermost = maths::smoothstep((length(front.origin) / town_.radius - 0.88) / 0.14);
       if (remoteness > fields || chance_.happens(0.02 + std::max(vacancy, outermost))) continue;
@@ -350,7 +388,7 @@ class Builder {
   }
 
   const Town& town_;
-  const Streets& streets_;
+  const Zoning& zoning_;
   Chance chance_;
   std::vector<Building>& buildings_;
 };
@@ -361,10 +399,36 @@ std::vector<Building> build_district(const Town& town, const Streets& streets, c
   std::vector<Building> buildings;
   Chance chance(mix(district.seed, 0));
   const double character = chance.between(0, 1);
-  for (const Outline& block : streets.blocks(district)) {
-    Builder(town, streets, chance.next(), buildings).build(block, character);
-  }
+  const Zoning zoning{town, streets.lane()};
+  for (const Outline& block : streets.blocks(district))
+    Builder(zoning, chance.next(), buildings).build(block, character);
   return buildings;
+}
+
+std::vector<Building> build_block(const Zoning& zoning, const Outline& block, double character, Hash seed) {
+  std::vector<Building> buildings;
+  Builder(zoning, seed, buildings).build(block, character);
+  return buildings;
+}
+
+std::vector<Building> build_row(const Zoning& zoning, const Kerb& kerb, double character, Hash seed) {
+  std::vector<Building> buildings;
+  Builder(zoning, seed, buildings).build(kerb, character);
+  return buildings;
+}
+
+// A nave along the street with a tower at one end, in a yard.
+Precinct build_church(const Town& town, const Kerb& kerb) {
+  const Vec2 chord = kerb.points.back() - kerb.points.front();
+  const Vec2 middle = middle_of(kerb);
+  if (length(chord) < 30 || length(middle) + 40 > town.radius) return {};
+  const Vec2 along = chord * (1 / length(chord));
+  const auto plot = [&](Vec2 corner, double width, double depth) {
+    return polygon_of(Pad{middle + along * corner.x + left_of(along) * corner.y, along, width, depth}.place(oblong()));
+  };
+  return {plot({-19, 1}, 38, 24),
+          {{.footprint = plot({-7, 7}, 21, 9), .height = std::min(10.0, town.tallest)},
+           {.footprint = plot({-13 - 2 * kJoint, 8.5}, 6, 6), .height = std::min(21.0, town.tallest)}}};
 }
 
 }  // namespace esker::city

@@ -1,6 +1,7 @@
 // Gives recipes their [[city]].
 #include "city/inventory.h"
 #include "city/keys.h"
+#include "city/street_layer.h"
 #include "engine/buildings.h"
 #include "recipe/tables.h"
 
@@ -18,9 +19,8 @@ std::vector<Polygon> footprints_of(const Terrain& terrain, const Progress& progr
 
 bool register_cities() noexcept {
   building_footprints = footprints_of;
-  provide(TableType{.name = "city", .parameters = Parameters<CityKeys>::table, .check = [](const Recipe& recipe) {
-                      read_city_keys(recipe);
-                    }});
+  town_streets = streets_op;
+  provide(TableType{.name = "city", .parameters = Parameters<CityKeys>::table, .add_layers = add_street_layers});
   return true;
 }
 

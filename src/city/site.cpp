@@ -2,20 +2,17 @@
 
 #include <array>
 
+#include "city/street_layer.h"
 #include "core/maths.h"
 
 namespace esker::city {
 namespace {
 
 constexpr double kSpacing = 5;  // Metres between the samples that judge the ground.
+constexpr double kBank = 12;    // Degrees by which a street's bank may be steeper than the town allows.
 
 // In rising order of what the user should hear of first.
 enum class Ground : std::uint8_t { kSound, kSteep, kWet, kMissing };
-
-Grid lattice_of(const Grid& world) {
-  if (!world.planet) return Grid::with_spacing(world.extent, {kSpacing, kSpacing}, world.wrap);
-  return Grid::of_planet(*world.planet, 2 * Index(std::ceil(180 * world.planet->metres_a_degree() / kSpacing)) + 1);
-}
 
 // The cells of the lattice under some ground. Close to a pole, where meridians crowd, a cell is many columns wide.
 class Patch {
@@ -45,7 +42,7 @@ class Patch {
     return samples;
   }
 
-  // A bilinear cell is steepest at a corner, where two of its edges meet.
+  // A bilinear cell is steepest at a corner, where two of its edges meet. A second call can only make a cell worse.
   void judge(const Raster& heights, const Raster& inland, double sea, double steepest) {
     const Vec2 limit = maths::direction_degrees(steepest);
     for (Index r = 0; r + 1 < window_.height; ++r) {
@@ -59,9 +56,9 @@ class Patch {
           cell = Ground::kMissing;
         } else if (std::ranges::min(z) < sea || inland(c, r) > 0 || inland(c + 1, r) > 0 || inland(c, r + 1) > 0 ||
                    inland(c + 1, r + 1) > 0) {
-          cell = Ground::kWet;
+          cell = std::max(cell, Ground::kWet);
         } else if (length(slope) * limit.x > limit.y) {
-          cell = Ground::kSteep;
+          cell = std::max(cell, Ground::kSteep);
         }
       }
     }
@@ -119,6 +116,16 @@ class Patch {
   std::vector<Ground> cells_;
 };
 
+// The ground beneath the layer of a town's streets, as the built-in field `height` gives it.
+std::optional<Surface> ungraded_ground(const Town& town, const Terrain& terrain, const Progress& progress) {
+  const std::string field = "height";
+  if (!town.paved || std::ranges::count(terrain.recipe().fields, field, &FieldRecipe::name) > 0 ||
+      std::ranges::count(terrain.layers(), field, &LayerSummary::name) > 0) {
+    return {};
+  }
+  return terrain.field_under(street_layer_of(town, terrain.recipe()), field, progress);
+}
+
 // The whole turns that bring a longitude nearest to another, in degrees.
 double turns_toward(double longitude, double other) { return 360 * std::round((other - longitude) / 360); }
 
@@ -126,35 +133,23 @@ double turns_toward(double longitude, double other) { return 360 * std::round((o
 
 Site::Site(const Town& town, const Terrain& terrain, const Progress& progress)
     : town_(town),
-      lattice_(lattice_of(terrain.world().grid)),
+      lattice_(lattice_of(terrain.world().grid, kSpacing)),
       endless_(terrain.world().endless),
       sea_(terrain.world().sea_level),
       heights_(terrain.heights()),
-      quiet_{.cancel = progress.cancel} {
+      ungraded_(ungraded_ground(town, terrain, progress)),
+      quiet_{.cancel = progress.cancel},
+      map_(town.at, lattice_.planet) {
   if (terrain.gives("water")) inland_water_ = terrain.field("water", progress);
-  if (lattice_.planet) {
-    center_ = lattice_.planet->position({town.at.x, town.at.y});
-    axes_ = compass_at(town.at.x, town.at.y);
-  }
   const Window middle{Index(std::clamp(lattice_.column_at(town.at.x), 0.0, double(lattice_.columns - 1))),
                       Index(std::clamp(lattice_.row_at(town.at.y), 0.0, double(lattice_.rows - 1))), 1, 1};
   heights_.read(lattice_, middle, progress);
   if (inland_water_) inland_water_->read(lattice_, middle, progress);
 }
 
-// On a planet the plan is a stereographic map, which keeps right angles and never laps itself, however small the globe.
-Vec2 Site::ground_at(Vec2 plan) const {
-  if (!lattice_.planet) return town_.at + plan;
-  const double diameter = 2 * lattice_.planet->equatorial;
-  const double drop = dot(plan, plan) / diameter;
-  const Vec3 offset = axes_.east * plan.x + axes_.north * plan.y - axes_.up * drop;
-  const Place place = lattice_.planet->place_of(center_ + offset * (1 / (1 + drop / diameter)));
-  return {place.longitude, place.latitude};
-}
-
 bool Site::place(Polygon& footprint) const {
   std::vector<Vec2>& corners = footprint.corners;
-  for (Vec2& corner : corners) corner = ground_at(corner);
+  for (Vec2& corner : corners) corner = map_.ground_at(corner);
   if (lattice_.planet) {
     constexpr double kWidest = 10;  // Degrees. Any wider, and a wall would be far from straight in longitude.
     for (Vec2& corner : corners) {
@@ -198,8 +193,11 @@ Refusals Site::settle(std::vector<Building>& buildings) const {
   }
   Patch patch(lattice_, east, north);
   const Raster heights = patch.read(heights_, quiet_);
-  patch.judge(heights, inland_water_ ? patch.read(*inland_water_, quiet_) : Raster(heights.window()),
-              sea_.value_or(-std::numeric_limits<double>::infinity()), town_.steepest);
+  const Raster dry(heights.window());
+  const double no_sea = -std::numeric_limits<double>::infinity();
+  patch.judge(heights, inland_water_ ? patch.read(*inland_water_, quiet_) : dry, sea_.value_or(no_sea),
+              town_.steepest + (ungraded_ ? kBank : 0));
+  if (ungraded_) patch.judge(patch.read(*ungraded_, quiet_), dry, no_sea, town_.steepest);
   std::erase_if(buildings, [&](const Building& building) {
     const Ground ground = patch.under(building.footprint, shift_of(building));
     refusals.outside += ground == Ground::kMissing ? 1 : 0;

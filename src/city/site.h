@@ -2,6 +2,7 @@
 #pragma once
 
 #include "city/town.h"
+#include "city/town_map.h"
 
 namespace esker::city {
 
@@ -23,7 +24,6 @@ class Site {
   Refusals settle(std::vector<Building>& buildings) const;
 
  private:
-  Vec2 ground_at(Vec2 plan) const;
   bool place(Polygon& footprint) const;
 
   Town town_;
@@ -31,10 +31,10 @@ class Site {
   bool endless_;
   std::optional<double> sea_;
   Surface heights_;
+  std::optional<Surface> ungraded_;  // Before its streets were laid.
   std::optional<Surface> inland_water_;
   Progress quiet_;
-  Vec3 center_;  // On a planet.
-  Compass axes_;
+  TownMap map_;
 };
 
 }  // namespace esker::city

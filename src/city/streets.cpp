@@ -52,6 +52,14 @@ std::vector<Outline> slices(Outline rest, Vec2 direction, Range span, double wid
 
 }  // namespace
 
+double remoteness_of(const Town& town, Vec2 point) {
+  const Vec2 share = point * (1 / town.radius);
+  const Hash seed = mix(town.seed, int(kEdge));
+  return length(share) * (1.1 + 0.2 * patchiness(seed, share * 2.3) + 0.1 * patchiness(seed + 1, share * 6.1));
+}
+
+double urbanity_of(const Town& town) { return maths::smoothstep((town.radius - 250) / 750); }
+
 Streets::Streets(const Town& town)
     : town_(town),
       lane_(std::max(0.06 * town.block, 3.0)),
@@ -72,12 +80,6 @@ Vec2 Streets::bent(Vec2 point) const {
     along = turned(along, {0.8, 0.6});
   }
   return point - drift_;
-}
-
-double Streets::remoteness(Vec2 point) const {
-  const Vec2 share = point * (1 / town_.radius);
-  const Hash seed = mix(town_.seed, int(kEdge));
-  return length(share) * (1.1 + 0.2 * patchiness(seed, share * 2.3) + 0.1 * patchiness(seed + 1, share * 6.1));
 }
 
 std::vector<District> Streets::districts() const {

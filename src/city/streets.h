@@ -1,4 +1,5 @@
-// The streets of an invented town, in metres east and north of its centre. They exist only as the gaps between blocks.
+// The streets of a town that has no paving, in metres east and north of its centre. They exist only as the gaps between
+// blocks.
 #pragma once
 
 #include "city/outline.h"
@@ -36,9 +37,8 @@ class Streets {
   // Each ends at its kerbs. None meets another, of any district.
   std::vector<Outline> blocks(const District& district) const;
 
-  // 0 at the centre and about 1 at the town's ragged edge, which lies within its radius.
-  double remoteness(Vec2 point) const;
-  bool is_main(double street) const { return street > lane_; }
+  // Half the width of the least street.
+  double lane() const { return lane_; }
 
  private:
   Vec2 bent(Vec2 point) const;
@@ -46,9 +46,9 @@ class Streets {
   Outline kerbs(Outline block) const;
 
   Town town_;
-  double lane_;  // Half the width of the least street.
-  Vec2 grain_;   // The direction along which streets are bent.
-  Vec2 drift_;   // Where bending would move the centre.
+  double lane_;
+  Vec2 grain_;  // The direction along which streets are bent.
+  Vec2 drift_;  // Where bending would move the centre.
 };
 
 }  // namespace esker::city

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "city/frontages.h"
 #include "city/lots.h"
 #include "city/site.h"
 #include "core/parallel.h"
@@ -14,6 +15,12 @@ namespace {
 // The commonest cause, and its hint.
 std::string why_empty(const Town& town, const Refusals& refusals) {
   const Index most = std::max({refusals.outside, refusals.wet, refusals.steep});
+  if (most == 0 && town.paved) {
+    return fmt::format(
+        "it has no street with room for a house; move `at` to dry ground of under {} degrees, or raise `steepest` or "
+        "`radius`",
+        town.steepest);
+  }
   if (most == 0) return "no lot fits within its radius; raise `radius` or lower `block`";
   if (most == refusals.steep) {
     return fmt::format("the ground is steeper than {} degrees; raise `steepest`, or move `at` to gentler ground",
@@ -28,20 +35,21 @@ std::string why_empty(const Town& town, const Refusals& refusals) {
 std::vector<Building> generate_town(const Town& town, const Terrain& terrain, const Progress& progress) {
   const Site site(town, terrain, progress);
   const Streets streets(town);
-  const std::vector<District> districts = streets.districts();
-  std::vector<std::vector<Building>> built(districts.size());
-  std::vector<Refusals> refused(districts.size());
+  const std::vector<District> districts = town.paved ? std::vector<District>() : streets.districts();
+  std::vector<std::vector<Building>> built =
+      town.paved ? build_along_roads(town, terrain, progress) : std::vector<std::vector<Building>>(districts.size());
+  std::vector<Refusals> refused(built.size());
   std::atomic<Index> done = 0;
-  parallel_for(std::ssize(districts), [&](Index i) {
-    built[i] = build_district(town, streets, districts[i]);
+  parallel_for(std::ssize(built), [&](Index i) {
+    if (!town.paved) built[i] = build_district(town, streets, districts[i]);
     refused[i] = site.settle(built[i]);
     built[i].shrink_to_fit();
-    progress.report("laying out a town", double(++done) / double(districts.size()));
+    progress.report("laying out a town", double(++done) / double(built.size()));
   });
 
   std::size_t count = 0;
   Refusals refusals;
-  for (std::size_t i = 0; i < districts.size(); ++i) {
+  for (std::size_t i = 0; i < built.size(); ++i) {
     count += built[i].size();
     refusals.outside += refused[i].outside;
     refusals.wet += refused[i].wet;

@@ -304,6 +304,15 @@ NodePtr Assembly::footprint_of(const Layer& layer, const Progress& progress) {
 Subgrade Assembly::subgrade_of(const Layer& layer, const Pile& pile, const Asker& asker) {
   Subgrade subgrade{Surface(run_ == Run::dry ? level_ground() : pile.top),
                     [ops = pile.ops](const Grid& grid) { return halo_of(ops, grid); }};
+  const std::set<std::size_t> beneath(order_.begin(), order_.begin() + Index(asker.depth));
+  subgrade.roads_beneath = [all = roads_.at(layers_.data()), beneath] {
+    std::vector<Road> laid;
+    for (std::size_t i = 0; i < all->each.size(); ++i) {
+      if (beneath.contains(all->layers[i])) laid.push_back(all->each[i]);
+    }
+    return laid;
+  };
+  if (layer.type->role == Role::measure) return subgrade;  // A built-in field is in no stack.
   const std::shared_ptr<const Roads>& roads = roads_.at(pile.layers.data());
   const auto index = std::size_t(&layer - pile.layers.data());
   const auto own = std::ranges::find(roads->layers, index);

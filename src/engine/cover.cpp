@@ -1,6 +1,8 @@
 #include "engine/cover.h"
 
 #include "engine/arguments.h"
+#include "engine/buildings.h"
+#include "engine/material.h"
 #include "engine/piece.h"
 
 namespace esker {
@@ -97,6 +99,23 @@ std::vector<Table> merge(std::vector<Table>& defaults, std::span<const Table> ow
   return rest;
 }
 
+// A recipe that has a town with streets gets one more material, over all others. Its own of that name may restyle it.
+std::vector<Table> paved(std::vector<Table> tables, const Recipe& recipe) {
+  const auto town = std::ranges::find_if(recipe.layers, lays_streets);
+  if (town == recipe.layers.end() || tables.empty()) return tables;
+  Table paving =
+      table_at(town->where, {{"name", {"paving"}}, {"color", {"#77736d"}}, {"mask", {"paving"}}, {"variation", {0.4}}});
+  const auto own = std::ranges::find(tables, "paving", name_of);
+  if (own == tables.end()) {
+    if (tables.size() < kMostMaterials) tables.push_back(std::move(paving));
+  } else if (own != tables.begin()) {
+    for (const Entry& entry : paving.entries) {
+      if (own->find(entry.key) == nullptr) own->set(entry);
+    }
+  }
+  return tables;
+}
+
 }  // namespace
 
 void CoverKeys::describe(Parameters<CoverKeys>& p) {
@@ -111,17 +130,20 @@ void CoverKeys::describe(Parameters<CoverKeys>& p) {
 
 std::vector<Table> material_tables(const Recipe& recipe) {
   const std::span<const Table> own = recipe.tables_of("material");
-  if (recipe.tables_of("cover").empty()) return {own.begin(), own.end()};
+  if (recipe.tables_of("cover").empty()) return paved({own.begin(), own.end()}, recipe);
   const Table& cover = recipe.tables_of("cover").front();
   std::vector<Table> tables = materials_of(recipe, read_keys<CoverKeys>(cover, "[cover]"), cover.where);
   std::vector<Table> rest = merge(tables, own);
   // The recipe's own first material, which fills all the ground, does so in place of earth.
-  if (!rest.empty() && name_of(rest.front()) == name_of(own.front()) && rest.front().find("mask") == nullptr) {
+  const bool restyles_paving =
+      !rest.empty() && name_of(rest.front()) == "paving" && std::ranges::any_of(recipe.layers, lays_streets);
+  if (!rest.empty() && !restyles_paving && name_of(rest.front()) == name_of(own.front()) &&
+      rest.front().find("mask") == nullptr) {
     tables.front() = rest.front();
     rest.erase(rest.begin());
   }
   tables.insert(tables.end(), rest.begin(), rest.end());
-  return tables;
+  return paved(std::move(tables), recipe);
 }
 
 std::vector<Table> scatter_tables(const Recipe& recipe) {
@@ -134,7 +156,7 @@ std::vector<Table> scatter_tables(const Recipe& recipe) {
   return tables;
 }
 
-std::vector<Table> default_material_tables(const Recipe& recipe) { return materials_of(recipe, {}, {}); }
+std::vector<Table> default_material_tables(const Recipe& recipe) { return paved(materials_of(recipe, {}, {}), recipe); }
 
 std::vector<std::string> cover_names(std::string_view type) {
   std::vector<std::string> names;

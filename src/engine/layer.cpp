@@ -5,6 +5,7 @@
 #include <map>
 
 #include "core/text.h"
+#include "engine/buildings.h"
 #include "engine/deferred.h"
 #include "engine/included.h"
 #include "engine/piece.h"
@@ -80,6 +81,7 @@ const std::vector<Parameter>& layer_parameters() {
 }
 
 const OpType& op_type_of(const Table& layer, const Registry& registry) {
+  if (town_streets != nullptr && lays_streets(layer)) return town_streets();
   std::vector<std::string> names;
   const Entry* entry = layer.find("op");
   const auto* name = entry != nullptr ? entry->value.as<std::string>() : nullptr;
@@ -99,6 +101,7 @@ std::vector<Layer> read_stack(std::span<const Table> tables, const std::string& 
                               const Registry& registry) {
   std::vector<Layer> stack;
   std::map<const OpType*, std::int64_t> seen;
+  std::size_t typed = 0;  // Layers so far that the recipe's text has.
   for (const Table& table : tables) {
     Layer& layer = stack.emplace_back();
     layer.table = &table;
@@ -115,10 +118,13 @@ std::vector<Layer> read_stack(std::span<const Table> tables, const std::string& 
 
     const std::int64_t number = ++seen[layer.type];
     layer.mixed_seed = mix(mix_text(mix_text(recipe.seed, field), type.name), layer.seed.value_or(number));
-    const std::string which = layer.name.empty() ? std::to_string(stack.size()) : fmt::format("\"{}\"", layer.name);
+    typed += lays_streets(table) ? 0 : 1;
+    const std::string which = layer.name.empty() ? std::to_string(typed) : fmt::format("\"{}\"", layer.name);
     const std::string within = field.empty() ? "" : fmt::format(" of field \"{}\"", field);
-    layer.blame =
-        std::make_shared<const Blame>(Blame{fmt::format("layer {} ({}){}", which, type.name, within), table.where});
+    const std::string label = !lays_streets(table) ? fmt::format("layer {} ({}){}", which, type.name, within)
+                              : layer.name.empty() ? "a town"
+                                                   : "the town " + which;
+    layer.blame = std::make_shared<const Blame>(Blame{label, table.where});
   }
   return stack;
 }

@@ -24,6 +24,7 @@ struct Road {
   std::vector<Pin> pins;
   bool masked = false;  // It may be absent anywhere, so no earlier road gives way to it.
   std::string label;    // Its layer, as messages name it.
+  std::string town;     // The name of the town whose street it is, if it is one.
   // It waits for the pads and meets them, and it has culverts, so measures of water look through it.
   bool engineered = false;
 };
@@ -41,6 +42,8 @@ struct Subgrade {
   Surface ground;
   // Samples that the layers beneath look each way on a grid, together. It makes no bake.
   std::function<Index(const Grid&)> halo;
+  // The roads that the terrain has so far.
+  std::function<std::vector<Road>()> roads_beneath;
   // The rest is for a road only. One that is being sited has the last three.
   std::shared_ptr<const Roads> roads;
   std::size_t own = 0;  // Its place among them.

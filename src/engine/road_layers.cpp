@@ -3,6 +3,7 @@
 #include <map>
 #include <numeric>
 
+#include "engine/buildings.h"
 #include "engine/error_bound.h"
 #include "engine/relief.h"
 #include "engine/water.h"
@@ -57,6 +58,7 @@ void add_roads(Roads& roads, std::span<const Layer> stack, std::size_t index, co
   instance.op->add_roads(LayerSetting(layer, recipe, nullptr, progress), own);
   for (Road& road : own) {
     road.label += layer.blame->label;
+    if (lays_streets(*layer.table)) road.town = layer.name;
     road.masked = !layer.mask.empty();
     roads.key = mix(roads.key, instance.key, road.masked);
   }

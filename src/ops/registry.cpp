@@ -41,6 +41,7 @@
   OP(rainfall)        \
   OP(biome)           \
   OP(cover)           \
+  OP(paving)          \
   OP(aspect)          \
   OP(normal)          \
   OP(curvature)       \

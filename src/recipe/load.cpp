@@ -74,6 +74,7 @@ Recipe settle(Document document, const std::filesystem::path& folder, const Over
   includes.attach(recipe);
   for (const TableType& type : table_types()) {
     if (type.check != nullptr) type.check(recipe);
+    if (type.add_layers != nullptr) type.add_layers(recipe);
   }
   return recipe;
 }

@@ -14,6 +14,8 @@ struct TableType {
   std::vector<Parameter> (*parameters)() = nullptr;
   // If not null, it throws for a fault in the tables' keys, once the world is settled. It opens no file.
   void (*check)(const Recipe& recipe) = nullptr;
+  // The same, for tables that may then add layers of their own to the recipe.
+  void (*add_layers)(Recipe& recipe) = nullptr;
 
   std::string heading() const { return repeats ? "[[" + name + "]]" : "[" + name + "]"; }
 };

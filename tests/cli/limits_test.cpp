@@ -200,6 +200,14 @@ std::vector<Limit> command_limits() {
       {"cities", [](Count n) { return info(kLand + repeated(n, town("enabled = false"))); }},
       {"blocks in a town's radius",
        [](Count n) { return info(kLand + town(fmt::format("enabled = false\nblock = 100\nradius = {}", n * 100))); }},
+      {"blocks in the radius of a town with streets",
+       [](Count n) {
+         return info(kLand + town(fmt::format("enabled = false\nstreets = true\nradius = {}", n * 100)));
+       }},
+      {"metres in the radius of a town with streets",
+       [](Count n) {
+         return info(kLand + town(fmt::format("enabled = false\nstreets = true\nblock = 500\nradius = {}", n)));
+       }},
       {"metres in a town's radius",
        [](Count n) { return info(kLand + town(fmt::format("enabled = false\nblock = 500\nradius = {}", n))); }},
       {"metres in a town's radius",  // 3, 4, 5.

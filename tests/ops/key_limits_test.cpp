@@ -23,8 +23,7 @@ namespace TEST_FILE {
 using namespace drawing;
 
 // At their upper limits these take a second or more, however small the rest is.
-const std::set<std::string> kSlow{"deposition.particles", "ocean.bake", "path.points", "strokes.strokes",
-                                  "city.radius"};
+const std::set<std::string> kSlow{"deposition.particles", "ocean.bake", "path.points", "city.radius"};
 
 struct Trial {
   Value value;
@@ -62,9 +61,10 @@ std::vector<Trial> trials_of(const Parameter& key, Drawer& drawer) {
   if (key.shape != Shape::list && !of_rows) return trials;
   const auto [fewest, most] = key.count;
   for (const double count : {fewest - 1, fewest, most, most + 1}) {
-    if (count < 0) continue;
+    constexpr double kTooSlowToDraw = 30'000;  // cli/limits_test.cpp tries so many strokes.
+    if (count < 0 || (key.name == "strokes" && count > kTooSlowToDraw)) continue;
     const Value items = of_rows ? drawer.rows(key, int(count)) : drawer.list(key, int(count));
-    trials.push_back({items, count >= fewest && count <= most, count >= most});
+    trials.push_back({items, count >= fewest && count <= most, count == most});
   }
   if (!of_rows) return trials;
   const auto [shortest, longest] = key.row_length;

@@ -143,7 +143,7 @@ TEST(Path, OneThatCrossesAWrappedWorldJoinsUpWithItself) {
 TEST(Path, ImpossiblePointsAreRefusedByName) {
   std::string points = "[0, 0]";
   for (int i = 0; i < 4096; ++i) points += ",[1,1]";
-  EXPECT_THAT(error_of(recipe("points = [" + points + "]")), HasSubstr("\"points\" must be a list of 2 to 4096"));
+  EXPECT_THAT(error_of(recipe("points = [" + points + "]")), HasSubstr("\"points\" must be a list of 1 to 4096"));
   EXPECT_THAT(error_of(recipe("points = [[5, 5], [5, 5]]")), HasSubstr("2 different points"));
   EXPECT_THAT(error_of(recipe("points = [[0, 0, 0], [50, 0], [100, 0, 11]]")),
               HasSubstr("points 1 and 3 differ by 11 m"));

@@ -4,6 +4,7 @@ namespace esker::paths {
 
 std::vector<shapes::Figure> PathKeys::figures(const Setting& setting) const {
   std::vector<shapes::Figure> all = shapes::lines_of(points, path, setting);
+  for (std::size_t i = 0; i < std::min(widths.size(), all.size()); ++i) all[i].width = widths[i];
   for (shapes::Figure& line : all) {
     // Maps write a width of 0 where it is not known.
     if (width || line.width == 0.0) line.width = width;

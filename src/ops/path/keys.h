@@ -15,12 +15,14 @@ struct PathKeys {
   std::optional<double> shoulder;
   std::optional<double> height;
   std::optional<double> grade;
+  std::string to;
+  std::vector<double> widths;  // One for each line of `points`. Only a town's streets have this key.
 
   template <class Op>
   static void describe_keys(Parameters<Op>& p) {
     p.place("points", &PathKeys::points,
             "Places to pass through: [x, y] follows the ground, and [x, y, z] pins the height")
-        .items(2, shapes::kMostPoints)
+        .items(1, shapes::kMostPoints)
         .each_of_length(2, 3)
         .lines(shapes::kMostFigures)
         .required();
@@ -40,6 +42,9 @@ struct PathKeys {
     p.number("grade", &PathKeys::grade, "The steepest rise over run along it; by default 0.1 for a road, otherwise 1")
         .within(0, 100)
         .only_with("profile", {"road", "ridge", "valley"});
+    p.text("to", &PathKeys::to, "A town with streets: the road runs on from its last point to the end of one")
+        .only_with("profile", {"road"})
+        .instead_of("path");
   }
 
   // The layer's lines, typed or from its file. Each has the layer's width, shoulder and height, or else its own.

@@ -4,6 +4,7 @@
 #include "core/cache.h"
 #include "engine/op_type.h"
 #include "engine/reader.h"
+#include "ops/path/destination.h"
 #include "ops/path/joins.h"
 #include "ops/shapes/deferred.h"
 #include "ops/water/drawn_river.h"
@@ -20,9 +21,20 @@ struct Path : paths::PathKeys {
   static constexpr auto summary = "Roads, ridges or valleys along smooth curves";
   static constexpr Role role = Role::source;
   static constexpr Worlds worlds = Worlds::both;
-  static constexpr Hooks hooks{Hook::apply, Hook::prepare, Hook::footprint, Hook::ready, Hook::features, Hook::road};
+  static constexpr Hooks hooks{Hook::apply,    Hook::prepare, Hook::footprint, Hook::ready,
+                               Hook::features, Hook::site,    Hook::road};
 
   static void describe(Parameters<Path>& p) { describe_keys(p); }
+
+  bool seeks_site() const { return !to.empty(); }
+  Table site(const Setting& setting, Table keys) const {
+    paths::PathKeys led = *this;
+    if (!to.empty()) {
+      led.points = led_to_town(*this, setting);
+      keys.set({"points", {}, detail::Slot<std::vector<Rows>>::to(led.points)});
+    }
+    return keys;
+  }
 
   Footprint footprint(const Setting& setting) const {
     return [lines = std::make_shared<const Lines>(*this, setting)](const Block& block) { (*lines)(block); };
@@ -154,12 +166,26 @@ struct Path : paths::PathKeys {
   mutable Cache<double, Designs> designs_;  // By level. It drops none.
 };
 
+// What a town lays its streets with.
+struct PathWithWidths : Path {
+  static void describe(Parameters<PathWithWidths>& p) {
+    describe_keys(p);
+    p.length("widths", &PathKeys::widths, "Of each line").items(1, shapes::kMostFigures).instead_of("width");
+  }
+};
+
+const OpType* variant_of(const Table& layer) {
+  static const OpType with_widths = op_type<PathWithWidths>();
+  const OpType* river = river_variant(layer);
+  return river == nullptr && layer.find("widths") != nullptr ? &with_widths : river;
+}
+
 }  // namespace
 
 OpType path() {
   OpType type = op_type<Path>();
   type.mix_file = shapes::mix_drawing_file;
-  type.variant = river_variant;
+  type.variant = variant_of;
   return type;
 }
 
