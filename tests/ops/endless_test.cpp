@@ -46,8 +46,10 @@ TEST(Endless, EveryOpHoldsFarAwayOrIsRefusedAtLoadWithARemedy) {
   for (const OpType& type : ops::registry()) {
     if (type.worlds == Worlds::planets || std::ranges::any_of(type.parameters, &Parameter::is_required)) continue;
     std::optional<Terrain> terrain;
+    const std::string road = fmt::format(", {{op = 'path', width = 40, points = [{}, {}]}}",
+                                         place(kFar + Vec2{600, -3000}), place(kFar + Vec2{600, 9000}));
     try {
-      terrain = load(endless(kHills + ", {op = '" + type.name + "'}"));
+      terrain = load(endless(kHills + (type.name == "paving" ? road : "") + ", {op = '" + type.name + "'}"));
     } catch (const InputError& error) {
       if (error.cause().find("needs a world with edges") == std::string::npos) continue;  // It lacks one of its keys.
       EXPECT_THAT(error.cause(), HasSubstr(type.name));
