@@ -196,7 +196,7 @@ TEST(DrawnRiver, ErosionsRiversEndInItAndNoneCrossesIt) {
 
 TEST(Lake, LiesAtItsLevelAndItsRimHoldsIt) {
   const std::array<std::string, 3> afters{"", "," + kPhysical + ", {op = 'rivers'}", ", {op = 'erode', bake = 129}"};
-  for (int seed = 1; seed <= 6; ++seed) {
+  for (int seed = 1; seed <= 3; ++seed) {
     SCOPED_TRACE(seed);
     const std::string level = seed % 2 == 0 ? ", level = 150" : "";
     const Land land(

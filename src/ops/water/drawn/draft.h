@@ -19,6 +19,13 @@ struct Stake : Station {
   float still = hydrology::kDry;    // The level of the sea or of erosion's lake, if it lies in one.
 };
 
+// Whether a stake is among the first few after a lake, which hold it at its level.
+inline bool is_sill(std::span<const Stake> stakes, std::size_t i) {
+  const std::size_t count = std::min<std::size_t>(i, 4);
+  return !stakes[i].lake && std::ranges::any_of(stakes.subspan(i - count, count),
+                                                [](const Stake& stake) { return stake.lake.has_value(); });
+}
+
 struct Junction {
   std::size_t river = 0;
   std::size_t stake = 0;

@@ -24,7 +24,9 @@ class Onward {
   void from_river(std::size_t r) {
     const DraftRiver& river = draft_.rivers[r];
     const Stake& last = river.stakes.back();
-    if (river.trunk || last.lake || last.still > hydrology::kDry || std::isnan(last.ground)) return;
+    // It must cut a way out of a lake of erosion's that it has come to from below.
+    const bool has_arrived = last.still > hydrology::kDry && last.level >= last.still - 0.01;
+    if (river.trunk || last.lake || has_arrived || std::isnan(last.ground)) return;
     if (land_.on_edge(land_.cell_at(last.at))) return;
     const Vec2 ahead = unit_of(last.at - river.stakes[river.stakes.size() - 2].at);
     const Source source{
@@ -109,12 +111,14 @@ class Onward {
     const double ground = land_.ground(cell);
     if (land_.on_edge(cell) || !(ground > draft_.brief.sea - 0.02 * land_.spacing())) return End{cell};
     if (draft_.found == nullptr) return {};
-    if (ground < draft_.found->lake_at(at) - 0.02 * land_.spacing()) return End{cell};
-    // Erosion's rivers run in trenches, and it takes some way to come down into one.
-    const double run = length(at - source.start);
+    const double lake = draft_.found->lake_at(at);
+    if (ground < lake)
+      return lake <= source.level && ground < lake - 0.02 * land_.spacing() ? std::optional(End{cell}) : std::nullopt;
+    // It takes some way to come down from a rim, and then into the trench of one of erosion's rivers.
+    const double fallen = 0.1 * length(at - source.start) - std::max(0.0, source.level - land_.ground(source.start));
     for (const std::size_t near : draft_.found->near(at, land_.spacing())) {
       const Found::Node& node = (*draft_.found)[near];
-      if (0.1 * run < node.incision + node.bank) continue;
+      if (fallen < node.incision + node.bank) continue;
       if (node.area >= std::max(8.0 * draft_.found->least_area(), 0.1 * source.area) && node.surface < level - 0.3) {
         return End{.cell = cell, .at = node.at, .joins = near};
       }
@@ -132,24 +136,28 @@ class Onward {
   // A hollow that is too deep to cut a way out of ends it. `rivers` fills that with a lake.
   End flood(const Source& source, std::map<Cell, Cell>& parents) const {
     const double deepest = 0.08 * land_.relief();
-    using Visit = std::tuple<float, double, Cell>;  // Among equals, the nearest to an edge comes first.
+    using Visit = std::tuple<double, double, Cell>;  // Among equals, the farthest ahead comes first.
     std::priority_queue<Visit, std::vector<Visit>, std::greater<>> front;
     Cell pit = land_.cell_at(source.start);
     parents[pit] = pit;
     front.emplace(0, 0, pit);
     const Vec2 ahead = source.start - source.line.back();
-    for (; !front.empty();) {
+    // A river that ends deep in the ground cuts on, and does not turn back beside itself.
+    const bool is_sunk = land_.ground(pit) > source.level + 3;
+    const double backward = is_sunk && source.line.size() == 1 ? 0.3 / length(ahead) : 0;
+    while (!front.empty()) {
       const Cell cell = std::get<2>(front.top());
       front.pop();
-      if (land_.ground(cell) > land_.ground(pit) + deepest) break;
+      if (land_.ground(pit) < source.level + 3 && land_.ground(cell) > land_.ground(pit) + deepest) break;
       if (land_.ground(cell) < land_.ground(pit)) pit = cell;
       if (!is_upstream(cell, source.level)) {
         if (auto end = water_at(cell, std::min<double>(source.level, land_.ground(pit)), source)) return *end;
       }
       land_.each_about(cell, [&](Cell next) {
         if (is_upstream(next, source.level) || !parents.try_emplace(next, cell).second) return;
-        const float ground = land_.ground(next);
-        front.emplace(std::isnan(ground) ? -HUGE_VALF : ground, -dot(land_.position(next) - source.start, ahead), next);
+        const double behind = -dot(land_.position(next) - source.start, ahead);
+        const double height = land_.ground(next) + backward * std::max(behind, 0.0);
+        front.emplace(std::isnan(height) ? -HUGE_VAL : height, behind, next);
       });
     }
     return {pit};

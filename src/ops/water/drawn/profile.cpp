@@ -71,7 +71,7 @@ class Grader {
         if (!lake.stated && i > 0 && !stakes[i - 1].lake && river.kind == Course::Kind::drawn) {
           lake.level = std::min(lake.level, std::max(level, draft_.brief.sea + 1));
         }
-        level_to = stake.along + 2 * lake.beach + draft_.step;
+        level_to = stake.along + 2 * lake.beach + 4 * draft_.step;
       }
       if (const std::optional<double> held = held_level(stake)) {
         level = *held;
@@ -108,7 +108,7 @@ class Grader {
     for (int pass = 0; pass < 60; ++pass) {
       for (std::size_t i = 1; i + 1 < stakes.size(); ++i) {
         Stake& stake = stakes[i];
-        const bool sill = stakes[i - 1].lake || (i > 1 && stakes[i - 2].lake);
+        const bool sill = is_sill(stakes, i);
         if (held_level(stake) || held_level(stakes[i + 1]) || stake.still > hydrology::kDry || sill) continue;
         stake.level = std::min(stake.level, (stakes[i - 1].level + 2 * stake.level + stakes[i + 1].level) / 4);
       }
@@ -125,6 +125,13 @@ class Grader {
       return Held{stake(*river.trunk).level, "the river that it joins"};
     if (i + 1 == river.stakes.size() && river.joins) return Held{(*draft_.found)[*river.joins].surface, ""};
     if (own.pin) return Held{*own.pin, fmt::format("point {}", own.point)};
+    // It backs up to one of erosion's lakes that lies only a little higher.
+    constexpr double kMostBackedUp = 5;
+    const auto is_lower = [&](const Stake& other) { return held_level(other).value_or(HUGE_VAL) < own.still; };
+    if (i + 1 == river.stakes.size() && own.still > hydrology::kDry && own.level > own.still - kMostBackedUp &&
+        std::ranges::none_of(river.stakes, is_lower)) {
+      return Held{own.still, "the lake that it ends in"};
+    }
     return {};
   }
 
@@ -159,7 +166,7 @@ class Grader {
     // That least fall may have lifted a stake over one that is held upstream.
     for (std::size_t i = 1; i < stakes.size(); ++i) stakes[i].level = std::min(stakes[i].level, stakes[i - 1].level);
     for (Stake& stake : stakes) {
-      if (stake.still > draft_.brief.sea && stake.level < stake.still - 0.5) {
+      if (stake.still > hydrology::kDry && stake.level < stake.still - 0.5) {
         float& lowered = draft_.lowered_lakes.try_emplace(stake.still, stake.still).first->second;
         lowered = std::min(lowered, float(stake.level));
       }

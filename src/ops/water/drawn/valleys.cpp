@@ -84,7 +84,7 @@ class Ravines {
   Strokes& strokes_;
 };
 
-std::vector<Station> valley_of(const DraftRiver& river) {
+std::vector<Station> valley_of(const DraftRiver& river, const Strokes& rims) {
   std::vector<Station> stations(river.stakes.begin(), river.stakes.end());
   for (std::size_t i = 0; i < stations.size(); ++i) {
     const Stake& before = river.stakes[i > 0 ? i - 1 : 0];
@@ -94,11 +94,13 @@ std::vector<Station> valley_of(const DraftRiver& river) {
     station.fall = (before.level - after.level) / std::max(after.along - before.along, 1e-9);
     // A steep river has hardly a floor.
     station.floor = station.half + (station.floor - station.half) * (0.4 + 0.6 / (1 + 25 * station.fall));
+    double highest = stake.highest;
+    rims.each_near(box_about(stake.at, 0), [&](const Stroke& rim) {
+      highest = std::max(highest, Abreast(rim, stake.at).raised(stake.highest, {}));
+    });
     fit_walls(station, stake.afloat || stake.lake ? HUGE_VAL : stake.lowest,
-              stake.afloat && stake.lake ? -HUGE_VAL : stake.highest);
-    // A sill holds a lake at its level.
-    if (!stake.lake && (before.lake || (i > 1 && river.stakes[i - 2].lake)))
-      station.depth = std::min(station.depth, 0.1);
+              stake.afloat && stake.lake ? -HUGE_VAL : highest);
+    if (is_sill(river.stakes, i)) station.depth = std::min(station.depth, 0.1);
   }
   even_out(stations, false);
   return stations;
@@ -145,7 +147,7 @@ void fit_walls(Station& station, double lowest, double highest) {
   const double cut = std::max(0.0, highest - station.level - station.bank);
   const double fill = std::max(0.0, station.level + station.bank - lowest);
   station.wall = maths::lerp(0.24, 0.72, cut / (cut + 70));
-  station.reach = 2 * station.floor + 3 * cut / station.wall;
+  station.reach = 2 * station.floor + 3 * std::max(cut, 0.3 * fill) / station.wall;
   // Ground that is built up is a broad flat, and no causeway.
   station.floor += std::min(1.5 * fill, 6 * station.floor);
   station.reach += station.floor;
@@ -182,13 +184,6 @@ void add_course(Course course, Waterway& waterway) {
 
 void shape_valleys(const Draft& draft, Waterway& waterway) {
   Ravines ravines(draft.land, waterway.valleys);
-  for (const DraftRiver& river : draft.rivers) {
-    std::vector<Station> stations = valley_of(river);
-    const std::vector<Station> valley = winding(stations, mix(river.id, 2));
-    add_valley(valley, waterway.valleys);
-    for (const double side : {-1.0, 1.0}) ravines.along(valley, side, mix_number(river.id, side));
-    add_course({river.kind, river.sketch, river.id, river.order, std::move(stations)}, waterway);
-  }
   for (const DraftLake& lake : draft.lakes) {
     for (std::size_t ring = 0; ring < lake.ground.size(); ++ring) {
       const std::vector<Station> stations = bank_of(lake, ring);
@@ -196,6 +191,14 @@ void shape_valleys(const Draft& draft, Waterway& waterway) {
       ravines.along(stations, -1, mix(lake.id, ring));
     }
     waterway.lakes.push_back(lake);
+  }
+  const Strokes rims = waterway.valleys;
+  for (const DraftRiver& river : draft.rivers) {
+    std::vector<Station> stations = valley_of(river, rims);
+    const std::vector<Station> valley = winding(stations, mix(river.id, 2));
+    add_valley(valley, waterway.valleys);
+    for (const double side : {-1.0, 1.0}) ravines.along(valley, side, mix_number(river.id, side));
+    add_course({river.kind, river.sketch, river.id, river.order, std::move(stations)}, waterway);
   }
   waterway.bounds = waterway.bounds.with(waterway.valleys.bounds());
 }
