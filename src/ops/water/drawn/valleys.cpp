@@ -103,6 +103,15 @@ std::vector<Station> valley_of(const DraftRiver& river, const Strokes& rims) {
     if (is_sill(river.stakes, i)) station.depth = std::min(station.depth, 0.1);
   }
   even_out(stations, false);
+  // The walls at the foot of a steep reach must not undercut it.
+  for (std::size_t i = 1; i < stations.size(); ++i) {
+    Station& foot = stations[i];
+    for (std::size_t k = i; k-- > 0 && river.stakes[i].along - river.stakes[k].along < foot.reach;) {
+      const double run = std::max(length(stations[k].at - foot.at), 1e-9);
+      const double rise = stations[k].level - foot.level - 0.5 * foot.wall * std::max(run - 2 * foot.floor, 0.0);
+      foot.fall = std::max(foot.fall, rise / run);
+    }
+  }
   return stations;
 }
 
