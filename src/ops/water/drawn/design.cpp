@@ -82,6 +82,25 @@ void fit_rivers(Draft& draft) {
   }
 }
 
+// Lets each river down where a lower valley or a lake's bank has cut away the ground that it was graded on. False if
+// there is no such place.
+bool sink_perched_rivers(Draft& draft, const Strokes& valleys) {
+  bool any = false;
+  for (DraftRiver& river : draft.rivers) {
+    for (Stake& stake : river.stakes) {
+      double ground = stake.level + stake.bank;
+      valleys.each_near(box_about(stake.at, 0), [&](const Stroke& stroke) {
+        ground = std::min(ground, Abreast(stroke, stake.at).lowered(stake.highest, {}));
+      });
+      if (stake.afloat || !(ground < std::min(stake.level, stake.lowest) - 2 * stake.bank)) continue;
+      stake.lowest = ground;
+      any = true;
+    }
+  }
+  if (any) grade(draft);
+  return any;
+}
+
 Waterway design_of(const Brief& brief, std::span<const Item> items, std::vector<std::string>& warnings,
                    const Progress& progress) {
   constexpr double kStakes = 3000;  // Along the longest line, at most about,
@@ -125,7 +144,13 @@ Waterway design_of(const Brief& brief, std::span<const Item> items, std::vector<
     if (item.river != nullptr) add_river(draft, item.sketch, *item.river, local(item, item.places), item.id);
   }
   fit_rivers(draft);
-  shape_valleys(draft, waterway);
+  Waterway trial{plot};
+  shape_valleys(draft, trial);
+  if (sink_perched_rivers(draft, trial.valleys)) {
+    shape_valleys(draft, waterway);
+  } else {
+    waterway = std::move(trial);
+  }
   if (found) capture_rivers(draft, waterway);
   waterway.lowered_lakes = std::move(draft.lowered_lakes);
   warnings.insert(warnings.end(), draft.warnings.begin(), draft.warnings.end());
