@@ -61,6 +61,52 @@ void edit_after_erosion(const Folder& folder) {
              kSide);
 }
 
+// A row of five points, as the studio writes a short drag. Each number gives another.
+std::string stroke_row(const Extent& world, Index number, double radius) {
+  const auto share = [&](int part) { return double(mix(mix(1, number), part) % 1000) / 1000; };
+  std::string row = fmt::format("  [{:.0f}, {:.0f}", radius, number % 2 == 0 ? radius / 4 : -radius / 4);
+  for (int point = 0; point < 5; ++point) {
+    const Vec2 at = world.origin + Vec2{share(0) * world.size.x + point * radius, share(1) * world.size.y};
+    row += fmt::format(", {:.0f}, {:.0f}", at.x, at.y + radius * share(2 + point));
+  }
+  return row + "],\n";
+}
+
+// From one more stroke, in a layer that has `earlier` and that starts at `at` in the text, to its first preview.
+double stroke_seconds(const Folder& folder, const std::string& text, std::size_t at, Index earlier) {
+  Terrains terrains(folder);
+  const Extent world = terrains.load({"bench.toml", text}).live->recipe().world.grid.extent;
+  std::string layer = "[[layer]]\nop = \"strokes\"\nstrokes = [\n";
+  Index count = 0;
+  while (count < earlier) layer += stroke_row(world, count++, world.size.x / 400);
+  const auto stroke = [&] {
+    layer += stroke_row(world, count++, world.size.x / 25);
+    preview(terrains, std::string(text).insert(at, layer + "]\n\n"), LiveTerrain::kDraftSamples);
+  };
+  stroke();
+  return seconds_for(stroke);
+}
+
+void strokes_against_previews(const Folder& folder) {
+  fmt::print(
+      "\nFrom a stroke to the same preview, as a ratio to an edit of the first noise. The last two columns are of\n"
+      "a recipe with 10,000 strokes: against the same edit of that recipe, and in ms.\n\n");
+  fmt::print("{:<10}{:>16}{:>10}{:>12}{:>8}\n", "example", "under erosion", "on top", "10,001st", "ms");
+  for (const std::string name : {"alps", "hills", "canyon"}) {
+    const std::string text = folder.read(name + ".toml").text + "\n";
+    const std::size_t under = text.rfind("[[layer]]", text.find("op = \"erode\""));
+    const std::size_t on_top = std::min(text.find("[[layer]]", under + 1), text.size());
+    const Extent world = load_recipe(folder.root() / (name + ".toml")).world.grid.extent;
+    std::string many = "[[layer]]\nop = \"strokes\"\nstrokes = [\n";
+    for (Index i = 0; i < 10'000; ++i) many += stroke_row(world, i, world.size.x / 400);
+    const double first = noise_edit_seconds(folder, text);
+    const double crowded = stroke_seconds(folder, text, under, 10'000);
+    fmt::print("{:<10}{:>16.2f}{:>10.2f}{:>12.2f}{:>8.0f}\n", name, stroke_seconds(folder, text, under, 0) / first,
+               stroke_seconds(folder, text, on_top, 0) / first,
+               crowded / noise_edit_seconds(folder, std::string(text).insert(under, many + "]\n\n")), crowded * 1e3);
+  }
+}
+
 }  // namespace
 
 void studio_topic() {
@@ -74,6 +120,7 @@ void studio_topic() {
     fmt::print("{:<10}{:>14.1f}{:>18.0f}{:>8.3f}\n", name, edit * 1e3, build * 1e3, edit / build);
   }
   edit_after_erosion(folder);
+  strokes_against_previews(folder);
 }
 
 }  // namespace esker::bench

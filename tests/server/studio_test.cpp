@@ -7,6 +7,7 @@
 
 #include <csignal>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "commands/reference.h"
 #include "engine/bake_cache.h"
@@ -411,6 +412,70 @@ TEST(Studio, NoPathLeadsOutOfTheFolder) {
   EXPECT_EQ(page.edit("[planet]\n[[region]]\nat = [0, 0]\npath = 'inner.toml'").status, 403);
   EXPECT_THAT(page.ask("GET", "files").body, Not(HasSubstr("secret")));
   EXPECT_EQ(std::distance(fs::directory_iterator(page.disk / "out"), {}), 3);
+}
+
+TEST(Studio, NoIncludedRecipeOrDrawingLeadsOutOfTheFolder) {
+  const std::string line = R"({"type": "LineString", "coordinates": [[100, 100], [900, 900]]})";
+  const auto including = [](const std::string& path) { return "[[layer]]\nop = 'recipe'\npath = '" + path + "'\n"; };
+  const auto drawing = [](const std::string& path) {
+    return "[[layer]]\nop = 'path'\nprofile = 'ridge'\npath = '" + path + "'\n";
+  };
+  Page page;
+  fs::create_directory(page.in / "parts");
+  for (const std::string folder : {"out/", "in/"}) page.disk.write(folder + "secret.geojson", line);
+  page.disk.write("in/secret.toml", kHills);
+  fs::create_directory_symlink("../out", page.in / "door");
+  for (const char* name : {"secret.toml", "secret.geojson"}) {
+    fs::create_symlink(page.disk / "out" / name, page.in / (std::string("link-") + name));
+  }
+  // Each way is tried from the recipe itself, from a field, from two includes down, and through a link to the first.
+  page.disk.write("in/outer.toml", including("parts/inner.toml"));
+  fs::create_symlink("outer.toml", page.in / "alias.toml");
+  const auto statuses = [&](const std::string& way) {
+    std::set<int> found;
+    for (const bool draws : {false, true}) {
+      const auto naming = [&](const std::string& from) {
+        return draws ? drawing(from + "secret.geojson") : including(from + "secret.toml");
+      };
+      page.disk.write("in/parts/inner.toml", naming(way.starts_with('/') ? way : "../" + way));
+      const std::string in_field = naming(way).replace(0, 9, "[[field.f]]");
+      for (const std::string& layer : {naming(way), in_field, including("outer.toml"), including("alias.toml")}) {
+        const int status = page.edit(kHills + layer).status;
+        found.insert(status);
+        page.disk.write("in/a.toml", kHills + layer);
+        if (status != 200) found.insert(page.build("a.png").status);
+      }
+    }
+    return found;
+  };
+  EXPECT_EQ(statuses(""), std::set{200});
+  for (const std::string& way : std::vector<std::string>{"../out/", "door/", "link-", page.disk / "out/"}) {
+    EXPECT_EQ(statuses(way), std::set{403}) << way;
+  }
+  // Nor can a variable name a file, which the check of the folder would not see.
+  const Response hidden = page.edit("[variables]\nfile = '../out/secret.toml'\n" + kHills + including("$file"));
+  EXPECT_THAT(hidden.body, HasSubstr("cannot be a variable"));
+}
+
+TEST(Studio, ARecipeThatIncludesItselfIsAFault) {
+  Page page;
+  const std::string text = kHills + "[[layer]]\nop = 'recipe'\npath = './a.toml'\n";
+  page.disk.write("in/a.toml", text);
+  const Response response = page.edit(text);
+  EXPECT_EQ(response.status, 400);
+  EXPECT_THAT(response.body, HasSubstr("includes itself"));
+}
+
+TEST(Studio, AnOverlayNamesTheLineOfItsLayerAfterAnIncludedRecipe) {
+  Page page;
+  page.disk.write("in/part.toml", "[[layer]]\nop = 'terrace'\n[[layer]]\nop = 'blur'\nmask = 'slope'\n");
+  const Json terrain = json_of(
+      page.edit(kHills + "[[layer]]\nop = 'recipe'\npath = 'part.toml'\n[[layer]]\nop = 'blur'\nmask = 'slope'\n"));
+  Json places = Json::array();
+  for (const Json& overlay : terrain.at("overlays")) {
+    if (!overlay["layer"].is_null()) places.push_back(overlay["layer"]["place"]);
+  }
+  EXPECT_EQ(places, Json::parse("[null, [10, 1]]"));
 }
 
 TEST(Studio, NoSideFileOrOutputLeadsOutOfTheFolder) {

@@ -44,7 +44,7 @@ test("an endless world", async (t) => {
   });
 
   await t.test("the map pans far past the default window, and reads the land there", async () => {
-    const canvas = page.locator(".map-pane:not([hidden]) canvas");
+    const canvas = page.locator(".map-pane:not([hidden]) > canvas");
     const { x, y, width, height } = await canvas.boundingBox();
     const middle = [x + width / 2, y + height / 2];
     for (let step = 0; step < 6; step++) await button("Zoom out").click();

@@ -223,7 +223,7 @@ test("the studio", async (t) => {
     await button("Pin to compare").click();
     await layers.nth(1).click();
     await page.getByRole("tab", { name: "Text" }).click();
-    await page.locator(".map-handles > button:visible").first().press("ArrowRight");
+    await page.locator(".handles > button:visible").first().press("ArrowRight");
     assert.ok(Number(/at = \[([\d.]+), 500\]/.exec(await field("Recipe text").inputValue())[1]) > 500);
     await field("Recipe text").fill(`${small}radius = `);
     await page.getByText(/^Line 15/).waitFor();
@@ -231,7 +231,7 @@ test("the studio", async (t) => {
     await page.getByRole("tab", { name: "Settings" }).click();
     assert.equal(await field("Radius").inputValue(), "300");
     await reaches("final");
-    assert.equal(await page.locator(".pane canvas:visible").count(), 2);
+    assert.equal(await page.locator(".map-pane > canvas:visible").count(), 2);
   });
 
   await t.test("follows the file, and asks before it overwrites a change", async (t) => {

@@ -20,13 +20,18 @@ const isListed = ({ stack }) => !["top", "world", "planet", "climate", "cover"].
 test("the engine", async (t) => {
   const folder = tempFolder(t);
   cpSync(join(root, "examples"), folder, { recursive: true });
+  writeFileSync(join(folder, "part.toml"), "[[layer]]\nop = 'noise'\n");
   const { url } = await runStudio(t, folder);
   const session = await (await fetch(new URL("/api/session", url))).json();
   const faultOf = async (body) => {
     const answer = await fetch(new URL("/api/terrains?path=new.toml&channel=edit", url), { method: "POST", body });
     return (await answer.json()).cause;
   };
-  const flat = { extent: { origin: [0, 0], size: [8000, 8000] }, files: ["data/coarse.png"], fields: ["height"] };
+  const flat = {
+    extent: { origin: [0, 0], size: [8000, 8000] },
+    files: ["data/coarse.png", "part.toml"],
+    fields: ["height"],
+  };
 
   await t.test("takes every op as it is added, as a layer and in a field", async () => {
     for (const op of session.ops.filter(({ flat }) => flat)) {

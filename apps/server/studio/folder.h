@@ -10,7 +10,7 @@
 
 namespace esker::server::studio {
 
-inline constexpr std::size_t kMostRecipeBytes = std::size_t(1) << 20;
+inline constexpr std::size_t kMostRecipeBytes = std::size_t(4) << 20;  // As much as any recipe may have.
 inline constexpr std::size_t kMostUploadBytes = std::size_t(256) << 20;
 
 // How the files that describe a heightmap end. The first two follow its whole name, and the rest replace its extension.

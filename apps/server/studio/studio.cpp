@@ -143,10 +143,17 @@ bool is_enabled(const Table& table) {
   return enabled == nullptr || *enabled;
 }
 
-Json json_of(const std::vector<Overlay>& overlays) {
+// The page knows a layer by its place in the text, since an included recipe's layers may stand among the recipe's own.
+Json reader_json(const Table& layer, const std::string& label) {
+  const Location& where = layer.where;
+  const bool is_own = where.source && !std::filesystem::path(where.source->name).is_absolute();
+  return {{"label", label}, {"place", is_own ? Json{where.line, where.column} : Json()}};
+}
+
+Json json_of(const std::vector<Overlay>& overlays, const Recipe& recipe) {
   Json list = Json::array();
   for (const auto& [name, field, layer, layer_label, unit, colors] : overlays) {
-    const Json reader = layer ? Json{{"index", *layer}, {"label", layer_label}} : Json();
+    const Json reader = layer ? reader_json(recipe.layers[*layer], layer_label) : Json();
     list.push_back({{"name", name}, {"field", field}, {"layer", reader}, {"unit", or_null(unit)}, {"colors", colors}});
   }
   return list;
@@ -219,7 +226,7 @@ Json json_of(const Lease& lease) {
           {"features", live.draft().feature_names()},
           {"scatters", scatter_names(live.recipe())},
           {"cover", cover_json(live.recipe())},
-          {"overlays", json_of(overlays_of(live))},
+          {"overlays", json_of(overlays_of(live), live.recipe())},
           {"has_cities", std::ranges::any_of(live.recipe().tables_of("city"), is_enabled)},
           {"warnings", live.warnings()}};
 }

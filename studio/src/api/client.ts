@@ -16,6 +16,8 @@ import type {
 /** The most columns or rows in one request for samples. */
 export const MOST_SAMPLES_A_SIDE = 2049;
 
+export const MOST_RECIPE_BYTES = 4 << 20;
+
 export const Status = {
   /** No answer came: the server has stopped. */
   unreachable: 0,

@@ -20,7 +20,7 @@ export interface Parameter {
     | "text"
     | "file"
     | "field";
-  shape: "single" | "pair" | "interval" | "list" | "rows";
+  shape: "single" | "pair" | "interval" | "list" | "rows" | "lines";
   unit: string | null;
   required: boolean;
   default: Value | null;
@@ -128,8 +128,11 @@ export interface Overlay {
   /** What to ask for. */
   name: string;
   field: string;
-  /** The layer that reads it so, from the ground beneath that layer; null for the finished land. */
-  layer: { index: number; label: string } | null;
+  /**
+   * The layer that reads it so, from the ground beneath that layer; null for the finished land. `place` is the line and
+   * column where that layer starts, or null if it comes from an included recipe.
+   */
+  layer: { label: string; place: Pair | null } | null;
   unit: string | null;
   /** Each value is a colour, as 0xRRGGBB. */
   colors: boolean;

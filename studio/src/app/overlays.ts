@@ -1,6 +1,6 @@
 // The menu of what can be laid over the land, which follows the selection.
 import type { Overlay, Terrain } from "../api/types.ts";
-import { type Address, asList, fieldNames, fieldOf, tableAt } from "../recipe/document.ts";
+import { type Address, asList, fieldNames, fieldOf, locate, sameAddress, tableAt } from "../recipe/document.ts";
 import { withoutNot } from "../recipe/names.ts";
 import type { Editor } from "../state/editor.ts";
 import { overlayTitle } from "../views/overlay.ts";
@@ -66,7 +66,8 @@ export class OverlayMenu {
     const { selection: from, editor } = this;
     const masks = from?.stack === "material" ? asList(tableAt(editor.recipe, from)?.values.get("mask")) : [];
     if (masks.map(withoutNot).includes(field)) return { field, layer: null };
-    const isIts = (overlay: Overlay) => overlay.field === field && overlay.layer?.index === from?.index;
+    const isIts = ({ field: its, layer }: Overlay) =>
+      its === field && !!layer?.place && sameAddress(locate(editor.recipe, ...layer.place), from);
     const overlay = from?.stack === "layer" ? editor.terrain?.overlays.find(isIts) : undefined;
     return overlay ? preferenceFor(overlay) : { field };
   }

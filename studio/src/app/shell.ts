@@ -1,6 +1,6 @@
 // Puts the page together, and gives it its menu, shortcuts and dropped files.
 import { readRecipe } from "../api/client.ts";
-import type { Pair, RecipeFile, Session } from "../api/types.ts";
+import type { RecipeFile, Session } from "../api/types.ts";
 import { openExport } from "../dialogs/export.ts";
 import { chooseRecipe, importDropped } from "../dialogs/gallery.ts";
 import { rollSeed } from "../panels/controls.ts";
@@ -8,7 +8,7 @@ import { createInspector } from "../panels/inspector.ts";
 import { createOutline } from "../panels/outline.ts";
 import { createSource } from "../panels/source.ts";
 import { TOP } from "../recipe/document.ts";
-import { setKey } from "../recipe/keys.ts";
+import { setThrough } from "../recipe/variables.ts";
 import { Disk } from "../state/disk.ts";
 import { describe, Editor, faultOf } from "../state/editor.ts";
 import { Preview } from "../state/preview.ts";
@@ -27,7 +27,7 @@ function commitTyping(): void {
   field.focus();
 }
 
-function createCommands(editor: Editor, disk: Disk, middle: () => Pair | null) {
+function createCommands(editor: Editor, disk: Disk, stage: () => Stage) {
   const open = async (choose: () => Promise<RecipeFile | null>) => {
     try {
       const file = (await disk.mayClose()) && (await choose());
@@ -40,13 +40,13 @@ function createCommands(editor: Editor, disk: Disk, middle: () => Pair | null) {
     open: () => open(() => chooseRecipe(editor.session, { canCancel: editor.file !== null })),
     drop: (files: File[]) => open(() => importDropped(editor.session, files)),
     save: () => disk.save(),
-    undo: () => editor.undo(),
+    undo: () => stage().tools.takeBack() || editor.undo(),
     redo: () => editor.redo(),
-    shuffle: () => editor.edit((text) => setKey(text, TOP, "seed", rollSeed())),
+    shuffle: () => editor.edit((text) => setThrough(text, TOP, "seed", rollSeed())),
     export: () => {
       const { session, file, terrain } = editor;
       if (file && terrain)
-        void openExport(session, { path: file.path, terrain, middle: middle(), save: () => disk.save() });
+        void openExport(session, { path: file.path, terrain, middle: stage().middle(), save: () => disk.save() });
     },
   };
 }
@@ -118,7 +118,7 @@ export async function start(session: Session): Promise<void> {
   const editor = new Editor(session);
   const disk = new Disk(editor);
   const preview = new Preview(editor);
-  const commands = createCommands(editor, disk, () => stage.middle());
+  const commands = createCommands(editor, disk, () => stage);
 
   const panels = { Settings: createInspector(editor, () => stage.showMap()), Text: createSource(editor) };
   const tabs = createTabs("Editor", panels, () => editor.update());
@@ -127,7 +127,12 @@ export async function start(session: Session): Promise<void> {
     preview,
     createBanner(editor, disk, () => tabs.chosen() === "Settings"),
   );
-  const side = make("aside", { class: "side" }, make("div", { class: "toolbar bar" }, tabs.element));
+  const side = make(
+    "aside",
+    { class: "side" },
+    stage.tools.settings,
+    make("div", { class: "toolbar bar" }, tabs.element),
+  );
   side.append(panels.Settings, panels.Text);
   const page = make("div", { class: "studio", hidden: true }, createHeader(editor, commands), createOutline(editor));
   page.append(stage.element, side, stage.status);

@@ -1,12 +1,15 @@
 // The middle of the page: the views, what is laid over them, and the status line.
 import type { Pair, Terrain } from "../api/types.ts";
-import { holdsLayers, isPlanet, nameOf, opName, tableAt } from "../recipe/document.ts";
-import { setKey } from "../recipe/keys.ts";
+import { Tools } from "../panels/tools.ts";
+import { holdsLayers, isPlanet, nameOf, opName, tableAt, VARIABLES } from "../recipe/document.ts";
 import { parametersOf } from "../recipe/parameters.ts";
-import { type Handles, handlesOf, withPoints } from "../recipe/places.ts";
+import { type Handles, handlesOf, withHandles } from "../recipe/places.ts";
+import { resolvedValues } from "../recipe/references.ts";
+import { setThrough, variableParameters } from "../recipe/variables.ts";
 import { describe, faultOf, type Editor } from "../state/editor.ts";
 import { Pin } from "../state/pin.ts";
 import type { Preview } from "../state/preview.ts";
+import { Toolbox } from "../state/toolbox.ts";
 import { createFlightView } from "../views/flight/index.ts";
 import { createMapView } from "../views/map/index.ts";
 import type { Scene, View, ViewHost } from "../views/view.ts";
@@ -38,6 +41,8 @@ function summaryOf({ planet, horizon, extent, columns, rows }: Terrain): string 
 export class Stage {
   readonly element: HTMLElement;
   readonly status: HTMLElement;
+  readonly tools: Tools;
+  private readonly toolbox: Toolbox;
   private readonly editor: Editor;
   private readonly preview: Preview;
   private readonly panes: Record<ViewName, Pane>;
@@ -66,6 +71,8 @@ export class Stage {
       this.readout.textContent = "";
       this.refresh();
     });
+    this.toolbox = new Toolbox(editor);
+    this.tools = new Tools(editor, this.toolbox, () => this.panes[this.tabs.chosen()].view?.scale() ?? null);
     this.pin = new Pin(editor);
     this.overlays = new OverlayMenu(editor, () => this.refresh());
     const overlay = make("label", { class: "toolbar overlay" }, "Overlay", this.overlays.element);
@@ -73,7 +80,7 @@ export class Stage {
       "main",
       { class: "stage" },
       make("div", { class: "toolbar bar" }, this.tabs.element, this.solo, overlay, this.pinButton),
-      make("div", { class: "panes" }, this.panes["3D"].element, this.panes.Map.element, banner),
+      make("div", { class: "panes" }, this.panes["3D"].element, this.panes.Map.element, this.tools.bar, banner),
     );
     this.status = make("footer", { class: "status" }, this.state, this.readout, this.summary);
     editor.subscribe(() => this.refresh());
@@ -96,17 +103,22 @@ export class Stage {
   private handles(): Handles[] {
     const { recipe, selection, session, terrain } = this.editor;
     if (isPlanet(recipe) && !terrain?.planet) return []; // A piece is in metres, and its places in degrees.
-    const table = holdsLayers(selection.stack) || selection.stack === "city" ? tableAt(recipe, selection) : undefined;
-    return table ? handlesOf(parametersOf(session, selection, table), table.values) : [];
+    const table = tableAt(recipe, selection);
+    if (table?.stack === VARIABLES.stack) return handlesOf(variableParameters(recipe, session), table.values);
+    if (!table || !(holdsLayers(table.stack) || table.stack === "city")) return [];
+    return handlesOf(parametersOf(session, selection, table), resolvedValues(recipe, table.values));
   }
 
-  private moveHandles(key: string, points: Pair[], done: boolean): void {
+  private moveHandles(handles: Handles, done: boolean): void {
     const { editor } = this;
     const { recipe, selection, surroundings } = editor;
-    const old = tableAt(recipe, selection)?.values.get(key);
+    const { key } = handles;
+    const old = resolvedValues(recipe, tableAt(recipe, selection)?.values ?? []).get(key);
     if (old === undefined) return;
-    const value = withPoints(old, points, surroundings.extent, surroundings.planet);
-    editor.edit((text) => setKey(text, selection, key, value), { gesture: { name: `handles ${key}`, kind: "drag" } });
+    const value = withHandles(old, handles, surroundings.extent, surroundings.planet);
+    editor.edit((text) => setThrough(text, selection, key, value), {
+      gesture: { name: `handles ${key}`, kind: "drag" },
+    });
     if (done) editor.endGesture();
   }
 
@@ -114,7 +126,9 @@ export class Stage {
     // A view may answer from within show(), while the page is being refreshed.
     const soon = queueMicrotask.bind(window);
     return {
-      moveHandles: (key, points, done) => this.moveHandles(key, points, done),
+      toolbox: this.toolbox,
+      moveHandles: (handles, done) => this.moveHandles(handles, done),
+      isWaiting: () => this.element.dataset.state === "waiting",
       showReadout: (text) => (this.readout.textContent = text),
       showProgress: (progress) => {
         pane.progress = progress;
@@ -158,7 +172,11 @@ export class Stage {
     const state = offline ? "error" : this.preview.isBehind ? "waiting" : problem ? "error" : progress;
     if (this.status.dataset.state !== state) this.state.textContent = STATES[state];
     Object.assign(this.status.dataset, { state, terrain: terrain?.id ?? "" });
+    const isNew = this.element.dataset.state !== state;
     this.element.dataset.state = state;
+    const { pending } = this.toolbox;
+    if (isNew && pending.length > 0)
+      this.toolbox.update({ pending: state === "final" || state === "error" ? [] : pending });
   }
 
   private refresh(): void {

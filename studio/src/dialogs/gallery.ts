@@ -1,5 +1,5 @@
 // Where to start: an example, a recipe of the folder, or a heightmap.
-import { listFiles, readRecipe, startFromExample, thumbnailUrl } from "../api/client.ts";
+import { addRecipe, listFiles, readRecipe, startFromExample, thumbnailUrl } from "../api/client.ts";
 import type { Example, Listing, RecipeFile, Session } from "../api/types.ts";
 import { faultOf } from "../state/editor.ts";
 import { button, make, titleOf } from "../widgets/dom.ts";
@@ -27,6 +27,24 @@ const scenes = [
   "road",
   "earth",
 ];
+
+const BLANK = `version = 1
+
+[world]
+size = "4 km"
+resolution = 1025
+
+[[layer]]
+name = "ground"
+op = "constant"
+height = 100
+
+# Grass, rock and snow. Forests are yours to paint.
+[cover]
+without = ["forest", "broadleaf", "conifer", "shrub"]
+`;
+
+const startBlank = async () => readRecipe(await addRecipe("untitled.toml", BLANK));
 
 /** A small bake uses one core. A browser opens six connections to a server, and a choice must not wait for one. */
 const PICTURES_AT_ONCE = Math.min(navigator.hardwareConcurrency, 4);
@@ -118,6 +136,12 @@ export function chooseRecipe(session: Session, { canCancel }: { canCancel: boole
   const own = make(
     "aside",
     {},
+    make(
+      "div",
+      { class: "blank-start" },
+      button({ class: "button primary" }, () => choose(startBlank), "Start blank"),
+      make("small", {}, "Level ground to draw on"),
+    ),
     make(
       "div",
       { class: "drop-zone" },

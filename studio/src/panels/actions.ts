@@ -15,6 +15,7 @@ import {
   type Stack,
   type Table,
 } from "../recipe/document.ts";
+import { placeForErosion } from "../recipe/drawing.ts";
 import { setKey } from "../recipe/keys.ts";
 import { freeName, takenNames } from "../recipe/names.ts";
 import * as stacks from "../recipe/stack.ts";
@@ -30,7 +31,8 @@ const countOf = (editor: Editor, stack: Stack) => tablesOf(editor.recipe, stack)
 export async function addLayer(editor: Editor, stack: Stack): Promise<void> {
   const field = fieldOf(stack);
   const op = await pick(field === null ? "Add a layer" : `Add a step to ${field}`, opChoices(editor));
-  const at = { stack, index: countOf(editor, stack) };
+  const erodesLand = stack === "layer" && op?.name === "erode";
+  const at = { stack, index: erodesLand ? placeForErosion(editor.recipe) : countOf(editor, stack) };
   if (op) editor.edit((text) => stacks.addLayer(text, at, op, editor.surroundings), { select: at });
 }
 

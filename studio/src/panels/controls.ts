@@ -1,9 +1,11 @@
 // One row of a form for each parameter, chosen by its type and shape.
 import type { Parameter, Value } from "../api/types.ts";
 import { asList } from "../recipe/document.ts";
-import { firstValue, type Surroundings } from "../recipe/parameters.ts";
-import { isOnMap, isPlace, rowsOf } from "../recipe/places.ts";
+import { firstValue, holdsRows, type Surroundings } from "../recipe/parameters.ts";
+import { isOnMap, isPlace, linesOf } from "../recipe/places.ts";
 import { typedValue } from "../recipe/quantity.ts";
+import { variableIn } from "../recipe/references.ts";
+import { PASSED } from "../recipe/variables.ts";
 import type { Gesture } from "../state/editor.ts";
 import { button, iconButton, make, option, rebuilder, titleOf } from "../widgets/dom.ts";
 import { createNumber } from "./number.ts";
@@ -18,6 +20,9 @@ export interface Binding {
   set(value: Value | null, kind?: Gesture["kind"]): void;
   finish(): void;
   showMap(): void;
+  /** The value of one of the recipe's variables. */
+  variable(name: string): Value | undefined;
+  showVariables(): void;
 }
 
 /** What stands beside a row's label, and the lines under it. */
@@ -36,7 +41,7 @@ export const rollSeed = (): number => 1 + Math.floor(Math.random() * 99_999);
 const rollShift = (): Value => [0, 1].map(() => Math.round(Math.random() * 20_000 - 10_000) / 100);
 const ROLLS: Record<string, () => Value> = { seed: rollSeed, shift: rollShift };
 
-const labelOf = ({ parameter }: Binding) => titleOf(parameter.name);
+const labelOf = ({ parameter }: Binding) => titleOf(parameter.name.replace(PASSED, ""));
 
 function valueOf(binding: Binding): Value | null {
   const given = binding.given();
@@ -106,8 +111,8 @@ function following(field: HTMLInputElement | HTMLTextAreaElement, text: () => st
 function textBody(binding: Binding): Body {
   const { name, type } = binding.parameter;
   const field = make("input", { type: "text", "aria-label": labelOf(binding), spellcheck: "false" });
-  // A list of files is shown, and typed, with a bar between them.
-  const isList = type === "file" && binding.parameter.shape === "list";
+  // A list is shown, and typed, with a bar between them.
+  const isList = binding.parameter.shape === "list";
   field.addEventListener("change", () => {
     const parts = (isList ? field.value.split("|") : [field.value]).map((part) => part.trim()).filter(Boolean);
     binding.set(parts.length > 1 ? parts : (parts[0] ?? null));
@@ -180,23 +185,55 @@ function partsBody(binding: Binding, count: number): Body {
   return { beside: [], under, refresh: () => numbers.forEach((number) => number.refresh()) };
 }
 
+/** More than this are counted, and not listed. */
+const MOST_ROWS_LISTED = 500;
+
+const rowCount = (value: Value | null) => linesOf(value ?? undefined).reduce((sum, rows) => sum + rows.length, 0);
+
+/** Where the key takes several lines, a blank row parts them. */
 function rowsBody(binding: Binding): Body {
+  const takesLines = binding.parameter.shape === "lines";
   const area = make("textarea", { "aria-label": labelOf(binding), spellcheck: "false", wrap: "off" });
   area.addEventListener("change", () => {
-    const lines = area.value.split("\n").filter((line) => line.trim() !== "");
-    binding.set(lines.length > 0 ? lines.map((line) => line.split(",").map(typedValue)) : null);
+    const rowsIn = (part: string) =>
+      part.split("\n").flatMap((row) => (row.trim() === "" ? [] : [row.split(",").map(typedValue)]));
+    const lines = (takesLines ? area.value.split(/\n\s*\n/) : [area.value])
+      .map(rowsIn)
+      .filter((rows) => rows.length > 0);
+    binding.set(lines.length > 1 ? lines : (lines[0] ?? null));
   });
-  const rows = () => rowsOf(binding.given());
-  const follow = following(area, () =>
-    rows()
-      .map((row) => row.join(", "))
-      .join("\n"),
-  );
+  const text = () =>
+    linesOf(valueOf(binding) ?? undefined)
+      .map((rows) => rows.map((row) => row.join(", ")).join("\n"))
+      .join("\n\n");
+  const follow = following(area, text);
   const refresh = () => {
     follow();
-    area.rows = Math.min(rows().length + 1, 8);
+    area.rows = Math.min(area.value.split("\n").length + 1, 8);
   };
   return { beside: [make("span", { class: "note" }, "one to a line")], under: [area], refresh };
+}
+
+function countBody(binding: Binding): Body {
+  const note = make("span", { class: "note" });
+  const refresh = () => (note.textContent = `${rowCount(valueOf(binding)).toLocaleString("en")} rows, under Text`);
+  return { beside: [note], refresh };
+}
+
+/** For a key that holds "$name". */
+function variableBody(binding: Binding, name: string): Body {
+  const link = button({ class: "link variable", title: "Edit this variable" }, binding.showVariables, `$${name}`);
+  const note = make("span", { class: "note" });
+  const attributes = {
+    class: "button small",
+    "aria-label": `Detach ${labelOf(binding)}`,
+    title: "Write its value here",
+  };
+  const detach = button(attributes, () => binding.set(binding.variable(name) ?? null), "Detach");
+  return {
+    beside: [link, note, detach],
+    refresh: () => (note.textContent = asList(binding.variable(name)).join(", ")),
+  };
 }
 
 /** For a value of several numbers that is not given. */
@@ -214,6 +251,8 @@ function layoutOf(binding: Binding): [unknown, () => Body] {
   const { parameter } = binding;
   const { type, shape, choices, required } = parameter;
   const fields = () => binding.around().fields;
+  const variable = type === "file" ? null : variableIn(binding.given());
+  if (variable !== null) return [`$${variable}`, () => variableBody(binding, variable)];
   if (type === "boolean") return [type, () => booleanBody(binding)];
   if (type === "choice" && shape === "list") return [shape, () => checklistBody(binding)];
   if (type === "choice") return [type, () => selectBody(binding, () => choices!, binding.fallback() ? null : "auto")];
@@ -222,13 +261,15 @@ function layoutOf(binding: Binding): [unknown, () => Body] {
   const value = valueOf(binding);
   const isCompound = isPlace(parameter) || (shape !== "single" && shape !== "pair");
   if (value === null && isCompound) return ["unset", () => unsetBody(binding)];
-  if (shape === "rows") return [shape, () => rowsBody(binding)];
+  if (holdsRows(parameter) && rowCount(value) > MOST_ROWS_LISTED) return ["many", () => countBody(binding)];
+  if (holdsRows(parameter)) return [shape, () => rowsBody(binding)];
   if (Array.isArray(value)) return [value.length, () => partsBody(binding, value.length)];
   return ["single", () => singleBody(binding)];
 }
 
 function extrasOf(binding: Binding, layout: unknown): HTMLElement[] {
   const { parameter } = binding;
+  if (variableIn(binding.given()) !== null) return [];
   const roll = Object.hasOwn(ROLLS, parameter.name) ? ROLLS[parameter.name] : null;
   const words = parameter.name.replaceAll("_", " ");
   if (roll) return [iconButton("dice", `Roll a new ${words}`, () => binding.set(roll()))];
@@ -249,7 +290,7 @@ export function createRow(binding: Binding): Row {
   const { parameter } = binding;
   const element = make("div");
   const fill = rebuilder(element);
-  const reset = iconButton("reset", `Reset ${parameter.name.replaceAll("_", " ")}`, () => binding.set(null));
+  const reset = iconButton("reset", `Reset ${labelOf(binding).toLowerCase()}`, () => binding.set(null));
   reset.classList.add("reset");
   let body: Body;
   const refresh = () => {

@@ -1,20 +1,24 @@
 // The rows for some keys of one table, made from their parameters.
 import type { Parameter, Value } from "../api/types.ts";
 import { dropStrays, isCovers, listOf } from "../recipe/cover.ts";
-import { hasCover, holdsLayers, isPlanet, sameAddress, tablesOf, type Address } from "../recipe/document.ts";
+import { hasCover, holdsLayers, isPlanet, sameAddress, tablesOf, VARIABLES, type Address } from "../recipe/document.ts";
 import {
   applies,
   areRivals,
   changeKey,
   differsOnPlanets,
+  filesFor,
+  firstValue,
   inWorldOf,
   opOf,
   parametersOf,
 } from "../recipe/parameters.ts";
+import { resolved, resolvedValues, variableIn, variablesOf } from "../recipe/references.ts";
 import { seedOf } from "../recipe/stack.ts";
+import { declare, PASSED } from "../recipe/variables.ts";
 import { describe, type Editor } from "../state/editor.ts";
 import { make, titleOf } from "../widgets/dom.ts";
-import { createRow, type Binding } from "./controls.ts";
+import { createRow, type Binding, type Row } from "./controls.ts";
 import { createMaskRow } from "./mask.ts";
 
 export interface Form {
@@ -50,11 +54,28 @@ function helpFor(parameter: Parameter): string {
   const takes = { rise: ", or a % of the relief", level: ", or a % of the way up" }[parameter.type as string] ?? "";
   const units = unit && (unit === "m" ? `In metres, km or ft${takes}.` : `In ${unit}.`);
   const fallback = usual !== null && `Default: ${[...new Set([usual].flat())].join(", ")}.`;
-  return [`${titleOf(name)}: ${help}.`, units, fallback].filter(Boolean).join(" ");
+  return [`${titleOf(name.replace(PASSED, ""))}: ${help}.`, units, fallback].filter(Boolean).join(" ");
+}
+
+/** The row of masks, or while the key names a variable, the row that says so. */
+function createMasks(editor: Editor, at: Address, binding: Binding): Row {
+  const rows = [createMaskRow(editor, at, binding), createRow(binding)];
+  const element = make("div");
+  const refresh = () => {
+    const row = rows[variableIn(binding.given()) === null ? 0 : 1];
+    if (row.element.parentNode !== element) element.replaceChildren(row.element);
+    row.refresh();
+  };
+  return { element, refresh };
 }
 
 export function createForm(editor: Editor, at: Address, parameters: Parameter[], showMap: () => void): Form {
   const values = () => editor.written(at)?.values ?? new Map<string, Value>();
+  const around = () => {
+    const { surroundings, session } = editor;
+    const layer = holdsLayers(at.stack) && editor.written(at);
+    return layer ? { ...surroundings, files: filesFor(opOf(session, layer), surroundings.files) } : surroundings;
+  };
   const rows = parameters.map((parameter) => {
     const key = parameter.name;
     const name = `${at.stack} ${at.index} ${key}`;
@@ -62,14 +83,18 @@ export function createForm(editor: Editor, at: Address, parameters: Parameter[],
       parameter,
       given: () => values().get(key),
       fallback: () => fallbackOf(editor, at, parameter),
-      around: () => editor.surroundings,
+      around,
       set: (value, kind) => {
         // A field that is removed while it has the focus still reports its text.
         if (!element.isConnected || !(at.stack === "top" || sameAddress(at, editor.selection))) return;
-        const { session, surroundings } = editor;
+        const { session, recipe } = editor;
+        const old = binding.given() ?? binding.fallback() ?? firstValue(parameter, around());
         const change = (text: string) => {
-          const changed = editor.atTable(text, at, (own, to) =>
-            changeKey(own, session, to, key, value, surroundings, editor.inherited(at)),
+          // Typing a new "$name" makes a variable of what the key held.
+          const mayDeclare = old !== null && at.stack !== VARIABLES.stack && parameter.type !== "file";
+          const declared = mayDeclare ? declare(text, value, resolved(recipe, old)) : text;
+          const changed = editor.atTable(declared, at, (own, to) =>
+            changeKey(own, session, to, key, value, around(), editor.inherited(at)),
           );
           return at.stack === "cover" ? dropStrays(text, changed, session) : changed;
         };
@@ -77,9 +102,11 @@ export function createForm(editor: Editor, at: Address, parameters: Parameter[],
       },
       finish: () => editor.gesture?.name === name && editor.endGesture(),
       showMap,
+      variable: (variable) => variablesOf(editor.recipe).get(variable),
+      showVariables: () => editor.select(VARIABLES),
     };
     const isMask = parameter.type === "field" && parameter.shape === "list";
-    const row = isMask ? createMaskRow(editor, at, binding) : createRow(binding);
+    const row = isMask ? createMasks(editor, at, binding) : createRow(binding);
     const error = make("p", { class: "error", role: "alert" });
     const help = helpFor(inWorldOf(editor.recipe, [parameter])[0]);
     const attributes = { class: "row", role: "group", "data-key": key, "data-help": help, "aria-description": help };
@@ -90,7 +117,7 @@ export function createForm(editor: Editor, at: Address, parameters: Parameter[],
   const refresh = () => {
     const { problem, session, recipe } = editor;
     const all = inWorldOf(recipe, parametersOf(session, { ...at, stack: listOf(at.stack) }, editor.written(at)));
-    const effective = new Map([...Object.entries(editor.inherited(at) ?? {}), ...values()]);
+    const effective = resolvedValues(recipe, [...Object.entries(editor.inherited(at) ?? {}), ...values()]);
     const faulty = sameAddress(problem?.at, at) ? problem!.at!.key : null;
     for (const { parameter, row, error, element, isMask } of rows) {
       const isGiven = values().has(parameter.name);

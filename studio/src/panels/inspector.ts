@@ -13,6 +13,7 @@ import {
   sameAddress,
   tableAt,
   TOP,
+  VARIABLES,
   type Address,
 } from "../recipe/document.ts";
 import { refusal, renameField, renameTable, takenNames } from "../recipe/names.ts";
@@ -21,10 +22,12 @@ import { describe, type Editor } from "../state/editor.ts";
 import { iconButton, make, rebuilder, titleOf } from "../widgets/dom.ts";
 import * as actions from "./actions.ts";
 import { createForm, type Form } from "./form.ts";
+import { createPassedForm, createVariablesForm } from "./variables.ts";
 
 /** Keys that have controls of their own. */
-const APART = ["op", "name", "enabled", "version"];
-const HINT = "Point at a setting to see what it does. Numbers take units, such as 2 km or 15%.";
+const APART = ["op", "name", "enabled", "version", "variables"];
+const HINT =
+  "Point at a setting to see what it does. Numbers take units, such as 2 km or 15%. Type $name to make one a variable.";
 
 /** A place is there a longitude and a latitude. */
 const onPlanet = (key: Parameter): Parameter =>
@@ -124,6 +127,10 @@ export function createInspector(editor: Editor, showMap: () => void): HTMLElemen
       const summary = "It sets the fields temperature, rainfall and biome.";
       return [make("h2", {}, "Climate"), make("p", { class: "summary" }, summary), error, form(at, keys.climate)];
     }
+    if (at.stack === VARIABLES.stack) {
+      const summary = make("p", { class: "summary" }, 'Each sets every key that holds its "$name".');
+      return [make("h2", {}, "Variables"), summary, error, keep(createVariablesForm(editor, showMap))];
+    }
     if (at.stack === "cover") {
       const summary = "Grass, forest, sand, rock and snow, with trees and boulders, by the climate and the land.";
       const remove = iconButton("trash", "Delete", () => actions.removeCover(editor));
@@ -156,6 +163,7 @@ export function createInspector(editor: Editor, showMap: () => void): HTMLElemen
       name,
       error,
       form(at, isPlanet(editor.recipe) ? parameters.map(onPlanet) : parameters),
+      ...(op?.name === "recipe" ? [keep(createPassedForm(editor, at, showMap))] : []),
       make("h3", {}, "How it is applied"),
       form(at, keys.layer),
     ];

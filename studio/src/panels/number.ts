@@ -1,6 +1,7 @@
 // A slider and a field that show one number. Neither holds it: both are drawn from the recipe.
 import type { Parameter, Value } from "../api/types.ts";
 import { bare, inUnitOf, readQuantity, typedValue, type Quantity } from "../recipe/quantity.ts";
+import { variableIn } from "../recipe/references.ts";
 import type { Gesture } from "../state/editor.ts";
 import { make } from "../widgets/dom.ts";
 import { limitsOf, scaleFor, type Scale } from "./scale.ts";
@@ -66,6 +67,7 @@ export function createNumber(binding: NumberBinding): NumberControl {
     fitBox();
     unit.hidden = typeof value !== "number";
     slider.classList.toggle("unset", !quantity);
+    slider.disabled = variableIn(value) !== null;
     slider.ariaValueText = value === null ? "automatic" : `${text} ${unit.hidden ? "" : (parameter.unit ?? "")}`.trim();
     if (!isDragging) {
       const { low, high, stepped, position } = fitScale(quantity ?? readQuantity(binding.guess()) ?? bare(1));

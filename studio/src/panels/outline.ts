@@ -12,10 +12,12 @@ import {
   opName,
   sameAddress,
   tablesOf,
+  VARIABLES,
   type Address,
 } from "../recipe/document.ts";
 import { setKey } from "../recipe/keys.ts";
 import { parametersOf } from "../recipe/parameters.ts";
+import { variableIn, variablesOf } from "../recipe/references.ts";
 import type { Editor } from "../state/editor.ts";
 import { button, icon, iconButton, make, rebuilder, titleOf } from "../widgets/dom.ts";
 import * as actions from "./actions.ts";
@@ -32,13 +34,15 @@ function glanceAt(row: Row) {
   const masks = asList(row.values.get("mask")).map((mask) => String(mask).replace(/^!/, "not "));
   const [name, op] = [String(row.values.get("name") ?? ""), opName(row)];
   const source = row.stack === "city" && String(row.values.get("path") ?? "generated");
-  const own = [source, name && op.replaceAll("_", " "), masks.length > 0 && `where ${masks.join(", ")}`];
+  const tool = op === "strokes" && String(row.values.get("tool") ?? "raise");
+  const own = [source, name && op.replaceAll("_", " "), tool, masks.length > 0 && `where ${masks.join(", ")}`];
   return {
     stack: row.stack,
     index: row.index,
     title: name || titleOf(op) || (source ? `City ${row.index + 1}` : "Untitled"),
     detail: isCovers(row) ? (row.edited ? "cover, edited" : "cover") : own.filter(Boolean).join(" "),
     enabled: row.values.get("enabled") !== false,
+    switchedBy: variableIn(row.values.get("enabled")),
     color: listOf(row.stack) === "material" ? String(row.values.get("color") ?? "#808080") : null,
   };
 }
@@ -78,7 +82,10 @@ class Outline {
       this.element.contains(document.activeElement) && !document.activeElement!.matches(".icon-button");
     this.element.inert = !isToml;
     const covers = Object.keys(this.editor.session.cover).flatMap((list) => coverRows(this.editor, list));
-    this.fill([[...allTables(recipe), ...covers].map(glanceAt), selection, solo, problem?.at], () => this.build());
+    this.fill(
+      [[...allTables(recipe), ...covers].map(glanceAt), [...variablesOf(recipe).keys()], selection, solo, problem?.at],
+      () => this.build(),
+    );
     // The arrows go from row to row, so Tab stops only at the selected one.
     const row = this.current?.parentElement;
     const heading = this.element.querySelector(".open > .item");
@@ -111,6 +118,7 @@ class Outline {
         { class: sameAddress(editor.problem?.at, CLIMATE) ? "item faulty" : "item" },
         this.chooser(CLIMATE, "Climate", "warmth and rain"),
       ),
+      ...(recipe.stacks.has(VARIABLES.stack) ? [this.variables()] : []),
       section(
         "Layers",
         "applied top to bottom",
@@ -156,6 +164,12 @@ class Outline {
     ];
   }
 
+  private variables(): HTMLElement {
+    const { recipe, problem } = this.editor;
+    const chooser = this.chooser(VARIABLES, "Variables", [...variablesOf(recipe).keys()].join(", "));
+    return make("div", { class: sameAddress(problem?.at, VARIABLES) ? "item faulty" : "item" }, chooser);
+  }
+
   private adder(label: string, action: () => unknown): HTMLElement {
     return button({ class: "add" }, action, icon("add"), label);
   }
@@ -195,7 +209,7 @@ class Outline {
 
   private item(row: Row): HTMLElement {
     const { editor } = this;
-    const { stack, index, title, detail, enabled, color } = glanceAt(row);
+    const { stack, index, title, detail, enabled, switchedBy, color } = glanceAt(row);
     const at = { stack, index };
     const chooser = this.chooser(at, title, detail);
     const element = make("li", { class: "item", draggable: String(!isCovers(at)) }, chooser);
@@ -215,7 +229,13 @@ class Outline {
     if (keys.some(({ name }) => name === "enabled")) {
       const toggle = (text: string, to: Address) => setKey(text, to, "enabled", enabled ? false : null);
       const hide = () => editor.edit((text) => editor.atTable(text, at, toggle));
-      element.append(iconButton(enabled ? "eye" : "hidden", `Hide ${title}`, hide, { "aria-pressed": !enabled }));
+      const bound = switchedBy !== null && {
+        disabled: true,
+        title: `The variable ${switchedBy} says whether it shows`,
+      };
+      element.append(
+        iconButton(enabled ? "eye" : "hidden", `Hide ${title}`, hide, { "aria-pressed": !enabled, ...bound }),
+      );
     }
     if (isCovers(at)) return element;
     chooser.addEventListener("keydown", (event) => this.press(event, at));

@@ -1,7 +1,8 @@
 // A recipe's text, and where each of its tables and keys lies in it.
-import { parseTOML, type AST } from "toml-eslint-parser";
+import type { AST } from "toml-eslint-parser";
 
 import type { Value } from "../api/types.ts";
+import { foldedTree, readValue, wholeTree } from "./syntax.ts";
 
 export const BOM = "\uFEFF";
 
@@ -21,7 +22,10 @@ export interface Table extends Address {
   home: AST.TOMLTopLevelTable | AST.TOMLTable | AST.TOMLInlineTable;
   /** The dotted parts that come before each key there, as in `world.size`. */
   prefix: string[];
+  /** The keys of a table within it are dotted, however they are written: "variables.relief". */
   entries: Map<string, AST.TOMLKeyValue>;
+  /** Those tables, if they are written inline or under a header. */
+  inner: Map<string, AST.TOMLTable | AST.TOMLInlineTable>;
   values: Map<string, Value>;
   /** It is a `[[region]]`: a layer whose op goes without saying. */
   region: boolean;
@@ -35,8 +39,8 @@ export interface Recipe {
 
 export const TOP: Address = { stack: "top", index: 0 };
 export const CLIMATE: Address = { stack: "climate", index: 0 };
-
 export const COVER: Address = { stack: "cover", index: 0 };
+export const VARIABLES: Address = { stack: "variables", index: 0 };
 
 export const fieldStack = (name: string): Stack => `field.${name}`;
 export const fieldOf = (stack: Stack): string | null => (stack.startsWith("field.") ? stack.slice(6) : null);
@@ -45,12 +49,6 @@ export const sameAddress = (a?: Address | null, b?: Address | null): boolean =>
   !!a && !!b && a.stack === b.stack && a.index === b.index;
 
 export const keyName = (part: AST.TOMLBare | AST.TOMLQuoted): string => ("name" in part ? part.name : part.value);
-
-export function readValue(node: AST.TOMLContentNode): Value {
-  if (node.type === "TOMLArray") return node.elements.map(readValue);
-  if (node.type === "TOMLInlineTable") return [];
-  return "datetime" in node ? node.datetime : node.value;
-}
 
 function listAt(path: string[]): Stack | null {
   if (path.length === 2 && path[0] === "field") return fieldStack(path[1]);
@@ -64,12 +62,18 @@ function findTables(top: AST.TOMLTopLevelTable): Map<Stack, Table[]> {
   const stacks = new Map<Stack, Table[]>();
   const add = (stack: Stack, home: Table["home"], prefix: string[] = [], region = false) => {
     const tables = stacks.get(stack) ?? [];
-    const table: Table = { stack, index: tables.length, home, prefix, region, entries: new Map(), values: new Map() };
+    const keys = { entries: new Map(), inner: new Map(), values: new Map() };
+    const table: Table = { stack, index: tables.length, home, prefix, region, ...keys };
     stacks.set(stack, [...tables, table]);
     return table;
   };
-  const take = (table: Table, entry: AST.TOMLKeyValue) => {
-    const key = entry.key.keys.slice(table.prefix.length).map(keyName).join(".");
+  const takeInner = (table: Table, key: string, inner: AST.TOMLTable | AST.TOMLInlineTable) => {
+    table.inner.set(key, inner);
+    for (const entry of inner.body) take(table, entry, [key]);
+  };
+  const take = (table: Table, entry: AST.TOMLKeyValue, within: string[] = []): void => {
+    const key = [...within, ...entry.key.keys.slice(table.prefix.length).map(keyName)].join(".");
+    if (entry.value.type === "TOMLInlineTable" && key === "variables") return takeInner(table, key, entry.value);
     table.entries.set(key, entry);
     table.values.set(key, readValue(entry.value));
   };
@@ -100,18 +104,32 @@ function findTables(top: AST.TOMLTopLevelTable): Map<Stack, Table[]> {
     }
     const path = node.key.keys.map(keyName);
     const stack = node.kind === "array" ? listAt(path) : isSingle(path) ? path[0] : null;
+    const owner = path.at(-1) === "variables" && stacks.get(listAt(path.slice(0, -1)) ?? "")?.at(-1);
     if (stack !== null) addWhole(stack, node, path);
+    else if (owner) takeInner(owner, "variables", node);
     else for (const entry of node.body) visit(entry, path);
   }
   return stacks;
 }
 
-/** Throws if the text is not TOML. */
-export function parse(text: string): Recipe {
+function read(text: string, treeOf: (text: string) => AST.TOMLProgram): Recipe {
   // A space in the mark's place keeps every offset.
-  const program = parseTOML(text.startsWith(BOM) ? ` ${text.slice(1)}` : text, { tomlVersion: "1.0" });
+  const program = treeOf(text.startsWith(BOM) ? ` ${text.slice(1)}` : text);
   return { text, program, stacks: findTables(program.body[0]) };
 }
+
+/** One edit asks for the same few texts many times. */
+let latest: Recipe[] = [];
+
+/** Throws if the text is not TOML. In a long list of rows, one node may stand for many. */
+export function parse(text: string): Recipe {
+  const recipe = latest.find((known) => known.text === text) ?? read(text, foldedTree);
+  latest = [recipe, ...latest.filter((known) => known !== recipe)].slice(0, 3);
+  return recipe;
+}
+
+/** With a node for every row. */
+export const parseInFull = (text: string): Recipe => read(text, wholeTree);
 
 export function tryParse(text: string): Recipe | null {
   try {

@@ -51,11 +51,17 @@ export function newPiece(values: Iterable<[string, Value]>): Piece {
   return { pairs: [...values].map(([key, value]) => `${formatKey(key)} = ${formatValue(value)}`), comments: [] };
 }
 
-/** A table's lines, and the comments that touch them. Those that open the file are the file's. */
+/** A table's lines, with those of a `[layer.variables]` that follows, and the comments that touch them. Those that open the file are the file's. */
 function blockOf(recipe: Recipe, table: AST.TOMLTable): AST.Range {
   const { text } = recipe;
   const start = startWithComments(recipe, table.range[0]);
-  const keysEnd = nextLine(text, table.range[1]);
+  const inner =
+    allTables(recipe)
+      .find(({ home }) => home === table)
+      ?.inner.values() ?? [];
+  const { body } = recipe.program.body[0];
+  const next = [...inner].find((node) => node === body[body.indexOf(table) + 1]);
+  const keysEnd = nextLine(text, (next ?? table).range[1]);
   let end = keysEnd;
   while (end < text.length && isCommentLine(recipe, end)) end = nextLine(text, end);
   const headsNext = end < text.length && lineAt(text, end).trim() !== "";
@@ -71,7 +77,10 @@ export function firstPlace(recipe: Recipe): number {
 export function copyTable(recipe: Recipe, table: Table): Piece {
   const { text } = recipe;
   const { home, region } = table;
-  const pairs = [...table.entries.values()].map((entry) => text.slice(...entry.range));
+  const pairs = [...table.entries].map(([key, entry]) => {
+    const within = [...table.inner].find(([, node]) => node === entry.parent && key.includes("."));
+    return (within ? `${within[0]}.` : "") + text.slice(...entry.range);
+  });
   if (region) pairs.unshift('op = "region"');
   const commentsIn = (from: number, to: number) =>
     recipe.program.comments.filter(({ range }) => range[0] >= from && range[0] < to).map(({ value }) => `#${value}\n`);

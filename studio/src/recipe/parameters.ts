@@ -3,6 +3,7 @@ import type { Extent, Op, Pair, Parameter, Session, Value } from "../api/types.t
 import { holdsLayers, isEndless, opName, parse, tableAt, type Address, type Recipe, type Table } from "./document.ts";
 import { setKey } from "./keys.ts";
 import { roundTo } from "./quantity.ts";
+import { resolvedValues } from "./references.ts";
 
 export type Tables = Pick<Session, "ops" | "keys">;
 export type Values = Map<string, Value>;
@@ -35,6 +36,15 @@ export function applies(parameter: Parameter, parameters: Parameter[], values: V
     return choices.includes(String(value).toLowerCase());
   });
 }
+
+/** Those of the folder's files that an op reads. */
+export function filesFor(op: Op | undefined, files: string[]): string[] {
+  if (op?.name === "recipe") return files.filter((file) => /\.toml$/i.test(file));
+  const takesLines = op?.parameters.some(({ shape }) => shape === "lines") ?? false;
+  return files.filter((file) => /\.geojson$/i.test(file) === takesLines);
+}
+
+export const holdsRows = ({ shape }: Parameter): boolean => shape === "rows" || shape === "lines";
 
 export const areRivals = (a: Parameter, b: Parameter): boolean =>
   a.instead_of.includes(b.name) || b.instead_of.includes(a.name);
@@ -71,22 +81,32 @@ export function firstValue(parameter: Parameter, around: Surroundings): Value | 
   if (shape === "list") return [0, 0, 0, 0];
   if (type === "angle" && parameter.name === "center") return [0, 0];
   if (shape === "pair" && (type === "place" || type === "angle")) return middleOf(around);
-  if (shape === "rows" && type === "place") {
+  if (holdsRows(parameter) && type === "place") {
     // A polygon must fit in a hemisphere.
     if (around.planet)
       return [placeAt(around, [0.44, 0.44]), placeAt(around, [0.5, 0.58]), placeAt(around, [0.56, 0.46])];
     return [placeAt(around, [0.2, 0.3]), placeAt(around, [0.5, 0.7]), placeAt(around, [0.8, 0.35])];
   }
   if (shape === "rows" && type === "level") return [0, 50, 100].map((old) => [`${old}%`, `${old ** 2 / 100}%`]);
+  if (parameter.name === "strokes")
+    return [[roundTo(sideOf(around) / 20, sideOf(around) / 200), 1, middleOf(around)].flat()];
   if (shape === "rows") return [1, 2, 1].map((row) => [row, 2 * row, row]);
   const guess = type === "length" ? sideOf(around) / 20 : type === "rise" || type === "level" ? 100 : 1;
   return Math.min(Math.max(roundTo(guess, guess), min ?? -Infinity), max ?? Infinity);
 }
 
+/** An op cannot do without these points, unless a file gives them. */
+export const isOutline = ({ type, shape, required }: Parameter): boolean =>
+  type === "place" && (shape === "lines" || (shape === "rows" && required));
+
 /** The keys that are required, now apply, and are not given. */
 export function missingValues(parameters: Parameter[], values: Values, around: Surroundings): [string, Value][] {
   return parameters.flatMap((parameter) => {
-    const isMissing = parameter.required && !values.has(parameter.name) && applies(parameter, parameters, values);
+    const isGiven = parameters.some(
+      (other) => values.has(other.name) && (other === parameter || areRivals(other, parameter)),
+    );
+    const isNeeded = parameter.required || isOutline(parameter);
+    const isMissing = isNeeded && !isGiven && applies(parameter, parameters, values);
     const value = isMissing && parameter.type !== "text" ? firstValue(parameter, around) : null;
     return value === null ? [] : [[parameter.name, value] as [string, Value]];
   });
@@ -103,7 +123,9 @@ function refitted(choice: Value | null, parameters: Parameter[], values: Values,
   const [fewest, most] = POINTS_FOR.get(choice) ?? [0, Infinity];
   return parameters.flatMap((parameter): [string, Value | null][] => {
     const points = values.get(parameter.name);
-    if (parameter.type !== "place" || parameter.shape !== "rows" || !Array.isArray(points)) return [];
+    if (parameter.type !== "place" || !holdsRows(parameter) || !Array.isArray(points)) return [];
+    // Several polygons stay as they are, and the engine says if the choice takes only one.
+    if (Array.isArray(points[0]) && Array.isArray(points[0][0])) return [];
     if (points.length < fewest) return [[parameter.name, firstValue(parameter, around)]];
     return points.length > most ? [[parameter.name, points.slice(0, most)]] : [];
   });
@@ -139,10 +161,11 @@ export function changeKey(
   const isInvalid = (other: Parameter) =>
     other !== changed &&
     values.has(other.name) &&
-    (!applies(other, parameters, new Map([...Object.entries(inherited), ...values])) ||
+    (!applies(other, parameters, resolvedValues(recipe, [...Object.entries(inherited), ...values])) ||
       (value !== null && !!changed && areRivals(other, changed)));
   for (let other; (other = parameters.find(isInvalid));) put(other.name, null);
-  for (const [name, first] of missingValues(parameters, values, around)) if (name !== key) put(name, first);
+  for (const [name, first] of missingValues(parameters, resolvedValues(recipe, values), around))
+    if (name !== key) put(name, first);
   if (changed?.type === "choice") for (const fit of refitted(value, parameters, values, around)) put(...fit);
   return text;
 }

@@ -1,7 +1,7 @@
 // A layer's places, as handles that a view can drag.
 import type { Extent, Pair, Parameter, Value } from "../api/types.ts";
 import { asList } from "./document.ts";
-import type { Values } from "./parameters.ts";
+import { isOutline, type Values } from "./parameters.ts";
 import { bare, inMetres, inUnitOf, readQuantity, roundTo } from "./quantity.ts";
 
 /** Places of the selected layer that can be dragged, in the world's coordinates. */
@@ -10,6 +10,12 @@ export interface Handles {
   points: Pair[];
   /** They are the corners of a line. */
   joined: boolean;
+  /** The line is a polygon's outline. */
+  closed?: boolean;
+  /** Which of the key's lines it is, if that holds a list of them. */
+  line?: number;
+  /** The key has other lines, so this one can go. */
+  spare?: boolean;
 }
 
 /** A pair of angles is a longitude and a latitude. */
@@ -26,13 +32,43 @@ export function rowsOf(value: Value | undefined): Value[][] {
   return list.length === 0 ? [] : Array.isArray(list[0]) ? list.map(asList) : [list];
 }
 
+export const holdsLines = (value: Value | undefined): boolean => Array.isArray(rowsOf(value)[0]?.[0]);
+
+/** One line may be written without the outer brackets. */
+export const linesOf = (value: Value | undefined): Value[][][] =>
+  holdsLines(value) ? asList(value).map(rowsOf) : [rowsOf(value)];
+
+/** Past this, handles would cover the land. */
+const MOST_LINES = 256;
+
 export function handlesOf(parameters: Parameter[], values: Values): Handles[] {
-  return parameters.filter(isOnMap).flatMap(({ name, shape, required }) => {
-    const points = rowsOf(values.get(name)).map(([x, y]) => [inMetres(x), inMetres(y)]);
-    if (points.length === 0 || points.flat().includes(null)) return [];
+  return parameters.filter(isOnMap).flatMap((parameter) => {
+    const value = values.get(parameter.name);
+    const lines = linesOf(value);
     // Rows that an op cannot do without are its outline; others are separate spots.
-    return [{ key: name, points: points as Pair[], joined: shape === "rows" && required }];
+    const joined = isOutline(parameter);
+    const closed = joined && String(values.get("type")).toLowerCase() === "polygon";
+    return (lines.length > MOST_LINES ? [] : lines).flatMap((rows, line) => {
+      const points = rows.map(([x, y]) => [inMetres(x), inMetres(y)]);
+      if (points.length === 0 || points.flat().includes(null)) return [];
+      return {
+        key: parameter.name,
+        points: points as Pair[],
+        joined,
+        ...(closed && { closed }),
+        ...(holdsLines(value) && { line, spare: lines.length > 1 }),
+      };
+    });
   });
+}
+
+/** The key's value once its handles have moved. A line that has no points left goes. */
+export function withHandles(value: Value, { points, line }: Handles, extent: Extent, planet: boolean): Value {
+  if (line === undefined) return withPoints(value, points, extent, planet);
+  const lines = asList(value);
+  return points.length > 0
+    ? lines.with(line, withPoints(lines[line], points, extent, planet))
+    : lines.toSpliced(line, 1);
 }
 
 /** A longitude or a latitude that a recipe takes, to a tenth of a metre on Earth. */

@@ -20,6 +20,7 @@ import { setKey } from "./keys.ts";
 import { copyTable, insertTable, moveTable, newPiece, removeTable } from "./lists.ts";
 import { freeName, mayBeField, namesUsedBy, redirect, takenNames } from "./names.ts";
 import {
+  filesFor,
   firstValue,
   middleOf,
   missingValues,
@@ -48,10 +49,13 @@ function withSeeds(text: string, stack: Stack, seeds: number[]): string {
   return text;
 }
 
-export function addLayer(text: string, at: Address, op: Op, around: Surroundings): string {
+export function addLayer(text: string, at: Address, op: Op, surroundings: Surroundings): string {
+  const around = { ...surroundings, files: filesFor(op, surroundings.files) };
   const values: Values = new Map([["op", op.name]]);
   for (const { name, preferred } of op.parameters) if (preferred !== undefined) values.set(name, preferred);
   for (const [key, value] of missingValues(op.parameters, values, around)) values.set(key, value);
+  // Strokes in a field are there to paint it.
+  if (op.name === "strokes" && at.stack !== "layer") values.set("tool", "paint");
   // A flat recipe has no place of its own on a planet.
   const place = op.parameters.find(({ type, shape }) => type === "angle" && shape === "pair");
   const namesRecipe = [...values.values()].some((value) => /\.toml$/i.test(String(value)));
@@ -60,9 +64,12 @@ export function addLayer(text: string, at: Address, op: Op, around: Surroundings
   const interval = op.parameters.find(({ shape }) => shape === "interval");
   if (op.role === "measure" && at.stack !== "layer" && interval)
     values.set(interval.name, firstValue(interval, around)!);
+  return insertLayer(text, at, values);
+}
 
+export function insertLayer(text: string, at: Address, values: Values): string {
   const seeds = seedsOf(text, at.stack);
-  const kin = tablesOf(parse(text), at.stack).filter((layer) => opName(layer) === op.name);
+  const kin = tablesOf(parse(text), at.stack).filter((layer) => opName(layer) === opName({ values }));
   let seed = 1 + kin.filter(({ index }) => index < at.index).length;
   while (kin.some(({ index }) => seeds[index] === seed)) ++seed;
   return withSeeds(insertTable(text, at, newPiece(values)), at.stack, seeds.toSpliced(at.index, 0, seed));

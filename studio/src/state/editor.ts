@@ -17,8 +17,7 @@ import {
   type Table,
 } from "../recipe/document.ts";
 import type { Surroundings } from "../recipe/parameters.ts";
-
-const MOST_STEPS = 500;
+import { History, type Step } from "./history.ts";
 
 /** Changes that go on under one name are one step of undo. */
 export interface Gesture {
@@ -29,11 +28,6 @@ export interface Gesture {
 export interface Problem {
   fault: Fault;
   at: (Address & { key: string | null }) | null;
-}
-
-interface Step {
-  text: string;
-  selection: Address;
 }
 
 export const faultOf = (error: unknown): Fault =>
@@ -76,8 +70,8 @@ export class Editor {
   news: string | null = null;
   offline = false;
 
-  private past: Step[] = [];
-  private future: Step[] = [];
+  private readonly past = new History();
+  private readonly future = new History();
   private readonly listeners: (() => void)[] = [];
 
   constructor(session: Session) {
@@ -101,10 +95,10 @@ export class Editor {
     return this.recipe.text === this.text;
   }
   get canUndo(): boolean {
-    return this.past.length > 0;
+    return !this.past.isEmpty;
   }
   get canRedo(): boolean {
-    return this.future.length > 0;
+    return !this.future.isEmpty;
   }
   get home(): Address {
     return { stack: isPlanet(this.recipe) ? "planet" : "world", index: 0 };
@@ -114,7 +108,12 @@ export class Editor {
     const path = this.file?.path ?? "";
     const { recipes, heightmaps, footprints } = this.listing;
     const list = listOf(this.selection.stack);
-    const files = list === "city" ? footprints : list === "scatter" ? [] : [...heightmaps, ...recipes];
+    const files =
+      list === "city"
+        ? footprints
+        : list === "scatter"
+          ? []
+          : [...heightmaps, ...recipes, ...footprints.filter((file) => /\.geojson$/i.test(file))];
     return {
       extent: isPlanet(this.recipe)
         ? { origin: [-180, -90], size: [360, 180] }
@@ -152,7 +151,8 @@ export class Editor {
 
   open(file: RecipeFile): void {
     Object.assign(this, { file, missing: false, solo: false, gesture: null, terrain: null, problem: null });
-    [this.past, this.future, this.recipe, this.notice] = [[], [], parse(""), null];
+    for (const history of [this.past, this.future]) history.clear();
+    [this.recipe, this.notice] = [parse(""), null];
     [this.cityWarnings, this.news] = [[], null];
     this.restore({ text: file.text, selection: { stack: "layer", index: 0 } });
   }
@@ -164,8 +164,10 @@ export class Editor {
 
   replace(text: string, gesture: Gesture | null = null, selection = this.selection): void {
     if (text !== this.text) {
-      if (!gesture || gesture.name !== this.gesture?.name) this.past = [...this.past, this.step].slice(-MOST_STEPS);
-      [this.future, this.gesture] = [[], gesture];
+      const goesOn = gesture && gesture.name === this.gesture?.name;
+      this.past.push((goesOn && this.past.pop(this.text)) || this.step, text);
+      this.future.clear();
+      this.gesture = gesture;
     }
     this.restore({ text, selection });
   }
@@ -198,10 +200,10 @@ export class Editor {
     return { text: this.text, selection: this.selection };
   }
 
-  private travel(from: Step[], to: Step[]): void {
-    const step = from.pop();
+  private travel(from: History, to: History): void {
+    const step = from.pop(this.text);
     if (!step) return;
-    to.push(this.step);
+    to.push(this.step, step.text);
     this.gesture = null;
     this.restore(step);
   }

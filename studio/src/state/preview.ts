@@ -1,7 +1,7 @@
 // Turns the editor's text into a terrain, as fast as the server and the view can follow.
 import { getCities, isCancelled, loadTerrain, Status } from "../api/client.ts";
 import type { Terrain } from "../api/types.ts";
-import { holdsLayers, locate, tryParse } from "../recipe/document.ts";
+import { holdsLayers, locate, tryParse, VARIABLES } from "../recipe/document.ts";
 import { solo } from "../recipe/stack.ts";
 import { hasStatus } from "./disk.ts";
 import { faultOf, type Editor } from "./editor.ts";
@@ -134,7 +134,11 @@ export class Preview {
     const fault = faultOf(error);
     const recipe = tryParse(text);
     const found = recipe && fault.line !== null ? locate(recipe, fault.line, fault.column ?? 1) : null;
-    const hasForm = found && (holdsLayers(found.stack) || Object.hasOwn(this.editor.session.keys, found.stack));
+    const hasForm =
+      found &&
+      (holdsLayers(found.stack) ||
+        found.stack === VARIABLES.stack ||
+        Object.hasOwn(this.editor.session.keys, found.stack));
     const at = hasForm ? this.editor.shownAs(found, recipe!) : null;
     this.editor.update({ problem: { fault, at } });
   }

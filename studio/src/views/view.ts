@@ -1,6 +1,7 @@
 // What the studio asks of a view of the land, and what a view may ask back.
 import type { Pair, Terrain } from "../api/types.ts";
 import type { Handles } from "../recipe/places.ts";
+import type { Toolbox } from "../state/toolbox.ts";
 
 export interface Scene {
   terrain: Terrain;
@@ -13,8 +14,11 @@ export interface Scene {
 }
 
 export interface ViewHost {
+  toolbox: Toolbox;
   /** `done` is false while the drag goes on. */
-  moveHandles(key: string, points: Pair[], done: boolean): void;
+  moveHandles(handles: Handles, done: boolean): void;
+  /** Nothing of the newest edit is drawn yet. */
+  isWaiting(): boolean;
   /** What lies under the cursor; empty for nothing. */
   showReadout(text: string): void;
   /** `coarse` once something of the newest terrain is drawn, and `final` once there is no more to fetch. */
@@ -31,4 +35,6 @@ export interface View {
   setVisible(visible: boolean): void;
   /** The place in the middle of the picture, if there is one. */
   middle(): Pair | null;
+  /** The metres in a pixel there. */
+  scale(): number | null;
 }

@@ -2,12 +2,14 @@
 import { isCancelled } from "../../api/client.ts";
 import type { Pair, Sight } from "../../api/types.ts";
 import { make } from "../../widgets/dom.ts";
+import { Sketch } from "../sketch/index.ts";
 import type { Scene, View, ViewHost } from "../view.ts";
 import { Hud } from "./hud.ts";
 import { Input } from "./input.ts";
 import type { Land } from "./land.ts";
 import { Painter } from "./painter.ts";
 import { Pane } from "./pane.ts";
+import { projectionOf } from "./projection.ts";
 import { type Drawn, readoutOf, surfaceAt } from "./readout.ts";
 import { EYE_HEIGHT, type Floor, Rig } from "./rig.ts";
 import { getGround } from "./routes.ts";
@@ -25,6 +27,7 @@ class FlightView implements View {
   private readonly painter: Painter;
   private readonly hud: Hud;
   private readonly input: Input;
+  private readonly sketch: Sketch;
   private readonly pinned: Pane;
   private readonly current: Pane;
   private rig: Rig | null = null;
@@ -47,7 +50,12 @@ class FlightView implements View {
       "aria-label": "3D view. W, A, S, D or the arrows fly, Q and E go down and up, and Shift with an arrow turns.",
     });
     this.painter = new Painter(this.canvas);
-    root.append(this.canvas);
+    const projection = projectionOf(
+      () => (this.current.shown ? this.rig : null),
+      () => this.floorIn(-1),
+    );
+    this.sketch = new Sketch(this.canvas, projection, host);
+    root.append(this.canvas, this.sketch.element);
     const { changed, failed } = this;
     this.pinned = new Pane({ changed: this.refined, failed }, this.painter.budget);
     this.current = new Pane({ changed: this.refined, failed }, this.painter.budget);
@@ -56,6 +64,7 @@ class FlightView implements View {
       moved: changed,
       hovered: () => this.read(),
       floorIn: (pane) => this.floorIn(pane),
+      isBrushing: () => this.sketch.hand.isBrushing,
     });
     this.hud = new Hud(root, {
       changed,
@@ -68,7 +77,7 @@ class FlightView implements View {
     this.canvas.addEventListener("webglcontextrestored", changed);
   }
 
-  show({ terrain, pinned, overlay, pinnedOverlay }: Scene): void {
+  show({ terrain, pinned, overlay, pinnedOverlay, handles }: Scene): void {
     const world = new World(terrain);
     if (!this.rig?.world.equals(world)) {
       this.rig = new Rig(world, (place) => this.floor(place));
@@ -77,6 +86,7 @@ class FlightView implements View {
     }
     this.current.want(terrain, overlay);
     this.pinned.want(pinned, pinnedOverlay);
+    this.sketch.show(handles);
     this.progress = null;
     this.changed();
   }
@@ -92,6 +102,10 @@ class FlightView implements View {
   middle(): Pair | null {
     const place = this.rig && (this.rig.pick(0, 0) ?? this.rig.eye);
     return place && [place.x, place.y];
+  }
+
+  scale(): number | null {
+    return this.sketch.scale;
   }
 
   private get panes(): Pane[] {
@@ -214,6 +228,10 @@ class FlightView implements View {
     if (field && palette.scale && !wireframe) hud.legend.show(terrain, field, palette.scale);
     else hud.legend.hide();
     this.read();
+    const { offsetLeft, offsetTop, clientWidth } = this.canvas;
+    const box = { left: offsetLeft + clientWidth - rig.width, top: offsetTop, width: rig.width, height: rig.height };
+    for (const [side, pixels] of Object.entries(box)) this.sketch.element.style.setProperty(side, `${pixels}px`);
+    this.sketch.draw();
     this.canvas.dataset.eye = [eye.x, eye.y, eye.height].join();
     this.canvas.dataset.level = String(this.current.shown!.deepest);
     this.canvas.dataset.buildings = String(this.current.city?.buildings ?? 0);
@@ -261,5 +279,5 @@ export function createFlightView(element: HTMLElement, host: ViewHost): View {
   const root = element.appendChild(make("div", { class: "flight" }));
   if (make("canvas").getContext("webgl2")) return new FlightView(root, host);
   root.append(make("p", {}, "The 3D view needs WebGL 2, which this browser does not offer. The map works without it."));
-  return { show: () => host.showProgress("final"), setVisible: () => {}, middle: () => null };
+  return { show: () => host.showProgress("final"), setVisible: () => {}, middle: () => null, scale: () => null };
 }

@@ -25,6 +25,8 @@ export interface InputEvents {
   hovered(): void;
   /** The ground that a pane shows. */
   floorIn(pane: number): Floor;
+  /** The drag that has begun is a brush's. */
+  isBrushing(): boolean;
 }
 
 export class Input {
@@ -41,6 +43,7 @@ export class Input {
     canvas.addEventListener("pointerdown", (event) => {
       if (!event.isPrimary) return;
       canvas.setPointerCapture(event.pointerId);
+      if (events.isBrushing()) return;
       drag = { last: [event.clientX, event.clientY], pans: event.button !== 0 || event.shiftKey };
       events.rig()?.grip();
     });

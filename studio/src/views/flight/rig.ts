@@ -1,6 +1,7 @@
 // The camera: where it is, and how it may move. Points of the picture are pixels from its middle, right and up.
 import { MathUtils, type Vector3 } from "three";
 
+import type { Pair } from "../../api/types.ts";
 import { boundsOf } from "../bounds.ts";
 import { focalLength } from "./painter.ts";
 import type { Lens } from "./routes.ts";
@@ -109,6 +110,18 @@ export class Rig {
       else near = middle;
     }
     return at(far);
+  }
+
+  /** The point of the picture that shows a place, and the metres in a pixel there; null if it cannot be in sight. */
+  project(place: Place): { point: Pair; pixel: number } | null {
+    const { world, eye, focal } = this;
+    const { forward, right, up } = world.axes(eye);
+    const offset = world.position(place).sub(world.position(eye));
+    const depth = offset.dot(forward);
+    // A slope may face a camera that is below its level horizon, but not one that is far below.
+    const isFarSide = world.planet && offset.dot(world.compass(place).up) > 0.05 * world.size;
+    if (depth <= 0 || isFarSide) return null;
+    return { point: [(focal * offset.dot(right)) / depth, (focal * offset.dot(up)) / depth], pixel: depth / focal };
   }
 
   /** Chooses what `orbit` turns about: the ground in the middle of the picture, unless that is far off. */

@@ -55,6 +55,10 @@ export class Frame {
     return [this.scale / Math.cos(clamp(this.centre[1], -80, 80) * closeness * radians), this.scale];
   }
 
+  pixelAt(): number {
+    return this.scale;
+  }
+
   toWorld([left, top]: Pair): Pair {
     const [x, y] = this.pixel;
     return [this.centre[0] + (left - this.width / 2) * x, this.centre[1] - (top - this.height / 2) * y];

@@ -3,10 +3,11 @@ import type { Extent, Pair } from "../../api/types.ts";
 import { button, make } from "../../widgets/dom.ts";
 import { boundsOf } from "../bounds.ts";
 import { createLegend } from "../ramp.ts";
+import { HandleLayer } from "../sketch/handles.ts";
+import { Sketch } from "../sketch/index.ts";
 import type { Scene, View, ViewHost } from "../view.ts";
 import { Frame, nearestIn } from "./frame.ts";
 import { followGestures, pointIn } from "./gestures.ts";
-import { HandleLayer } from "./handles.ts";
 import "./map.css";
 import { between, formatLength, metresPerUnit, roundStep } from "./measures.ts";
 import { Profile } from "./profile.ts";
@@ -33,13 +34,13 @@ class MapView implements View {
   private readonly pinned = this.createPane("Pinned", "Map of the pinned version");
   private readonly legend = createLegend();
   private readonly scaleBar = make("div");
-  private readonly handles: HandleLayer[] = [];
+  private readonly sketch: Sketch;
   private readonly readout = new Readout(this.frame, (text) => this.host.showReadout(text));
   private cursor: { sheet: Sheet; spot: Pair } | null = null;
 
   /** The ends of the profile. */
   private section: Pair[] | null = null;
-  private readonly sectionEnds = new HandleLayer(this.frame, (_, ends) => this.setSection(ends));
+  private readonly sectionEnds = new HandleLayer(this.frame, ({ points }) => this.setSection(points));
   private readonly profile = new Profile(
     () => this.toggleProfile(),
     () => this.redraw(),
@@ -72,7 +73,8 @@ class MapView implements View {
     const scale = make("div", { class: "hud map-scale" }, this.scaleBar);
     const footer = make("div", { class: "map-footer" }, scale, this.legend.element, this.profile.element);
     this.sectionEnds.element.classList.add("map-section");
-    this.current.element.append(this.sectionEnds.element);
+    this.sketch = new Sketch(this.current.canvas, frame, host);
+    this.current.element.append(this.sketch.element, this.sectionEnds.element);
     this.root.append(this.pinned.element, this.current.element, tools, footer);
     this.root.onkeydown = (event) => {
       if (event.key === "Escape" && this.section) this.toggleProfile();
@@ -97,21 +99,16 @@ class MapView implements View {
     this.pinned.element.hidden = !scene.pinned;
     if (!scene.pinned) this.pinned.sheet.clear();
 
-    for (const layer of this.handles.splice(scene.handles.length)) layer.element.remove();
-    while (this.handles.length < scene.handles.length) {
-      const layer = new HandleLayer(this.frame, (key, points, done) => {
-        this.redraw();
-        this.host.moveHandles(key, points, done);
-      });
-      this.handles.push(layer);
-      this.current.element.append(layer.element);
-    }
-    this.handles.forEach((layer, index) => layer.show(scene.handles[index]));
+    this.sketch.show(scene.handles);
     this.update();
   }
 
   middle(): Pair | null {
     return this.scene ? this.frame.toWorld(this.frame.middle) : null;
+  }
+
+  scale(): number | null {
+    return this.sketch.scale;
   }
 
   setVisible(visible: boolean): void {
@@ -137,6 +134,7 @@ class MapView implements View {
       this.frame,
       () => this.update(),
       (event) => {
+        if (this.sketch.hand.isBrushing) return () => {};
         if (event.button !== 0 || !(this.section || event.shiftKey)) return null;
         const start = this.placeInWorld(pointIn(canvas, event));
         return (to) => this.setSection([start, this.placeInWorld(to)]);
@@ -222,11 +220,11 @@ class MapView implements View {
       const context = freshContext(pane.canvas);
       if (look) pane.sheet.draw(context, look);
       if (this.scene.terrain.horizon) this.drawWindow(context, this.scene.terrain.extent);
-      if (pane === this.current) for (const { line } of this.handles) this.drawLine(context, line, "accent", 2);
       if (this.section) this.drawLine(context, this.section, "text", 1.5);
       if (this.profile.marked) this.drawLine(context, [this.profile.marked], "accent", 9);
     }
-    for (const layer of [this.sectionEnds, ...this.handles]) layer.place();
+    this.sectionEnds.place();
+    this.sketch.draw();
     if (drawn?.field && look?.scale) this.legend.show(drawn.terrain, drawn.field, look.scale);
     else this.legend.hide();
 

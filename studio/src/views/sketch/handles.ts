@@ -1,23 +1,23 @@
-// Points that are dragged, or moved by the arrow keys. Each is a button over the map.
+// Points that are dragged, or moved by the arrow keys. Each is a button over the view.
 import type { Pair } from "../../api/types.ts";
 import type { Handles } from "../../recipe/places.ts";
 import { make } from "../../widgets/dom.ts";
-import type { Frame } from "./frame.ts";
-import { arrows, pointIn } from "./gestures.ts";
-import { between, fixed } from "./measures.ts";
+import { arrows, pointIn } from "../map/gestures.ts";
+import { between } from "../map/measures.ts";
+import { pixelsBetween, type Projection, rounded } from "./projection.ts";
 
 const roomForAdding = 44; // Pixels between two points.
 
 export class HandleLayer {
-  readonly element = make("div", { class: "map-handles" });
+  readonly element = make("div", { class: "handles" });
   private handles: Handles = { key: "", points: [], joined: false };
   private readonly points: HTMLButtonElement[] = [];
   private readonly adders: HTMLButtonElement[] = [];
   private drag: { index: number; grip: Pair; moved: boolean } | null = null;
 
   constructor(
-    private readonly frame: Frame,
-    private readonly moved: (key: string, points: Pair[], done: boolean) => void,
+    private readonly projection: Projection,
+    private readonly moved: (handles: Handles, done: boolean) => void,
   ) {
     // The layer holds the pointer, as buttons come and go during a drag.
     this.element.addEventListener("pointermove", (event) => this.dragTo(event));
@@ -34,24 +34,29 @@ export class HandleLayer {
 
   /** The corners to draw a line through. */
   get line(): Pair[] {
-    return this.handles.joined ? this.handles.points : [];
+    const { points, joined, closed } = this.handles;
+    return !joined ? [] : closed ? [...points, ...points.slice(0, 1)] : points;
   }
 
   place(): void {
-    const { key, points, joined } = this.handles;
-    const spots = points.map((point) => this.frame.toScreen(point));
+    const { key, points, joined, line: index } = this.handles;
+    const { line, projection } = this;
+    const spots = points.map((point) => projection.toScreen(point));
     this.resize(this.points, spots.length, (index) => this.createPoint(index));
-    this.resize(this.adders, joined ? Math.max(spots.length - 1, 0) : 0, (index) => this.createAdder(index));
-    const put = (button: HTMLElement, [left, top]: Pair) => (button.style.translate = `${left}px ${top}px`);
+    this.resize(this.adders, Math.max(line.length - 1, 0), (index) => this.createAdder(index));
+    const put = (button: HTMLElement, spot: Pair | null) => {
+      button.hidden = !spot;
+      if (spot) button.style.translate = `${spot[0]}px ${spot[1]}px`;
+    };
+    const name = index === undefined ? key : `${key}, line ${index + 1}`;
     this.points.forEach((button, index) => {
       put(button, spots[index]);
-      button.ariaLabel = spots.length > 1 ? `${key}: ${index + 1} of ${spots.length}` : key;
+      button.ariaLabel = spots.length > 1 ? `${name}: ${index + 1} of ${spots.length}` : name;
       button.title = `Drag, or use the arrow keys.${joined ? " Right-click or Delete removes it; Insert adds one." : ""}`;
     });
     this.adders.forEach((button, index) => {
-      const [from, to] = [spots[index], spots[index + 1]];
-      put(button, between(from, to, 0.5));
-      button.hidden = Math.hypot(to[0] - from[0], to[1] - from[1]) < roomForAdding;
+      const hasRoom = pixelsBetween(spots[index], spots[(index + 1) % spots.length]) >= roomForAdding;
+      put(button, hasRoom ? projection.toScreen(between(line[index], line[index + 1], 0.5)) : null);
     });
   }
 
@@ -61,7 +66,7 @@ export class HandleLayer {
   }
 
   private createPoint(index: number): HTMLButtonElement {
-    const button = make("button", { type: "button", class: "map-handle" });
+    const button = make("button", { type: "button", class: "handle" });
     button.onpointerdown = (event) => event.button === 0 && this.grab(index, event, false);
     button.oncontextmenu = (event) => {
       event.preventDefault();
@@ -70,7 +75,7 @@ export class HandleLayer {
     button.onkeydown = (event) => {
       const arrow = arrows[event.key];
       if (arrow) {
-        const [left, top] = this.frame.toScreen(this.handles.points[index]);
+        const [left, top] = this.projection.toScreen(this.handles.points[index])!;
         const step = event.shiftKey ? 20 : 4;
         this.moveTo(index, [left + arrow[0] * step, top + arrow[1] * step], true);
       } else if (event.key === "Delete" || event.key === "Backspace") this.remove(index);
@@ -84,7 +89,7 @@ export class HandleLayer {
 
   private createAdder(index: number): HTMLButtonElement {
     const label = "Add a point";
-    const button = make("button", { type: "button", class: "map-adder", "aria-label": label, title: label }, "+");
+    const button = make("button", { type: "button", class: "handle-adder", "aria-label": label, title: label }, "+");
     button.onclick = (event) => event.detail === 0 && this.add(index, true);
     button.onpointerdown = (event) => {
       if (event.button !== 0) return;
@@ -95,7 +100,7 @@ export class HandleLayer {
   }
 
   private grab(index: number, event: PointerEvent, moved: boolean): void {
-    const [spot, pointer] = [this.frame.toScreen(this.handles.points[index]), pointIn(this.element, event)];
+    const [spot, pointer] = [this.projection.toScreen(this.handles.points[index])!, pointIn(this.element, event)];
     this.drag = { index, grip: [spot[0] - pointer[0], spot[1] - pointer[1]], moved };
     this.element.setPointerCapture(event.pointerId);
     event.preventDefault();
@@ -110,32 +115,30 @@ export class HandleLayer {
   }
 
   private moveTo(index: number, spot: Pair, done: boolean): void {
-    this.change(this.handles.points.with(index, this.rounded(this.frame.toWorld(spot))), done);
+    const place = this.projection.toWorld(spot);
+    if (place) this.change(this.handles.points.with(index, rounded(this.projection, place)), done);
   }
 
   /** Halfway from this point to the next. */
   private add(index: number, done: boolean): void {
     const { points } = this.handles;
     if (index < 0) return;
-    this.change(points.toSpliced(index + 1, 0, this.rounded(between(points[index], points[index + 1], 0.5))), done);
+    const place = rounded(this.projection, between(points[index], this.line[index + 1], 0.5));
+    this.change(points.toSpliced(index + 1, 0, place), done);
     this.points[index + 1].focus({ preventScroll: true });
   }
 
   private remove(index: number): void {
-    const { points, joined } = this.handles;
-    if (!joined || points.length <= 2) return;
+    const { points, joined, closed, spare } = this.handles;
+    if (!joined) return;
+    if (points.length <= (closed ? 3 : 2)) return spare ? this.change([], true) : undefined;
     this.change(points.toSpliced(index, 1), true);
     this.points[Math.max(index - 1, 0)].focus({ preventScroll: true });
-  }
-
-  /** To the digits that a pixel tells apart, which keeps the recipe tidy. */
-  private rounded(place: Pair): Pair {
-    return place.map((value) => Number(fixed(value, this.frame.pixel[1]))) as Pair;
   }
 
   private change(points: Pair[], done: boolean): void {
     this.handles = { ...this.handles, points };
     this.place();
-    this.moved(this.handles.key, points, done);
+    this.moved(this.handles, done);
   }
 }
