@@ -21,6 +21,7 @@ void queries_topic();
 void erosion_topic();
 void physical_topic();
 void ground_topic();
+void roads_topic();
 void scatter_topic();
 void pictures_topic();
 void mesh_topic();

@@ -83,6 +83,10 @@ Command drawn(Count points, Count each) {
   return command;
 }
 
+Command routed(const std::string& points) {
+  return info("world = {size = 1e5, resolution = 9}\n[[layer]]\nop = 'path'\nroute = true\npoints = " + points);
+}
+
 // On 100 hectares. A density holds to 5%.
 Command forest(const std::string& consumer, Count trees) {
   const std::string land = "world = {size = 1000, resolution = 9}\n" + kNoise + "[[scatter]]\nname = 'a'\n";
@@ -173,6 +177,12 @@ std::vector<Limit> command_limits() {
        [](Count n) { return info(layer("path", "points = [" + repeated(n, "[[0,0],[9,9]],") + "]")); }, false},
       {"lines or polygons in a layer", [](Count n) { return drawn(2 * n, 2); }, false},
       {"points in a layer's GeoJSON file", [](Count n) { return drawn(n, 999); }, false},
+      {"metres in a leg of a [routed road](roads.md#routing)",
+       [](Count n) { return routed(fmt::format("[[0, 0], [{}, 0]]", n)); }},
+      {"metres in all the legs of one",
+       [](Count n) { return routed(fmt::format("[{} [{}, 0]]", repeated(10, "[{0}e4, 0],"), n)); }, false},
+      {"routed lines in a layer", [](Count n) { return routed("[" + repeated(n, "[[0, {0}e2], [50, {0}e2]],") + "]"); },
+       false},
       {"equators round a path or a polygon, on a planet",
        [](Count n) {
          std::string places;

@@ -17,14 +17,21 @@ struct FormulaOp {
   }
 };
 
-// Builds a recipe in which the op "constant" gives `height` at each position. The parser knows no other names than
-// the built-in ones.
-inline Raster build_with_formula(const Formula& height, const std::string& toml) {
+// Loads a recipe in which the op "constant" gives `height` at each position, until the next call. The parser knows no
+// other names than the built-in ones.
+inline Terrain load_with_formula(const Formula& height, const std::string& toml) {
   FormulaOp::current = height;
-  Registry registry = ops::registry();
-  const auto create = []() -> std::unique_ptr<AnyOp> { return std::make_unique<detail::ErasedOp<FormulaOp>>(); };
-  *std::ranges::find(registry, "constant", &OpType::name) = {.name = "constant", .create = create};
-  const Terrain terrain(parse_recipe(toml, "test.toml", {}), registry);
+  static const Registry registry = [] {
+    Registry ops = ops::registry();
+    const auto create = []() -> std::unique_ptr<AnyOp> { return std::make_unique<detail::ErasedOp<FormulaOp>>(); };
+    *std::ranges::find(ops, "constant", &OpType::name) = {.name = "constant", .create = create};
+    return ops;
+  }();
+  return {parse_recipe(toml, "test.toml", {}), registry};
+}
+
+inline Raster build_with_formula(const Formula& height, const std::string& toml) {
+  const Terrain terrain = load_with_formula(height, toml);
   return terrain.heights().read(terrain.world().grid, terrain.world().grid.whole());
 }
 

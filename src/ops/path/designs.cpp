@@ -37,6 +37,9 @@ Briefs::Briefs(const PathKeys& keys, const Setting& setting)
     if (!slot) slot = std::make_shared<roads::Network>(all, shapes::period_of(setting), shapes::Datum(setting.planet));
     network = std::static_pointer_cast<const roads::Network>(slot);
     key = mix(key, all->key, subgrade.water ? subgrade.water->key() : 0);
+    bank_ = keys.bank_slope();
+    if (keys.route) deepest_ = keys.earthwork;
+    if (bank_ && !setting.in_field) sea_level_ = setting.sea_level;
   }
   for (std::size_t i = 0; i < lines.size(); ++i) {
     const roads::Brief own = brief(i);
@@ -56,7 +59,10 @@ roads::Brief Briefs::brief(std::size_t line) const {
                      .widen = drawn.widens(),
                      .subgrade = subgrade,
                      .network = network,
-                     .survey_grid = survey_grid_};
+                     .survey_grid = survey_grid_,
+                     .bank = bank_,
+                     .deepest = deepest_,
+                     .sea_level = sea_level_};
   brief.subgrade.own += line;
   return brief;
 }

@@ -29,6 +29,9 @@ struct Briefs {
   double coarseness_for(std::size_t line, double cell) const;
 
   std::function<Grid(double spacing)> survey_grid_;
+  std::optional<double> bank_;  // These three are as in roads::Brief.
+  std::optional<double> deepest_;
+  std::optional<double> sea_level_;
   std::vector<bool> coarsens_;
   double coarse_from_ = HUGE_VAL;  // Metres. On finer cells all designs are true.
 };

@@ -1,5 +1,7 @@
 #include "ops/path/keys.h"
 
+#include "core/maths.h"
+
 namespace esker::paths {
 
 std::vector<shapes::Figure> PathKeys::figures(const Setting& setting) const {
@@ -12,6 +14,12 @@ std::vector<shapes::Figure> PathKeys::figures(const Setting& setting) const {
     if (height) line.height = height;
   }
   return all;
+}
+
+std::optional<double> PathKeys::bank_slope() const {
+  constexpr double kUsual = 37;  // Degrees: 3 up to 4 across.
+  if (!bank && !route) return {};
+  return maths::tan_degrees(bank.value_or(kUsual));
 }
 
 }  // namespace esker::paths

@@ -5,6 +5,8 @@
 
 namespace esker::paths {
 
+inline constexpr double kRoadWidth = 8;  // Metres, by default.
+
 struct PathKeys {
   enum class Profile { road, ridge, valley, river };
 
@@ -17,6 +19,10 @@ struct PathKeys {
   std::optional<double> grade;
   std::string to;
   std::vector<double> widths;  // One for each line of `points`. Only a town's streets have this key.
+  bool route = false;
+  std::optional<double> bank;
+  std::optional<double> radius;
+  double earthwork = 13;
 
   template <class Op>
   static void describe_keys(Parameters<Op>& p) {
@@ -47,9 +53,28 @@ struct PathKeys {
         .instead_of("path");
   }
 
+  template <class Op>
+  static void describe_road_keys(Parameters<Op>& p) {
+    p.boolean("route", &PathKeys::route, "Find the line between the points, with switchbacks where it needs them")
+        .only_with("profile", {"road"});
+    p.length("radius", &PathKeys::radius, "Of the sharpest bend in a routed road's centre line; by default 2 widths")
+        .within(0.01, 2000)
+        .only_with("route");
+    p.length("earthwork", &PathKeys::earthwork, "The deepest cut or fill that a routed road may have")
+        .within(0.01, 1000)
+        .only_with("route");
+    p.angle("bank", &PathKeys::bank,
+            "The slope of cuts and fills, in place of a blend over the shoulders; by default 37 for a routed road. A "
+            "road that has one meets pads, and has bridges and culverts")
+        .within(10, 85)
+        .only_with("profile", {"road"});
+  }
+
   // The layer's lines, typed or from its file. Each has the layer's width, shoulder and height, or else its own.
   std::vector<shapes::Figure> figures(const Setting& setting) const;
   double steepest() const { return grade.value_or(profile == Profile::road ? 0.1 : 1); }
+  // Rise over run. Only an engineered road has one.
+  std::optional<double> bank_slope() const;
 };
 
 }  // namespace esker::paths

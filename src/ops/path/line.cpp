@@ -54,7 +54,7 @@ Route Line::route_of(const Figure& figure, bool is_road, const Setting& setting)
   const Vec2 gap = places.back() - places.front();
   const Vec2 world = setting.extent.size;
   const bool laps = setting.wrap && gap != Vec2{} && std::fmod(gap.x, world.x) == 0 && std::fmod(gap.y, world.y) == 0;
-  const double level = figure.width.value_or(is_road ? 8 : 0);
+  const double level = figure.width.value_or(is_road ? kRoadWidth : 0);
   const double side = figure.shoulder.value_or(is_road ? 3 * level : shapes::scale_of(setting) / 10);
   const bool returns = setting.planet ? same_place(places.back(), places.front(), setting) : gap == Vec2{};
   // A road's is the same as in its Network.

@@ -1,11 +1,15 @@
 // Roads, ridges or valleys. The op gives the height of the line abreast of each sample, and the footprint blends it in.
 #include <fmt/format.h>
 
+#include <set>
+
 #include "core/cache.h"
 #include "engine/op_type.h"
 #include "engine/reader.h"
 #include "ops/path/destination.h"
 #include "ops/path/joins.h"
+#include "ops/path/routing.h"
+#include "ops/roads/crossings.h"
 #include "ops/shapes/deferred.h"
 #include "ops/water/drawn_river.h"
 
@@ -24,7 +28,13 @@ struct Path : paths::PathKeys {
   static constexpr Hooks hooks{Hook::apply,    Hook::prepare, Hook::footprint, Hook::ready,
                                Hook::features, Hook::site,    Hook::road};
 
-  static void describe(Parameters<Path>& p) { describe_keys(p); }
+  static void describe(Parameters<Path>& p) {
+    describe_keys(p);
+    describe_road_keys(p);
+  }
+
+  bool seeks_site() const { return route; }
+  Table site(const Setting& setting, Table keys) const { return with_routes(*this, setting, std::move(keys)); }
 
   bool seeks_site() const { return !to.empty(); }
   Table site(const Setting& setting, Table keys) const {
@@ -43,7 +53,7 @@ struct Path : paths::PathKeys {
   void add_roads(const Setting& setting, std::vector<Road>& roads) const {
     if (profile != Profile::road) return;
     for (const Line& line : Lines(*this, setting)) {
-      if (line.route().half_width > 0) roads.push_back(line.road());
+      if (line.route().half_width > 0) roads.emplace_back(line.road()).engineered = bank_slope().has_value();
     }
   }
 
@@ -83,6 +93,7 @@ struct Path : paths::PathKeys {
       const double step = briefs_->steps[i] * briefs_->coarseness(i, level);
       features.items.emplace_back(lines[i].feature(all.of(i)->earthworks->line(), step)).id = i;
     }
+    if (bank_slope() && briefs_->network) mark_crossings(all, features, request.progress);
     return features;
   }
 
@@ -119,6 +130,25 @@ struct Path : paths::PathKeys {
 
  private:
   bool alone() const { return briefs_->lines.size() == 1; }
+
+  // Adds bridges and culverts after the roads' own lines.
+  void mark_crossings(const Designs& all, Features& features, const Progress& progress) const {
+    features.properties.insert(features.properties.end(), {"bridge", "culvert"});
+    std::uint64_t id = briefs_->lines.size();
+    std::set<std::pair<double, double>> starts;
+    for (std::size_t k = 0, count = features.items.size(); k < count; ++k) {
+      features.items[k].values.resize(features.properties.size());
+      const std::size_t line = features.items[k].id;
+      const double longitude = features.items[k].parts[0][0].x;
+      const auto lay = [&](const Block& block) { all.lay(block); };
+      for (Feature& mark :
+           crossings_of(briefs_->brief(line), all.of(line)->earthworks->line(), lay, longitude, progress)) {
+        // A hollow between two lines is found from both.
+        if (!starts.emplace(mark.parts[0][0].x, mark.parts[0][0].y).second) continue;
+        features.items.emplace_back(std::move(mark)).id = id++;
+      }
+    }
+  }
 
   void warn_of_unmet_heights(const Setting& setting) const {
     constexpr double kNearEnough = 0.5;  // Metres.

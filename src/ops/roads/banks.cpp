@@ -74,7 +74,7 @@ struct Ray {
 // For each place, a distance by which its batters have met the ground; 0 where it has none. Ground that rises above
 // them again farther off is no part of the bank.
 std::vector<double> daylight_of(std::vector<Ray> rays, const shapes::Route& route, std::span<const Vec3> places,
-                                const Banks::Sight& sight) {
+                                const Banks::Sight& sight, double batter) {
   constexpr double kGrowth = 1.3;
   std::vector<double> distances(places.size());
   for (double distance = route.reach(); !rays.empty(); distance *= kGrowth) {
@@ -82,7 +82,7 @@ std::vector<double> daylight_of(std::vector<Ray> rays, const shapes::Route& rout
     std::ranges::transform(rays, ends.begin(),
                            [&](const Ray& ray) { return places[ray.place] + ray.outward * distance; });
     const Swath ground = sight(ends, distance / 4);
-    const double rise = kBatter * (distance - route.half_width);
+    const double rise = batter * (distance - route.half_width);
     std::vector<Ray> buried;
     for (std::size_t i = 0; i < rays.size(); ++i) {
       Ray ray = rays[i];
@@ -99,24 +99,24 @@ std::vector<double> daylight_of(std::vector<Ray> rays, const shapes::Route& rout
 }
 
 // Cones that stand on the edge of the level part, at `sign` times the road's height.
-Envelope face_of(const shapes::Route& route, const shapes::GradeLine& line, double sign, double period,
+Envelope face_of(const shapes::Route& route, const shapes::GradeLine& line, double sign, double batter, double period,
                  double most_segments) {
   const double length = route.spline.length();
   const double count = std::clamp(std::ceil(2 * length / route.half_width), 1.0, most_segments);
-  const auto apex = [&](Index i) { return sign * line.at(length * double(i) / count) - kBatter * route.half_width; };
+  const auto apex = [&](Index i) { return sign * line.at(length * double(i) / count) - batter * route.half_width; };
   std::vector<Vec3> points{route.spline.position_at(0)};
   std::vector<Envelope::Span> spans;
   for (Index i = 1; i <= Index(count); ++i) {
     points.push_back(route.spline.position_at(length * double(i) / count));
     spans.push_back({apex(i - 1), apex(i)});
   }
-  return {std::move(points), std::move(spans), kBatter, period};
+  return {std::move(points), std::move(spans), batter, period};
 }
 
 }  // namespace
 
 Banks::Banks(const shapes::Route& route, const shapes::GradeLine& line, const Swath& ground,
-             std::span<const Vec3> places, const Sight& sight)
+             std::span<const Vec3> places, const Sight& sight, std::optional<double> slope)
     : copies_(route.copies), half_width_(route.half_width), shoulders_(route.reach()), reach_(route.reach()) {
   const double period = ground.grid().wrap ? ground.grid().extent.longer_side() : HUGE_VAL;
   const shapes::Polyline& centre = route.spline.line();
@@ -126,6 +126,11 @@ Banks::Banks(const shapes::Route& route, const shapes::GradeLine& line, const Sw
   std::vector<Envelope::Span> steep(last);
   std::vector<Envelope::Span> allowance(last);
   std::vector<Ray> rays;
+  const double batter = slope.value_or(kBatter);
+  // A batter that is gentler than many hillsides tapers faster, or it would run far down them.
+  const double taper = slope ? std::min(2 * kTaper, batter / 2) : kTaper;
+  // Metres of depth, for detail that is finer than the survey.
+  const double margin = slope ? 2 * taper * half_width_ : kTaper * 2 * shoulders_;
   for (std::size_t i = 0; i <= last; ++i) {
     const std::size_t before = std::max<std::size_t>(i, 1) - 1;
     const std::size_t after = std::min(i + 1, last);
@@ -144,10 +149,9 @@ Banks::Banks(const shapes::Route& route, const shapes::GradeLine& line, const Sw
     greatest_ = {std::max(greatest_.cut, depths.high), std::max(greatest_.fill, -depths.low)};
     if (!sight || depths.empty()) continue;
     const std::vector<Vec3> outwards = section.outwards(centre.closed() ? 0 : int(i == last) - int(i == 0));
-    // The margin is for detail that is finer than the survey.
-    const double depth = std::max(depths.high, -depths.low) + kTaper * 2 * shoulders_;
-    for (const Vec3 outward : outwards) rays.push_back({i, outward, section.height, depth / kTaper});
-    if (std::ranges::none_of(outwards, [&](Vec3 outward) { return section.too_steep(outward); })) continue;
+    const double depth = std::max(depths.high, -depths.low) + margin;
+    for (const Vec3 outward : outwards) rays.push_back({i, outward, section.height, depth / taper});
+    if (!slope && std::ranges::none_of(outwards, [&](Vec3 outward) { return section.too_steep(outward); })) continue;
     widens_ = true;
     for (std::size_t segment = before; segment < after; ++segment) {
       steep[segment] = {0, 0};
@@ -155,7 +159,7 @@ Banks::Banks(const shapes::Route& route, const shapes::GradeLine& line, const Sw
     }
   }
   if (!widens_) return;
-  const std::vector<double> distances = daylight_of(std::move(rays), route, places, sight);
+  const std::vector<double> distances = daylight_of(std::move(rays), route, places, sight, batter);
   std::vector<Envelope::Span> daylight(last);
   for (std::size_t i = 0; i < last; ++i) {
     double distance = kLeeway * std::max(distances[i], distances[i + 1]);
@@ -165,12 +169,12 @@ Banks::Banks(const shapes::Route& route, const shapes::GradeLine& line, const Sw
   }
   daylight_ = {{places.begin(), places.end()}, std::move(daylight), kClosing, period};
   steep_ = {{places.begin(), places.end()}, std::move(steep), 1, period};
-  allowance_ = {{places.begin(), places.end()}, std::move(allowance), kTaper, period};
+  allowance_ = {{places.begin(), places.end()}, std::move(allowance), taper, period};
   // A planet's roads have a design for each level of detail, so the coarse ones must be small.
   constexpr double kMostSegments = 1 << 17;
   const double most = route.spline.datum().planet() ? std::min(4 * double(last), kMostSegments) : kMostSegments;
-  cut_ = face_of(route, line, 1, period, most);
-  fill_ = face_of(route, line, -1, period, most);
+  cut_ = face_of(route, line, 1, batter, period, most);
+  fill_ = face_of(route, line, -1, batter, period, most);
 }
 
 double Banks::farthest_on_planet(const shapes::Route& route) {

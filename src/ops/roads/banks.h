@@ -14,9 +14,9 @@ class Banks {
   using Sight = std::function<Swath(std::span<const Vec3> places, double spacing)>;
 
   // `ground` is surveyed out to the route's reach, round places that divide it evenly. With no `sight`, the banks are
-  // left as they are blended.
+  // left as they are blended. With a `slope`, a rise over run, all of them are batters of that slope.
   Banks(const shapes::Route& route, const shapes::GradeLine& line, const Swath& ground, std::span<const Vec3> places,
-        const Sight& sight);
+        const Sight& sight, std::optional<double> slope);
 
   const CutAndFill& cut_and_fill() const { return greatest_; }
   // Metres from the centre line within which ground may change.

@@ -1,5 +1,6 @@
 #include "ops/roads/clearance.h"
 
+#include "ops/roads/standard.h"
 #include "ops/roads/swath.h"
 
 namespace esker::roads {
@@ -14,7 +15,6 @@ void raise(std::vector<Range>& limits, std::size_t place, double least) {
 
 std::vector<Range> above_water(const Surface& depth, const Subgrade& subgrade, const Grid& grid,
                                std::span<const Vec3> places, double half_width, const Progress& progress) {
-  constexpr double kFreeboard = 1;  // Metres.
   const double radius = half_width + 0.75 * grid.ground_spacing();
   const Index halo = subgrade.halo(grid);
   const Swath water(depth, grid, halo, places, radius, progress);
@@ -73,6 +73,12 @@ std::vector<Range> clearances(const Network& network, const Subgrade& subgrade, 
     raise(limits, std::size_t(std::round(network.station_of(subgrade.own, meeting.post) / step)), least);
   }
   return limits;
+}
+
+void clear_sea(std::span<const double> ground, double sea_level, std::vector<Range>& limits) {
+  for (std::size_t i = 0; i < ground.size(); ++i) {
+    if (ground[i] < sea_level) raise(limits, i, sea_level + kFreeboard);
+  }
 }
 
 }  // namespace esker::roads

@@ -6,8 +6,11 @@
 namespace esker::roads {
 
 // At each of `places`, which divide the subgrade's own road evenly, the heights that keep it dry, and let the later
-// roads that it meets stay dry. A range is empty where any height will do. The subgrade has water.
+// roads that it meets stay dry. A range is empty where any height will do.
 std::vector<Range> clearances(const Network& network, const Subgrade& subgrade, const Grid& grid,
                               std::span<const Vec3> places, const Progress& progress);
+
+// Raises those limits wherever `ground`, at the same places, lies under the sea.
+void clear_sea(std::span<const double> ground, double sea_level, std::vector<Range>& limits);
 
 }  // namespace esker::roads

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "ops/roads/clearance.h"
+#include "ops/roads/controls.h"
 #include "ops/shapes/survey.h"
 
 namespace esker::roads {
@@ -12,6 +13,8 @@ namespace {
 
 using shapes::Corridor;
 using shapes::GradeLine;
+
+constexpr double kNearEnough = 0.5;  // Metres by which a road may miss what it meets.
 
 double steps_along(const Brief& brief, double coarseness) {
   constexpr double kMostSteps = 1 << 16;
@@ -77,23 +80,44 @@ Network::Gauge gauge_of(const Brief& brief, const Grid& surveyed, double coarsen
   };
 }
 
+// To about a metre.
+std::string text_of(const shapes::Datum& datum, Vec3 point) {
+  const Vec2 place = datum.place(point);
+  const double steps = datum.planet() ? 1e5 : 1;
+  return fmt::format("[{:.10g}, {:.10g}]", std::round(place.x * steps) / steps, std::round(place.y * steps) / steps);
+}
+
+// Of the pad that it misses by most, if it misses any. `pads` are on_pads's.
+void warn_of_pads(const Brief& brief, const GradeLine& line, std::span<const Range> pads, std::span<const Vec3> places,
+                  std::vector<std::string>& warnings) {
+  double worst = 0;
+  Vec3 where;
+  for (std::size_t i = 0; i < pads.size(); ++i) {
+    const double gap = line.at(brief.route.spline.length() * double(i) / double(pads.size() - 1)) - pads[i].low;
+    if (pads[i].empty() || std::abs(gap) <= std::abs(worst)) continue;
+    worst = gap;
+    where = places[i];
+  }
+  if (std::abs(worst) <= kNearEnough) return;
+  warnings.push_back(
+      fmt::format(R"({} passes {:.3g} m {} a pad at {}: to let them meet, pin fewer points or raise "grade")",
+                  brief.subgrade.roads->each[brief.subgrade.own].label, std::abs(worst), worst > 0 ? "above" : "below",
+                  text_of(brief.route.spline.datum(), where)));
+}
+
 // The earlier roads that pins keep this one from meeting, each with a warning.
 std::set<std::size_t> roads_missed(const Brief& brief, const GradeLine& line, std::span<const Network::Meeting> laid,
                                    std::vector<std::string>& warnings) {
-  constexpr double kNearEnough = 0.5;  // Metres.
   const std::vector<Road>& roads = brief.subgrade.roads->each;
   const std::size_t own = brief.subgrade.own;
   std::set<std::size_t> missed;
   for (const Network::Meeting& meeting : laid) {
     const double gap = line.at(brief.network->station_of(own, meeting.post)) - meeting.height;
     if (!meeting.overlaps || !(std::abs(gap) > kNearEnough) || !missed.insert(meeting.other).second) continue;
-    const shapes::Datum& datum = brief.route.spline.datum();
-    const Vec2 place = datum.place(meeting.foot);
-    const double steps = datum.planet() ? 1e5 : 1;  // In a unit: each is about a metre.
-    warnings.push_back(fmt::format(
-        R"({} passes {:.3g} m {} {} at [{:.10g}, {:.10g}]: to let them meet, pin fewer points or raise "grade")",
-        roads[own].label, std::abs(gap), gap > 0 ? "above" : "below", roads[meeting.other].label,
-        std::round(place.x * steps) / steps, std::round(place.y * steps) / steps));
+    warnings.push_back(
+        fmt::format(R"({} passes {:.3g} m {} {} at {}: to let them meet, pin fewer points or raise "grade")",
+                    roads[own].label, std::abs(gap), gap > 0 ? "above" : "below", roads[meeting.other].label,
+                    text_of(brief.route.spline.datum(), meeting.foot)));
   }
   return missed;
 }
@@ -108,8 +132,7 @@ Design::Design(const Brief& brief, double coarseness, const Progress& progress) 
   const bool closed = route.spline.line().closed();
   const double steps = steps_along(brief, coarseness);
   const double step = route.spline.length() / steps;
-  std::vector<Vec3> places;
-  for (Index i = 0; i <= Index(steps); ++i) places.push_back(route.spline.position_at(double(i) * step));
+  const std::vector<Vec3> places = places_along(route.spline, steps);
 
   const Grid grid = brief.survey_grid(coarseness == 1 ? step : step_of(brief) * coarseness);
   const Index halo = subgrade.halo(grid);
@@ -117,13 +140,31 @@ Design::Design(const Brief& brief, double coarseness, const Progress& progress) 
   std::vector<double> heights(places.size());
   for (std::size_t i = 0; i < places.size(); ++i) heights[i] = ground.height(i, places[i]) + brief.lift;
 
-  std::vector<Corridor> corridors;
-  if (subgrade.water) {
-    const std::vector<Range> limits = clearances(*brief.network, subgrade, grid, places, progress);
+  std::vector<Corridor> corridors;  // Each wins over those before it.
+  if (brief.deepest) {
+    std::vector<Range> ends(places.size());
+    ends.front() = {heights.front(), heights.front()};
+    ends.back() = {heights.back(), heights.back()};
+    // A gully is deepest between the stations.
+    const double closer = coarseness == 1 ? 3 : 1;
+    const Grid fine = coarseness == 1 ? brief.survey_grid(step / closer) : grid;
+    corridors.emplace_back(near_ground(brief, fine, places_along(route.spline, steps * closer), progress),
+                           step / closer, brief.grade, closed);
+    corridors.emplace_back(ends, step, brief.grade, closed);
+  }
+  std::optional<Corridor> dry;
+  if (subgrade.water || brief.sea_level) {
+    std::vector<Range> limits = clearances(*brief.network, subgrade, grid, places, progress);
+    if (brief.sea_level) clear_sea(heights, *brief.sea_level, limits);
     for (std::size_t i = 0; i < places.size(); ++i) {
       if (!limits[i].empty()) heights[i] = std::max(heights[i], limits[i].low);
     }
-    corridors.emplace_back(limits, step, brief.grade, closed);
+    corridors.push_back(dry.emplace(limits, step, brief.grade, closed));
+  }
+  std::vector<Range> pads;
+  if (brief.bank && subgrade.pads) {
+    pads = on_pads(brief, coarseness == 1 ? brief.survey_grid(route.half_width / 2) : grid, places, progress);
+    corridors.emplace_back(pads, step, brief.grade, closed);
   }
   draw_ramps(brief, step, heights);
   if (!bridge_voids(heights)) throw AllVoid();
@@ -131,7 +172,7 @@ Design::Design(const Brief& brief, double coarseness, const Progress& progress) 
 
   if (brief.network) {
     const Network& network = *brief.network;
-    const auto floor = [&](double station) { return corridors.empty() ? -kHighest : corridors[0].floor(station); };
+    const auto floor = [&](double station) { return dry ? dry->floor(station) : -kHighest; };
     const auto [corridor, laid] =
         network.junctions_of(subgrade.own, line, floor, gauge_of(brief, grid, coarseness, progress));
     if (corridor) {
@@ -142,7 +183,8 @@ Design::Design(const Brief& brief, double coarseness, const Progress& progress) 
       const Grid coarse = brief.survey_grid(std::max(spacing, 2 * grid.ground_spacing()));
       return Swath(subgrade.ground, coarse, subgrade.halo(coarse), far, 0, progress);
     };
-    banks.emplace(route, line, ground, places, brief.widen ? Banks::Sight(sight) : nullptr);
+    banks.emplace(route, line, ground, places, brief.widen || brief.bank ? Banks::Sight(sight) : nullptr, brief.bank);
+    warn_of_pads(brief, line, pads, places, warnings);
     const std::set<std::size_t> missed = roads_missed(brief, line, laid, warnings);
     if (coarseness > 1) warnings.clear();
     for (const std::size_t other : network.around(subgrade.own, banks->reach())) {

@@ -17,6 +17,10 @@ struct Brief {
   Subgrade subgrade;
   std::shared_ptr<const Network> network;  // Null unless it is a road.
   std::function<Grid(double spacing)> survey_grid;
+  // The rest is for an engineered road only.
+  std::optional<double> bank;     // Rise over run of its cuts and fills.
+  std::optional<double> deepest;  // Metres of either, if it was routed. It then starts and ends on the ground.
+  std::optional<double> sea_level;
 };
 
 struct AllVoid : InputError {

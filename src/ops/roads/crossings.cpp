@@ -1,0 +1,223 @@
+#include "ops/roads/crossings.h"
+
+#include <map>
+#include <queue>
+
+#include "ops/roads/controls.h"
+#include "ops/shapes/survey.h"
+#include "ops/shapes/trace.h"
+
+namespace esker::roads {
+namespace {
+
+constexpr double kShortestBridge = 6;  // Metres of water. A narrower stream takes a culvert.
+constexpr double kCulvertWidth = 1;    // Metres.
+constexpr double kTolerance = 0.01;    // Metres, for tracing.
+
+// Places that divide a road evenly, about `spacing` metres apart.
+struct Stations {
+  Stations(const shapes::Spline& spline, double spacing)
+      : places(places_along(spline, std::clamp(std::round(spline.length() / spacing), 2.0, double(1 << 16)))),
+        step(spline.length() / double(places.size() - 1)) {}
+
+  std::vector<Vec3> places;
+  double step;
+};
+
+// The stretches of the centre line that lie over a river, a lake or the sea, by station.
+std::vector<Range> wet_stretches(const Brief& brief, const Progress& progress) {
+  constexpr double kDamp = 0.01;  // Metres.
+  const Subgrade& subgrade = brief.subgrade;
+  if (!subgrade.water && !brief.sea_level) return {};
+  const auto [places, step] = Stations(brief.route.spline, std::min(brief.route.half_width / 2, kShortestBridge / 3));
+  const Grid grid = brief.survey_grid(step);
+  const Swath swath(subgrade.water.value_or(subgrade.ground), grid, subgrade.halo(grid), places, 0, progress);
+  std::vector<Range> stretches;
+  bool was_wet = false;
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    const double value = swath.height(i, places[i]);
+    const bool wet = (subgrade.water ? value : brief.sea_level.value_or(0) - value) > kDamp;
+    if (wet && !was_wet) stretches.emplace_back();
+    if (wet) stretches.back().include({double(i) * step, double(i) * step});
+    was_wet = wet;
+  }
+  return stretches;
+}
+
+// By station.
+std::vector<Range> bridges_of(const Brief& brief, const Progress& progress) {
+  const double abutment = brief.route.half_width;
+  std::vector<Range> spans;
+  for (const Range wet : wet_stretches(brief, progress)) {
+    if (wet.span() < kShortestBridge) continue;
+    const Range span{std::max(wet.low - abutment, 0.0), std::min(wet.high + abutment, brief.route.spline.length())};
+    if (spans.empty() || spans.back().high < span.low) spans.emplace_back();
+    spans.back().include(span);
+  }
+  return spans;
+}
+
+// The level that water would rise to, if it left only by the edges, the voids and `drains` (a priority flood).
+std::vector<float> flooded(const Raster& ground, std::span<const Index> drains) {
+  const Index width = ground.width();
+  const std::span<const float> z = ground.samples();
+  std::vector<float> levels(z.size(), HUGE_VALF);
+  std::priority_queue<std::pair<float, Index>, std::vector<std::pair<float, Index>>, std::greater<>> open;
+  const auto reach = [&](Index i, float from) {
+    if (levels[i] == HUGE_VALF) open.emplace(levels[i] = z[i] > from ? z[i] : from, i);
+  };
+  for (Index i = 0; i < std::ssize(z); ++i) {
+    const bool on_edge = i < width || i + width >= std::ssize(z) || i % width == 0 || i % width == width - 1;
+    if (on_edge || std::isnan(z[i])) reach(i, -HUGE_VALF);
+  }
+  for (const Index i : drains) reach(i, -HUGE_VALF);
+  while (!open.empty()) {
+    const auto [level, i] = open.top();
+    open.pop();
+    for (Index r = std::max<Index>(i / width - 1, 0); r < std::min(i / width + 2, ground.height()); ++r) {
+      for (Index c = std::max<Index>(i % width - 1, 0); c < std::min(i % width + 2, width); ++c) {
+        reach(r * width + c, level);
+      }
+    }
+  }
+  return levels;
+}
+
+// Samples of one raster.
+struct Pipe {
+  Index inlet = 0;
+  Index outlet = 0;
+};
+
+// Drains the deepest point of each pond that stands on `after` and did not on `before`, until none is left.
+std::vector<Pipe> pipes_for(const Raster& before, const Raster& after) {
+  constexpr float kPuddle = 0.25F;  // Metres.
+  constexpr int kMostRounds = 8;
+  const std::span<const float> z = after.samples();
+  const std::vector<float> natural = flooded(before, {});
+  std::vector<Index> inlets;
+  std::vector<float> levels = flooded(after, {});
+  for (int round = 0; round < kMostRounds; ++round) {
+    std::map<float, Index> deepest;  // By each pond's level.
+    for (Index i = 0; i < std::ssize(z); ++i) {
+      if (!(levels[i] - std::max(z[i], natural[i]) > kPuddle)) continue;
+      Index& known = deepest.try_emplace(levels[i], i).first->second;
+      if (z[i] < z[known]) known = i;
+    }
+    if (deepest.empty()) break;
+    for (const auto& [level, i] : deepest) inlets.push_back(i);
+    levels = flooded(after, inlets);
+  }
+  std::vector<Pipe> pipes;
+  for (const Index inlet : inlets) {
+    Pipe pipe{inlet, inlet};
+    Index nearest = std::numeric_limits<Index>::max();
+    for (Index i = 0; i < std::ssize(z); ++i) {
+      // From a hollow that was there before, it need only let the water down to its old level.
+      const bool lower = levels[i] < z[inlet] || (levels[i] == natural[inlet] && levels[i] > z[inlet]);
+      const Index apart = maths::square(i % after.width() - inlet % after.width()) +
+                          maths::square(i / after.width() - inlet / after.width());
+      if (!lower || std::isnan(z[i]) || apart >= nearest) continue;
+      nearest = apart;
+      pipe.outlet = i;
+    }
+    if (pipe.outlet != inlet) pipes.push_back(pipe);
+  }
+  return pipes;
+}
+
+// The samples within `margin` metres of the places. On a planet it is empty if that comes too near a pole.
+Window window_round(std::span<const Vec3> places, double margin, const Grid& grid, const shapes::Datum& datum) {
+  constexpr double kNarrowest = 1.0 / 32;  // Of a cell on the equator.
+  const Vec2 first = datum.place(places[0]);
+  shapes::Box box = shapes::Box::empty();
+  for (const Vec3 point : places) {
+    Vec2 place = datum.place(point);
+    if (grid.planet) place.x -= 360 * std::round((place.x - first.x) / 360);
+    box = box.with(shapes::Box::at(shapes::in_space(place)));
+  }
+  const double cells = margin / grid.ground_spacing();
+  const double narrowing = grid.planet ? maths::direction_degrees(std::max(box.high.y, -box.low.y)).x : 1;
+  if (narrowing < kNarrowest) return {};
+  return shapes::window_around(grid, box).grown({Index(cells / narrowing), Index(cells)});
+}
+
+struct Culvert {
+  std::size_t station = 0;  // The nearest to its inlet.
+  std::array<Vec3, 2> ends;
+  std::array<double, 2> heights{};
+};
+
+// The road is flooded a stretch at a time. Each keeps the culverts whose inlets are nearest to itself.
+std::vector<Culvert> culverts_of(const Brief& brief, const Stations& stations,
+                                 const std::function<void(const Block&)>& lay, const Progress& progress) {
+  constexpr std::size_t kStretch = 64;  // Stations, as is the next.
+  constexpr double kMargin = 32;
+  const std::span<const Vec3> places = stations.places;
+  const shapes::Datum& datum = brief.route.spline.datum();
+  const Grid grid = brief.survey_grid(stations.step);
+  const Grid open{grid.extent, grid.columns, grid.rows};
+  const double margin = kMargin * std::max(stations.step, grid.ground_spacing() / 4);
+  std::vector<Culvert> culverts;
+  for (std::size_t first = 0; first < places.size(); first += kStretch) {
+    const Window window =
+        window_round(places.subspan(first, std::min(kStretch, places.size() - first)), margin, grid, datum);
+    if (window.empty()) continue;
+    const Raster before = brief.subgrade.ground.read(grid, window, progress);
+    Raster after(window);
+    lay({grid, after.view(), before.view()});
+    const auto point = [&](Index i) {
+      return datum.point(open.position(window.column + i % window.width, window.row + i / window.width));
+    };
+    for (const auto [inlet, outlet] : pipes_for(before, after)) {
+      const Vec3 at = point(inlet);
+      const auto nearest =
+          std::ranges::min_element(places, {}, [&](Vec3 place) { return dot(place - at, place - at); });
+      const auto station = std::size_t(nearest - places.begin());
+      if (station / kStretch != first / kStretch || length(*nearest - at) > margin) continue;
+      culverts.push_back({station, {at, point(outlet)}, {after.samples()[inlet], after.samples()[outlet]}});
+    }
+  }
+  return culverts;
+}
+
+}  // namespace
+
+std::vector<Feature> crossings_of(const Brief& brief, const shapes::GradeLine& line,
+                                  const std::function<void(const Block&)>& lay, double longitude,
+                                  const Progress& progress) {
+  const shapes::Spline& spline = brief.route.spline;
+  const double width = 2 * brief.route.half_width;
+  const Stations stations(spline, std::max(0.375 * width, Design::step_of(brief) / 4));
+  const std::vector<Range> bridges = bridges_of(brief, progress);
+  std::multimap<double, Feature> marks;  // By station.
+  for (const Range span : bridges) {
+    shapes::Traceable deck{[&](double station) { return spline.position_at(station); },
+                           [&](double station) { return line.at(station); },
+                           std::vector<double>(std::size_t(span.span() / stations.step) + 2), kTolerance};
+    for (std::size_t k = 0; k < deck.stops.size(); ++k) {
+      deck.stops[k] = maths::lerp(span.low, span.high, double(k) / double(deck.stops.size() - 1));
+    }
+    marks.emplace(span.low,
+                  Feature{.parts = {trace_line(deck, spline.datum(), longitude)}, .values = {width, 0, 1, 0}});
+  }
+  for (const Culvert& culvert : culverts_of(brief, stations, lay, progress)) {
+    const double station = double(culvert.station) * stations.step;
+    if (std::ranges::any_of(bridges,
+                            [&](Range span) { return std::abs(station - span.middle()) < span.span() / 2 + width; }))
+      continue;
+    const shapes::Traceable pipe{
+        [&](double share) { return culvert.ends[0] + (culvert.ends[1] - culvert.ends[0]) * share; },
+        [&](double share) { return maths::lerp(culvert.heights[0], culvert.heights[1], share); },
+        {0, 1},
+        kTolerance};
+    marks.emplace(station,
+                  Feature{.parts = {trace_line(pipe, spline.datum(), longitude)}, .values = {kCulvertWidth, 0, 0, 1}});
+  }
+  std::vector<Feature> all;
+  all.reserve(marks.size());
+  for (auto& [station, mark] : marks) all.push_back(std::move(mark));
+  return all;
+}
+
+}  // namespace esker::roads
