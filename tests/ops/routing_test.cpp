@@ -413,9 +413,9 @@ void climb_mountains(int first_seed, int last_seed) {
         seed);
     const Terrain mountains = bakes.load(land);
     const Grid& grid = mountains.world().grid;
-    const Grid coarse{grid.extent, 129, 129};
-    const Raster map = mountains.heights().read(coarse, {8, 8, 113, 113});
-    const auto place = [&](Index i) { return coarse.position(8 + i % 113, 8 + i / 113); };
+    const Grid coarse{grid.extent, 513, 513};
+    const Raster map = mountains.heights().read(coarse, {32, 32, 449, 449});
+    const auto place = [&](Index i) { return coarse.position(32 + i % 449, 32 + i / 449); };
     const Index low = std::ranges::min_element(map.samples()) - map.samples().begin();
     Vec2 top{HUGE_VAL, HUGE_VAL};
     for (Index i = 0; i < map.window().samples(); ++i) {
