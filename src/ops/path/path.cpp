@@ -33,16 +33,14 @@ struct Path : paths::PathKeys {
     describe_road_keys(p);
   }
 
-  bool seeks_site() const { return route; }
-  Table site(const Setting& setting, Table keys) const { return with_routes(*this, setting, std::move(keys)); }
-
-  bool seeks_site() const { return !to.empty(); }
+  bool seeks_site() const { return route || !to.empty(); }
   Table site(const Setting& setting, Table keys) const {
     paths::PathKeys led = *this;
     if (!to.empty()) {
       led.points = led_to_town(*this, setting);
       keys.set({"points", {}, detail::Slot<std::vector<Rows>>::to(led.points)});
     }
+    if (route) return with_routes(led, setting, std::move(keys));
     return keys;
   }
 

@@ -96,7 +96,8 @@ std::vector<Pipe> pipes_for(const Raster& before, const Raster& after) {
   const std::span<const float> z = after.samples();
   const std::vector<float> natural = flooded(before, {});
   std::vector<Index> inlets;
-  std::vector<float> levels = flooded(after, {});
+  const std::vector<float> dammed = flooded(after, {});
+  std::vector<float> levels = dammed;
   for (int round = 0; round < kMostRounds; ++round) {
     std::map<float, Index> deepest;  // By each pond's level.
     for (Index i = 0; i < std::ssize(z); ++i) {
@@ -113,8 +114,8 @@ std::vector<Pipe> pipes_for(const Raster& before, const Raster& after) {
     Pipe pipe{inlet, inlet};
     Index nearest = std::numeric_limits<Index>::max();
     for (Index i = 0; i < std::ssize(z); ++i) {
-      // From a hollow that was there before, it need only let the water down to its old level.
-      const bool lower = levels[i] < z[inlet] || (levels[i] == natural[inlet] && levels[i] > z[inlet]);
+      // Where nothing is lower, it need only let the water down to its old level.
+      const bool lower = levels[i] < z[inlet] || dammed[i] <= std::max(natural[inlet], z[inlet]) + kPuddle / 2;
       const Index apart = maths::square(i % after.width() - inlet % after.width()) +
                           maths::square(i / after.width() - inlet / after.width());
       if (!lower || std::isnan(z[i]) || apart >= nearest) continue;
