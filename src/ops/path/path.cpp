@@ -8,10 +8,10 @@
 #include "engine/reader.h"
 #include "ops/path/destination.h"
 #include "ops/path/joins.h"
+#include "ops/path/river.h"
 #include "ops/path/routing.h"
 #include "ops/roads/crossings.h"
 #include "ops/shapes/deferred.h"
-#include "ops/water/drawn_river.h"
 
 namespace esker::ops {
 namespace {

@@ -1,5 +1,5 @@
 // Rivers along a layer's lines. They are designed and carved with all the drawn water: see drawn/.
-#include "ops/water/drawn_river.h"
+#include "ops/path/river.h"
 
 #include <fmt/format.h>
 
