@@ -1,4 +1,5 @@
 // The bar of tools over the views, the settings of the one in hand, and their keys.
+import { formatLength } from "../api/measures.ts";
 import { fieldNames, fieldStack, hasCover, opName, tablesOf } from "../recipe/document.ts";
 import { type Canvas, isEroded, useOf } from "../recipe/drawing.ts";
 import { freeName, takenNames } from "../recipe/names.ts";
@@ -6,7 +7,6 @@ import { inMetres, readQuantity } from "../recipe/quantity.ts";
 import { plainParameter } from "../recipe/variables.ts";
 import type { Editor } from "../state/editor.ts";
 import { type Kind, KINDS, RADII, type Tool, type Toolbox } from "../state/toolbox.ts";
-import { formatLength } from "../views/map/measures.ts";
 import { button, iconButton, make, rebuilder, titleOf } from "../widgets/dom.ts";
 import { createNumber, type NumberBinding } from "./number.ts";
 import { type Choice, pick } from "./picker.ts";

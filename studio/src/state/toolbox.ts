@@ -1,12 +1,12 @@
 // The tool in hand, its settings, and what it has drawn that the land does not show yet.
+import { boundsOf } from "../api/bounds.ts";
 import { MOST_RECIPE_BYTES } from "../api/client.ts";
+import { clamp, metresPerUnit } from "../api/measures.ts";
 import type { Pair } from "../api/types.ts";
 import { fieldNames, isPlanet } from "../recipe/document.ts";
 import { addFigure, type Canvas, type Drawn, type Figure, fillPolygon, paint, sculpt } from "../recipe/drawing.ts";
 import { roundTo } from "../recipe/quantity.ts";
 import { type Metric, rowOf, type Stroke } from "../recipe/strokes.ts";
-import { boundsOf } from "../views/bounds.ts";
-import { clamp, metresPerUnit } from "../views/map/measures.ts";
 import type { Editor } from "./editor.ts";
 
 export type Brush = "raise" | "lower" | "smooth" | "paint";

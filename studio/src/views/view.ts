@@ -1,7 +1,7 @@
 // What the studio asks of a view of the land, and what a view may ask back.
 import type { Pair, Terrain } from "../api/types.ts";
 import type { Handles } from "../recipe/places.ts";
-import type { Toolbox } from "../state/toolbox.ts";
+import type { ToolInHand } from "./sketch/tool.ts";
 
 export interface Scene {
   terrain: Terrain;
@@ -14,7 +14,7 @@ export interface Scene {
 }
 
 export interface ViewHost {
-  toolbox: Toolbox;
+  toolbox: ToolInHand;
   /** `done` is false while the drag goes on. */
   moveHandles(handles: Handles, done: boolean): void;
   /** Nothing of the newest edit is drawn yet. */

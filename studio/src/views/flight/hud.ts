@@ -1,9 +1,9 @@
 // The controls and labels that float over the 3D view.
 import "./flight.css";
 
+import { boundsOf } from "../../api/bounds.ts";
 import type { Sight } from "../../api/types.ts";
 import { button, make } from "../../widgets/dom.ts";
-import { boundsOf } from "../bounds.ts";
 import { createLegend } from "../ramp.ts";
 import { levelColor } from "./painter.ts";
 import type { Bearing, World } from "./world.ts";

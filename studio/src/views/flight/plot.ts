@@ -1,8 +1,8 @@
 // A square of ground, and the instances of some scatters that stand in it.
 import { Euler, MathUtils, Quaternion, type Vector3 } from "three";
 
+import { boundsOf } from "../../api/bounds.ts";
 import type { Extent } from "../../api/types.ts";
-import { boundsOf } from "../bounds.ts";
 import type { Patch } from "./land.ts";
 import { INSTANCE_FLOATS } from "./routes.ts";
 import type { Place, World } from "./world.ts";

@@ -1,6 +1,6 @@
 // The camera's picture, as something to draw on.
+import { radians } from "../../api/measures.ts";
 import type { Pair } from "../../api/types.ts";
-import { radians } from "../map/measures.ts";
 import type { Projection } from "../sketch/projection.ts";
 import type { Floor, Rig } from "./rig.ts";
 

@@ -1,5 +1,5 @@
 // Words for what lies under the pointer.
-import { formatHeight } from "../map/measures.ts";
+import { formatHeight } from "../../api/measures.ts";
 import { holdsColors, overlayReading } from "../overlay.ts";
 import type { Land } from "./land.ts";
 import type { Swell } from "./swell.ts";

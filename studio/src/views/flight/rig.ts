@@ -1,8 +1,8 @@
 // The camera: where it is, and how it may move. Points of the picture are pixels from its middle, right and up.
 import { MathUtils, type Vector3 } from "three";
 
+import { boundsOf } from "../../api/bounds.ts";
 import type { Pair } from "../../api/types.ts";
-import { boundsOf } from "../bounds.ts";
 import { focalLength } from "./painter.ts";
 import type { Lens } from "./routes.ts";
 import type { Place, Pose, World } from "./world.ts";

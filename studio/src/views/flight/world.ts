@@ -1,8 +1,8 @@
 // Places and directions on a flat world or a planet. All of it is in doubles.
 import { MathUtils, Vector3 } from "three";
 
+import { boundsOf } from "../../api/bounds.ts";
 import type { Extent, Pair, Terrain } from "../../api/types.ts";
-import { boundsOf } from "../bounds.ts";
 
 const { DEG2RAD, RAD2DEG } = MathUtils;
 

@@ -1,7 +1,7 @@
 // Which part of the world is in view. Pixels are CSS pixels, from a pane's top left corner.
+import { boundsOf } from "../../api/bounds.ts";
+import { clamp, radians } from "../../api/measures.ts";
 import type { Extent, Pair, Terrain } from "../../api/types.ts";
-import { boundsOf } from "../bounds.ts";
-import { clamp, radians } from "./measures.ts";
 
 const margin = 24;
 const toolsRoom = 64; // Above the world, when it is fitted.

@@ -1,7 +1,7 @@
 // Panning and zooming by mouse, touchpad, fingers and keyboard.
+import { between } from "../../api/measures.ts";
 import type { Pair } from "../../api/types.ts";
 import type { Frame } from "./frame.ts";
-import { between } from "./measures.ts";
 
 export const arrows: Record<string, Pair | undefined> = {
   ArrowLeft: [-1, 0],

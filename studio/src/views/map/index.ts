@@ -1,7 +1,7 @@
 // The land from above: one pane, or two under the same pan and zoom.
+import { boundsOf } from "../../api/bounds.ts";
 import type { Extent, Pair } from "../../api/types.ts";
 import { button, make } from "../../widgets/dom.ts";
-import { boundsOf } from "../bounds.ts";
 import { createLegend } from "../ramp.ts";
 import { HandleLayer } from "../sketch/handles.ts";
 import { Sketch } from "../sketch/index.ts";
@@ -9,7 +9,7 @@ import type { Scene, View, ViewHost } from "../view.ts";
 import { Frame, nearestIn } from "./frame.ts";
 import { followGestures, pointIn } from "./gestures.ts";
 import "./map.css";
-import { between, formatLength, metresPerUnit, roundStep } from "./measures.ts";
+import { between, formatLength, metresPerUnit, roundStep } from "../../api/measures.ts";
 import { Profile } from "./profile.ts";
 import { Readout } from "./readout.ts";
 import { sharedLook } from "./relief.ts";

@@ -1,10 +1,10 @@
 // Heights along a line, plotted.
+import { boundsOf } from "../../api/bounds.ts";
+import { between, clamp, fixed, formatHeight, formatLength, metresPerUnit, roundStep } from "../../api/measures.ts";
 import type { Pair, Samples, Terrain } from "../../api/types.ts";
-import { boundsOf } from "../bounds.ts";
 import { iconButton, make } from "../../widgets/dom.ts";
 import { contains, nearestIn } from "./frame.ts";
 import { pointIn } from "./gestures.ts";
-import { between, clamp, fixed, formatHeight, formatLength, metresPerUnit, roundStep } from "./measures.ts";
 import { extremesOf } from "./relief.ts";
 import { fetchSamples, gridFor, pause, valueAt } from "./samples.ts";
 import { freshContext, themeColor } from "./surface.ts";

@@ -1,8 +1,8 @@
 // Words for what lies under the cursor.
+import { formatHeight, formatPlace } from "../../api/measures.ts";
 import type { Pair, Samples } from "../../api/types.ts";
 import { holdsColors, overlayReading } from "../overlay.ts";
 import type { Frame } from "./frame.ts";
-import { formatHeight, formatPlace } from "./measures.ts";
 import { cellAt, fetchSamples, pause, valueAt } from "./samples.ts";
 import type { Sheet } from "./sheet.ts";
 

@@ -1,8 +1,8 @@
 // Samples to shaded relief, with the lamps and blues of `esker render`.
+import { clamp, metresPerUnit, radians } from "../../api/measures.ts";
 import type { Samples, Terrain, Triple } from "../../api/types.ts";
 import { holdsColors } from "../overlay.ts";
 import { COLORS, type FieldScale, paintField, sameScale, scaleOf, sharedScale } from "../ramp.ts";
-import { clamp, metresPerUnit, radians } from "./measures.ts";
 
 /** What two pictures must share to be compared. */
 export interface Look {

@@ -1,7 +1,7 @@
 // Asking for samples, and reading between them.
 import { getSamples, isCancelled, MOST_SAMPLES_A_SIDE } from "../../api/client.ts";
+import { clamp } from "../../api/measures.ts";
 import type { Pair, SampleRequest, Samples, Terrain } from "../../api/types.ts";
-import { clamp } from "./measures.ts";
 
 export async function pause(milliseconds: number, signal: AbortSignal): Promise<void> {
   await new Promise((resolve) => setTimeout(resolve, milliseconds));

@@ -1,6 +1,6 @@
 // The pictures of one version of the land: fetched for what is in view, coarse and then fine.
+import { boundsOf } from "../../api/bounds.ts";
 import type { Extent, Pair, Samples, Terrain } from "../../api/types.ts";
-import { boundsOf } from "../bounds.ts";
 import { sameScale } from "../ramp.ts";
 import { contains, type Frame } from "./frame.ts";
 import { type Look, lookOf, paintRelief, sameLook } from "./relief.ts";

@@ -1,9 +1,9 @@
 // What a mouse, a pen or a finger does with the tool in hand.
 import type { Pair } from "../../api/types.ts";
 import type { Stroke } from "../../recipe/strokes.ts";
-import type { Toolbox } from "../../state/toolbox.ts";
 import { pointIn } from "../map/gestures.ts";
 import { pixelsBetween, type Projection, rounded } from "./projection.ts";
+import type { ToolInHand } from "./tool.ts";
 
 /** Pixels that a click may wander, and that draw it to a point that is there. */
 const CLICK = 5;
@@ -38,7 +38,7 @@ export class Hand {
     canvas: HTMLCanvasElement,
     private readonly pane: HTMLElement,
     private readonly projection: Projection,
-    private readonly toolbox: Toolbox,
+    private readonly toolbox: ToolInHand,
     private readonly events: HandEvents,
   ) {
     const listen = <Type extends keyof HTMLElementEventMap>(

@@ -1,9 +1,9 @@
 // Points that are dragged, or moved by the arrow keys. Each is a button over the view.
+import { between } from "../../api/measures.ts";
 import type { Pair } from "../../api/types.ts";
 import type { Handles } from "../../recipe/places.ts";
 import { make } from "../../widgets/dom.ts";
 import { arrows, pointIn } from "../map/gestures.ts";
-import { between } from "../map/measures.ts";
 import { pixelsBetween, type Projection, rounded } from "./projection.ts";
 
 const roomForAdding = 44; // Pixels between two points.

@@ -1,7 +1,7 @@
 // Lines, rings and strokes, drawn as they lie on the land.
+import { between, clamp } from "../../api/measures.ts";
 import type { Pair } from "../../api/types.ts";
 import type { Metric, Stroke } from "../../recipe/strokes.ts";
-import { between, clamp } from "../map/measures.ts";
 import { pixelsBetween, type Projection } from "./projection.ts";
 
 const PIXELS_A_STEP = 12;

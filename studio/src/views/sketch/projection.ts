@@ -1,6 +1,6 @@
 // How a view's picture lies over the land. Spots are CSS pixels from the top left corner of the current version's pane.
+import { fixed } from "../../api/measures.ts";
 import type { Pair } from "../../api/types.ts";
-import { fixed } from "../map/measures.ts";
 
 export interface Projection {
   /** Null where the picture shows no ground. */

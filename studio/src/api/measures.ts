@@ -1,5 +1,5 @@
 // Distances on the ground, and how they are written.
-import type { Pair, Terrain } from "../../api/types.ts";
+import type { Pair, Terrain } from "./types.ts";
 
 export const radians = Math.PI / 180;
 
