@@ -8,6 +8,7 @@
 #include "engine/planet_reader.h"
 #include "engine/probe.h"
 #include "engine/reader.h"
+#include "engine/road.h"
 #include "engine/scatter/candidates.h"
 #include "engine/scatter/chunks.h"
 #include "engine/scatter/neighbours.h"
@@ -15,6 +16,12 @@
 
 namespace esker::scatter {
 namespace {
+
+Features carriageways_of(const Features& lines) {
+  Features roads = lines;
+  std::erase_if(roads.items, [&](const Feature& line) { return !is_carriageway(lines, line); });
+  return roads;
+}
 
 Grid mask_grid_of(const World& world) {
   const Grid& grid = world.grid;
@@ -90,7 +97,7 @@ struct Scatters::State {
       for (const Entry& entry : kind.keys.table.entries) key = mix_text(mix_text(key, entry.key), to_text(entry.value));
     }
     // The key of the heights holds the roads.
-    for (const auto& lines : land.roads) roads.add_roads(*lines);
+    for (const auto& lines : land.roads) roads.add_roads(carriageways_of(*lines));
     for (const Polygon& footprint : land.buildings) {
       buildings.add_building(footprint);
       for (const Vec2 corner : footprint.corners) key = mix_number(mix_number(key, corner.x), corner.y);

@@ -1,6 +1,5 @@
 #include "engine/scatter/obstacles.h"
 
-#include "engine/road.h"
 #include "engine/scatter/neighbours.h"
 
 namespace esker::scatter {
@@ -59,7 +58,6 @@ void Obstacles::add(const Piece& piece) {
 
 void Obstacles::add_roads(const Features& lines) {
   for (const Feature& line : lines.items) {
-    if (!is_carriageway(lines, line)) continue;
     const std::vector<Vec3>& points = line.parts[0];
     for (std::size_t i = 1; i < points.size(); ++i) {
       const Vec2 from = points[i - 1].ground();
