@@ -1,7 +1,7 @@
 // What the studio asks of a view of the land, and what a view may ask back.
 import type { Pair, Terrain } from "../api/types.ts";
 import type { Handles } from "../recipe/places.ts";
-import type { ToolInHand } from "./sketch/tool.ts";
+import type { ToolInHand } from "./tool.ts";
 
 export interface Scene {
   terrain: Terrain;

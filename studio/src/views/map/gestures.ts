@@ -1,21 +1,10 @@
 // Panning and zooming by mouse, touchpad, fingers and keyboard.
 import { between } from "../../api/measures.ts";
 import type { Pair } from "../../api/types.ts";
+import { arrows, pointIn } from "../input.ts";
 import type { Frame } from "./frame.ts";
 
-export const arrows: Record<string, Pair | undefined> = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, -1],
-  ArrowDown: [0, 1],
-};
-
 const zoomKeys: Record<string, number | undefined> = { "+": 1.5, "=": 1.5, "-": 1 / 1.5 };
-
-export function pointIn(element: Element, event: MouseEvent): Pair {
-  const { left, top } = element.getBoundingClientRect();
-  return [event.clientX - left, event.clientY - top];
-}
 
 /** `claim` may take a drag for something else, by giving a function that is told where it goes. */
 export function followGestures(

@@ -2,19 +2,20 @@
 import { boundsOf } from "../../api/bounds.ts";
 import type { Extent, Pair } from "../../api/types.ts";
 import { button, make } from "../../widgets/dom.ts";
+import { pointIn } from "../input.ts";
 import { createLegend } from "../ramp.ts";
 import { HandleLayer } from "../sketch/handles.ts";
 import { Sketch } from "../sketch/index.ts";
 import type { Scene, View, ViewHost } from "../view.ts";
 import { Frame, nearestIn } from "./frame.ts";
-import { followGestures, pointIn } from "./gestures.ts";
+import { followGestures } from "./gestures.ts";
 import "./map.css";
 import { between, formatLength, metresPerUnit, roundStep } from "../../api/measures.ts";
 import { Profile } from "./profile.ts";
 import { Readout } from "./readout.ts";
 import { sharedLook } from "./relief.ts";
 import { Sheet } from "./sheet.ts";
-import { freshContext, themeColor } from "./surface.ts";
+import { freshContext, themeColor } from "../surface.ts";
 
 interface Pane {
   element: HTMLElement;

@@ -3,11 +3,11 @@ import { boundsOf } from "../../api/bounds.ts";
 import { between, clamp, fixed, formatHeight, formatLength, metresPerUnit, roundStep } from "../../api/measures.ts";
 import type { Pair, Samples, Terrain } from "../../api/types.ts";
 import { iconButton, make } from "../../widgets/dom.ts";
+import { pointIn } from "../input.ts";
+import { freshContext, themeColor } from "../surface.ts";
 import { contains, nearestIn } from "./frame.ts";
-import { pointIn } from "./gestures.ts";
 import { extremesOf } from "./relief.ts";
 import { fetchSamples, gridFor, pause, valueAt } from "./samples.ts";
-import { freshContext, themeColor } from "./surface.ts";
 
 /** A version of the land, and the samples of it that are at hand. */
 export interface Source {

@@ -1,9 +1,9 @@
 // What a mouse, a pen or a finger does with the tool in hand.
 import type { Pair } from "../../api/types.ts";
 import type { Stroke } from "../../recipe/strokes.ts";
-import { pointIn } from "../map/gestures.ts";
+import { pointIn } from "../input.ts";
+import type { ToolInHand } from "../tool.ts";
 import { pixelsBetween, type Projection, rounded } from "./projection.ts";
-import type { ToolInHand } from "./tool.ts";
 
 /** Pixels that a click may wander, and that draw it to a point that is there. */
 const CLICK = 5;

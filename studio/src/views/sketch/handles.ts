@@ -3,7 +3,7 @@ import { between } from "../../api/measures.ts";
 import type { Pair } from "../../api/types.ts";
 import type { Handles } from "../../recipe/places.ts";
 import { make } from "../../widgets/dom.ts";
-import { arrows, pointIn } from "../map/gestures.ts";
+import { arrows, pointIn } from "../input.ts";
 import { pixelsBetween, type Projection, rounded } from "./projection.ts";
 
 const roomForAdding = 44; // Pixels between two points.

@@ -2,7 +2,7 @@
 import type { Pair } from "../../api/types.ts";
 import type { Handles } from "../../recipe/places.ts";
 import { make } from "../../widgets/dom.ts";
-import { freshContext, themeColor } from "../map/surface.ts";
+import { freshContext, themeColor } from "../surface.ts";
 import type { ViewHost } from "../view.ts";
 import { Hand } from "./hand.ts";
 import { HandleLayer } from "./handles.ts";

@@ -1,6 +1,6 @@
 // What a view needs of the tool in hand.
-import type { Pair } from "../../api/types.ts";
-import type { Metric, Stroke } from "../../recipe/strokes.ts";
+import type { Pair } from "../api/types.ts";
+import type { Metric, Stroke } from "../recipe/strokes.ts";
 
 export interface ToolInHand {
   /** "select" is none. */
