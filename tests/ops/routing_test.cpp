@@ -344,6 +344,20 @@ TEST(Routing, NoPossibleRouteIsAnErrorThatNamesTheLeg) {
               AllOf(StartsWith("test.toml:9:10"), HasSubstr("at least the width")));
 }
 
+// A cliff parts two plains, each with more to try than the limit.
+TEST(Routing, TheSearchGivesUpAtItsLimitOfSteps) {
+  const auto cliff = [](double x, double) { return x > 800 ? 80 : 0; };
+  EXPECT_THAT(error_with(cliff, world(1600, 4) + routed("[[500, 800], [1100, 800]]")),
+              AllOf(HasSubstr("no route from point 1 to point 2"), HasSubstr("limit of 300000 steps from each end")));
+}
+
+// The slot is too narrow for the search's survey to show its depth, and lies across the straight way.
+TEST(Routing, ItSearchesAgainWhereACloserSurveyShowsTooDeepAFill) {
+  const auto slot = [](double x, double y) { return std::abs(x - 203.5) < 2.6 && std::abs(y - 200) < 12 ? -30 : 0; };
+  const Line line = line_of(load_with_formula(slot, world(400, 1) + routed("[[50, 200], [350, 200]]")));
+  for (const Vec3 point : paced(line, 0.5)) ASSERT_LT(std::abs(point.z - slot(point.x, point.y)), 13);
+}
+
 const std::string kHills =
     "world = {size = 800, resolution = 101}\n[[layer]]\nop = 'noise'\nwavelength = 600\namplitude = 90\n";
 const std::string kRoad = routed("[[100, 100], [700, 650]]");
@@ -458,7 +472,7 @@ void climb_mountains(int first_seed, int last_seed) {
   }
 }
 
-TEST(Routing, DISABLED_OnTwentySeedsARoadClimbs450MetresToAPadAndDamsNothing) { climb_mountains(101, 120); }
+TEST(Routing, DISABLED_OnTwentySeedsARoadClimbs450MetresToAPadAndDamsNothing) { climb_mountains(201, 220); }
 
 }  // namespace TEST_FILE
 }  // namespace esker::test

@@ -38,6 +38,7 @@ Briefs::Briefs(const PathKeys& keys, const Setting& setting)
     network = std::static_pointer_cast<const roads::Network>(slot);
     key = mix(key, all->key, subgrade.water ? subgrade.water->key() : 0);
     bank_ = keys.bank_slope();
+    cell_ = setting.cell;
     if (keys.route) deepest_ = keys.earthwork;
     if (bank_ && !setting.in_field) sea_level_ = setting.sea_level;
   }
@@ -62,7 +63,8 @@ roads::Brief Briefs::brief(std::size_t line) const {
                      .survey_grid = survey_grid_,
                      .bank = bank_,
                      .deepest = deepest_,
-                     .sea_level = sea_level_};
+                     .sea_level = sea_level_,
+                     .cell = cell_};
   brief.subgrade.own += line;
   return brief;
 }

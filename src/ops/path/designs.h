@@ -32,6 +32,7 @@ struct Briefs {
   std::optional<double> bank_;  // These three are as in roads::Brief.
   std::optional<double> deepest_;
   std::optional<double> sea_level_;
+  double cell_ = 0;
   std::vector<bool> coarsens_;
   double coarse_from_ = HUGE_VAL;  // Metres. On finer cells all designs are true.
 };

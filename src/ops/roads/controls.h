@@ -6,6 +6,9 @@
 
 namespace esker::roads {
 
+// Looks at the ground in each step of a routed road's design. A gully is deepest between the stations.
+inline constexpr double kCloserLooks = 3;
+
 // `steps` + 1 places that divide a line evenly.
 std::vector<Vec3> places_along(const shapes::Spline& spline, double steps);
 

@@ -118,7 +118,8 @@ std::vector<Pipe> pipes_for(const Raster& before, const Raster& after) {
       const bool lower = levels[i] < z[inlet] || dammed[i] <= std::max(natural[inlet], z[inlet]) + kPuddle / 2;
       const Index apart = maths::square(i % after.width() - inlet % after.width()) +
                           maths::square(i / after.width() - inlet / after.width());
-      if (!lower || std::isnan(z[i]) || apart >= nearest) continue;
+      const bool on_fill = z[i] > before.samples()[i] + kPuddle;  // It runs on to the toe.
+      if (!lower || on_fill || std::isnan(z[i]) || apart >= nearest) continue;
       nearest = apart;
       pipe.outlet = i;
     }
@@ -156,7 +157,9 @@ std::vector<Culvert> culverts_of(const Brief& brief, const Stations& stations,
   constexpr double kMargin = 32;
   const std::span<const Vec3> places = stations.places;
   const shapes::Datum& datum = brief.route.spline.datum();
-  const Grid grid = brief.survey_grid(stations.step);
+  // Each lattice has its own small pits where a bank meets a hillside. Those that matter are the recipe's.
+  const bool near_cell = !datum.planet() && brief.cell < 1.5 * stations.step && stations.step < 1.5 * brief.cell;
+  const Grid grid = brief.survey_grid(near_cell ? brief.cell : stations.step);
   const Grid open{grid.extent, grid.columns, grid.rows};
   const double margin = kMargin * std::max(stations.step, grid.ground_spacing() / 4);
   std::vector<Culvert> culverts;

@@ -145,8 +145,7 @@ Design::Design(const Brief& brief, double coarseness, const Progress& progress) 
     std::vector<Range> ends(places.size());
     ends.front() = {heights.front(), heights.front()};
     ends.back() = {heights.back(), heights.back()};
-    // A gully is deepest between the stations.
-    const double closer = coarseness == 1 ? 3 : 1;
+    const double closer = coarseness == 1 ? kCloserLooks : 1;
     const Grid fine = coarseness == 1 ? brief.survey_grid(step / closer) : grid;
     corridors.emplace_back(near_ground(brief, fine, places_along(route.spline, steps * closer), progress),
                            step / closer, brief.grade, closed);

@@ -21,6 +21,7 @@ struct Brief {
   std::optional<double> bank;     // Rise over run of its cuts and fills.
   std::optional<double> deepest;  // Metres of either, if it was routed. It then starts and ends on the ground.
   std::optional<double> sea_level;
+  double cell = 0;  // Setting::cell.
 };
 
 struct AllVoid : InputError {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "ops/roads/search.h"
+#include "ops/roads/snags.h"
 #include "ops/shapes/drawing.h"
 
 namespace esker::roads {
@@ -33,7 +34,10 @@ class Finder {
   Box box_of(std::size_t leg, double margin) const;
   Leg leg_of(std::size_t leg, double climb) const;
   void turn_round();
-  Found search_in_order(Survey& survey) const;
+  void plan_legs();
+  Found search_on(Survey& survey) const;
+  Rows line_of(const Found& found) const;
+  Rows without_snags(Rows line, Survey& survey);
   Rows rows_of(const Alignment& line) const;
   std::string text_of(Vec2 local) const;
   [[noreturn]] void fail(std::size_t leg, const std::string& cause, const std::string& remedy) const;
@@ -46,6 +50,8 @@ class Finder {
   std::vector<Waypoint> waypoints_;   // In the order of the search.
   std::vector<std::size_t> numbers_;  // Each one's index among the points.
   std::vector<double> heights_;       // Each one's pin, or else that of the land.
+  std::vector<Leg> legs_;
+  std::vector<Caution> cautions_;
 };
 
 constexpr double kWidestMargin = 300;  // Radii round a leg's two ends that it may stray.
@@ -167,14 +173,50 @@ void Finder::turn_round() {
   std::ranges::reverse(heights_);
 }
 
-Found Finder::search_in_order(Survey& survey) const {
-  std::vector<Leg> legs;
-  legs.reserve(waypoints_.size() - 1);
+void Finder::plan_legs() {
+  legs_.clear();
+  legs_.reserve(waypoints_.size() - 1);
   for (std::size_t leg = 0; leg + 1 < waypoints_.size(); ++leg) {
     setting_.progress().report("routing", double(leg) / double(waypoints_.size()));
-    legs.push_back(leg_of(leg, std::abs(heights_[leg + 1] - heights_[leg])));
+    legs_.push_back(leg_of(leg, std::abs(heights_[leg + 1] - heights_[leg])));
   }
-  return search(survey, standard_, waypoints_, legs, setting_.progress());
+}
+
+Found Finder::search_on(Survey& survey) const {
+  return search(survey, standard_, waypoints_, legs_, cautions_, setting_.progress());
+}
+
+Rows Finder::line_of(const Found& found) const {
+  const Alignment line = eased(found.arcs, found.waypoints, standard_.radius);
+  if (std::ssize(line.knots) > shapes::kMostPoints) {
+    setting_.fail("points",
+                  fmt::format("the route winds so much that it has {} points, and the limit is {}", line.knots.size(),
+                              shapes::kMostPoints),
+                  "split the road among layers");
+  }
+  return rows_of(line);
+}
+
+// Searches again while the line has snags, with ever less earthwork allowed at each. Gives the best that it finds.
+Rows Finder::without_snags(Rows line, Survey& survey) {
+  constexpr int kMostRetries = 3;
+  Rows best;
+  double least = HUGE_VAL;
+  for (int retries = 0;; ++retries) {
+    double worst = 0;
+    for (const Snag& snag : snags_of(line, asked_, setting_)) {
+      worst = std::max(worst, snag.depth);
+      cautions_.push_back({land_.local(snag.place), float((snag.depth - standard_.deepest) * (1 << retries))});
+    }
+    if (worst < least) {
+      least = worst;
+      best = line;
+    }
+    if (worst == 0 || retries == kMostRetries) return best;
+    const Found found = search_on(survey);
+    if (found.arcs.empty()) return best;
+    line = line_of(found);
+  }
 }
 
 Rows Finder::find() {
@@ -201,12 +243,13 @@ Rows Finder::find() {
   waypoints_.back().height = heights_.back();
   // A search is surer of leaving a hard place than of arriving at one, and the higher end is usually the harder.
   if (heights_.back() > heights_.front()) turn_round();
-  Found found = search_in_order(survey);
+  plan_legs();
+  Found found = search_on(survey);
   if (found.arcs.empty() && found.tried > kMostStates / 16) {  // With fewer, it was shut in.
     turn_round();
-    found = search_in_order(survey);
+    plan_legs();
+    found = search_on(survey);
   }
-  setting_.progress().report("routing", 1);
   if (found.arcs.empty()) {
     fail(found.leg,
          fmt::format(
@@ -215,14 +258,9 @@ Rows Finder::find() {
              found.tried > kMostStates ? fmt::format(", in the limit of {} steps from each end", kMostStates) : ""),
          R"(raise "grade" or "earthwork", lower "radius", or move or add a point)");
   }
-  const Alignment line = eased(found.arcs, found.waypoints, standard_.radius);
-  if (std::ssize(line.knots) > shapes::kMostPoints) {
-    setting_.fail("points",
-                  fmt::format("the route winds so much that it has {} points, and the limit is {}", line.knots.size(),
-                              shapes::kMostPoints),
-                  "split the road among layers");
-  }
-  return rows_of(line);
+  Rows line = without_snags(line_of(found), survey);
+  setting_.progress().report("routing", 1);
+  return line;
 }
 
 }  // namespace

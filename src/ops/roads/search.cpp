@@ -19,6 +19,7 @@ constexpr double kApproach = 4;       // Strides from a waypoint within which on
 constexpr float kOnBuilt = 1.5;       // Metres that it may lie from the survey of a pad or road that it meets.
 constexpr float kLevelPart = 0.98F;   // Of Survey::Spot::built.
 constexpr double kLanding = 4;        // Half widths.
+constexpr double kCautious = 2;       // Strides round a caution.
 constexpr double kCell = 0.72;        // Strides. Each leaves its cell.
 constexpr double kGreed = 1.2;        // The heuristic's weight.
 constexpr double kBendCost = 9;       // Of a metre at full lock.
@@ -55,7 +56,8 @@ struct Pace {
 
 class Search {
  public:
-  Search(Survey& survey, const Standard& standard, std::span<const Waypoint> waypoints, std::span<const Leg> legs);
+  Search(Survey& survey, const Standard& standard, std::span<const Waypoint> waypoints, std::span<const Leg> legs,
+         std::span<const Caution> cautions);
 
   Found run(const Progress& progress);
 
@@ -78,6 +80,7 @@ class Search {
   void offer(State state, const Survey::Spot& spot);
   void open(std::int32_t index);
   std::int32_t& slot_of(const State& state, bool lags);
+  std::uint64_t plot_of(const State& state) const;
   bool crowds_itself(const State& state) const;
   Found trace(std::int32_t last) const;
 
@@ -85,6 +88,7 @@ class Search {
   const Standard& standard_;
   std::span<const Waypoint> waypoints_;
   std::span<const Leg> legs_;
+  std::span<const Caution> cautions_;
   double stride_;
   double bearing_;                                      // Of heading 0, in turns from east.
   std::vector<Vec2> directions_;                        // Of each heading. The first leads straight to waypoint 1.
@@ -96,11 +100,13 @@ class Search {
   std::priority_queue<std::uint64_t, std::vector<std::uint64_t>, std::greater<>> open_;
 };
 
-Search::Search(Survey& survey, const Standard& standard, std::span<const Waypoint> waypoints, std::span<const Leg> legs)
+Search::Search(Survey& survey, const Standard& standard, std::span<const Waypoint> waypoints, std::span<const Leg> legs,
+               std::span<const Caution> cautions)
     : survey_(survey),
       standard_(standard),
       waypoints_(waypoints),
       legs_(legs),
+      cautions_(cautions),
       stride_(stride_of(standard)),
       directions_(kHeadings),
       stages_(legs.size()) {
@@ -149,7 +155,10 @@ std::optional<Survey::Spot> Search::advance(State& state, Vec2 to, Vec2 ahead, d
   if (!box.meets(shapes::Box::at(shapes::in_space(to)))) return {};
   const Survey::Spot spot = survey_.at(to);
   const double side = std::abs(cross(ahead, spot.gradient));
-  const auto deepest = float(standard_.deepest);
+  auto deepest = float(standard_.deepest);
+  for (const Caution& caution : cautions_) {
+    if (dot(to - caution.at, to - caution.at) < maths::square(kCautious * stride_)) deepest -= caution.less;
+  }
   const float room = std::min(deepest - float(side * standard_.half_width), kOnBuilt + 6 * deepest * (1 - spot.built));
   const float climb = land(state, spot, float(run));
   if (climb < 0) return {};
@@ -256,6 +265,14 @@ std::int32_t& Search::slot_of(const State& state, bool lags) {
   return slots_[first + 2 * sector + int(lags)];
 }
 
+// For the beam: a square of some cells, and an eighth of the compass.
+std::uint64_t Search::plot_of(const State& state) const {
+  constexpr double kPlot = 3;  // Strides.
+  const Vec2 at = (state.at - legs_[state.leg].box.low.ground()) * (1 / (kPlot * stride_));
+  return std::uint64_t(state.leg) << 48 | std::uint64_t(at.y) << 28 | std::uint64_t(at.x) << 8 |
+         std::uint64_t(state.heading * 8 / kHeadings);
+}
+
 // Keeps a state, unless its cell has a better one.
 void Search::offer(State state, const Survey::Spot& spot) {
   // The heuristic is of a road on the ground. One that has fallen behind it has that height still to make up.
@@ -337,18 +354,19 @@ Found Search::run(const Progress& progress) {
     if (state.leg == std::ssize(legs_)) return trace(index);
     if (state.estimate == HUGE_VALF) continue;
     const double left = (state.estimate - state.cost) / kGreed;
-    if (beam.holds_back(index, left)) continue;
+    const bool is_start = state.strides == 0;  // It has no estimate.
+    if (!is_start && beam.holds_back(index, left, plot_of(state))) continue;
     if (crowds_itself(state)) {
       states_[index].estimate = HUGE_VALF;  // Another may take its place.
       continue;
     }
     states_[index].closed = true;
-    beam.count(left);
+    if (!is_start) beam.count(left, plot_of(state));
     farthest = std::max<std::size_t>(farthest, state.leg);
     Stage& stage = stages_[state.leg];
     if (++stage.tried > kMostStates) break;
     if (stage.tried % 4096 == 0) progress.check();
-    if (left < stage.least && state.strides > 0) {
+    if (left < stage.least && !is_start) {
       stage.least = float(left);
       stage.nearest = state.at;
     }
@@ -365,8 +383,8 @@ Found Search::run(const Progress& progress) {
 }  // namespace
 
 Found search(Survey& survey, const Standard& standard, std::span<const Waypoint> waypoints, std::span<const Leg> legs,
-             const Progress& progress) {
-  return Search(survey, standard, waypoints, legs).run(progress);
+             std::span<const Caution> cautions, const Progress& progress) {
+  return Search(survey, standard, waypoints, legs, cautions).run(progress);
 }
 
 }  // namespace esker::roads

@@ -21,6 +21,12 @@ struct Leg {
   CostToGo to_go;
 };
 
+// A place where the survey hides some depth, so that less earthwork is allowed near it.
+struct Caution {
+  Vec2 at;
+  float less = 0;  // Metres.
+};
+
 struct Found {
   std::vector<Arc> arcs;               // Empty if the search failed.
   std::vector<std::size_t> waypoints;  // For each leg, how many of the arcs lead to its end.
@@ -35,6 +41,6 @@ inline double stride_of(const Standard& standard) { return standard.radius * mat
 
 // The first and last waypoints have heights. The survey covers each leg's box.
 Found search(Survey& survey, const Standard& standard, std::span<const Waypoint> waypoints, std::span<const Leg> legs,
-             const Progress& progress);
+             std::span<const Caution> cautions, const Progress& progress);
 
 }  // namespace esker::roads
