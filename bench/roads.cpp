@@ -21,7 +21,7 @@ double length_of(const Feature& line) {
 
 void roads_topic() {
   fmt::print("seed   road, km   erode, s   routing, s   10 km of it, against erode\n");
-  for (int seed = 1; seed <= 6; ++seed) {
+  for (int seed = 1; seed <= 3; ++seed) {
     const std::string land = fmt::format(
         "seed = {}\nworld.size = 16000\n[[layer]]\nop = 'noise'\nwavelength = 8000\namplitude = 1500\n"
         "[[layer]]\nop = 'erode'\n",
@@ -34,12 +34,13 @@ void roads_topic() {
       const Terrain terrain = load(land, bakes = std::make_shared<BakeCache>());
       keep(terrain.heights().read(terrain.world().grid, terrain.world().grid.whole())(0, 0));
     });
-    // A route is kept by its keys, so each run moves its start by a millimetre.
+    // A route is kept by its keys, so each run changes one that the search does not use. The erosion stays baked, and
+    // all the ground that the search reads is sampled afresh.
     int run = 0;
     std::optional<Terrain> routed;
     const double routing = seconds_for([&] {
       const std::string road = fmt::format(
-          "[[layer]]\nop = 'path'\nroute = true\npoints = [[{}, 5000], [10500, 10500]]\n", 5000 + 0.001 * run++);
+          "[[layer]]\nop = 'path'\nroute = true\npoints = [[5000, 5000], [10500, 10500]]\nshoulder = {}\n", 24 + run++);
       routed.emplace(load(land + road, bakes));
     });
     const double metres = length_of(routed->features("path", {})->items[0]);
