@@ -132,6 +132,17 @@ struct Resolver {
     }
   }
 
+  // Bare numbers within their limits, as a layer's strokes and points are by the hundred thousand.
+  bool are_resolved(const Value::List& items) const {
+    if (parameter.type >= Type::boolean || parameter.type == Type::integer) return false;
+    if (bearings.planet && parameter.type == Type::place) return false;
+    return std::ranges::all_of(items, [&](const Value& item) {
+      const auto* number = item.as<double>();
+      return number != nullptr && std::isfinite(*number) && *number >= parameter.limits.low &&
+             *number <= parameter.limits.high;
+    });
+  }
+
   Value list(const Value& value, Range count, bool of_rows) const {
     const auto* items = value.as<Value::List>();
     const auto size = items != nullptr ? double(items->size()) : 0;
@@ -147,6 +158,7 @@ struct Resolver {
            items == nullptr ? "lists go in square brackets"
                             : fmt::format("this one has {}{}", size, split_decimals ? "; decimals take a point" : ""));
     }
+    if (!of_rows && are_resolved(*items)) return value;
     Value::List resolved;
     resolved.reserve(items->size());
     for (const Value& item : *items) {

@@ -57,6 +57,9 @@ Recipe later_in_loop(Recipe recipe, double share, const Registry& registry) {
 }
 
 std::optional<double> loop_seconds(const Recipe& recipe, const Registry& registry) {
+  // Reading a stack checks every number in it, so one that cannot move is not read.
+  const auto may_loop = [](const Table& layer) { return layer.included || layer.find("loop") != nullptr; };
+  if (std::ranges::none_of(recipe.layers, may_loop)) return std::nullopt;
   for (const Layer& layer : read_stack(recipe.layers, "", recipe, registry)) {
     if (const auto inner = layer.table->included ? loop_seconds(layer.table->included->recipe, registry) : std::nullopt)
       return inner;

@@ -15,6 +15,7 @@ using shapes::Patch;
 constexpr double kNarrowest = 2;  // Cells of radius.
 constexpr double kSlack = 1.001;  // So that rounding culls no sample that has weight.
 constexpr double kMostLaps = 8;
+constexpr Index kFewSamples = 64;  // To measure them all is quicker than to find those near a segment.
 
 // Under the brush (1 - t^2)^2, along a straight stroke.
 double volume_of(double radius, double length) { return radius * (length * 16 / 15 + radius * maths::kPi / 3); }
@@ -193,25 +194,27 @@ Window Brushwork::weigh(const Patch& patch, std::span<const Hit> hits, double ra
         const Vec3 from = points_[i] + shapes::in_space(shift);
         const Vec3 to = points_[std::min(i + 1, run.last)] + shapes::in_space(shift);
         const Box box = Box::at(from).with(Box::at(to)).grown(kSlack * radius);
-        if (box.meets(own)) visit(from, to, patch.on_planet() ? all : part_in(patch, box));
+        if (box.meets(own)) visit(from, to, box);
       }
     }
   };
-  Window touched;
-  each_segment([&](Vec3, Vec3, const Window& part) { touched = enclosing(touched, part); });
+  std::optional<Box> whole;
+  each_segment([&](Vec3, Vec3, const Box& box) { whole = whole ? whole->with(box) : box; });
+  if (!whole) return {};
+  const Window touched = patch.on_planet() ? all : part_in(patch, *whole);
   if (touched.empty()) return {};
   const Mark mark{.weights = &weights, .part = touched};
   const double rim = radius * radius;
   mark.each([&](Index i, double) { weights[i] = rim; });
-  each_segment([&](Vec3 from, Vec3 to, const Window& part) {
+  each_segment([&](Vec3 from, Vec3 to, const Box& box) {
     if (patch.on_planet()) {
       const auto position = [meridians = patch.meridians, parallels = patch.parallels](Index c, Index r) {
         return Vec3{meridians[c].x * parallels[r].x, meridians[c].y * parallels[r].x, parallels[r].y};
       };
-      approach(part, position, from, to, weights);
+      approach(all, position, from, to, weights);
     } else {
       approach(
-          part,
+          touched.samples() <= kFewSamples ? touched : part_in(patch, box),
           [&](Index c, Index r) {
             return Vec2{patch.x[c], patch.y[r]};
           },
