@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <set>
 
 #include "core/text.h"
 #include "engine/buildings.h"
@@ -59,6 +60,20 @@ void refuse_wrong_world(const Table& layer, const OpType& type, const World& wor
                    "put it in a flat recipe, and lay that on the planet as a [[region]]");
 }
 
+// Where an included recipe's layers stand among the others, a layer's number is not the one that its file gives it.
+bool mixes_files(std::span<const Table> tables) {
+  std::set<std::string_view> files;
+  for (const Table& table : tables) {
+    const auto& source = table.where.source;
+    if (source && lowercase(source->name).ends_with(".toml")) files.insert(source->name);
+  }
+  return files.size() > 1;
+}
+
+std::string line_of(const Location& where) {
+  return fmt::format("at {}:{}", std::filesystem::path(where.source->name).filename().string(), where.line);
+}
+
 }  // namespace
 
 void LayerKeys::describe(Parameters<LayerKeys>& p) {
@@ -102,6 +117,7 @@ std::vector<Layer> read_stack(std::span<const Table> tables, const std::string& 
   std::vector<Layer> stack;
   std::map<const OpType*, std::int64_t> seen;
   std::size_t typed = 0;  // Layers so far that the recipe's text has.
+  const bool is_mixed = mixes_files(tables);
   for (const Table& table : tables) {
     Layer& layer = stack.emplace_back();
     layer.table = &table;
@@ -119,7 +135,9 @@ std::vector<Layer> read_stack(std::span<const Table> tables, const std::string& 
     const std::int64_t number = ++seen[layer.type];
     layer.mixed_seed = mix(mix_text(mix_text(recipe.seed, field), type.name), layer.seed.value_or(number));
     typed += lays_streets(table) ? 0 : 1;
-    const std::string which = layer.name.empty() ? std::to_string(typed) : fmt::format("\"{}\"", layer.name);
+    const std::string which = !layer.name.empty()              ? fmt::format("\"{}\"", layer.name)
+                              : is_mixed && table.where.source ? line_of(table.where)
+                                                               : std::to_string(typed);
     const std::string within = field.empty() ? "" : fmt::format(" of field \"{}\"", field);
     const std::string label = !lays_streets(table) ? fmt::format("layer {} ({}){}", which, type.name, within)
                               : layer.name.empty() ? "a town"

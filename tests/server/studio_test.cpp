@@ -478,6 +478,37 @@ TEST(Studio, AnOverlayNamesTheLineOfItsLayerAfterAnIncludedRecipe) {
   EXPECT_EQ(places, Json::parse("[null, [10, 1]]"));
 }
 
+TEST(Studio, LabelsCountLayersAsTheTextDoes) {
+  Page page;
+  page.disk.write("in/part.toml", "[[layer]]\nop = 'terrace'\n[[layer]]\nop = 'blur'\nmask = 'slope'\n");
+  const std::string part = "[[layer]]\nop = 'recipe'\npath = 'part.toml'\n";
+  const std::string text = kHills + part + part + "[[layer]]\nop = 'blur'\nmask = 'slope'\n";
+  const Json terrain = json_of(page.edit(text));
+  Json labels = Json::array();
+  for (const Json& overlay : terrain.at("overlays")) {
+    if (!overlay["layer"].is_null()) labels.push_back(overlay["layer"]["label"]);
+  }
+  EXPECT_EQ(labels, Json({"blur (part.toml:3)", "blur (part.toml:3, use 2)", "blur (layer 4)"}));
+  EXPECT_THAT(
+      page.edit(text + "[[field.f]]\nop = 'field'\nfrom = 'foam'\n[[layer]]\nop = 'ocean'\nenabled = false\n").body,
+      HasSubstr("layer at a.toml:19 (ocean)"));
+}
+
+TEST(Studio, AFaultInAnIncludedRecipeIsAtTheLayerThatIncludesIt) {
+  Page page;
+  page.disk.write("in/good.toml", "[[layer]]\nop = 'terrace'\n[[layer]]\nop = 'blur'\n");
+  page.disk.write("in/outer.toml", "[[layer]]\nop = 'recipe'\npath = 'bad.toml'\n");
+  const auto laying = [](const std::string& file) { return "[[layer]]\nop = 'recipe'\npath = '" + file + "'\n"; };
+  for (const char* slip : {"op = 'blur'\nradios = 2", "op = 'noise'\nmask = 'nothing'", "op = 'blur'\nradius ="}) {
+    page.disk.write("in/bad.toml", std::string("[[layer]]\n") + slip + "\n");
+    for (const char* file : {"bad.toml", "outer.toml"}) {
+      const Json fault = Json::parse(page.edit(kHills + laying("good.toml") + laying(file)).body);
+      EXPECT_EQ(fault["line"], 12) << slip << file;
+      EXPECT_THAT(fault["cause"].get<std::string>(), testing::StartsWith("bad.toml:3: "));
+    }
+  }
+}
+
 TEST(Studio, NoSideFileOrOutputLeadsOutOfTheFolder) {
   Page page;
   page.disk.write("in/a.asc", kGrid);

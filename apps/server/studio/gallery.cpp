@@ -142,7 +142,7 @@ std::string Gallery::picture(const std::string& name, const Progress& progress) 
   const fs::path file = file_of(name);
   auto& [drawing, png] = pictures_.at(name);
   const std::scoped_lock lock(drawing);
-  if (png.empty()) png = thumbnail({load_recipe(file), std::make_shared<BakeCache>(), progress}, progress);
+  if (png.empty()) png = thumbnail({load_recipe(file), {}, std::make_shared<BakeCache>(), progress}, progress);
   return png;
 }
 

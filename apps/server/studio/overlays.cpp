@@ -91,11 +91,20 @@ bool is_field(const Terrain& terrain, const std::string& name) {
   }
 }
 
-std::string label_of(const std::vector<Layer>& layers, std::size_t index) {
+std::string label_of(const LiveTerrain& live, const std::vector<Layer>& layers, std::size_t index) {
   const Layer& layer = layers[index];
   if (!layer.name.empty()) return layer.name;
   const bool is_alone = std::ranges::count(layers, layer.type, &Layer::type) == 1;
-  return is_alone ? layer.type->name : fmt::format("{} (layer {})", layer.type->name, index + 1);
+  if (is_alone) return layer.type->name;
+  if (const auto number = live.number_of(*layer.table)) return fmt::format("{} (layer {})", layer.type->name, *number);
+  // A part may be laid more than once.
+  const Location& where = layer.table->where;
+  const auto is_twin = [&](const Layer& other) {
+    return other.table->where.source == where.source && other.table->where.line == where.line;
+  };
+  const auto earlier = std::ranges::count_if(std::span(layers).first(index), is_twin);
+  return fmt::format("{} ({}:{}{})", layer.type->name, std::filesystem::path(where.source->name).filename().string(),
+                     where.line, earlier > 0 ? fmt::format(", use {}", earlier + 1) : "");
 }
 
 }  // namespace
@@ -133,7 +142,7 @@ std::vector<Overlay> overlays_of(const LiveTerrain& live) {
     const std::string unit = unit_of_field(recipe, layers, field);
     for (std::size_t i = 0; i < layers.size(); ++i) {
       if (!measured[i].contains(field)) continue;
-      overlays.push_back({fmt::format("{}.{}", i, field), field, i, label_of(layers, i), unit});
+      overlays.push_back({fmt::format("{}.{}", i, field), field, i, label_of(live, layers, i), unit});
     }
     overlays.push_back({field, field, std::nullopt, "", unit});
   }

@@ -137,12 +137,6 @@ Json json_of(const commands::OutputKind& kind) {
           {"options", options}};
 }
 
-bool is_enabled(const Table& table) {
-  const Entry* entry = table.find("enabled");
-  const bool* enabled = entry == nullptr ? nullptr : entry->value.as<bool>();
-  return enabled == nullptr || *enabled;
-}
-
 // The page knows a layer by its place in the text, since an included recipe's layers may stand among the recipe's own.
 Json reader_json(const Table& layer, const std::string& label) {
   const Location& where = layer.where;

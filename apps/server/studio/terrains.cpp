@@ -45,15 +45,43 @@ Progress noting(std::vector<std::string>& warnings, const Progress& progress) {
           }};
 }
 
+// The `path` of the first layer that reads `part`, itself or through other recipes. Hidden layers come last.
+std::optional<Location> key_that_includes(const fs::path& part, Document document, const Folder& folder,
+                                          const fs::path& base) {
+  std::vector<Table>& layers = document.layers;
+  for (FieldRecipe& field : document.fields) std::ranges::move(field.layers, std::back_inserter(layers));
+  std::ranges::stable_partition(layers, is_enabled);
+  const auto is_part = [&](const fs::path& file) {
+    std::error_code missing;
+    return fs::equivalent(file, part, missing);
+  };
+  for (const Table& layer : layers) {
+    try {
+      if (std::ranges::any_of(folder.inputs_of({.layers = {layer}}, base), is_part)) return layer.place_of("path");
+    } catch (const InputError& error) {  // The part is not TOML.
+      if (error.where().source && is_part(error.where().source->name)) return layer.place_of("path");
+    }
+  }
+  return {};
+}
+
 }  // namespace
+
+bool is_enabled(const Table& table) {
+  const Entry* entry = table.find("enabled");
+  const bool* enabled = entry == nullptr ? nullptr : entry->value.as<bool>();
+  return enabled == nullptr || *enabled;
+}
 
 bool is_own_field(const OpType& type, const World& world) {
   return type.role == Role::measure && type.runs_on(layered_world(world).grid) &&
          std::ranges::none_of(type.parameters, &Parameter::is_required);
 }
 
-LiveTerrain::LiveTerrain(Recipe recipe, std::shared_ptr<BakeCache> bakes, const Progress& progress)
+LiveTerrain::LiveTerrain(Recipe recipe, std::vector<Location> typed, std::shared_ptr<BakeCache> bakes,
+                         const Progress& progress)
     : recipe_(std::move(recipe)),
+      typed_(std::move(typed)),
       bakes_(std::move(bakes)),
       draft_(as_draft(recipe_), ops::registry(), noting(warnings_, progress), bakes_),
       draft_files_(draft_.recipe().open_files) {
@@ -66,6 +94,13 @@ LiveTerrain::LiveTerrain(Recipe recipe, std::shared_ptr<BakeCache> bakes, const 
   Grid grid = recipe_.world.grid;
   grid.columns = grid.rows = 65;
   draft_.heights().statistics(grid, grid.whole(), noting(warnings_, progress));
+}
+
+std::optional<std::size_t> LiveTerrain::number_of(const Table& layer) const {
+  const auto found = std::ranges::find_if(typed_, [&where = layer.where](const Location& each) {
+    return each.source == where.source && each.line == where.line && each.column == where.column;
+  });
+  return found == typed_.end() ? std::nullopt : std::optional<std::size_t>(found - typed_.begin() + 1);
 }
 
 Terrain LiveTerrain::exact(const Progress& progress) const {
@@ -102,11 +137,32 @@ Terrains::Terrains(const Folder& folder)
 Lease Terrains::load(Edit edit) {
   const fs::path base = folder_.locate_recipe(edit.path).parent_path();
   const Flag loading = begin(edit);
-  Document document = read_toml(std::make_shared<const SourceText>(SourceText{edit.path, std::move(edit.text)}));
+  const auto source = std::make_shared<const SourceText>(SourceText{edit.path, std::move(edit.text)});
+  try {
+    return load(source, base, edit.channel, loading);
+  } catch (const Refusal&) {
+    throw;
+  } catch (const InputError& error) {
+    const Location& where = error.where();
+    if (!where.source || !fs::path(where.source->name).is_absolute()) throw;
+    const fs::path part = where.source->name;
+    const std::optional<Location> key = key_that_includes(part, read_toml(source), folder_, base);
+    if (!key) throw;
+    throw InputError(*key, fmt::format("{}:{}: {}", part.filename().string(), where.line, error.cause()),
+                     error.hint().text);
+  }
+}
+
+Lease Terrains::load(const std::shared_ptr<const SourceText>& source, const fs::path& base, const std::string& channel,
+                     const Flag& loading) {
+  Document document = read_toml(source);
   const Hash files = stamp_of(folder_.inputs_of(document, base));
+  std::vector<Location> typed(document.layers.size());
+  std::ranges::transform(document.layers, typed.begin(), &Table::where);
   Recipe recipe = settle_document(std::move(document), base, files_open_for(files));
-  const auto live = std::make_shared<const LiveTerrain>(std::move(recipe), bakes_, Progress{.cancel = loading.get()});
-  return keep({{.live = live}, edit.channel, files}, loading);
+  const auto live = std::make_shared<const LiveTerrain>(std::move(recipe), std::move(typed), bakes_,
+                                                        Progress{.cancel = loading.get()});
+  return keep({{.live = live}, channel, files}, loading);
 }
 
 Terrains::Flag Terrains::begin(const Edit& edit) {

@@ -14,6 +14,9 @@ class Folder;
 // The op is a field under its own name, as "slope" is.
 bool is_own_field(const OpType& type, const World& world);
 
+// By a table's own key, before that is checked.
+bool is_enabled(const Table& table);
+
 struct Cities {
   city::CityTree tree;
   std::vector<std::string> warnings;
@@ -25,9 +28,12 @@ class LiveTerrain {
   // A draft traces water and contours on at most this many samples a side.
   static constexpr Index kDraftSamples = 129;
 
-  LiveTerrain(Recipe recipe, std::shared_ptr<BakeCache> bakes, const Progress& progress);
+  // `typed` has the place of each layer in the text.
+  LiveTerrain(Recipe recipe, std::vector<Location> typed, std::shared_ptr<BakeCache> bakes, const Progress& progress);
 
   const Recipe& recipe() const { return recipe_; }
+  // The number in the text, from 1, of one of the recipe's layers. None for an included recipe's, or a town's streets.
+  std::optional<std::size_t> number_of(const Table& layer) const;
   const std::vector<std::string>& warnings() const { return warnings_; }
   // Quick but not exact: see World::draft_samples.
   const Terrain& draft() const { return draft_; }
@@ -40,6 +46,7 @@ class LiveTerrain {
 
  private:
   Recipe recipe_;
+  std::vector<Location> typed_;
   std::shared_ptr<BakeCache> bakes_;
   std::vector<std::string> warnings_;
   Terrain draft_;
@@ -97,6 +104,8 @@ class Terrains {
     std::string newest;  // The id of its last good terrain.
   };
 
+  Lease load(const std::shared_ptr<const SourceText>& source, const std::filesystem::path& base,
+             const std::string& channel, const Flag& loading);
   Flag begin(const Edit& edit);
   Lease keep(Entry entry, const Flag& loading);
   Entry& find(const std::string& id);
