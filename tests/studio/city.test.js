@@ -43,6 +43,7 @@ test("a city is fixed, visited and hidden", async (t) => {
   const canvas = page.locator(".flight > canvas");
   const button = (name) => page.getByRole("button", { name, exact: true });
   await canvas.evaluate(({ style }) => Object.assign(style, { width: "120px", height: "90px", top: "200px" }));
+  await page.addStyleTag({ content: ".tool-bar { display: none }" }); // It would cover so small a picture.
   const drawn = (count) => page.locator(`.flight > canvas[aria-busy=false][data-buildings="${count}"]`).waitFor();
   // The share of the picture's middle that is not grass.
   const builtUp = async () => {

@@ -76,6 +76,7 @@ test("an endless world", async (t) => {
     }
     await button("Go to").click();
     const { x, y, width, height } = await canvas.boundingBox();
+    await page.addStyleTag({ content: ".tool-bar { display: none }" }); // It would cover so small a picture.
     for (const share of [0.05, 0.95]) assert.ok(isGrass(await colorAt(x + share * width, y + 0.85 * height)));
   });
 });

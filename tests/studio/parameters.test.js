@@ -10,6 +10,7 @@ import { examples, runStudio, source } from "./support.js";
 const studio = await source(
   "recipe/document.ts",
   "recipe/stack.ts",
+  "recipe/names.ts",
   "recipe/parameters.ts",
   "recipe/quantity.ts",
   "panels/scale.ts",
@@ -55,6 +56,7 @@ test("the engine", async (t) => {
     ]) {
       const bare = `${world}[[layer]]\nop = 'noise'\n`;
       const text = studio.addCity(bare, around);
+      assert.match(text, /^streets = true$/m);
       assert.equal(await faultOf(text), undefined);
       assert.equal(await faultOf(studio.changeKey(text, session, at, "path", "a.geojson", around)), undefined);
       assert.equal(studio.remove(text, session, at), bare);
@@ -158,6 +160,19 @@ test("the engine", async (t) => {
         assert.equal(await faultOf(studio.solo(recipe, session, index)), undefined);
       }
     }
+  });
+
+  await t.test("solos a part that needs ground and a road to a town, which follows the town's name", async () => {
+    writeFileSync(join(folder, "steps.toml"), "[[layer]]\nop = 'terrace'\n");
+    const text = `[world]\nsize = 1000\nresolution = 65
+[[layer]]\nop = "noise"\namplitude = 5
+[[layer]]\nop = "recipe"\npath = "steps.toml"
+[[layer]]\nop = "path"\npoints = [[0, 0], [100, 100]]\nto = "ham"
+[[city]]\nname = "ham"\nat = [500, 500]\nradius = 120\nstreets = true\n`;
+    for (const index of [0, 1, 2]) assert.equal(await faultOf(studio.solo(text, session, index)), undefined);
+    const city = { stack: "city", index: 0 };
+    assert.equal(studio.renameTable(text, session, city, "wick"), text.replaceAll('"ham"', '"wick"'));
+    assert.equal(await faultOf(studio.remove(text, session, city)), undefined);
   });
 
   await t.test("takes each example without any one of its layers, fields or materials", async () => {

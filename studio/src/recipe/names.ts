@@ -20,10 +20,11 @@ import { sameValue, setKey } from "./keys.ts";
 import { opOf, parametersOf, type Tables } from "./parameters.ts";
 import { apply, formatKey, replacing } from "./text.ts";
 
-/** Layers and fields share one set of names. */
+/** Layers, fields and towns with streets share one set of names. */
 export function takenNames(recipe: Recipe, stack: string): string[] {
-  if (!holdsLayers(stack)) return tablesOf(recipe, stack).map(nameOf);
-  return [...fieldNames(recipe), ...tablesOf(recipe, "layer").map(nameOf)];
+  if (!holdsLayers(stack) && stack !== "city") return tablesOf(recipe, stack).map(nameOf);
+  const cities = tablesOf(recipe, "city").filter((city) => stack === "city" || hasStreets(city));
+  return [...fieldNames(recipe), ...[...tablesOf(recipe, "layer"), ...cities].map(nameOf)];
 }
 
 export function freeName(taken: string[], wanted: string): string {
@@ -38,8 +39,13 @@ export function refusal(taken: string[], name: string): string | null {
   return taken.includes(name) ? `The name "${name}" is taken` : null;
 }
 
+/** A road's `to` names a town, whose streets are a field of that name. */
 const referringKeys = (tables: Tables, table: Table) =>
-  parametersOf(tables, table, table).filter(({ type, name }) => type === "field" && table.values.has(name));
+  parametersOf(tables, table, table).filter(
+    ({ type, name }) => (type === "field" || (type === "text" && name === "to")) && table.values.has(name),
+  );
+
+export const hasStreets = (table: Table): boolean => table.stack === "city" && !!table.values.get("streets");
 
 export const withoutNot = (reference: Value): string => String(reference).replace(/^!/, "");
 
@@ -80,6 +86,7 @@ export function renameTable(text: string, tables: Tables, at: Address, name: str
   const table = tableAt(parse(text), at)!;
   const renamed = setKey(text, at, "name", name || null);
   if (at.stack === "material") return redirect(renamed, tables, `material.${nameOf(table)}`, `material.${name}`);
+  if (hasStreets(table) && name !== "") return redirect(renamed, tables, nameOf(table), name);
   if (at.stack !== "layer" || name === "") return renamed;
   return redirect(renamed, tables, nameOf(table), name, mayBeField(tables, table));
 }

@@ -18,7 +18,7 @@ import {
 } from "./document.ts";
 import { setKey } from "./keys.ts";
 import { copyTable, insertTable, moveTable, newPiece, removeTable } from "./lists.ts";
-import { freeName, mayBeField, namesUsedBy, redirect, takenNames } from "./names.ts";
+import { freeName, hasStreets, mayBeField, namesUsedBy, redirect, takenNames } from "./names.ts";
 import {
   filesFor,
   firstValue,
@@ -91,9 +91,12 @@ export function addScatter(text: string): string {
 
 /** A generated town, which needs no file. */
 export function addCity(text: string, around: Surroundings, at = middleOf(around)): string {
-  const taken = takenNames(parse(text), "city");
-  const values: Values = new Map([["name", freeName(taken, "town")]]);
-  return insertTable(text, { stack: "city", index: taken.length }, newPiece(values.set("at", at)));
+  const recipe = parse(text);
+  const values: Values = new Map([["name", freeName(takenNames(recipe, "city"), "town")]]);
+  values.set("at", at).set("streets", true);
+  // Every edit grades its streets again, and on a planet a whole town's take seconds.
+  if (around.planet) values.set("radius", 300);
+  return insertTable(text, { stack: "city", index: tablesOf(recipe, "city").length }, newPiece(values));
 }
 
 export function move(text: string, at: Address, to: number): string {
@@ -122,6 +125,7 @@ function namesLostWith(text: string, tables: Tables, table: Table): string[] {
   const [field, name] = [fieldOf(table.stack), nameOf(table)];
   if (field !== null) return fieldNames(recipe).includes(field) ? [] : [field];
   if (table.stack === "material") return [`material.${name}`];
+  if (hasStreets(table)) return name ? [name] : [];
   if (table.stack !== "layer") return [];
   const others = [
     ...takenNames(recipe, "layer"),
@@ -177,15 +181,21 @@ export function solo(text: string, tables: Tables, index: number): string {
   const layer = layers[index];
   for (const later of layers.slice(index + 1)) text = setKey(text, later, "enabled", false);
   text = setKey(text, layer, "enabled", null);
-  if (opOf(tables, layer)?.role === "generator") {
+  // Only the server can tell whether another recipe starts from the ground, where it takes no blend.
+  const mayNeedGround = opName(layer) === "recipe" && layer.values.get("start") !== "zero";
+  if (opOf(tables, layer)?.role === "generator" && !mayNeedGround) {
     for (const key of ["mask", "opacity"]) text = setKey(text, layer, key, null);
     text = setKey(text, layer, "blend", "replace");
   }
   // Materials, scatters and spare fields may read what the later layers gave, and cities stand on it.
+  // A town stays if a road leads to it.
   const recipe = parse(text);
   const usedBy = (stack: Table[]) => stack.flatMap((table) => namesUsedBy(tables, table));
   const needed = new Set(usedBy(tablesOf(recipe, "layer").slice(0, index + 1)));
   for (const name of needed) for (const inner of usedBy(tablesOf(recipe, fieldStack(name)))) needed.add(inner);
   const spare = fieldNames(recipe).filter((name) => !needed.has(name));
-  return ["material", "scatter", "city", ...spare.map(fieldStack)].reduce(removeAll, text);
+  text = tablesOf(recipe, "city")
+    .filter((city) => !hasStreets(city) || !needed.has(nameOf(city)))
+    .reduceRight(removeTable, text);
+  return ["material", "scatter", ...spare.map(fieldStack)].reduce(removeAll, text);
 }
