@@ -170,7 +170,8 @@ test("a line and column lead to their key", () => {
 });
 
 function inlined(text, gap) {
-  const table = (keys) => Object.entries(keys).map(([name, value]) => `${name} = ${JSON.stringify(value)}`);
+  const written = (value) => (value.constructor === Object ? `{${table(value)}}` : JSON.stringify(value));
+  const table = (keys) => Object.entries(keys).map(([name, value]) => `${name} = ${written(value)}`);
   return `layer = [${gap}${layersOf(text)
     .map((keys) => `{${table({ ...keys, seed: 0 }).slice(1)}}`)
     .join(`,${gap}`)}${gap}]\n`;
