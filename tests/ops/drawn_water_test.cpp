@@ -42,6 +42,19 @@ std::string river(const std::string& points, const std::string& keys = "name = '
   return fmt::format("{{op = 'path', profile = 'river', points = {}, {}}}", points, keys);
 }
 
+// A point each 20 m along y = 1000, which leave a river no room to wind.
+std::string straight(int from, int to) {
+  std::string points;
+  for (int x = from; x != to; x += from < to ? 20 : -20) points += fmt::format("[{}, 1000],", x);
+  return fmt::format("[{}[{}, 1000]]", points, to);
+}
+
+double length_of(std::span<const Vec3> line) {
+  double sum = 0;
+  for (std::size_t i = 1; i < line.size(); ++i) sum += length((line[i] - line[i - 1]).ground());
+  return sum;
+}
+
 double distance_to(std::span<const Vec3> line, Vec2 point) {
   double least = HUGE_VAL;
   for (std::size_t i = 1; i < line.size(); ++i) {
@@ -72,15 +85,24 @@ float spill_level(const Land& land, const Raster& ground, Vec2 place) {
   }
 }
 
-// On the raster itself, a sample lies up to 0.71 cells from the line, so its level is one of the line's nearby.
+// On the raster itself, a sample lies up to 0.71 cells from the line, so its level is one of the line's nearby, or
+// of the water that runs on from its end.
 void expect_wet_and_falling(const Land& land, std::span<const Vec3> line) {
   const Raster level = land.field("water.level");
+  std::vector<Vec3> course(line.begin(), line.end());
+  for (const Feature& other : land.features("rivers")) {
+    if (other.parts[0].front() == line.back())
+      course.insert(course.end(), other.parts[0].begin(), other.parts[0].end());
+  }
   const double reach = 1.5 * land.grid.coarsest_spacing();
   for (std::size_t i = 0; i < line.size(); ++i) {
     ASSERT_LE(line[i].z, line[i > 0 ? i - 1 : 0].z) << i;
     Range near;
-    for (std::size_t k = 0; k < line.size(); ++k) {
-      if (length((line[k] - line[i]).ground()) < reach) near.include({line[k].z, line[k].z});
+    for (std::size_t k = 1; k < course.size(); ++k) {
+      for (int eighths = 0; eighths <= 8; ++eighths) {
+        const Vec3 point = course[k - 1] + (course[k] - course[k - 1]) * (eighths / 8.0);
+        if (length((point - line[i]).ground()) < reach) near.include({point.z, point.z});
+      }
     }
     ASSERT_NEAR(land.at(level, line[i].ground()), near.middle(), near.span() / 2 + 0.02) << i;
   }
@@ -118,19 +140,38 @@ TEST(DrawnRiver, PassesItsPointsAndNeverRisesOnAnyLandInAnyOrder) {
   }
 }
 
-TEST(DrawnRiver, KeepsWithinItsWidthOfAStraightLineAndIsAsWideAsStated) {
-  const Land land(kWorld, slope(60) + "," + river("[[1900, 1000], [0, 1000]]", "name = 'river', width = 60"));
+TEST(DrawnRiver, KeepsWithinItsWidthOfClosePointsAndIsAsWideAsStated) {
+  const Land land(kWorld, slope(60) + "," + river(straight(1900, 0), "name = 'river', width = 60"));
   for (const Vec3 point : land.line("river")) EXPECT_LT(std::abs(point.y - 1000), 60);
   const auto wet = std::ranges::count_if(land.water.samples(), [](float depth) { return depth > 0; });
   EXPECT_NEAR(double(wet) * 100 / 1900, 60, 6);
   EXPECT_EQ(std::ranges::count(land.field("river").samples(), 1.0F), wet);
 }
 
+TEST(DrawnRiver, WindsBetweenDistantPointsByUnderNineWidths) {
+  const Land land(kWorld, slope(60) + "," + river("[[1900, 1000], [0, 1000]]", "name = 'river', width = 6"));
+  const std::vector<Vec3> line = land.line("river");
+  const auto [south, north] = std::ranges::minmax(line, {}, &Vec3::y);
+  EXPECT_NEAR(north.y - 1000, 6 * 6, 3 * 6);
+  EXPECT_NEAR(1000 - south.y, 6 * 6, 3 * 6);
+  EXPECT_NEAR(length_of(line) / 1900, 1.3, 0.2);  // The sinuosity of a winding river, short of a meandering one's.
+}
+
+TEST(DrawnRiver, WindsClearOfItsNeighbour) {
+  const Land land(
+      kWorld,
+      slope(60) + "," + river("[[[1900, 1000], [0, 1000]], [[1900, 1060], [0, 1060]]]", "name = 'river', width = 5"));
+  const std::vector<Feature> lines = land.features("river");
+  ASSERT_EQ(lines.size(), 2U);
+  const std::vector<Vec3>& one = lines[0].parts[0];
+  for (const Vec3 point : lines[1].parts[0]) ASSERT_GT(distance_to(one, point.ground()), 5);
+}
+
 TEST(DrawnRiver, CutsThroughARidgeAndRaisesNoGround) {
   const std::string ground = slope(60) + ", {op = 'shape', type = 'circle', radius = 400, height = 150}";
   constexpr double kFallACell = 0.3;  // A bank is as high as the water that is nearest to it.
   const Raster before = build("world = {" + kWorld + "}\nlayer = [" + ground + "]");
-  const Land land(kWorld, ground + "," + river("[[1900, 1000], [0, 1000]]"));
+  const Land land(kWorld, ground + "," + river(straight(1900, 0)));
   EXPECT_LT(land.at(land.ground, {1000, 1000}), 60);
   for (Index i = 0; i < before.window().samples(); ++i)
     ASSERT_LT(land.ground.samples()[i], before.samples()[i] + kFallACell) << i;
@@ -163,7 +204,7 @@ TEST(DrawnRiver, DrawnFromTheSeaRunsToTheSea) {
 
 TEST(DrawnRiver, ATributaryMeetsItsTrunkAtOneLevelAndAddsItsFlow) {
   const Land land(kWorld, slope(60) + "," + river("[[1900, 1700], [1000, 1020]]", "name = 'brook'") + "," +
-                              river("[[1900, 1000], [0, 1000]]", "name = 'river', width = 30"));
+                              river(straight(1900, 0), "name = 'river', width = 30"));
   const Feature brook = land.features("brook").at(0);
   const Vec3 mouth = brook.parts[0].back();
   EXPECT_EQ(std::ranges::count(land.line("river"), mouth), 1);
@@ -177,8 +218,8 @@ TEST(DrawnRiver, ATributaryMeetsItsTrunkAtOneLevelAndAddsItsFlow) {
 }
 
 TEST(DrawnRiver, ErosionsRiversEndInItAndNoneCrossesIt) {
-  const Land land(kWorld, kHills + "," + kPhysical + "," +
-                              river("[[0, 1000], [2000, 1000]]", "name = 'river', width = 6") + ", {op = 'rivers'}");
+  const Land land(kWorld, kHills + "," + kPhysical + "," + river(straight(0, 2000), "name = 'river', width = 6") +
+                              ", {op = 'rivers'}");
   const Feature own = land.features("river").at(0);
   int mouths = 0;
   for (const Feature& other : land.features("rivers")) {
@@ -224,6 +265,26 @@ TEST(Lake, LiesAtItsLevelAndItsRimHoldsIt) {
   }
 }
 
+TEST(Lake, ACirclesShoreHasBaysAndNeverCrossesItself) {
+  for (int seed = 1; seed <= 6; ++seed) {
+    SCOPED_TRACE(seed);
+    const Land land("size = 2000, resolution = 9", kHills + ", {op = 'lake', name = 'tarn', radius = 200}", seed);
+    const std::vector<Vec3> shore = land.line("tarn");
+    const auto side = [&](std::size_t i, std::size_t k) {
+      return cross((shore[i + 1] - shore[i]).ground(), (shore[k] - shore[i]).ground()) > 0;
+    };
+    double area = 0;
+    for (std::size_t i = 0; i + 1 < shore.size(); ++i) {
+      area += cross(shore[i].ground(), shore[i + 1].ground()) / 2;
+      for (std::size_t k = i + 2; k + (i == 0 ? 2 : 1) < shore.size(); ++k) {
+        ASSERT_FALSE(side(i, k) != side(i, k + 1) && side(k, i) != side(k, i + 1)) << i << " " << k;
+      }
+    }
+    // Shoreline development, which is 1 for a circle.
+    EXPECT_NEAR(length_of(shore) / std::sqrt(4 * M_PI * area), 1.7, 0.5);
+  }
+}
+
 TEST(Lake, SpillsAtItsLowestPlaceAndTheWaterRunsOnToTheSea) {
   const Land land(kWorld + ", sea_level = 5", slope(60) + ", {op = 'lake', radius = 200, level = 35}");
   const std::vector<Feature> lines = land.features("rivers");
@@ -239,11 +300,21 @@ TEST(Lake, ARiverThatCrossesItIsItsInletAndItsOnlyOutlet) {
                               ", {op = 'lake', radius = 200, level = 28}");
   EXPECT_EQ(land.features("rivers").size(), 1U);
   for (const Vec3 point : land.line("river")) {
-    if (length(point.ground() - Vec2{1000, 1000}) < 140) {
+    if (length(point.ground() - Vec2{1000, 1000}) < 80) {
       EXPECT_EQ(point.z, 28);
     }
   }
   expect_wet_and_falling(land, land.line("river"));
+}
+
+TEST(DrawnWater, HasTheSameBitsInWindowsThatAreReadBeforeTheWhole) {
+  const std::string recipe = "world = {size = 2000, resolution = 65}\nlayer = [" + kHills +
+                             ", {op = 'lake', radius = 200}," + river("[[1900, 300], [1000, 1000], [0, 1500]]") + "]";
+  const Raster whole = build(recipe);
+  const Terrain terrain = load(recipe);
+  for (const Window& part : {Window{21, 19, 13, 27}, Window{3, 30, 45, 9}, Window{23, 31, 7, 5}}) {
+    EXPECT_TRUE(same_bits(terrain.heights().read(terrain.world().grid, part).view(), whole.view().crop(part)));
+  }
 }
 
 TEST(DrawnWater, CrossesTheSeamOfAWrappedWorldWithTheSameBitsInEveryWindow) {

@@ -1,16 +1,15 @@
 #include "ops/path/joins.h"
 
+#include "ops/shapes/flanks.h"
+
 namespace esker::paths {
 namespace {
 
 using shapes::Patch;
 
-// One line at one sample.
-struct Flank {
-  double top = 0;    // The line's height abreast of it.
-  double cover = 0;  // Above 0.
-  Vec3 away;         // From the line, of about unit length.
-  double rise = 0;   // Metres by which it alone would raise the ground.
+// Its cover is above 0.
+struct Flank : shapes::Flank {
+  double rise = 0;  // Metres by which it alone would raise the ground.
 
   // The most that a rounded join may add to it: none on its crest, and none at its foot.
   double room() const { return rise * (1 - cover); }
@@ -18,28 +17,6 @@ struct Flank {
 
 // The flanks at each sample of a patch, by its place in a Patch::Array.
 using Flanks = std::vector<std::vector<Flank>>;
-
-// The mean direction of the pulls that make a route's footprint.
-std::vector<Vec3> directions_from(const shapes::Route& route, const Patch& patch, const Grid& grid) {
-  const shapes::Polyline& centre = route.spline.line();
-  const shapes::Edge edge(route.half_width, route.reach(), grid);
-  const auto pull = shapes::Pull::between(edge.start(), edge.end(), route.spline.datum());
-  const double margin = pull.end + shapes::fringe(grid);
-  std::vector<Vec3> sums(Patch::kSide * Patch::kSide);
-  std::vector<double> weights(sums.size());
-  route.copies.each(patch, centre.bounds().grown(margin), [&](const Patch& seen) {
-    shapes::Nearby nearby(centre, seen.box(), margin);
-    seen.each([&](Index i, auto position, float&) {
-      centre.pulls(position, nearby.at(position), pull, [&](double strength, Index segment, double share) {
-        const Vec3 offset = shapes::in_space(position) - (centre.point(segment) + centre.step(segment) * share);
-        sums[i] = sums[i] + offset * (strength / std::max(length(offset), shapes::kSamePlace));
-        weights[i] += strength;
-      });
-    });
-  });
-  for (std::size_t i = 0; i < sums.size(); ++i) sums[i] = weights[i] > 0 ? sums[i] * (1 / weights[i]) : Vec3{};
-  return sums;
-}
 
 // Sets each sample that a line covers to join(its flanks, the ground).
 void paint(const Lines& lines, const Designs& designs, bool directed, ConstView ground, const Block& block, auto join) {
@@ -50,6 +27,14 @@ void paint(const Lines& lines, const Designs& designs, bool directed, ConstView 
     if (over.empty()) return;
     const ConstView beneath = ground.crop(patch.out.window);
     for (const auto& [i, part] : over) {
+      if (const roads::Design* design = designs.of(i); directed && design != nullptr) {
+        const std::vector<shapes::Flank> own =
+            flanks_of(lines[i].route(), design->earthworks->line(), patch, block.grid);
+        patch.each_sample([&](Index k, float&) {
+          if (own[k].cover > 0) flanks[k].push_back({{own[k].top, std::min(own[k].cover, 1.0), own[k].away}});
+        });
+        continue;
+      }
       Raster cover(part);
       lines[i].route()({block.grid, cover.view()});
       if (std::ranges::none_of(cover.samples(), [](float share) { return share > 0; })) continue;
@@ -59,13 +44,11 @@ void paint(const Lines& lines, const Designs& designs, bool directed, ConstView 
       } else {
         copy(beneath.crop(part), top.view());
       }
-      const std::vector<Vec3> away =
-          directed && over.size() > 1 ? directions_from(lines[i].route(), patch, block.grid) : std::vector<Vec3>();
       for (Index r = 0; r < part.height; ++r) {
         for (Index c = 0; c < part.width; ++c) {
           if (!(cover(c, r) > 0)) continue;
           const Index k = shapes::place_in(patch, part, c, r);
-          flanks[k].push_back({top(c, r), std::min(cover(c, r), 1.0F), away.empty() ? Vec3{} : away[k]});
+          flanks[k].push_back({{top(c, r), std::min(cover(c, r), 1.0F)}});
         }
       }
     }

@@ -68,17 +68,16 @@ struct Lake : drawn::WaterOp {
     return type == Type::circle ? "radius" : type == Type::rectangle ? "size" : path.empty() ? "points" : "path";
   }
 
+  double usual_radius(const Setting& setting) const { return radius.value_or(shapes::scale_of(setting) / 20); }
+
   // Anticlockwise, about the origin.
   Ring plain_ring(const Setting& setting) const {
-    constexpr int kSides = 64;
-    const double usual = radius.value_or(shapes::scale_of(setting) / 20);
+    const double usual = usual_radius(setting);
+    if (type == Type::circle) return drawn::lobed(usual, mix_text(setting.seed, "lobes"));
     const auto [x, y] = size ? *size * 0.5 : Vec2{usual, usual};
     const Vec2 axis = maths::direction_degrees(rotation);
     Ring ring{{-x, -y}, {x, -y}, {x, y}, {-x, y}};
     for (Vec2& corner : ring) corner = axis * corner.x + drawn::left_of(axis) * corner.y;
-    if (type == Type::rectangle) return ring;
-    ring.resize(kSides);
-    for (int i = 0; i < kSides; ++i) ring[i] = maths::direction(double(i) / kSides) * usual;
     return ring;
   }
 
@@ -92,7 +91,12 @@ struct Lake : drawn::WaterOp {
     const drawn::Shore plain(std::move(rings));
     if (!(plain.girth() > kNarrowest)) return;
     drawn::check_size(plain.bounds(), placing_key(), setting);
-    drawn::LakeSketch lake{plain.roughened(mix(setting.seed, all.lakes.size())).rings(), level, depth, figure};
+    const double girth = type == Type::circle ? usual_radius(setting) : plain.girth();
+    drawn::LakeSketch lake{.rings = plain.roughened(mix(setting.seed, all.lakes.size())).rings(),
+                           .level = level,
+                           .depth = depth.value_or(std::min(0.7 * std::sqrt(girth), 0.25 * girth)),
+                           .stray = (type == Type::circle ? 0.5 : 0.3) * girth,
+                           .name = figure};
     for (Ring& ring : lake.rings) {
       for (Vec2& point : ring) point = plot.place(point);
     }

@@ -95,8 +95,9 @@ class Capturer {
       if (!std::exchange(next.queued, true)) queue.emplace(found_[*below].surface, *below);
       if (next.taken && area >= found_.least_area() && own.flows()) add_feeder(node, area);
     }
-    std::ranges::stable_sort(waterway_.diversions, {}, [](const Diversion& diversion) { return diversion.at.x; });
     waterway_.diversion_spacing = found_.spacing();
+    for (Diversion& diversion : waterway_.diversions) diversion.band = waterway_.band_of(diversion.at.y);
+    std::ranges::stable_sort(waterway_.diversions, {}, &Diversion::place);
   }
 
   // It keeps its old course for as long as that leads toward the water.
@@ -152,7 +153,7 @@ class Capturer {
       size_by_flow(station, hydrology::river_width(float(area) * own.size() / own.area));
       double ground = heights[i];
       waterway_.valleys.each_near(box_about(line[i], 0), [&](const Stroke& stroke) {
-        ground = std::min(ground, Abreast(stroke, line[i]).lowered(heights[i], {}));
+        ground = std::min(ground, Section(stroke).lowered(line[i], heights[i]));
       });
       if (i > 0) level = std::min({level, ground - station.bank, water.level + fall * (left[i] - edge)});
       station.level = level = std::max(level, water.level);

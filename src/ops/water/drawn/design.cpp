@@ -61,6 +61,7 @@ std::vector<std::vector<Item>> grouped(std::vector<Item> items, const Brief& bri
 
 void fit_rivers(Draft& draft) {
   connect(draft);
+  wander(draft);
   // The floor that is surveyed follows the flow, and the flow what crosses that floor.
   const auto fit = [&](std::size_t first) {
     const std::span<DraftRiver> rivers = std::span(draft.rivers).subspan(first);
@@ -90,7 +91,7 @@ bool sink_perched_rivers(Draft& draft, const Strokes& valleys) {
     for (Stake& stake : river.stakes) {
       double ground = stake.level + stake.bank;
       valleys.each_near(box_about(stake.at, 0), [&](const Stroke& stroke) {
-        ground = std::min(ground, Abreast(stroke, stake.at).lowered(stake.highest, {}));
+        ground = std::min(ground, Section(stroke).lowered(stake.at, stake.highest));
       });
       if (stake.afloat || !(ground < std::min(stake.level, stake.lowest) - 2 * stake.bank)) continue;
       stake.lowest = ground;
@@ -207,7 +208,7 @@ void Draft::fail(std::size_t sketch, const std::string& name, const std::string&
   brief.sketches[sketch]->fault.fail(name.empty() ? cause : name + ": " + cause, hint);
 }
 
-Waterway::Nearest Waterway::nearest(Vec2 point, double reach) const {
+Waterway::Nearest Waterway::nearest_river(Vec2 point, double reach) const {
   Nearest best;
   const Box box = box_about(point, std::min(reach, kFarthest));
   for (const Course& course : courses) {
@@ -220,6 +221,12 @@ Waterway::Nearest Waterway::nearest(Vec2 point, double reach) const {
               std::min(at(&Station::floor), 5 * half) - half};
     });
   }
+  return best;
+}
+
+Waterway::Nearest Waterway::nearest(Vec2 point, double reach) const {
+  Nearest best = nearest_river(point, reach);
+  const Box box = box_about(point, std::min(reach, kFarthest));
   for (const Lake& lake : lakes) {
     if (!lake.shore.bounds().grown(lake.beach).meets(box)) continue;
     const double inland = lake.shore.inland(point);
@@ -236,10 +243,16 @@ bool Waterway::takes(Vec2 point, double height) const {
   if (!bounds.meets(box_about(point, 0))) return false;
   bool undercut = false;
   valleys.each_near(box_about(point, 0), [&](const Stroke& stroke) {
-    undercut = undercut || Abreast(stroke, point).lowered(height, {}) < height - kUndercut;
+    if (undercut || std::min(stroke.from.level, stroke.to.level) > height - kUndercut) return;
+    const double distance = Abreast(stroke, point).distance;
+    if (distance > std::max(stroke.from.reach, stroke.to.reach) || lowest_wall(stroke, distance) > height - kUndercut)
+      return;
+    undercut = Section(stroke).lowered(point, height) < height - kUndercut;
   });
   if (undercut) return true;
-  const Nearest water = nearest(point, 0);
+  const auto is_in = [&](const Lake& lake) { return lake.shore.inland(point, lake.beach) < 0.5 * lake.beach; };
+  if (std::ranges::any_of(lakes, is_in)) return true;
+  const Nearest water = nearest_river(point, 0);
   return water.inland < water.floor;
 }
 

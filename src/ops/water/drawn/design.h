@@ -53,6 +53,10 @@ class Strokes {
       }
     }
   }
+  // False only if none does.
+  bool any_near(const Box& box) const {
+    return bounds_.meets(box) && std::ranges::any_of(runs_, [&](const Box& run) { return run.meets(box); });
+  }
 
  private:
   static constexpr std::size_t kRun = 24;
@@ -95,6 +99,9 @@ struct Diversion {
   double surface = 0;
   float area = 0;
   float share = 0;  // What it now carries, as a multiple of that.
+  Index band = 0;   // Waterway::band_of.
+
+  std::pair<Index, double> place() const { return {band, at.x}; }
 };
 
 // Rivers and lakes that lie near one another.
@@ -106,10 +113,13 @@ struct Waterway {
   Strokes ravines;  // Those of feeders, which take no more of erosion's rivers.
   Box bounds = Box::empty();
 
-  std::vector<Diversion> diversions;  // From west to east.
+  std::vector<Diversion> diversions;  // By Diversion::place.
   Box diverted = Box::empty();
   double diversion_spacing = 0;
   std::map<float, float> lowered_lakes;  // Those of erosion's that now stand lower, by their old levels.
+
+  // Diversions are indexed by strips that run east and west.
+  Index band_of(double y) const { return Index(std::floor(y / (8 * diversion_spacing))); }
 
   struct Nearest {
     Vec2 at;  // On a river's middle line or a lake's shore.
@@ -120,6 +130,7 @@ struct Waterway {
   };
   // Feeders do not count. It is exact if the water is within `reach`.
   Nearest nearest(Vec2 point, double reach) const;
+  Nearest nearest_river(Vec2 point, double reach) const;
   // Whether a river here, with its floor at this height, now runs into the drawn water.
   bool takes(Vec2 point, double height) const;
 };

@@ -47,6 +47,7 @@ struct DraftLake : Lake {
   std::string name;
   bool stated = false;                      // Its level is.
   std::vector<std::vector<double>> ground;  // Along each ring.
+  double stray = 0;                         // As in LakeSketch.
 };
 
 struct Draft {
@@ -78,6 +79,8 @@ void add_river(Draft& draft, std::size_t sketch, const RiverSketch& river, const
 void connect(Draft& draft);
 // Stakes along a line, and what lies under them.
 std::vector<Stake> stakes_along(const Draft& draft, std::span<const Vec2> line);
+// Winds the drawn rivers between their points, clear of one another and of lakes.
+void wander(Draft& draft);
 // Moves each stake by under a width to one side.
 void meander(const Draft& draft, DraftRiver& river);
 

@@ -6,29 +6,40 @@
 namespace esker::drawn {
 namespace {
 
-// Moves a shore up each valley, and out round each spur, by up to a fifth of the girth.
-Ring embayed(Ring ring, const Land& land, double girth) {
-  constexpr int kSteps = 3;
+// Moves a shore up each valley, and out round each spur, by up to a third of the girth. Each step is a gentle warp of
+// the plane, so no two parts of the shore cross.
+void embay(std::vector<Ring>& rings, const Land& land, double girth) {
+  constexpr int kSteps = 6;
+  constexpr std::size_t kPointsAPush = 4;
   const double stride = 0.055 * girth;
-  const auto ground_of = [&](const Ring& points) {
-    std::vector<double> heights = land.heights(points);
+  const double range = 0.25 * girth;
+  for (int step = 0; step < kSteps && rings[0].size() > 100; ++step) {
+    const Ring places = resampled(rings[0], rings[0].size() / kPointsAPush);
+    std::vector<double> ground = land.heights(places);
     std::ranges::replace_if(
-        heights, [](double height) { return std::isnan(height); }, 0);
-    return heights;
-  };
-  for (int step = 0; step < kSteps && ring.size() > 100; ++step) {
-    const std::vector<double> ground = ground_of(ring);
-    const std::vector<double> about = smoothed(ground, 1500, true);
-    const Ring plain = smoothed(ring, 160, true);
-    std::vector<Vec2> push(ring.size());
-    for (std::size_t i = 0; i < ring.size(); ++i) {
+        ground, [](double height) { return std::isnan(height); }, 0);
+    const std::vector<double> about = smoothed(ground, 200, true);
+    const Ring plain = smoothed(places, 10, true);
+    std::vector<Vec2> pushes(places.size());
+    for (std::size_t i = 0; i < places.size(); ++i) {
       const double below = about[i] - ground[i];
-      push[i] = outward(plain, i) * (stride * below / (std::abs(below) + 0.025 * girth));
+      pushes[i] = outward(plain, i) * (stride * below / (std::abs(below) + 0.025 * girth));
     }
-    push = smoothed(std::move(push), 6, true);
-    for (std::size_t i = 0; i < ring.size(); ++i) ring[i] = ring[i] + push[i];
+    for (Ring& ring : rings) {
+      for (Vec2& point : ring) {
+        Vec2 sum;
+        double weights = 0.5;
+        for (std::size_t i = 0; i < places.size(); ++i) {
+          const double squared = dot(places[i] - point, places[i] - point);
+          if (squared >= range * range) continue;
+          const double weight = maths::square(1 - squared / (range * range));
+          sum = sum + pushes[i] * weight;
+          weights += weight;
+        }
+        point = point + sum * (1 / weights);
+      }
+    }
   }
-  return ring;
 }
 
 // A little over the lowest place on the shore, so that a low rim there holds it.
@@ -44,11 +55,12 @@ double suitable_level(std::vector<double> ground, double girth) {
 void add_lake(Draft& draft, std::size_t sketch, const LakeSketch& lake, Shore shore, Hash id) {
   const double girth = shore.girth();
   std::vector<Ring> rings = shore.rings();
-  rings[0] = embayed(std::move(rings[0]), draft.land, girth);
+  embay(rings, draft.land, girth);
   DraftLake& own =
       draft.lakes.emplace_back(DraftLake{{Shore(std::move(rings)), sketch, id}, lake.name, lake.level.has_value()});
   for (const Ring& ring : own.shore.rings()) own.ground.push_back(draft.land.heights(ring));
-  own.depth = lake.depth.value_or(std::min(0.7 * std::sqrt(girth), 0.25 * girth));
+  own.depth = lake.depth;
+  own.stray = lake.stray;
   own.beach = std::min(0.5 * std::sqrt(girth), 0.25 * girth);
   own.bank = std::min(0.1 * own.beach, 3.0);
 

@@ -52,8 +52,7 @@ double slack_of(const Draft& draft, const DraftRiver& river) {
 void reach_lakes(const Draft& draft, DraftRiver& river, bool at_source) {
   const Stake end = at_source ? river.stakes.front() : river.stakes.back();
   for (const DraftLake& lake : draft.lakes) {
-    // The ground has moved the shore from where it was drawn.
-    const double slack = slack_of(draft, river) + 0.3 * lake.shore.girth();
+    const double slack = slack_of(draft, river) + lake.stray;
     if (end.lake || !lake.shore.bounds().meets(box_about(end.at, slack)) || lake.shore.inland(end.at) > slack) continue;
     const auto is_in = [&](const Stake& stake) { return stake.lake && &draft.lakes[*stake.lake] == &lake; };
     if (std::ranges::any_of(river.stakes, is_in)) continue;
@@ -131,6 +130,76 @@ void find_crossings(Draft& draft, std::span<const Box> bounds) {
   }
 }
 
+// Metres that each stake may move aside, up to `most`, and meet no other water, nor its own, nor the world's edge.
+std::vector<double> room_of(const Draft& draft, std::span<const Box> bounds, std::size_t own, double most) {
+  constexpr double kShare = 0.4;  // Of a gap, since what lies across it moves too.
+  const std::vector<Stake>& stakes = draft.rivers[own].stakes;
+  const double reach = most / kShare;
+  std::vector<double> room(stakes.size(), most);
+  for (std::size_t r = 0; r < draft.rivers.size(); ++r) {
+    if (!bounds[own].grown(reach).meets(bounds[r])) continue;
+    const std::vector<Stake>& others = draft.rivers[r].stakes;
+    for (std::size_t i = 0; i < stakes.size(); ++i) {
+      if (!bounds[r].meets(box_about(stakes[i].at, reach))) continue;
+      for (std::size_t j = 0; j < others.size(); ++j) {
+        const double gap = length(others[j].at - stakes[i].at);
+        if (r != own || std::abs(others[j].along - stakes[i].along) > 1.5 * gap) {
+          room[i] = std::min(room[i], kShare * std::max(gap - draft.step, 0.0));
+        }
+        j += std::size_t(std::max(0.9 * (gap - reach) / draft.step - 1, 0.0));  // No stake that is skipped can be near.
+      }
+    }
+  }
+  const Extent& world = draft.brief.world.extent;
+  for (std::size_t i = 0; i < stakes.size(); ++i) {
+    double gap = stakes[i].lake ? 0 : HUGE_VAL;
+    for (const DraftLake& lake : draft.lakes) gap = std::min(gap, lake.shore.inland(stakes[i].at, reach));
+    const Vec2 in = stakes[i].at - world.origin;
+    if (draft.brief.bounded) gap = std::min({gap, in.x, in.y, world.size.x - in.x, world.size.y - in.y});
+    room[i] = std::clamp(kShare * gap, 0.0, room[i]);
+  }
+  for (std::size_t i = 1; i < room.size(); ++i) room[i] = std::min(room[i], room[i - 1] + kShare * draft.step);
+  for (std::size_t i = room.size() - 1; i-- > 0;) room[i] = std::min(room[i], room[i + 1] + kShare * draft.step);
+  return room;
+}
+
+// It owes nothing to the ground or the flow, so a river that is fitted again after erosion stays in its valley.
+std::vector<Vec2> wandering_line(const Draft& draft, std::span<const Box> bounds, std::size_t own) {
+  constexpr std::array kWavelengths{72.0, 33.0, 16.0};  // In widths.
+  constexpr double kAmplitude = 0.21;                   // Of a wavelength.
+  constexpr double kMostAside = 8;                      // Widths.
+  const DraftRiver& river = draft.rivers[own];
+  const std::vector<Stake>& stakes = river.stakes;
+  // By Hack's law, a river of L km drains (L / 1.4)^(5/3) km².
+  const double usual = std::max(3 * maths::pow(stakes.back().along / 1400, 5.0 / 6), 5.0);
+  const double width = std::max(river.width.value_or(usual), 0.6 * draft.step);
+  const std::vector<double> room = room_of(draft, bounds, own, kMostAside * width);
+  std::vector<Vec2> line(stakes.size());
+  std::ranges::transform(stakes, line.begin(), &Stake::at);
+  for (std::size_t first = 0, last = 1; last < stakes.size(); ++last) {
+    if (stakes[last].point == 0 && last + 1 < stakes.size()) continue;
+    const double leg = stakes[last].along - stakes[first].along;
+    for (std::size_t i = first + 1; i < last; ++i) {
+      const double along = stakes[i].along;
+      const double free = std::min(along - stakes[first].along, stakes[last].along - along);
+      double aside = 0;
+      for (const double widths : kWavelengths) {
+        const double wavelength = widths * width;
+        const Hash seed = mix_number(river.id, widths);
+        const double swings = 2 * along / wavelength;
+        aside += kAmplitude * wavelength * maths::smoothstep(leg / wavelength) *
+                 maths::smoothstep(4 * free / wavelength) *
+                 sway(seed, swings + 0.45 * sway(mix(seed, 1), 0.4 * swings));
+      }
+      const double most = std::min(room[i], leg / 6);
+      if (most > 0)
+        line[i] = line[i] + left_of(unit_of(stakes[i + 1].at - stakes[i - 1].at)) * (most * maths::tanh(aside / most));
+    }
+    first = last;
+  }
+  return line;
+}
+
 }  // namespace
 
 std::vector<Stake> stakes_along(const Draft& draft, std::span<const Vec2> line) {
@@ -205,6 +274,21 @@ void connect(Draft& draft) {
     bounds[r] = bounds_of(river);
   }
   find_crossings(draft, bounds);
+}
+
+void wander(Draft& draft) {
+  std::vector<Box> bounds(draft.rivers.size());
+  std::ranges::transform(draft.rivers, bounds.begin(), bounds_of);
+  std::vector<std::vector<Vec2>> lines(draft.rivers.size());
+  for (std::size_t r = 0; r < lines.size(); ++r) lines[r] = wandering_line(draft, bounds, r);
+  for (std::size_t r = 0; r < lines.size(); ++r) {
+    std::vector<Stake> moved = stakes_along(draft, lines[r]);
+    for (std::size_t i = 0; i < moved.size(); ++i) {
+      moved[i].pin = draft.rivers[r].stakes[i].pin;
+      moved[i].point = draft.rivers[r].stakes[i].point;
+    }
+    draft.rivers[r].stakes = std::move(moved);
+  }
 }
 
 void meander(const Draft& draft, DraftRiver& river) {

@@ -28,6 +28,7 @@ Vec2 Plot::shift_of(Vec2 local) const {
 }
 
 void Plot::each_spots(const shapes::Patch& patch, const Window& block, const Box& bounds,
+                      const std::function<bool(const Box&)>& matters,
                       const std::function<void(const Spots&)>& visit) const {
   const Box box = patch.box();
   const auto laps = [](double low, double high, double period) {
@@ -42,6 +43,7 @@ void Plot::each_spots(const shapes::Patch& patch, const Window& block, const Box
   } else if (!box.meets(shapes::in_world(bounds, plane_))) {
     return;
   }
+  if (!plane_ && !period_ && !matters(box)) return;
   shapes::Patch::Array<Vec2> positions;
   patch.each([&](Index i, auto position, float& /*out*/) { positions[i] = shapes::local_in(plane_, position); });
   const Window& own = patch.out.window;
@@ -56,7 +58,7 @@ void Plot::each_spots(const shapes::Patch& patch, const Window& block, const Box
         spots.sample[spots.count++] = (own.row + r - block.row) * block.width + own.column + c - block.column;
       }
     }
-    if (spots.count > 0) visit(spots);
+    if (spots.count > 0 && matters(spots.box)) visit(spots);
   };
   const Vec2 period = period_.value_or(Vec2());
   for (Index j = up.first; j <= up.second; ++j) {

@@ -40,9 +40,10 @@ class Plot {
   // The whole periods that bring a point nearest to the middle.
   Vec2 shift_of(Vec2 local) const;
 
-  // Visits those of a patch's samples that may lie in `bounds`, once for each period of a wrapped world.
+  // Visits those of a patch's samples that may lie in `bounds`, once for each period of a wrapped world. It skips those
+  // in a box for which `matters` is false.
   void each_spots(const shapes::Patch& patch, const Window& block, const Box& bounds,
-                  const std::function<void(const Spots&)>& visit) const;
+                  const std::function<bool(const Box&)>& matters, const std::function<void(const Spots&)>& visit) const;
 
  private:
   shapes::Datum datum_;

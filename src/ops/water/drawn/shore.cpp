@@ -1,6 +1,7 @@
 #include "ops/water/drawn/shore.h"
 
 #include "core/maths.h"
+#include "hydrology/cells.h"
 
 namespace esker::drawn {
 namespace {
@@ -16,7 +17,40 @@ double squared_gap(Vec2 point, Vec2 from, Vec2 to) {
   return dot(gap, gap);
 }
 
+double squared_gap(Vec2 point, const Box& box) {
+  return maths::square(point.x - std::clamp(point.x, box.low.x, box.high.x)) +
+         maths::square(point.y - std::clamp(point.y, box.low.y, box.high.y));
+}
+
 }  // namespace
+
+Ring lobed(double radius, Hash seed) {
+  constexpr int kPoints = 360;
+  constexpr int kBays = 4;
+  std::vector<double> radii(kPoints);
+  double squares = 0;
+  for (int i = 0; i < kPoints; ++i) {
+    const double turn = double(i) / kPoints;
+    double out = 0;
+    for (int lobes = 2; lobes <= 6; ++lobes) {
+      out += (0.75 + 0.5 * unit(mix(seed, lobes, 0))) / (lobes * lobes) *
+             maths::direction(lobes * turn + unit(mix(seed, lobes, 1))).x;
+    }
+    // A drowned valley narrows to its head, and a spur ends in a blunter point.
+    for (int bay = 0; bay < 2 * kBays; ++bay) {
+      const double off = turn - (bay + 1.3 * unit(mix(seed, bay, 2))) / (2 * kBays);
+      const double size = 0.25 + 0.75 * unit(mix(seed, bay, 3));
+      const double within = std::max(1 - std::abs(off - std::round(off)) / (0.02 + 0.045 * size), 0.0);
+      out += size * (bay % 2 == 0 ? 0.55 * within * within : -0.45 * maths::smoothstep(within));
+    }
+    radii[i] = 1 + 0.55 * maths::tanh(out / 0.5);
+    squares += radii[i] * radii[i];
+  }
+  Ring ring(kPoints);
+  const double scale = radius / std::sqrt(squares / kPoints);
+  for (int i = 0; i < kPoints; ++i) ring[i] = maths::direction(double(i) / kPoints) * (radii[i] * scale);
+  return ring;
+}
 
 Ring resampled(const Ring& ring, std::size_t count) {
   const double step = length_of(ring) / double(count);
@@ -46,6 +80,14 @@ Shore::Shore(std::vector<Ring> rings) : rings_(std::move(rings)) {
       bounds_ = bounds_.with(box_about(ring[i], 0));
     }
   }
+  constexpr std::size_t kRun = 16;
+  for (std::size_t r = 0; r < rings_.size(); ++r) {
+    const Ring& ring = rings_[r];
+    for (std::size_t first = 0; first < ring.size(); first += kRun) {
+      Run& run = runs_.emplace_back(Run{r, first, std::min(first + kRun, ring.size()), Box::empty()});
+      for (std::size_t i = first; i <= run.end; ++i) run.box = run.box.with(box_about(ring[i % ring.size()], 0));
+    }
+  }
   girth_ = around > 0 ? std::max(2 * area / around, 0.0) : 0;
 }
 
@@ -57,13 +99,13 @@ Shore Shore::roughened(Hash seed) const {
   rough.reserve(rings_.size());
   for (const Ring& ring : rings_) {
     const double count = std::clamp(kPointsAGirth * length_of(ring) / girth_, 24.0, 2048.0);
-    Ring& own = rough.emplace_back(smoothed(resampled(ring, std::size_t(count)), count > 100 ? 50 : 1, true));
+    Ring& own = rough.emplace_back(smoothed(resampled(ring, std::size_t(count)), count > 100 ? 20 : 1, true));
     double wavelength = 3 * girth_;
     for (int wave = 0; wave < kWaves; ++wave) {
       const Vec2 way = maths::direction(unit(mix(seed, wave, 0)));
       for (Vec2& point : own) {
         const double turns = dot(point - rings_[0][0], way) / wavelength + unit(mix(seed, wave, 1));
-        point = point + left_of(way) * ((0.018 + 0.001 * wave) * wavelength * maths::direction(turns).y);
+        point = point + left_of(way) * ((0.018 + 0.0014 * wave) * wavelength * maths::direction(turns).y);
       }
       wavelength *= 0.85;
     }
@@ -71,37 +113,76 @@ Shore Shore::roughened(Hash seed) const {
   return Shore(std::move(rough));
 }
 
-double Shore::inland(Vec2 point) const {
-  double distance = 0;
-  inland({.count = 1, .at = {point}, .box = box_about(point, 0)}, {&distance, 1});
-  return distance;
+void Shore::each_side(const Run& run, auto visit) const {
+  const Ring& ring = rings_[run.ring];
+  for (std::size_t i = run.first; i < run.end; ++i) visit(ring[i], ring[i + 1 < ring.size() ? i + 1 : 0]);
 }
 
-void Shore::inland(const Spots& spots, std::span<double> distances) const {
-  const auto each_side = [&](auto visit) {
-    for (const Ring& ring : rings_) {
-      for (std::size_t i = 0, before = ring.size() - 1; i < ring.size(); before = i++) visit(ring[before], ring[i]);
+double Shore::gap_to(Vec2 point, double reach) const {
+  double least = reach * reach;
+  for (const Run& run : runs_) {
+    const Vec2 offset = rings_[run.ring][run.first] - point;
+    least = std::min(least, dot(offset, offset));
+  }
+  for (const Run& run : runs_) {
+    if (squared_gap(point, run.box) > least) continue;
+    each_side(run, [&](Vec2 from, Vec2 to) { least = std::min(least, squared_gap(point, from, to)); });
+  }
+  return std::sqrt(least);
+}
+
+bool Shore::holds(Vec2 point) const {
+  bool wet = false;
+  for (const Run& run : runs_) {
+    if (run.box.high.y < point.y || run.box.low.y > point.y) continue;
+    each_side(run, [&](Vec2 from, Vec2 to) {
+      wet ^= (from.y > point.y) != (to.y > point.y) && (cross(to - from, point - from) > 0) == (to.y > from.y);
+    });
+  }
+  return wet;
+}
+
+double Shore::inland(Vec2 point, double reach) const {
+  if (!bounds_.grown(reach).meets(box_about(point, 0))) return HUGE_VAL;
+  if (holds(point)) return -gap_to(point, HUGE_VAL);
+  const double gap = gap_to(point, 2 * reach);
+  return gap > reach ? HUGE_VAL : gap;
+}
+
+void Shore::inland(const Spots& spots, double reach, std::span<double> distances) const {
+  const Vec2 middle = spots.box.centre().ground();
+  const double radius = 0.501 * length(spots.box.size());
+  const double nearest = gap_to(middle, HUGE_VAL);
+  const bool alike = nearest > radius;  // All are wet, or all are dry.
+  const bool wet = holds(middle);
+  std::fill_n(distances.begin(), spots.count, HUGE_VAL);
+  if (!wet && nearest > 1.001 * reach + radius) return;
+  const double farthest = maths::square(1.001 * (nearest + 2 * radius));
+  const auto measure = [&](Vec2 from, Vec2 to) {
+    if (squared_gap(middle, from, to) > farthest) return;
+    const Vec2 leg = to - from;
+    const double scale = 1 / std::max(dot(leg, leg), 1e-24);
+#pragma omp simd
+    for (std::size_t k = 0; k < spots.count; ++k) {
+      const double east = spots.at[k].x - from.x;
+      const double north = spots.at[k].y - from.y;
+      const double ahead = (east * leg.x + north * leg.y) * scale;
+      const double onto = ahead > 0 ? ahead : 0;
+      const double share = onto < 1 ? onto : 1;
+      const double own = maths::square(east - leg.x * share) + maths::square(north - leg.y * share);
+      const double before = distances[k];
+      distances[k] = own < before ? own : before;
     }
   };
-  const Vec2 middle = spots.box.centre().ground();
-  double nearest = HUGE_VAL;
-  each_side([&](Vec2 from, Vec2 to) { nearest = std::min(nearest, squared_gap(middle, from, to)); });
-  const double farthest = maths::square(1.001 * (std::sqrt(nearest) + length(spots.box.size())));
-  std::array<bool, Spots::kSide * Spots::kSide> wet{};
-  std::fill_n(distances.begin(), spots.count, HUGE_VAL);
-  each_side([&](Vec2 from, Vec2 to) {
-    if (squared_gap(middle, from, to) <= farthest) {
-      for (std::size_t k = 0; k < spots.count; ++k) {
-        distances[k] = std::min(distances[k], squared_gap(spots.at[k], from, to));
-      }
+  const auto measure_all = [&](hydrology::Cell) {
+    for (const Run& run : runs_) {
+      if (squared_gap(middle, run.box) <= farthest) each_side(run, measure);
     }
-    if (std::max(from.y, to.y) < spots.box.low.y || std::min(from.y, to.y) > spots.box.high.y) return;
-    for (std::size_t k = 0; k < spots.count; ++k) {
-      const Vec2 at = spots.at[k];
-      if ((from.y > at.y) != (to.y > at.y) && (cross(to - from, at - from) > 0) == (to.y > from.y)) wet[k] = !wet[k];
-    }
-  });
-  for (std::size_t k = 0; k < spots.count; ++k) distances[k] = (wet[k] ? -1 : 1) * std::sqrt(distances[k]);
+  };
+  hydrology::run_rows_widest(measure_all, 0, 1);
+  for (std::size_t k = 0; k < spots.count; ++k) {
+    distances[k] = ((alike ? wet : holds(spots.at[k])) ? -1 : 1) * std::sqrt(distances[k]);
+  }
 }
 
 }  // namespace esker::drawn

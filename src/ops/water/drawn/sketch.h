@@ -21,7 +21,8 @@ struct RiverSketch {
 struct LakeSketch {
   std::vector<std::vector<Vec2>> rings;  // The shore, then islands. The water is on the left of each.
   std::optional<double> level;
-  std::optional<double> depth;
+  double depth = 0;
+  double stray = 0;  // Metres by which the shore may miss the outline that was drawn, about.
   std::string name;
 };
 

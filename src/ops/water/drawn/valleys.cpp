@@ -70,7 +70,7 @@ class Ravines {
       const double slope = wall * std::min(steepness + 0.09 * step, 1.2);
       Station to{.at = from.at + heading * stride, .level = from.level + slope * stride};
       const bool goes_on = fit(to);
-      strokes_.add({to, from}, std::max(from.reach, to.reach) + 5 * kRavineSway);
+      strokes_.add({to, from}, std::max(from.reach, to.reach) + 5 * kRavineSway + rounding_of(width + to.reach));
       if (!goes_on) return;
       if (const Hash fork = mix(seed, step, 3); forks > 0 && step > 1 && unit(fork) < 0.3) {
         const double turn = signed_unit(mix(fork, 1)) > 0 ? 0.8 : -0.8;
@@ -96,7 +96,7 @@ std::vector<Station> valley_of(const DraftRiver& river, const Strokes& rims) {
     station.floor = station.half + (station.floor - station.half) * (0.4 + 0.6 / (1 + 25 * station.fall));
     double highest = stake.highest;
     rims.each_near(box_about(stake.at, 0), [&](const Stroke& rim) {
-      highest = std::max(highest, Abreast(rim, stake.at).raised(stake.highest, {}));
+      highest = std::max(highest, Section(rim).raised(stake.at, stake.highest));
     });
     fit_walls(station, stake.afloat || stake.lake ? HUGE_VAL : stake.lowest,
               stake.afloat && stake.lake ? -HUGE_VAL : highest);
@@ -177,7 +177,8 @@ void add_valley(std::span<const Station> stations, Strokes& strokes) {
       };
       if (last - first < 24 && std::ranges::all_of(stations.subspan(first + 1, last - first), fits)) continue;
     }
-    strokes.add({stations[first], stations[last]}, std::max(widest_of(stations[first]), widest_of(stations[last])));
+    const double widest = std::max(widest_of(stations[first]), widest_of(stations[last]));
+    strokes.add({stations[first], stations[last]}, widest + rounding_of(widest));
     first = last;
   }
 }

@@ -46,15 +46,20 @@ float share_of(const Waterway& waterway, const StreamNode& node, Vec2 at, double
   const Diversion* best = nullptr;
   double least = HUGE_VAL;
   if (waterway.diverted.meets(box_about(at, reach))) {
-    const auto east = [](const Diversion& diversion) { return diversion.at.x; };
-    auto next = std::ranges::lower_bound(waterway.diversions, at.x - reach, {}, east);
-    for (; next != waterway.diversions.end() && next->at.x <= at.x + reach; ++next) {
-      const double gap = length(next->at - at);
-      const double ratio = std::max(next->area / node.area, node.area / next->area);
-      const double cost = std::abs(next->surface - node.surface) + 0.02 * gap + 10 * (ratio - 1);
-      if (gap > reach || ratio > 1.3 || cost >= least) continue;
-      best = &*next;
-      least = cost;
+    const Index last = waterway.band_of(std::min(at.y + reach, waterway.diverted.high.y));
+    const auto end = waterway.diversions.end();
+    auto next = waterway.diversions.begin();
+    for (Index band = waterway.band_of(std::max(at.y - reach, waterway.diverted.low.y)); band <= last; ++band) {
+      next = std::ranges::lower_bound(next, end, std::pair(band, at.x - reach), {}, &Diversion::place);
+      for (; next != end && next->band == band && next->at.x <= at.x + reach; ++next) {
+        const auto [less, more] = std::minmax(next->area, node.area);
+        if (more > 1.3 * less) continue;
+        const double gap = length(next->at - at);
+        const double cost = std::abs(next->surface - node.surface) + 0.02 * gap + 10 * (more / less - 1);
+        if (gap > reach || cost >= least) continue;
+        best = &*next;
+        least = cost;
+      }
     }
   }
   if (best != nullptr && (best->share > 0 || best->surface >= node.surface)) return best->share;
@@ -139,7 +144,7 @@ const Design& Waters::design(const Progress& progress) const {
   return made;
 }
 
-void Waters::apply(const Block& block) const { carve(*design_, noises_, block); }
+void Waters::apply(const Block& block) const { memo_.carve(*design_, noises_, block); }
 
 std::optional<std::size_t> Waters::number_of(const Blame& layer) const {
   const auto own = std::ranges::find(brief_->sketches, &layer, [](const auto& sketch) { return sketch->layer.get(); });
@@ -249,10 +254,11 @@ std::vector<Segment> Waters::segments(int level, const Window& window, float lea
     for (Segment segment : all) {
       if (const Vec2 at = places(segment.from); near.meets(box_about(at, 0))) {
         const float share = share_of(waterway, segment.from, at, places.spacing());
+        if (share == 0) continue;
         const float next = share_of(waterway, segment.to, places(segment.to), places.spacing());
         segment.from.area *= share;
         segment.to.area *= next;
-        if (next == 0 || share == 0 || std::max(segment.from.area, segment.from.size()) < least_area) continue;
+        if (next == 0 || std::max(segment.from.area, segment.from.size()) < least_area) continue;
         segment.to.area = std::max(segment.to.area, segment.from.area);
       }
       kept.push_back(segment);

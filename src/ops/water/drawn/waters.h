@@ -4,7 +4,7 @@
 #include "engine/drawn_water.h"
 #include "engine/lazy.h"
 #include "hydrology/river.h"
-#include "ops/water/drawn/carving.h"
+#include "ops/water/drawn/memo.h"
 
 namespace esker::drawn {
 
@@ -48,6 +48,7 @@ class Waters final : public DrawnWater {
   std::shared_ptr<const Brief> brief_;
   Lazy<Design> design_;
   Noises noises_;
+  mutable Memo memo_;
   shapes::DeferredWarnings warnings_;
 };
 
