@@ -284,6 +284,17 @@ TEST(Routing, AnEmbankmentAcrossADryValleyHasOneCulvertAndDamsNothing) {
   }
 }
 
+// Its pond would reach 250 m upstream before it was 0.25 m deep.
+TEST(Routing, AChannelThatBarelyFallsHasItsCulvert) {
+  const auto channel = [](double x, double y) { return std::min(0.2 * std::abs(x - 200), 3.0) + 0.001 * y; };
+  const Terrain terrain = load_with_formula(channel, world(400) + drawn("[[140, 200, 3], [260, 200, 3]]", "bank = 34"));
+  const std::vector<Line> culverts = marks(terrain, "culvert");
+  ASSERT_EQ(culverts.size(), 1);
+  for (const Vec3 end : culverts[0]) EXPECT_NEAR(end.x, 200, 2);
+  EXPECT_GT(culverts[0].front().y, 204);
+  EXPECT_LT(culverts[0].back().y, 196);
+}
+
 TEST(Routing, ARiverIsBridgedOnceAndSquarelyInEitherOrder) {
   const std::string road = routed("[[150, 40], [260, 240]]");
   const Terrain bare = load_with_formula(valley, world(400) + kRivers);

@@ -57,7 +57,18 @@ std::vector<Range> bridges_of(const Brief& brief, const Progress& progress) {
   return spans;
 }
 
-// The level that water would rise to, if it left only by the edges, the voids and `drains` (a priority flood).
+std::vector<Index> edges_of(const Raster& ground) {
+  const Index width = ground.width();
+  const Index count = ground.window().samples();
+  std::vector<Index> edges;
+  for (Index i = 0; i < count; ++i) {
+    const bool on_edge = i < width || i + width >= count || i % width == 0 || i % width == width - 1;
+    if (on_edge && !std::isnan(ground.samples()[i])) edges.push_back(i);
+  }
+  return edges;
+}
+
+// The level that water would rise to, if it left only by the voids and `drains` (a priority flood).
 std::vector<float> flooded(const Raster& ground, std::span<const Index> drains) {
   const Index width = ground.width();
   const std::span<const float> z = ground.samples();
@@ -67,8 +78,7 @@ std::vector<float> flooded(const Raster& ground, std::span<const Index> drains) 
     if (levels[i] == HUGE_VALF) open.emplace(levels[i] = z[i] > from ? z[i] : from, i);
   };
   for (Index i = 0; i < std::ssize(z); ++i) {
-    const bool on_edge = i < width || i + width >= std::ssize(z) || i % width == 0 || i % width == width - 1;
-    if (on_edge || std::isnan(z[i])) reach(i, -HUGE_VALF);
+    if (std::isnan(z[i])) reach(i, -HUGE_VALF);
   }
   for (const Index i : drains) reach(i, -HUGE_VALF);
   while (!open.empty()) {
@@ -89,27 +99,32 @@ struct Pipe {
   Index outlet = 0;
 };
 
-// Drains the deepest point of each pond that stands on `after` and did not on `before`, until none is left.
-std::vector<Pipe> pipes_for(const Raster& before, const Raster& after) {
+// Drains the deepest point of each pond that stands on `after` and did not on `before`, until none is left. Water
+// leaves by `drains` and by the pipes that there are already. Only samples that `may_drain` become inlets.
+void add_pipes(const Raster& before, const Raster& after, std::vector<Index> drains, auto may_drain,
+               std::vector<Pipe>& pipes) {
   constexpr float kPuddle = 0.25F;  // Metres.
   constexpr int kMostRounds = 8;
   const std::span<const float> z = after.samples();
-  const std::vector<float> natural = flooded(before, {});
+  const std::vector<float> natural = flooded(before, drains);
   std::vector<Index> inlets;
-  const std::vector<float> dammed = flooded(after, {});
+  for (const Pipe& pipe : pipes) drains.push_back(pipe.inlet);
+  const std::vector<float> dammed = flooded(after, drains);
   std::vector<float> levels = dammed;
   for (int round = 0; round < kMostRounds; ++round) {
     std::map<float, Index> deepest;  // By each pond's level.
     for (Index i = 0; i < std::ssize(z); ++i) {
-      if (!(levels[i] - std::max(z[i], natural[i]) > kPuddle)) continue;
+      if (!(levels[i] - std::max(z[i], natural[i]) > kPuddle) || !may_drain(i)) continue;
       Index& known = deepest.try_emplace(levels[i], i).first->second;
       if (z[i] < z[known]) known = i;
     }
     if (deepest.empty()) break;
-    for (const auto& [level, i] : deepest) inlets.push_back(i);
-    levels = flooded(after, inlets);
+    for (const auto& [level, i] : deepest) {
+      inlets.push_back(i);
+      drains.push_back(i);
+    }
+    levels = flooded(after, drains);
   }
-  std::vector<Pipe> pipes;
   for (const Index inlet : inlets) {
     Pipe pipe{inlet, inlet};
     Index nearest = std::numeric_limits<Index>::max();
@@ -125,6 +140,26 @@ std::vector<Pipe> pipes_for(const Raster& before, const Raster& after) {
     }
     if (pipe.outlet != inlet) pipes.push_back(pipe);
   }
+}
+
+std::vector<Pipe> pipes_for(const Raster& before, const Raster& after) {
+  constexpr float kFloor = 2;  // Metres above the lowest place on the edge.
+  const std::span<const float> was = before.samples();
+  const std::span<const float> z = after.samples();
+  const std::vector<Index> edges = edges_of(before);
+  std::vector<Pipe> pipes;
+  add_pipes(
+      before, after, edges, [](Index) { return true; }, pipes);
+  if (edges.empty()) return pipes;
+  // A pond on a level valley floor backs up past the edge, and seems to drain there. So the water is let out at the
+  // lowest place alone, and each pond on that floor is drained at the toe of the fill.
+  const Index mouth = std::ranges::min(edges, {}, [&](Index i) { return z[i]; });
+  const auto is_toe = [&](Index i) {
+    const auto is_filled = [&](Index k) { return k >= 0 && k < std::ssize(z) && z[k] > was[k]; };
+    return z[i] < z[mouth] + kFloor &&
+           std::ranges::any_of(std::array{i - 1, i + 1, i - after.width(), i + after.width()}, is_filled);
+  };
+  add_pipes(before, after, {mouth}, is_toe, pipes);
   return pipes;
 }
 
