@@ -58,7 +58,7 @@ void add_roads(Roads& roads, std::span<const Layer> stack, std::size_t index, co
   instance.op->add_roads(LayerSetting(layer, recipe, nullptr, progress), own);
   for (Road& road : own) {
     road.label += layer.blame->label;
-    if (lays_streets(*layer.table)) road.town = layer.name;
+    if (lays_streets(*layer.table)) road.town = layer.name.empty() ? layer.blame->label : layer.name;
     road.masked = !layer.mask.empty();
     roads.key = mix(roads.key, instance.key, road.masked);
   }

@@ -222,6 +222,24 @@ TEST(Streets, ThePlanIsTheSameAtAnyResolutionAndFollowsTheSeed) {
   EXPECT_FALSE(usual == corners(recipe + "seed = 9", {}));
 }
 
+TEST(Streets, ATownClearsTheForestAlongItsStreetsAndNoFarther) {
+  const std::string jungle = kPlain + "[climate]\nlatitude = 0\nrainfall = 3000\n";
+  const Terrain settled = load(jungle + town("at = [800, 800]\nradius = 150"));
+  const Raster wild = test::build_field(jungle, "cover.forest");
+  const Grid& grid = settled.world().grid;
+  const Raster forest = settled.field("cover.forest").read(grid, grid.whole());
+  const auto streets = settled.features("ham", {});
+  for (const Feature& street : streets->items) {
+    const Index c = std::lround(grid.column_at(street.parts[0][0].x));
+    const Index r = std::lround(grid.row_at(street.parts[0][0].y));
+    ASSERT_GT(wild(c, r), 0.9);
+    EXPECT_LT(forest(c, r), 0.01);
+  }
+  EXPECT_TRUE(test::same_bits(forest.view().crop({0, 0, 401, 120}), wild.view().crop({0, 0, 401, 120})));
+  EXPECT_THAT(test::error_of(kPlain + "[[layer]]\nop = 'path'\npoints = [[0, 0], [99, 0]]\nwidths = [3]"),
+              HasSubstr("no key \"widths\""));
+}
+
 TEST(Streets, OnAPlanetTheyCrossTheDateLine) {
   const Terrain terrain =
       load("[planet]\n[[layer]]\nop = 'constant'\nheight = 5\n" + town("at = [180, 60]\nradius = 200"));

@@ -4,6 +4,7 @@
 #include "ops/climate/model.h"
 #include "ops/landcover/lie.h"
 #include "ops/landcover/shares.h"
+#include "ops/path/paving.h"
 #include "ops/rock/noise_part.h"
 
 namespace esker::ops {
@@ -97,7 +98,7 @@ struct Cover {
           Part(setting, landcover::Dampness(), ground).surface(), noise("patches", {1100, 7, 0.68}), stands,
           noise("mottle", {70, 10, 0.78}), given({"water"}), given({"sediment"}),
           given({"rock", "sea_cliff", "platform"}), given({"scree", "ejecta"}), given({"sand", "beach"}),
-          given({"snow", "ice"}), given({"bed"})}) {
+          given({"snow", "ice"}), given({"bed"}), paths::built_up(setting).value_or(given({}))}) {
       setting.read_also(part);
     }
     sea_ = float(setting.sea_level.value_or(-1e30));
@@ -124,12 +125,12 @@ struct Cover {
   void write(const Block& block) const {
     Scene scene = scene_;
     scene.blur = rocks::ramp(float(block.grid.ground_spacing()), 20, 500);
-    std::array<ConstView, 15> in;
+    std::array<ConstView, 16> in;
     std::ranges::copy(block.fields, in.begin());
     rocks::compute(block.out, [in, scene, z = block.input, sea = sea_](Index c, Index r) {
-      const Site site{in[0](c, r),  in[1](c, r),  in[2](c, r),   in[3](c, r), in[4](c, r), in[5](c, r),
-                      in[6](c, r),  in[7](c, r),  z(c, r) - sea, in[8](c, r), in[9](c, r), in[10](c, r),
-                      in[11](c, r), in[12](c, r), in[13](c, r),  in[14](c, r)};
+      const Site site{in[0](c, r),  in[1](c, r),  in[2](c, r),   in[3](c, r),  in[4](c, r), in[5](c, r),
+                      in[6](c, r),  in[7](c, r),  z(c, r) - sea, in[8](c, r),  in[9](c, r), in[10](c, r),
+                      in[11](c, r), in[12](c, r), in[13](c, r),  in[14](c, r), in[15](c, r)};
       return (Shares{site, scene}.*Share)() + 0 * z(c, r);  // A void stays one.
     });
   }

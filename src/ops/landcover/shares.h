@@ -24,6 +24,7 @@ struct Site {
   float sand = 0;
   float snow = 0;
   float bed = 0;
+  float built_up = 0;  // 1 in a town.
 };
 
 // What holds for all of a block.
@@ -59,7 +60,7 @@ struct Shares {
   float woodland() const { return rise(moisture(), 0.7F, 2.5F) * rise(summer(), 7.5F, 12); }
   float forest() const {
     const float lead = 0.9F * woodland() - 0.95F + 0.75F * rise(at.moisture, 2.4F, 4) * rise(at.summer, 12, 22) +
-                       0.8F * rocks::lesser(at.slope, 0.5F) - 0.25F * floodplain();
+                       0.8F * rocks::lesser(at.slope, 0.5F) - 0.25F * floodplain() - 2 * at.built_up;
     const float edge = 0.07F + 0.5F * scene.blur;
     return rise(lead + at.patches + 0.15F * at.mottle, -edge, edge) * rise(woodland(), 0, 0.2F) * (1 - submerged());
   }
@@ -93,9 +94,9 @@ struct Shares {
   // The share that is none of sand, scree, rock or snow.
   float soil() const { return (1 - sand()) * (1 - scree()) * (1 - rock()) * (1 - snow()); }
   float plants() const { return rocks::greater(0.4F * dry_grass() + 0.3F * grass(), forest()) * soil(); }
-  // A few stand alone, as on a savanna.
+  // A few stand alone, as on a savanna or in gardens.
   float trees() const {
-    const float lone = 0.02F * rise(moisture(), 0.6F, 1.2F) * rise(summer(), 8, 11);
+    const float lone = (0.02F + 0.04F * at.built_up) * rise(moisture(), 0.6F, 1.2F) * rise(summer(), 8, 11);
     return rocks::greater(forest(), lone) * (1 - sand()) * (1 - 0.85F * scree()) * (1 - rock()) * (1 - snow());
   }
   float evergreen() const { return rise(at.summer + 6 * at.stands + 2 * at.damp, 21, 14); }
@@ -108,7 +109,7 @@ struct Shares {
   }
   float boulder() const {
     const float strewn = 0.02F + 0.12F * rise(at.slope, 0.15F, 0.6F) + 0.8F * scree() + 0.3F * rock();
-    return rocks::lesser(strewn, 1) * rise(at.slope, 1, 0.7F) * (1 - 0.95F * sand()) * (1 - snow());
+    return rocks::lesser(strewn, 1) * (1 - at.built_up) * rise(at.slope, 1, 0.7F) * (1 - 0.95F * sand()) * (1 - snow());
   }
 
   float tone() const {

@@ -205,7 +205,9 @@ struct PathWithWidths : Path {
 const OpType* variant_of(const Table& layer) {
   static const OpType with_widths = op_type<PathWithWidths>();
   const OpType* river = river_variant(layer);
-  return river == nullptr && layer.find("widths") != nullptr ? &with_widths : river;
+  const Entry* widths = layer.find("widths");
+  const bool from_town = widths != nullptr && !widths->where.source;  // No recipe may have that key.
+  return from_town ? &with_widths : river;
 }
 
 }  // namespace
