@@ -19,7 +19,9 @@ class Grader {
       std::vector<double>& caps = caps_.emplace_back();
       caps.reserve(river.stakes.size());
       for (const Stake& stake : river.stakes) caps.push_back(cap_of(stake));
+      looped_.emplace_back(river.stakes.size());
     }
+    find_loops();
   }
 
   void run() {
@@ -46,6 +48,27 @@ class Grader {
   };
 
   const Stake& stake(const Junction& at) const { return draft_.rivers[at.river].stakes[at.stake]; }
+
+  // Water that comes back to where it has been cannot have fallen on the way. So it is with a river that crosses
+  // itself, and with two that cross twice in opposite directions. Crossings come in order along the first river.
+  void find_loops() {
+    const auto mark = [&](const Junction& from, const Junction& to) {
+      for (std::size_t i = from.stake; i <= to.stake; ++i) looped_[from.river][i] = true;
+    };
+    const std::pair<Junction, Junction>* lowest = nullptr;  // So far, on the second river of this pair.
+    for (const auto& crossing : draft_.crossings) {
+      const auto& [one, other] = crossing;
+      if (one.river == other.river) {
+        mark(one, other);
+      } else if (lowest == nullptr || lowest->first.river != one.river || lowest->second.river != other.river ||
+                 lowest->second.stake <= other.stake) {
+        lowest = &crossing;
+      } else if (lowest->second.stake > other.stake + 4) {
+        mark(lowest->first, one);
+        mark(other, lowest->second);
+      }
+    }
+  }
 
   double cap_of(const Stake& stake) const {
     if (stake.still > hydrology::kDry) return stake.still;
@@ -76,7 +99,8 @@ class Grader {
       if (const std::optional<double> held = held_level(stake)) {
         level = *held;
       } else if (stake.along > level_to || level_to == 0) {
-        const double fall = stake.still > hydrology::kDry ? 0 : kUsualFall * std::min(1.0, 5 / stake.half);
+        const bool is_level = stake.still > hydrology::kDry || looped_[r][i];
+        const double fall = is_level ? 0 : kUsualFall * std::min(1.0, 5 / stake.half);
         double wanted = caps[i] + std::max(raised - kSteepestRamp * run, 0.0);
         // A sheer fall would undercut the rim.
         if (level_to > 0 && stake.along < level_to + 20 * draft_.step) {
@@ -108,8 +132,8 @@ class Grader {
     for (int pass = 0; pass < 60; ++pass) {
       for (std::size_t i = 1; i + 1 < stakes.size(); ++i) {
         Stake& stake = stakes[i];
-        const bool sill = is_sill(stakes, i);
-        if (held_level(stake) || held_level(stakes[i + 1]) || stake.still > hydrology::kDry || sill) continue;
+        const bool stays = is_sill(stakes, i) || looped_[r][i];
+        if (held_level(stake) || held_level(stakes[i + 1]) || stake.still > hydrology::kDry || stays) continue;
         stake.level = std::min(stake.level, (stakes[i - 1].level + 2 * stake.level + stakes[i + 1].level) / 4);
       }
     }
@@ -160,7 +184,7 @@ class Grader {
       }
       sunk = std::max(sunk - kSteepestRamp * run, 0.0);
       stake.level -= sunk;
-      if (stake.still == hydrology::kDry) least += kLeastFall * run;
+      if (stake.still == hydrology::kDry && !looped_[r][i]) least += kLeastFall * run;
       stake.level = least = std::max(stake.level, least);
     }
     // That least fall may have lifted a stake over one that is held upstream.
@@ -178,6 +202,7 @@ class Grader {
   Draft& draft_;
   std::vector<std::size_t> order_;
   std::vector<std::vector<double>> caps_;  // The highest level that would leave each stake's floor in the ground.
+  std::vector<std::vector<bool>> looped_;
 };
 
 }  // namespace
