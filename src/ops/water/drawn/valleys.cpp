@@ -27,6 +27,22 @@ void even_out(std::vector<Station>& stations, bool closed) {
   }
 }
 
+// A wall that is no steeper than the hillside over it would chase that to its top. `outs` point away from the water.
+void steepen(Station& station, const Land& land, std::initializer_list<Vec2> outs) {
+  constexpr double kSteepestHillside = 1.5;
+  const double walls = station.reach - 3 * station.floor;
+  if (!(walls > 0)) return;
+  const double run = std::max(walls / 3, land.spacing());
+  double hillside = 0;
+  for (const Vec2 out : outs) {
+    const Vec2 foot = station.at + out * station.floor;
+    hillside = std::max(hillside, (land.ground(foot + out * run) - land.ground(foot)) / run);
+  }
+  const double wall = station.wall + 0.7 * std::min(hillside, kSteepestHillside);
+  station.reach -= walls * (1 - station.wall / wall);
+  station.wall = wall;
+}
+
 // Dry ravines climb the walls from a valley's floor until they come out on the old ground, and fork on the way.
 class Ravines {
  public:
@@ -46,20 +62,31 @@ class Ravines {
       const Hash own = mix(seed, i);
       next = (0.3 + 0.7 * unit(own)) * (width + 5 * foot.floor);
       const Vec2 way = unit_of(out - unit_of(leg) * (0.1 + 0.45 * signed_unit(mix(own, 1))));
-      climb({.at = foot.at + out * (0.8 * foot.floor), .level = foot.level + 1.5 * foot.bank}, way, foot.wall,
-            width + 2 * foot.floor, own, 1);
+      mouth_ = {foot.at + out * (0.8 * foot.floor), cut, 1.7 * (width + 2 * foot.floor)};
+      climb({.at = mouth_.at, .level = foot.level + 1.5 * foot.bank}, way, foot.wall, width + 2 * foot.floor, own, 1);
     }
   }
 
  private:
   static constexpr double kShallowest = 8;  // Metres.
 
+  // Of the ravine that is being cut. However the ground rises, that grows shallower, and ends within `length`.
+  struct Mouth {
+    Vec2 at;
+    double cut = 0;
+    double length = 1;
+
+    double deepest(Vec2 point) const { return cut * (1 - dot(point - at, point - at) / (length * length)); }
+  };
+
   void climb(Station from, Vec2 way, double wall, double width, Hash seed, int forks) {
     constexpr int kSteps = 16;
     const double stride = width / 6;
     const double steepness = 0.15 + 0.4 * unit(mix(seed, 2));
     const auto fit = [&](Station& station) {
-      const double cut = land_.ground(station.at) - station.level;
+      const double ground = land_.ground(station.at);
+      station.level = std::max(station.level, ground - mouth_.deepest(station.at));
+      const double cut = ground - station.level;
       station.wall = wall + 0.08;
       station.reach = cut > 0 ? 3 * cut / station.wall + stride : stride;
       return cut > 0;
@@ -82,9 +109,10 @@ class Ravines {
 
   const Land& land_;
   Strokes& strokes_;
+  Mouth mouth_;
 };
 
-std::vector<Station> valley_of(const DraftRiver& river, const Strokes& rims) {
+std::vector<Station> valley_of(const DraftRiver& river, const Land& land, const Strokes& rims) {
   std::vector<Station> stations(river.stakes.begin(), river.stakes.end());
   for (std::size_t i = 0; i < stations.size(); ++i) {
     const Stake& before = river.stakes[i > 0 ? i - 1 : 0];
@@ -100,6 +128,8 @@ std::vector<Station> valley_of(const DraftRiver& river, const Strokes& rims) {
     });
     fit_walls(station, stake.afloat || stake.lake ? HUGE_VAL : stake.lowest,
               stake.afloat && stake.lake ? -HUGE_VAL : highest);
+    const Vec2 left = left_of(unit_of(after.at - before.at));
+    steepen(station, land, {left, left * -1.0});
     if (is_sill(river.stakes, i)) station.depth = std::min(station.depth, 0.1);
   }
   even_out(stations, false);
@@ -135,7 +165,7 @@ std::vector<Station> winding(std::vector<Station> stations, Hash seed) {
   return stations;
 }
 
-std::vector<Station> bank_of(const DraftLake& lake, std::size_t number) {
+std::vector<Station> bank_of(const DraftLake& lake, std::size_t number, const Land& land) {
   const Ring& ring = lake.shore.rings()[number];
   std::vector<Station> stations(ring.size());
   for (std::size_t i = 0; i < ring.size(); ++i) {
@@ -144,6 +174,10 @@ std::vector<Station> bank_of(const DraftLake& lake, std::size_t number) {
     station = {.at = ring[i], .level = lake.level, .bank = lake.bank};
     station.floor = lake.beach * (0.4 + 1.2 / (1 + std::max(0.0, ground - lake.level) / lake.beach));
     fit_walls(station, ground, ground);
+    // A shore winds, so the slope is taken across its general run.
+    const std::size_t ahead = std::max<std::size_t>(std::min<std::size_t>(ring.size() / 8, 20), 1);
+    steepen(station, land,
+            {left_of(unit_of(ring[(i + ring.size() - ahead) % ring.size()] - ring[(i + ahead) % ring.size()]))});
   }
   even_out(stations, true);
   stations.push_back(stations.front());
@@ -196,7 +230,7 @@ void shape_valleys(const Draft& draft, Waterway& waterway) {
   Ravines ravines(draft.land, waterway.valleys);
   for (const DraftLake& lake : draft.lakes) {
     for (std::size_t ring = 0; ring < lake.ground.size(); ++ring) {
-      const std::vector<Station> stations = bank_of(lake, ring);
+      const std::vector<Station> stations = bank_of(lake, ring, draft.land);
       add_valley(stations, waterway.valleys);
       ravines.along(stations, -1, mix(lake.id, ring));
     }
@@ -204,7 +238,7 @@ void shape_valleys(const Draft& draft, Waterway& waterway) {
   }
   const Strokes rims = waterway.valleys;
   for (const DraftRiver& river : draft.rivers) {
-    std::vector<Station> stations = valley_of(river, rims);
+    std::vector<Station> stations = valley_of(river, draft.land, rims);
     const std::vector<Station> valley = winding(stations, mix(river.id, 2));
     add_valley(valley, waterway.valleys);
     for (const double side : {-1.0, 1.0}) ravines.along(valley, side, mix_number(river.id, side));
