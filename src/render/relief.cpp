@@ -26,6 +26,20 @@ Color flooded(Color land, ConstView water, Index column, Index row) {
   return wetness > 0 ? mix(land, inland_water_color(depth), std::min(kBoldness * wetness, 1.0F)) : land;
 }
 
+// Whether all of a cell's water lies at one level over the sea's, as a lake's does even where its bed is lower.
+bool is_lake(const Relief& relief, Index column, Index row, double sea_level) {
+  constexpr double kSlack = 0.05;  // Metres.
+  if (relief.water.data == nullptr) return false;
+  Range surface;
+  for (Index r = row; r <= row + 1; ++r) {
+    for (Index c = column; c <= column + 1; ++c) {
+      const double level = relief.heights(c, r) + relief.water(c, r);
+      if (relief.water(c, r) > 0 || relief.heights(c, r) < sea_level) surface.include({level, level});
+    }
+  }
+  return surface.low > sea_level + 2 * kSlack && surface.span() < kSlack;
+}
+
 Rgb cell_color(const Relief& relief, Index column, Index row, const ColorScale& scale, double exaggeration) {
   constexpr float kSeaBedShading = 0.3F;
   constexpr float kFieldShading = 0.5F;  // A field's lightness is its value, which full shadows would hide.
@@ -46,7 +60,7 @@ Rgb cell_color(const Relief& relief, Index column, Index row, const ColorScale& 
   const Color land = relief.water.data != nullptr ? flooded(ground, relief.water, column, row) : ground;
   const auto [lowest, highest] = std::minmax(corners);
   const double sea_level = scale.sea_level().value_or(lowest);
-  if (lowest >= sea_level) return to_srgb(land);
+  if (lowest >= sea_level || (!is_field && is_lake(relief, column, row, sea_level))) return to_srgb(land);
 
   // A cell that the shore crosses is part water, which smooths the coast.
   const Color water = shade(scale.water(value), mix({1, 1, 1}, light, kSeaBedShading));

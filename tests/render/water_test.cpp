@@ -24,6 +24,21 @@ TEST(InlandWater, ARiverOneSampleWideIsUnbrokenAndALakeIsDarker) {
   EXPECT_LT(image(24, 4).green, image(4, 4).green - 25);
 }
 
+TEST(InlandWater, ALakeLooksTheSameWhereItsBedIsUnderTheSea) {
+  const auto color_of = [](float bed) {
+    Raster heights(3, 3);
+    Raster water(3, 3);
+    fill(heights.view(), bed);
+    fill(water.view(), 8);
+    Image image(2, 2);
+    draw_relief(image, 0, 0, {heights.view(), heights.view(), {10, 10}, nullptr, water.view()},
+                ColorScale::for_heights({-100, 100}, 0), 1);
+    return image(0, 0).green;
+  };
+  EXPECT_EQ(color_of(-3), color_of(3));
+  EXPECT_NE(color_of(-8), color_of(3));
+}
+
 TEST(InlandWater, ShowsInBothViewsOnlyWhileALayerGivesIt) {
   for (const bool enabled : {false, true}) {
     const Terrain terrain = test::load(std::string(R"(world = {size = 8000, resolution = 65}
