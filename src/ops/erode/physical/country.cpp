@@ -96,7 +96,10 @@ Conditions Country::conditions(const Mesh& mesh, const Plane& runoff, const Prog
   const auto whole = [&](const Surface& surface) {
     return mesh.collect([&](const Window& window) { return read(surface, lattice, globe, 0, window, progress); });
   };
-  return conditions(mesh.shape(), whole, runoff);
+  Conditions result = conditions(mesh.shape(), whole, runoff);
+  if (trunks) result.trunks = whole(*trunks);
+  if (pinned) result.pinned = whole(*pinned);
+  return result;
 }
 
 Conditions Country::conditions(Shape shape, const std::function<Plane(const Surface&)>& read, const Plane& runoff,

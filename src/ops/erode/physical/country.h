@@ -19,6 +19,8 @@ struct Conditions {
   Plane spared;    // 0 to 1: how much less deep rivers cut. It and the next are empty with no `keep`, `rain` or mask.
   Plane likeness;  // 0 to 1, round a survey: how far the land takes after it.
   Plane kept;      // 0 to 1: how fully the ground stays as it is.
+  Plane trunks;    // Country's, on the first level. It and the next may be empty.
+  Plane pinned;
 };
 
 // What a climate does to the first level. Both are in multiples of the usual runoff.
@@ -38,6 +40,8 @@ struct Country {
   std::optional<Surface> rain;
   std::optional<Surface> keep;
   std::optional<Surface> mask;
+  std::optional<Surface> trunks;   // 0 to 1: drawn water, which is cut as deep as the largest river could be,
+  std::optional<Surface> pinned;   // and the ground round its stated levels, which is not lowered.
   std::optional<Climate> climate;  // In place of `rain`.
   std::optional<Globe> globe;
   bool holds_water = true;  // If not, its lakes are dry.

@@ -7,6 +7,7 @@
 #include "ops/climate/climate.h"
 #include "ops/erode/physical/levels.h"
 #include "ops/erode/physical/scale.h"
+#include "ops/water/drawn/held.h"
 
 namespace esker::erosion {
 
@@ -38,9 +39,10 @@ Physical::Physical(const Setting& setting, const Keys& keys) {
   country.holds_water = setting.air;
   country.slumps = keys.talus.has_value();
   country.extends = country.keep && extends_survey(setting) && !setting.endless && !setting.in_field;
-  if (const std::optional<DrawnBeneath> drawn = DrawnBeneath::of(setting))
-    country.keep = drawn->with_floor(country.keep);
+  const std::optional<DrawnBeneath> water = DrawnBeneath::of(setting);
+  if (water) country.trunks = water->floor;
   fit_scale(setting, keys.valleys, country);
+  if (water) country.pinned = drawn::held_ground(*water, country.wavelength / 4, 0.3 * country.hollow_relief() + 1);
   if (country.surveyed && !keys.talus) country.talus = 100;  // A model's cliffs stay.
   if (keys.strength == 0 || (!setting.endless && !setting.planet && !(country.relief > 1e-6F))) return;
   const Hash key = mix(setting.key(), country.mask ? country.mask->key() : 0,

@@ -44,6 +44,7 @@ Plane incision_of(const Country& country, const Basin& basin, const Plane& groun
     const float wanted = rough.empty() ? usual : mixed(usual, kOfRoughness * rough[i], given.likeness[i]);
     incision[i] = std::min({wanted * work * ramp(spared[i], 0.8F, 0), lifted[i] + kUnderLowest * country.relief,
                             kOfFreeboard * positive(ground[i] - basin.still[i])});
+    if (!given.pinned.empty()) incision[i] *= 1 - given.pinned[i];
   }
   return incision;
 }
@@ -102,7 +103,11 @@ Goal goal_of(const Country& country, const Basin& basin) {
   const float lowest = float(range_of(goal.mean).low) - kUnderLowest * country.relief;
   for (Cell i = 0; i < basin.shape.cells(); ++i) {
     const float room = lesser(goal.incision[i], (goal.mean[i] - lowest) / 2);
-    if (!basin.is_fixed(i)) goal.mean[i] += room * between(uneven[i], -1, 0.4F);
+    // Drawn water starts in a trench, so that the land round it drains there.
+    const float trunk = basin.conditions.trunks.empty() ? 0 : basin.conditions.trunks[i];
+    const float shift = room * between(uneven[i], -1, 0.4F);
+    if (!basin.is_fixed(i)) goal.mean[i] += trunk > 0 ? mixed(shift, -goal.incision[i], trunk) : shift;
+    goal.incision[i] *= 1 - 0.8F * trunk;
     goal.incision[i] = lesser(goal.incision[i], 0.8F * positive(goal.mean[i] - greater(basin.still[i], lowest)));
   }
   return goal;

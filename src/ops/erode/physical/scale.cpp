@@ -110,7 +110,8 @@ void lay_out_bounded(const Setting& setting, Country& country) {
   const double side = setting.extent.longer_side();
   double cell = side / 64;
   while (cell > side / 512 && cell * kCellsAWavelength > 1.5 * country.wavelength) cell /= 2;
-  if (country.keep || country.mask) cell = std::min(cell, side / 128);  // To find kept ground's own rivers.
+  // To find kept ground's own rivers, and drawn ones.
+  if (country.keep || country.mask || country.trunks) cell = std::min(cell, side / 128);
   if (country.extends) {
     const double widest = 1.4 * std::min(cell, side / 256);
     cell = survey_cell(setting);

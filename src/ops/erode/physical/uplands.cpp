@@ -188,6 +188,7 @@ class Carver {
     for (Cell i = 0; i < shape_.cells(); ++i) {
       const float mean = goal_.mean[i];
       limits[i] = basin_.outlets[i] != 0 ? Limits{mean, mean} : Limits{bed_[i] + buried, mean + drowned};
+      if (!basin_.conditions.trunks.empty() && basin_.conditions.trunks[i] > 0.9F) limits[i].highest = mean;
     }
     Plane exit(shape_, Basin::kWall);  // Where the water last left kept ground.
     graph_.order.downstream([&, drop = 2 * drop_](Cell i) {

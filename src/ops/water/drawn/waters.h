@@ -17,6 +17,7 @@ class Waters final : public DrawnWater {
     return beneath ? std::static_pointer_cast<const Waters>(beneath->water) : nullptr;
   }
 
+  const Sketches& sketches() const { return brief_->sketches; }
   const Design& design(const Progress& progress) const;
   void apply(const Block& block) const;
 
