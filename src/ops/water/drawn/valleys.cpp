@@ -27,7 +27,7 @@ void even_out(std::vector<Station>& stations, bool closed) {
   }
 }
 
-// A wall that is no steeper than the hillside over it would chase that to its top. `outs` point away from the water.
+// A wall that is no steeper than the hillside over it would chase that to its top. `outs` are the ways to look.
 void steepen(Station& station, const Land& land, std::initializer_list<Vec2> outs) {
   constexpr double kSteepestHillside = 1.5;
   const double walls = station.reach - 3 * station.floor;
@@ -174,10 +174,8 @@ std::vector<Station> bank_of(const DraftLake& lake, std::size_t number, const La
     station = {.at = ring[i], .level = lake.level, .bank = lake.bank};
     station.floor = lake.beach * (0.4 + 1.2 / (1 + std::max(0.0, ground - lake.level) / lake.beach));
     fit_walls(station, ground, ground);
-    // A shore winds, so the slope is taken across its general run.
-    const std::size_t ahead = std::max<std::size_t>(std::min<std::size_t>(ring.size() / 8, 20), 1);
-    steepen(station, land,
-            {left_of(unit_of(ring[(i + ring.size() - ahead) % ring.size()] - ring[(i + ahead) % ring.size()]))});
+    // A bay's shore may face along the hillside, so every way is tried.
+    steepen(station, land, {{1, 0}, {0.7, 0.7}, {0, 1}, {-0.7, 0.7}, {-1, 0}, {-0.7, -0.7}, {0, -1}, {0.7, -0.7}});
   }
   even_out(stations, true);
   stations.push_back(stations.front());
