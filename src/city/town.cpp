@@ -59,6 +59,13 @@ std::vector<Building> generate_town(const Town& town, const Terrain& terrain, co
     progress.on_warning(
         fmt::format("the town at [{}, {}] has no buildings: {}", town.at.x, town.at.y, why_empty(town, refusals)));
   }
+  constexpr double kSparse = 200;  // Times the square of the radius in kilometres: a tenth of a usual village.
+  if (town.paved && count > 0 && double(count) < kSparse * town.radius * town.radius / 1e6 && progress.on_warning) {
+    progress.on_warning(
+        fmt::format("the town at [{}, {}] has room for only {} of its buildings; move `at` to dry ground of under {} "
+                    "degrees, or raise `steepest`",
+                    town.at.x, town.at.y, count, town.steepest));
+  }
   std::vector<Building> buildings;
   buildings.reserve(count);
   for (std::vector<Building>& district : built) {

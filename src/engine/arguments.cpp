@@ -72,7 +72,11 @@ struct Resolver {
     if (kind == cells && !std::isnan(bearings.cell) && (type == Type::rise || type == Type::length)) {
       return bearings.cell == 0 ? proxy() : number * bearings.cell;
     }
-    fail(value, is_length ? "a length" : type == Type::angle ? "in degrees" : "a number with no unit");
+    fail(value,
+         is_length             ? "a length"
+         : type == Type::angle ? "in degrees"
+                               : "a number with no unit",
+         kind == percent && type == Type::number ? fmt::format("as a share, that is {:g}", number / 100) : "");
   }
 
   double number(const Value& value) const {

@@ -211,6 +211,10 @@ NodePtr Assembly::find_field(const std::string& name, const Location& where, con
     if (NodePtr water = drawn_field(*layer, asker)) return water;
     if (NodePtr footprint = footprint_of(*layer, asker.progress)) return footprint;
   }
+  const auto is_its_disabled_part = [&](const Layer& part) {
+    return !part.enabled && part.type->name == "recipe" && name.starts_with(part.name + "/");
+  };
+  if (std::ranges::any_of(layers_, is_its_disabled_part)) return level_ground();
   if (NodePtr output = output_field(name, asker)) return output;
   if (name == kWaterLevel || name == kLakeLevel) {
     const NodePtr given = output_field(std::string(kWater), asker);

@@ -109,7 +109,11 @@ const OpType& op_type_of(const Table& layer, const Registry& registry) {
     names.push_back(type.name);
   }
   if (name == nullptr) throw InputError(layer.place_of("op"), "a layer needs an op", "such as op = \"noise\"");
-  throw InputError(entry->value.where, fmt::format("there is no op \"{}\"", *name), suggest(*name, names));
+  const bool is_profile = *name == "road" || *name == "ridge" || *name == "valley" || *name == "river";
+  const std::string drawn = fmt::format(R"(to draw one, use op = "path" with profile = "{}"{})", *name,
+                                        *name == "river" ? R"(; op = "rivers" finds the land's own)" : "");
+  throw InputError(entry->value.where, fmt::format("there is no op \"{}\"", *name),
+                   is_profile ? drawn : suggest(*name, names));
 }
 
 std::vector<Layer> read_stack(std::span<const Table> tables, const std::string& field, const Recipe& recipe,

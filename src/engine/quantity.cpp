@@ -58,7 +58,10 @@ Quantity parse_quantity(std::string_view text, const Location& where) {
   if (rest.starts_with('+')) rest.remove_prefix(1);
   double number = 0;
   const auto [end, failure] = std::from_chars(rest.data(), rest.data() + rest.size(), number);
-  if (failure != std::errc()) throw InputError(where, fmt::format("\"{}\" is not a number", text), "");
+  if (failure != std::errc()) {
+    throw InputError(where, fmt::format("\"{}\" is not a number", text),
+                     R"(give one, or a variable alone, as "$name")");
+  }
   const std::string name = lowercase(trim(rest.substr(end - rest.data())));
   if (name.find_first_of("0123456789") < 2 && name.find_first_of("0123456789.'_") == 0) {
     throw InputError(where, fmt::format("\"{}\" has its digits in groups", text), kPlainDigits);

@@ -35,6 +35,10 @@ class FigureReader {
       ++others_.at(std::size_t(geometry.kind));
       return;
     }
+    // esker marks a bridge or a culvert by a line of its own, with both of these properties.
+    const auto bridge = metres_in(geometry.values[5]);
+    const auto culvert = metres_in(geometry.values[6]);
+    if (bridge && culvert && *bridge + *culvert == 1) return;
     Figure figure{.name = fmt::format("feature {} of {}", geometry.feature, name_), .from_file = true};
     for (const std::vector<Vec3>& part : geometry.parts) {
       Rows rows = rows_of(part, figure.name);
@@ -90,7 +94,7 @@ class FigureReader {
     return std::move(figures_);
   }
 
-  static constexpr std::array kProperties{"height", "width", "shoulder", "feather", "building"};
+  static constexpr std::array kProperties{"height", "width", "shoulder", "feather", "building", "bridge", "culvert"};
 
  private:
   const char* wanted() const { return lines_ ? "lines" : "polygons"; }

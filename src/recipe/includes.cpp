@@ -148,6 +148,12 @@ IncludedPart Includes::open(const Table& layer, const fs::path& folder, bool on_
   }
   substitute_variables(part.document);
   check_world(layer, part, on_planet);
+  for (const Table& city : part.document.tables["city"]) {
+    const Entry* enabled = city.find("enabled");
+    if (enabled != nullptr && to_text(enabled->value) == "false") continue;
+    throw InputError(city.where, fmt::format("{} is included as a part, which cannot bring a city", part.name),
+                     "move the [[city]] to the recipe that includes it, or disable it with a variable");
+  }
   return part;
 }
 

@@ -77,7 +77,15 @@ class Substitution {
                          "use long lists less often");
       }
       use = found->second;
+      idle_settings_.erase(name);
     });
+  }
+
+  void refuse_idle_settings() const {
+    if (idle_settings_.empty()) return;
+    const auto& [name, where] = *idle_settings_.begin();
+    throw InputError(where, fmt::format("nothing uses the variable \"{}\"", name),
+                     fmt::format("give some key the value \"${}\"", name));
   }
 
  private:
@@ -91,6 +99,7 @@ class Substitution {
       throw InputError(use.where, "a variable's value cannot be another variable", "write the value out");
     });
     values_[name] = variable.value;
+    if (variable.where.source && variable.where.source->name == "--set") idle_settings_[name] = variable.where;
   }
 
   [[noreturn]] void refuse_unknown(const Value& use, const std::string& name) const {
@@ -103,6 +112,7 @@ class Substitution {
 
   std::vector<std::string> names_;
   std::map<std::string, Value> values_;
+  std::map<std::string, Location> idle_settings_;  // Variables that were set, and have not been used so far.
   std::set<std::string> own_names_;
   std::size_t count_ = 0;
 };
@@ -126,6 +136,7 @@ void substitute_variables(Document& document) {
   each_table(document, [&](Table& table) {
     for (Entry& entry : table.entries) substitution.apply(entry);
   });
+  substitution.refuse_idle_settings();
 }
 
 }  // namespace esker

@@ -116,6 +116,14 @@ TEST_F(GeoJsonLayer, EskersOwnFeaturesReadBack) {
   }
 }
 
+TEST_F(GeoJsonLayer, TheMarksOfBridgesAndCulvertsAreNoRoads) {
+  const std::string road = "[[10, 20], [190, 120]]";
+  const std::string marked = collection(
+      {line(road, R"("bridge": 0, "culvert": 0)"), line("[[100, 50], [90, 90]]", R"("bridge": 0, "culvert": 1)")});
+  EXPECT_TRUE(same_bits(build(kHills + layer(kPath, marked)).view(),
+                        build(kHills + "[[layer]]\nop = 'path'\npoints = " + road).view()));
+}
+
 TEST_F(GeoJsonLayer, AChangedFileChangesTheKey) {
   const auto key = [&](const char* points) { return load(kWorld + layer(kPath, line(points))).heights().key(); };
   const Hash before = key("[[0, 0], [9, 9]]");

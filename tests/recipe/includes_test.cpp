@@ -172,6 +172,9 @@ TEST_F(Includes, AFaultNamesItsFileAndLine) {
   EXPECT_THAT(fault(include("path = 'c.toml', variables.releif = 3")),
               AllOf(HasSubstr("main.toml:2:"), HasSubstr("c.toml has no variable \"releif\"")));
   EXPECT_THAT(fault(include("path = 'c.toml', rotate = 3")), HasSubstr("recipe has no key \"rotate\""));
+  folder_.write("town.toml", "layer = [{op = 'noise'}]\n[[city]]\nat = [0, 0]");
+  EXPECT_THAT(fault(include("path = 'town.toml'")), AllOf(HasSubstr("town.toml:2:"), HasSubstr("cannot bring a city")));
+  EXPECT_EQ(fault(include("name = 'a', path = 'c.toml', enabled = false}, {op = 'noise', mask = '!a/yard'")), "");
   folder_.write("d.toml", "layer = [{op = 'noise'}, {op = 'erode', bake = 65}]");
   EXPECT_THAT(fault(include("path = 'd.toml', at = [0, 0]")), HasSubstr("give that recipe a [world] with a size"));
   EXPECT_THAT(fault("planet = {}\nlayer = [{op = 'recipe', path = 'd.toml', at = [0, 0]}]"), HasSubstr("[[region]]"));

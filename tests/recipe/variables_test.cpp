@@ -60,6 +60,7 @@ TEST(Variables, AFaultNamesItsPlaceAndARemedy) {
   EXPECT_THAT(error_of(kHills + "radius = '$kind'"), HasSubstr(":7:8"));
   EXPECT_THAT(error_of("layer = [{op = 'noise', octaves = '$n'}]"), HasSubstr("add [variables]"));
   EXPECT_THAT(error_of(kHills, {{"variables.height=3"}}), HasSubstr("no variable \"height\""));
+  EXPECT_THAT(error_of("variables.a = 1\nlayer = [{op = 'noise'}]", {{"variables.a=2"}}), HasSubstr("nothing uses"));
   EXPECT_THAT(error_of(kHills, {{"relief=3"}}), HasSubstr("write variables.relief"));
   EXPECT_THAT(error_of("variables = {a = 1, b = '$a'}\nlayer = [{op = 'noise'}]"),
               HasSubstr("cannot be another variable"));

@@ -14,7 +14,10 @@ struct DrawnRiver : paths::PathKeys, drawn::WaterOp {
   static constexpr auto name = "path";
   static constexpr auto summary = "Rivers along smooth curves";
 
-  static void describe(Parameters<DrawnRiver>& p) { describe_keys(p); }
+  static void describe(Parameters<DrawnRiver>& p) {
+    describe_keys(p);
+    describe_road_keys(p);  // So that each is refused as a road's, not as unknown.
+  }
 
   Footprint footprint(const Setting& setting) const { return drawn::footprint_of(sketch(setting), setting); }
 
