@@ -156,7 +156,7 @@ struct Resolver {
       const bool split_decimals =
           !of_rows && parameter.type < Type::boolean && size > count.high && size <= 2 * count.high;
       // In a long table, the first row too many says more than the table's opening does.
-      const bool overflows = of_rows && size > count.high;
+      const bool overflows = items != nullptr && of_rows && size > count.high;
       fail(overflows ? Value{value.data, (*items)[std::size_t(count.high)].where} : value,
            fmt::format("a list of {} {}", how_many, of_rows ? "lists" : "values"),
            items == nullptr ? "lists go in square brackets"

@@ -76,7 +76,8 @@ WaterTurn water_turn(std::span<const Layer> stack, std::span<const std::size_t> 
   const auto needs_water = [](const Layer& other) { return finds_water(other) || is_path(other); };
   const auto stop = std::ranges::find_if(after, needs_water, layer);
   if (std::ranges::any_of(after.begin(), stop, moves_rivers, layer)) return WaterTurn::none;
-  for (std::size_t k = place + 1; k-- > 0 && !needs_water(layer(order[k])) && !is_drawn(layer(order[k]));) {
+  for (std::size_t k = place + 1; k-- > 0;) {
+    if (needs_water(layer(order[k])) || is_drawn(layer(order[k]))) break;
     if (erodes(layer(order[k]))) {
       return std::ranges::any_of(order.first(k), is_drawn, layer) ? WaterTurn::carve : WaterTurn::none;
     }

@@ -84,9 +84,12 @@ Table Assembly::sited_keys(const Layer& layer, const Pile& pile, const Asker& as
   }
   const Subgrade subgrade = subgrade_of(layer, pile, asker);
   Hash key = 0;
-  const LayerSetting setting(
-      layer, recipe_, pile.top, asker.progress,
-      {.registry = &registry_, .bakes = bakes_, .gauge = &gauge_, .subgrade = [&] { return subgrade; }, .key = &key});
+  const LayerSetting setting(layer, recipe_, pile.top, asker.progress,
+                             {.registry = &registry_,
+                              .bakes = bakes_,
+                              .gauge = &gauge_,
+                              .subgrade = [&]() -> const Subgrade& { return subgrade; },
+                              .key = &key});
   const Instance instance = instantiate(layer, recipe_, [&] { return setting.relief(); });
   key = mix(instance.key, pile.top->key, subgrade.water ? subgrade.water->key() : 0);
   const auto find = [&] { return Site{instance.op->site(setting, *layer.table)}; };

@@ -20,6 +20,15 @@ namespace fs = std::filesystem;
 
 bool is_include(const Table& layer) { return op_type_of(layer, ops::registry()).name == "recipe"; }
 
+// A default seed is a layer's number among those of its op, which the layers that are spliced in must not change.
+void pin_seeds(std::vector<Table>& stack) {
+  std::map<const OpType*, int> seen;
+  for (Table& layer : stack) {
+    const int number = ++seen[&op_type_of(layer, ops::registry())];
+    if (layer.find("seed") == nullptr) layer.set({"seed", layer.where, {double(number), layer.where}});
+  }
+}
+
 bool states_its_size(const Document& document) {
   return document.world.find("size") != nullptr || document.world.find("center") != nullptr;
 }
@@ -182,10 +191,12 @@ bool Includes::starts_from_ground(const Table& layer, const IncludedPart& part, 
 
 void Includes::splice_stack(std::vector<Table>& stack, std::vector<FieldRecipe>& fields, const fs::path& folder,
                             bool on_planet, const std::string& within) {
+  if (std::ranges::none_of(stack, is_include)) return;
+  pin_seeds(stack);
   std::vector<Table> spliced;
   std::size_t number = 0;
   for (Table& layer : stack) {
-    ++number;
+    number += is_include(layer) ? 1 : 0;
     if (!is_include(layer) || !shared_keys(layer).enabled) {
       spliced.push_back(std::move(layer));
       continue;
@@ -229,11 +240,9 @@ void Includes::splice(Document& document, const fs::path& folder, bool on_planet
 void Includes::attach_stack(std::vector<Table>& stack, const std::string& field, const Recipe& host) {
   const World& world = layered_world(host.world);
   const bool on_planet = world.grid.planet.has_value();
-  std::int64_t number = 0;
   for (Table& layer : stack) {
     if (!is_include(layer)) continue;
     const LayerKeys shared = shared_keys(layer);
-    ++number;
     if (!shared.enabled) continue;
     IncludedPart part = open(layer, host.folder, on_planet);
     count(layer, part.document);
@@ -241,7 +250,7 @@ void Includes::attach_stack(std::vector<Table>& stack, const std::string& field,
     Document& document = part.document;
     splice(document, part.file.parent_path(), on_planet);
     Recipe recipe = recipe_of(document, part.file.parent_path());
-    recipe.seed = seed_of(host.seed, recipe.seed, shared.seed.value_or(number), field);
+    recipe.seed = seed_of(host.seed, recipe.seed, shared.seed.value_or(1), field);
     // Only its layers come, and the climate that they may read.
     std::erase_if(recipe.tables, [](const auto& named) { return named.first != "climate"; });
     if (const auto climate = host.tables.find("climate"); climate != host.tables.end()) recipe.tables.insert(*climate);

@@ -155,10 +155,8 @@ void adapt(Document& document, const Splice& splice) {
       }
       if (splice.frame && own.enabled) move_layer(layer, type, *splice.frame, splice);
       ++number;
-      if (outer.seed) {
-        const Location& where = splice.layer.place_of("seed");
-        layer.set({"seed", where, {double(mix(*outer.seed, own.seed.value_or(number)) & Hash(kLargestSeed)), where}});
-      }
+      const Hash seed = mix(Hash(outer.seed.value_or(1)), own.seed.value_or(number)) & Hash(kLargestSeed);
+      layer.set({"seed", layer.where, {double(seed), layer.where}});
       if (stack != &document.layers) continue;
       if (!outer.mask.empty()) append_masks(layer, outer.mask, splice.layer.place_of("mask"));
       if (outer.opacity != 1) {

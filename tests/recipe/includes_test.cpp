@@ -148,6 +148,13 @@ layer = [{op = "flatten", name = "yard", type = "rectangle", size = ["$yard", 20
   EXPECT_EQ(drawn.view()(90, 98), 0);
 }
 
+TEST_F(Includes, LayersThatAreSplicedInReshuffleNoOther) {
+  folder_.write("idle.toml", "layer = [{op = 'noise', opacity = 0}]");
+  EXPECT_TRUE(same_bits(
+      heights(kWorld + "layer = [{op = 'recipe', path = 'idle.toml', start = 'ground'}, {op = 'noise'}]").view(),
+      build(kWorld + "layer = [{op = 'noise'}]").view()));
+}
+
 TEST_F(Includes, AMaskAndFilesFollowLayersThatStartFromTheGround) {
   std::filesystem::create_directory(folder_ / "parts");
   folder_.write("parts/bump.toml", "layer = [{op = 'constant', height = 7}]");
