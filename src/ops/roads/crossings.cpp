@@ -142,25 +142,45 @@ void add_pipes(const Raster& before, const Raster& after, std::vector<Index> dra
   }
 }
 
-std::vector<Pipe> pipes_for(const Raster& before, const Raster& after) {
-  constexpr float kFloor = 2;  // Metres above the lowest place on the edge.
+// The places on the edge that are lower than any other near them, lowest first.
+std::vector<Index> mouths_of(const Raster& ground, std::vector<Index> edges) {
+  constexpr Index kNear = 12;  // Samples.
+  const std::span<const float> z = ground.samples();
+  const Index width = ground.width();
+  std::ranges::stable_sort(edges, {}, [&](Index i) { return z[i]; });
+  std::vector<Index> mouths;
+  for (auto edge = edges.begin(); edge != edges.end(); ++edge) {
+    const auto is_near = [&](Index i) {
+      return std::abs(i % width - *edge % width) + std::abs(i / width - *edge / width) <= kNear;
+    };
+    if (std::none_of(edges.begin(), edge, is_near)) mouths.push_back(*edge);
+  }
+  return mouths;
+}
+
+// Adds to the `pipes` that there are already.
+void complete_pipes(const Raster& before, const Raster& after, std::vector<Pipe>& pipes) {
+  constexpr float kFloor = 2;  // Metres from a mouth's height.
   const std::span<const float> was = before.samples();
   const std::span<const float> z = after.samples();
   const std::vector<Index> edges = edges_of(before);
-  std::vector<Pipe> pipes;
   add_pipes(
       before, after, edges, [](Index) { return true; }, pipes);
-  if (edges.empty()) return pipes;
-  // A pond on a level valley floor backs up past the edge, and seems to drain there. So the water is let out at the
-  // lowest place alone, and each pond on that floor is drained at the toe of the fill.
-  const Index mouth = std::ranges::min(edges, {}, [&](Index i) { return z[i]; });
-  const auto is_toe = [&](Index i) {
-    const auto is_filled = [&](Index k) { return k >= 0 && k < std::ssize(z) && z[k] > was[k]; };
-    return z[i] < z[mouth] + kFloor &&
-           std::ranges::any_of(std::array{i - 1, i + 1, i - after.width(), i + after.width()}, is_filled);
-  };
-  add_pipes(before, after, {mouth}, is_toe, pipes);
-  return pipes;
+  // A pond on a level valley floor backs up past the edge, and seems to drain there. So the water is let out at each
+  // valley's mouth alone, and each pond on that floor is drained at the toe of the fill.
+  const auto is_filled = [&](Index k) { return k >= 0 && k < std::ssize(z) && z[k] > was[k]; };
+  for (const Index mouth : mouths_of(after, edges)) {
+    const auto is_toe = [&](Index i) {
+      return std::abs(z[i] - z[mouth]) < kFloor &&
+             std::ranges::any_of(std::array{i - 1, i + 1, i - after.width(), i + after.width()}, is_filled);
+    };
+    bool has_toe = false;
+    for (Index i = 0; i < std::ssize(z) && !has_toe; ++i) has_toe = is_toe(i);
+    if (!has_toe) continue;
+    std::vector<Index> drains{mouth};
+    for (const Pipe& pipe : pipes) drains.push_back(pipe.outlet);  // No second pipe runs back through the first.
+    add_pipes(before, after, std::move(drains), is_toe, pipes);
+  }
 }
 
 // The samples within `margin` metres of the places. On a planet it is empty if that comes too near a pole.
@@ -185,7 +205,7 @@ struct Culvert {
   std::array<double, 2> heights{};
 };
 
-// The road is flooded a stretch at a time. Each keeps the culverts whose inlets are nearest to itself.
+// The road is flooded a stretch at a time. Each adds what the culverts of those before it leave undrained.
 std::vector<Culvert> culverts_of(const Brief& brief, const Stations& stations,
                                  const std::function<void(const Block&)>& lay, const Progress& progress) {
   constexpr std::size_t kStretch = 64;  // Stations, as is the next.
@@ -198,6 +218,7 @@ std::vector<Culvert> culverts_of(const Brief& brief, const Stations& stations,
   const Grid open{grid.extent, grid.columns, grid.rows};
   const double margin = kMargin * std::max(stations.step, grid.ground_spacing() / 4);
   std::vector<Culvert> culverts;
+  std::vector<std::pair<Window, Window>> ends;  // The samples at those of each.
   for (std::size_t first = 0; first < places.size(); first += kStretch) {
     const Window window =
         window_round(places.subspan(first, std::min(kStretch, places.size() - first)), margin, grid, datum);
@@ -208,12 +229,26 @@ std::vector<Culvert> culverts_of(const Brief& brief, const Stations& stations,
     const auto point = [&](Index i) {
       return datum.point(open.position(window.column + i % window.width, window.row + i / window.width));
     };
-    for (const auto [inlet, outlet] : pipes_for(before, after)) {
+    std::vector<Pipe> pipes;
+    const auto index_of = [&](const Window& one) {
+      return (one.row - window.row) * window.width + one.column - window.column;
+    };
+    const auto sample_at = [&](Index i) {
+      return Window{window.column + i % window.width, window.row + i / window.width, 1, 1};
+    };
+    for (const auto& [inlet, outlet] : ends) {
+      if (window.contains(inlet))
+        pipes.push_back({index_of(inlet), index_of(window.contains(outlet) ? outlet : inlet)});
+    }
+    const std::size_t known = pipes.size();
+    complete_pipes(before, after, pipes);
+    for (const auto [inlet, outlet] : std::span(pipes).subspan(known)) {
       const Vec3 at = point(inlet);
       const auto nearest =
           std::ranges::min_element(places, {}, [&](Vec3 place) { return dot(place - at, place - at); });
       const auto station = std::size_t(nearest - places.begin());
-      if (station / kStretch != first / kStretch || length(*nearest - at) > margin) continue;
+      if (length(*nearest - at) > margin) continue;
+      ends.emplace_back(sample_at(inlet), sample_at(outlet));
       culverts.push_back({station, {at, point(outlet)}, {after.samples()[inlet], after.samples()[outlet]}});
     }
   }
