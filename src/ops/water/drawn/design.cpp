@@ -138,6 +138,7 @@ Waterway design_of(const Brief& brief, std::span<const Item> items, std::vector<
   for (const Item& item : items) {
     if (item.lake == nullptr) continue;
     std::vector<Ring> rings;
+    rings.reserve(item.lake->rings.size());
     for (const std::vector<Vec2>& ring : item.lake->rings) rings.push_back(local(item, ring));
     add_lake(draft, item.sketch, *item.lake, Shore(std::move(rings)), item.id);
   }

@@ -71,7 +71,7 @@ struct Draft {
 };
 
 // lakes.cpp: fits the shore to the ground, and picks a level.
-void add_lake(Draft& draft, std::size_t sketch, const LakeSketch& lake, Shore shore, Hash id);
+void add_lake(Draft& draft, std::size_t sketch, const LakeSketch& lake, const Shore& shore, Hash id);
 
 // lines.cpp
 void add_river(Draft& draft, std::size_t sketch, const RiverSketch& river, const std::vector<Vec2>& knots, Hash id);

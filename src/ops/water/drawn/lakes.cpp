@@ -52,7 +52,7 @@ double suitable_level(std::vector<double> ground, double girth) {
 
 }  // namespace
 
-void add_lake(Draft& draft, std::size_t sketch, const LakeSketch& lake, Shore shore, Hash id) {
+void add_lake(Draft& draft, std::size_t sketch, const LakeSketch& lake, const Shore& shore, Hash id) {
   const double girth = shore.girth();
   std::vector<Ring> rings = shore.rings();
   embay(rings, draft.land, girth);

@@ -10,6 +10,7 @@ double widest_of(const Station& station) { return std::max(station.reach, statio
 // So that a valley's outline has no corners.
 void even_out(std::vector<Station>& stations, bool closed) {
   const std::size_t count = stations.size();
+  if (count == 0) return;
   for (const auto member : {&Station::reach, &Station::spread}) {
     const auto carry = [&](std::size_t from, std::size_t to) {
       const double kept = stations[from].*member - 0.7 * length(stations[to].at - stations[from].at);
@@ -136,7 +137,8 @@ std::vector<Station> valley_of(const DraftRiver& river, const Land& land, const 
   // The walls at the foot of a steep reach must not undercut it.
   for (std::size_t i = 1; i < stations.size(); ++i) {
     Station& foot = stations[i];
-    for (std::size_t k = i; k-- > 0 && river.stakes[i].along - river.stakes[k].along < foot.reach;) {
+    for (std::size_t k = i; k-- > 0;) {
+      if (river.stakes[i].along - river.stakes[k].along >= foot.reach) break;
       const double run = std::max(length(stations[k].at - foot.at), 1e-9);
       const double rise = stations[k].level - foot.level - 0.5 * foot.wall * std::max(run - 2 * foot.floor, 0.0);
       foot.fall = std::max(foot.fall, rise / run);

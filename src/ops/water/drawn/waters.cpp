@@ -190,7 +190,7 @@ Footprint Waters::cover(const Blame& layer) const {
   };
 }
 
-std::vector<River> Waters::outside(std::vector<River> rivers, double cell, const Progress& progress) const {
+std::vector<River> Waters::outside(const std::vector<River>& rivers, double cell, const Progress& progress) const {
   const std::vector<Waterway>& waterways = design(progress).waterways;
   const auto water_at = [&](Vec2 point) -> std::optional<Waterway::Nearest> {
     for (const Waterway& waterway : waterways) {

@@ -29,7 +29,7 @@ class Waters final : public DrawnWater {
   void add_lines(Features& lines, double least_area, const Progress& progress) const;
   // The parts of rivers that were traced on cells of this size and do not run in the drawn water. They end at its
   // level.
-  std::vector<hydrology::River> outside(std::vector<hydrology::River> rivers, double cell,
+  std::vector<hydrology::River> outside(const std::vector<hydrology::River>& rivers, double cell,
                                         const Progress& progress) const;
 
   float sea() const override { return brief_->network->sea(); }
