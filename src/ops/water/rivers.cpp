@@ -32,7 +32,7 @@ Beds traced(const SharedWater& water, const hydrology::RiverSizes& sizes, std::o
                                              : hydrology::Lakes());
   progress.report("tracing rivers", 0.5);
   std::vector<hydrology::River> lines = trace_rivers(water.grid(), *graph, *land, lakes, sizes);
-  if (drawn != nullptr) lines = drawn->outside(std::move(lines), water.grid().coarsest_spacing(), progress);
+  if (drawn != nullptr) lines = drawn->outside(lines, water.grid().coarsest_spacing(), progress);
   progress.report("tracing rivers", 1);
   return {water.grid(), land->sea, std::move(lakes), std::move(lines)};
 }
