@@ -19,8 +19,11 @@ endfunction()
 esker_check_hashes(EveryExampleKeepsItsBits "" full)
 esker_check_hashes(ExamplesWithOutsideDataKeepTheirBits "" outside)
 foreach(simd scalar sse4 avx2 avx512 neon)
-  esker_check_hashes(QuickOnesAndCasesHoldOn_${simd} ${simd} quick case)
+  esker_check_hashes(QuickOnesHoldOn_${simd} ${simd} quick)
 endforeach()
+# The cases take minutes, so the sets between these two are left to ./dev test --portable.
+esker_check_hashes(CasesHoldOnScalarCode scalar case)
+esker_check_hashes(CasesHoldOnTheWidestSet "" case)
 
 add_test(NAME Hashes.HeightsNeedNoInexactFunctionOfLibm COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-libm ${CMAKE_CXX_COMPILER}
   $<TARGET_FILE:esker_core> $<TARGET_FILE:esker_engine> $<TARGET_FILE:esker_ops> $<TARGET_FILE:esker_recipe>
